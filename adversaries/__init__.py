@@ -1,0 +1,1 @@
+"""Lower-bound adversaries and the search for hard instances."""

@@ -1,0 +1,40 @@
+"""The `deltaphi` command: its subcommands, and how errors become exit codes."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from deltaphi.cli.output import Exit
+from deltaphi.reference.errors import InputError
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"deltaphi {version('deltaphi')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Prove, run, attack and port online algorithms.
+
+    Exit codes: 0 success, 1 a negative answer, 2 bad input, 3 unknown.
+    """
+
+
+def main() -> None:
+    """Run the command line."""
+    try:
+        app(prog_name="deltaphi")
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(Exit.BAD_INPUT)

@@ -1,0 +1,1 @@
+"""Test vectors, and the driver for ports in other languages."""

@@ -1,0 +1,1 @@
+"""Claims, proof files, the prover and the kernel that checks it."""

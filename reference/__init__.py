@@ -1,0 +1,1 @@
+"""Exact online algorithms, their instances and their offline optima."""

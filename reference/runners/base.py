@@ -1,0 +1,126 @@
+"""What all runners share: starting the player, numbering steps, draws, errors and observers."""
+
+import reprlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+from typing import Any, ClassVar
+
+from deltaphi.reference.errors import AlgorithmError, InputError, UnsuitableInstanceError
+from deltaphi.reference.instances import Instance
+from deltaphi.reference.numbers import Enclosure, Rational, abbreviate
+from deltaphi.reference.numbers.rounding import SizeLimitError
+from deltaphi.reference.protocols import Algorithm, Event, Problem
+
+_DRAW_BITS = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """What an observer sees once an event has been answered and the decision applied.
+
+    `state()` gives the exact state of the runner and the algorithm, by name. Call it before the observer
+    returns. `decision` is None for an event that needs none, and for a round of an LP solver.
+    """
+
+    number: int
+    event: Event
+    decision: object
+    state: Callable[[], Mapping[str, Any]]
+
+
+Observer = Callable[[Step], None]
+Progress = Callable[[int, int | None], None]
+"""Is told how many events or rounds are done, and of how many if that is known."""
+
+
+class Runner(ABC):
+    """One run of one algorithm. Steps count from 1."""
+
+    problem: ClassVar[Problem]
+
+    def __init__(self, algorithm: Algorithm, observer: Observer | None, *size: int) -> None:
+        if algorithm.problem is not self.problem:
+            raise InputError(f"{algorithm.name} solves {algorithm.problem}, not {self.problem}")
+        self.algorithm = algorithm
+        self.steps = 0
+        self._observer = observer
+        self._random = Random(algorithm.seed) if algorithm.randomized else None
+        self.player = self._ask(lambda size: algorithm.factory(*size), size)
+
+    @property
+    @abstractmethod
+    def cost(self) -> Enclosure:
+        """The cost so far; for a randomised expert rule, its expectation."""
+
+    @property
+    @abstractmethod
+    def decisions(self) -> Sequence[Rational | None]:
+        """The decisions so far, as `deltaphi run --decisions` lists them."""
+
+    @abstractmethod
+    def instance(self) -> Instance:
+        """The events so far, with the one that failed if any, as an instance that replays them."""
+
+    @abstractmethod
+    def _state(self) -> dict[str, object]:
+        """The runner's part of `state`."""
+
+    def state(self) -> Mapping[str, Any]:
+        """The exact state of the algorithm and the runner, by name."""
+        return {**self._ask(lambda player: player.state(), self.player), **self._state()}
+
+    def _ask(self, method: Callable[[Any], Any], event: object) -> Any:
+        try:
+            return method(event)
+        except (UnsuitableInstanceError, SizeLimitError) as error:
+            raise type(error)(f"{self.algorithm.name}: step {self.steps}: {error}") from None
+        except InputError as error:
+            raise self._illegal(str(error)) from error
+        except (Exception, SystemExit) as error:
+            raise self._illegal(f"raised {type(error).__name__}: {error}") from error
+
+    def _observe(self, event: Event, decision: object) -> None:
+        if self._observer is not None:
+            self._observer(Step(self.steps, event, decision, self.state))
+
+    def _draw(self) -> Fraction | None:
+        if self._random is None:
+            return None
+        return Fraction(self._random.getrandbits(_DRAW_BITS), 1 << _DRAW_BITS)
+
+    def _illegal(self, cause: str) -> AlgorithmError:
+        return AlgorithmError(self.algorithm.name, self.steps, cause)
+
+    def _index(self, value: object, count: int, name: str) -> int:
+        if isinstance(value, int) and 0 <= value < count:
+            return int(value)
+        raise self._illegal(f"the {name} must be an integer from 0 to {count - 1}, not {describe(value)}")
+
+    def _amount(self, value: object, name: str) -> Rational:
+        if not isinstance(value, int | Fraction):
+            raise self._illegal(f"{name} must be an int or a Fraction, not {describe(value)}")
+        if value.numerator < 0:
+            raise self._illegal(f"{name} is negative: {describe(value)}")
+        return value
+
+    def _amounts(self, values: object, count: int, name: str) -> Sequence[Rational]:
+        if not isinstance(values, list | tuple) or len(values) != count:
+            raise self._illegal(f"{name} must be a list of {count} numbers, not {describe(values)}")
+        if set(map(type, values)) != {int} or min(values) < 0:
+            for value in values:
+                self._amount(value, f"an entry of {name}")
+        return values
+
+
+def describe(value: object) -> str:
+    """A short form of whatever an algorithm returned."""
+    if isinstance(value, int | Fraction):
+        return abbreviate(value)
+    try:
+        return reprlib.repr(value)
+    except ValueError:
+        # Python refuses to print a very long integer inside a container.
+        return f"a {type(value).__name__}"

@@ -1,0 +1,122 @@
+"""The two expert problems: choose, then see what every choice would have cost."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from operator import mul
+
+from deltaphi.reference.instances import ExpertsInstance, LossesInstance
+from deltaphi.reference.numbers import Enclosure, Rational, common_denominator
+from deltaphi.reference.numbers.rounding import Total
+from deltaphi.reference.protocols import Advice, Algorithm, Losses, Outcome, Problem, Sample, Turn
+from deltaphi.reference.runners.base import Observer, Runner, describe
+
+
+class _LearningRunner(Runner):
+    """A step is one decision and the feedback that follows it."""
+
+    def __init__(self, algorithm: Algorithm, experts: int, observer: Observer | None = None) -> None:
+        super().__init__(algorithm, observer, experts)
+        self.experts = experts
+        self._choices: list[int] = []
+        self._total = Total(algorithm.exact)
+        self._decision: int | Sample = 0
+
+    @property
+    def cost(self) -> Enclosure:
+        """The total loss, or for a randomised rule its expectation."""
+        return self._total.value
+
+    @property
+    def decisions(self) -> list[int]:
+        """The choice of each step."""
+        return self._choices
+
+    def _state(self) -> dict[str, object]:
+        return {"cost": self.cost}
+
+    def _choose(self, event: Advice | Turn, count: int, name: str) -> int | Sample:
+        self.steps += 1
+        answer = self._ask(self.player.decide, event)
+        decision: int | Sample
+        if isinstance(answer, Sample):
+            decision = self._checked(answer, count, name)
+            self._choices.append(decision.choice)
+        else:
+            decision = self._index(answer, count, name)
+            self._choices.append(decision)
+        self._decision = decision
+        self._observe(event, decision)
+        return decision
+
+    def _checked(self, sample: Sample, count: int, name: str) -> Sample:
+        """A copy with integer weights, which the algorithm cannot change once it knows the losses."""
+        choice = self._index(sample.choice, count, name)
+        weights, denominator = common_denominator(self._amounts(sample.weights, count, "the weights"))
+        if type(sample.error) is not int or sample.error < 0:
+            raise self._illegal(f"the error must be a non-negative integer, not {describe(sample.error)}")
+        if not any(weights) or not (weights[choice] or sample.error):
+            raise self._illegal(f"the {name} {choice} was sampled, but its weight is 0")
+        return Sample(choice, tuple(weights), sample.error * denominator)
+
+    def _learn(self, event: Outcome | Losses, losses: Sequence[int], denominator: int) -> None:
+        """Charge the decision, where choice k loses `losses[k] / denominator`, and pass the feedback on."""
+        decision = self._decision
+        if isinstance(decision, Sample):
+            # The weight that is unaccounted for can move the mean by at most the spread of the losses.
+            error = decision.error * (max(losses) - min(losses))
+            weighted = sum(map(mul, decision.weights, losses))
+            self._total.add(weighted, int(sum(decision.weights)) * denominator, error)
+        else:
+            self._total.add(losses[decision], denominator)
+        self._ask(self.player.learn, event)
+        self._observe(event, None)
+
+
+class ExpertsRunner(_LearningRunner):
+    """Plays a voter: `predict`, then `reveal`, in turn."""
+
+    problem = Problem.EXPERTS
+
+    def __init__(self, algorithm: Algorithm, experts: int, observer: Observer | None = None) -> None:
+        super().__init__(algorithm, experts, observer)
+        self._predictions: list[tuple[int, ...]] = []
+        self._outcomes: list[int] = []
+
+    def predict(self, predictions: Iterable[int]) -> int | Sample:
+        """Return the algorithm's vote on this advice."""
+        self._predictions.append(tuple(predictions))
+        return self._choose(Advice(self._predictions[-1], self._draw()), 2, "vote")
+
+    def reveal(self, outcome: int) -> None:
+        """Settle the last vote."""
+        self._outcomes.append(outcome)
+        self._learn(Outcome(outcome), (outcome, 1 - outcome), 1)
+
+    def instance(self) -> ExpertsInstance:
+        """The steps so far. An outcome that is not yet revealed is taken as 1."""
+        outcomes = [*self._outcomes, 1][: len(self._predictions)]
+        return ExpertsInstance(self._predictions, outcomes, self.experts)
+
+
+class LossesRunner(_LearningRunner):
+    """Plays a picker: `pick`, then `reveal`, in turn."""
+
+    problem = Problem.LOSSES
+
+    def __init__(self, algorithm: Algorithm, experts: int, observer: Observer | None = None) -> None:
+        super().__init__(algorithm, experts, observer)
+        self._losses: list[tuple[Fraction, ...]] = []
+
+    def pick(self) -> int | Sample:
+        """Return the algorithm's expert for this turn."""
+        return self._choose(Turn(self._draw()), self.experts, "expert")
+
+    def reveal(self, losses: Iterable[Rational]) -> None:
+        """Settle the last pick."""
+        row = tuple([Fraction(loss) if isinstance(loss, int) else loss for loss in losses])
+        self._losses.append(row)
+        self._learn(Losses(row), *common_denominator(row))
+
+    def instance(self) -> LossesInstance:
+        """The steps so far. Losses that are not yet revealed are taken as 0."""
+        return LossesInstance([*self._losses, (Fraction(0),) * self.experts][: self.steps], self.experts)

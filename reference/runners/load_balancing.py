@@ -1,0 +1,58 @@
+"""The machines that a balancer fills."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from deltaphi.reference.errors import TooSmallError
+from deltaphi.reference.instances import LoadBalancingInstance
+from deltaphi.reference.numbers import Enclosure, Rational
+from deltaphi.reference.protocols import Algorithm, Job, Problem, Refusal
+from deltaphi.reference.runners.base import Observer, Runner
+
+
+class LoadBalancingRunner(Runner):
+    """Plays a balancer: `place` one job after another. `loads` holds each machine's load."""
+
+    problem = Problem.LOAD_BALANCING
+
+    def __init__(self, algorithm: Algorithm, machines: int, observer: Observer | None = None) -> None:
+        super().__init__(algorithm, observer, machines)
+        self.loads = [Fraction(0)] * machines
+        self._jobs: list[tuple[Fraction | None, ...]] = []
+        self._machines: list[int] = []
+
+    def place(self, times: Iterable[Rational | None]) -> int:
+        """Return the machine that takes the job. Raises `TooSmallError` if the algorithm refuses its target."""
+        row = tuple(Fraction(time) if isinstance(time, int) else time for time in times)
+        self._jobs.append(row)
+        self.steps += 1
+        event = Job(row, self._draw())
+        decision = self._ask(self.player.decide, event)
+        if isinstance(decision, Refusal) and "target" in self.algorithm.options:
+            self._observe(event, decision)
+            raise TooSmallError(f"step {self.steps}: {decision.reason}")
+        machine = self._index(decision, len(self.loads), "machine")
+        time = row[machine]
+        if time is None:
+            raise self._illegal(f"machine {machine} may not take this job")
+        self.loads[machine] += time
+        self._machines.append(machine)
+        self._observe(event, machine)
+        return machine
+
+    @property
+    def cost(self) -> Enclosure:
+        """The makespan."""
+        return Enclosure.exactly(max(self.loads))
+
+    @property
+    def decisions(self) -> list[int]:
+        """Each job's machine."""
+        return self._machines
+
+    def instance(self) -> LoadBalancingInstance:
+        """The jobs so far."""
+        return LoadBalancingInstance(self._jobs, len(self.loads))
+
+    def _state(self) -> dict[str, object]:
+        return {"loads": tuple(self.loads)}

@@ -1,0 +1,44 @@
+"""The kernel's one error, and the limits that keep a hostile certificate cheap to refuse."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+MAX_DEPTH = 150
+MAX_TERM_SIZE = 1_000_000
+MAX_NUMBER_BITS = 14_000  # Just under the 4,300 digits that Python converts to and from text.
+MAX_DEGREE = 512
+MAX_PRODUCT = 1_000_000  # Pairs of monomials in one multiplication.
+MAX_CERTIFICATE_BYTES = 16_000_000
+MAX_WORK = 8_000_000  # A unit is about one operation on small rationals.
+
+
+class Rejected(Exception):
+    """The kernel refuses a term, an inference or a certificate. The message gives the cause."""
+
+
+def require(condition: bool, cause: str) -> None:
+    """Refuse unless the condition holds."""
+    if not condition:
+        raise Rejected(cause)
+
+
+_work_left: ContextVar[float] = ContextVar("work_left", default=math.inf)
+
+
+def spend(units: int) -> None:
+    """Charge work to the certificate being checked."""
+    left = _work_left.get() - units
+    require(left >= 0, "checking takes more work than the limit allows")
+    _work_left.set(left)
+
+
+@contextmanager
+def limited_work() -> Iterator[None]:
+    """Allow `MAX_WORK` units inside the block."""
+    token = _work_left.set(MAX_WORK)
+    try:
+        yield
+    finally:
+        _work_left.reset(token)

@@ -1,0 +1,104 @@
+"""A proof file once it is parsed: names are resolved, and every `let` is written out."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from deltaphi.proofs.kernel.statement import Statement
+from deltaphi.proofs.kernel.terms import Term
+
+
+@dataclass(frozen=True)
+class Given:
+    """A `given`, `trust` or `define` line. `text` is the formula as the file writes it."""
+
+    name: str | None
+    line: int
+    text: str
+    formula: Term
+    trusted: bool = False
+    defines: tuple[Term, Term] | None = None  # The family at its indices, and its value there.
+
+
+@dataclass(frozen=True)
+class Citation:
+    """One item after `by`: a given, an earlier step or a theorem.
+
+    `values` are for a fact's leading `forall` variables, in order; None skips one. `bindings` are for a
+    theorem's symbols: the symbol's name, the variables that stand for a family's indices, and the value.
+    """
+
+    name: str
+    values: tuple[Term | None, ...] = ()
+    bindings: tuple[tuple[str, tuple[Term, ...], Term], ...] = ()
+    summed: bool = False
+
+
+@dataclass(frozen=True)
+class Step:
+    """A `step`, `obtain` or `show` line, with the steps indented under it.
+
+    `variables` are those of the formula's leading quantifiers, under the file's names. For `obtain`
+    they are the `exists` variables, which later steps may mention. Otherwise they are the `forall` variables
+    met on the way in through `forall` and the right of `implies`; inner steps and citations may mention them.
+    """
+
+    name: str
+    line: int
+    text: str
+    formula: Term
+    variables: tuple[Term, ...] = ()
+    obtains: bool = False
+    citations: tuple[Citation, ...] = ()
+    induction: Term | None = None
+    splits: tuple[Term, ...] = ()
+    witnesses: tuple[Term, ...] = ()
+    steps: tuple["Step", ...] = ()
+
+
+@dataclass(frozen=True)
+class Abbreviation:
+    """A `let` line. `value` is a term or a formula in the parameters."""
+
+    line: int
+    text: str
+    parameters: tuple[Term, ...]
+    value: Term
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A `theorem` block, or an `erratum` block if it names a `repair`. The last step is `show`."""
+
+    name: str
+    path: Path
+    line: int
+    given: tuple[Given, ...]
+    steps: tuple[Step, ...]
+    abbreviations: dict[str, Abbreviation] = field(default_factory=dict)
+    comment: str = ""  # The comment lines directly above the block.
+    repair: str | None = None
+
+    @property
+    def local_definitions(self) -> tuple[Given, ...]:
+        """The definitions that only the proof needs, which the statement leaves out."""
+        plain = [given.formula for given in self.given if given.defines is None]
+        needed = set(self.steps[-1].formula.symbols).union(*[formula.symbols for formula in plain])
+        local = []
+        for given in reversed(self.given):
+            if given.defines is not None and given.defines[0].value in needed:
+                needed |= given.formula.symbols
+            elif given.defines is not None:
+                local.append(given)
+        return tuple(reversed(local))
+
+    @property
+    def statement(self) -> Statement:
+        """What the block claims."""
+        local = self.local_definitions
+        stated = [given for given in self.given if given not in local]
+        return Statement(
+            self.name,
+            tuple(given.formula for given in stated if not given.trusted),
+            tuple(given.formula for given in stated if given.trusted),
+            self.steps[-1].formula,
+        )

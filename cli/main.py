@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from deltaphi.cli.optimum import optimum
 from deltaphi.cli.output import Exit
 from deltaphi.reference.errors import InputError
 
@@ -29,6 +30,9 @@ def _options(
 
     Exit codes: 0 success, 1 a negative answer, 2 bad input, 3 unknown.
     """
+
+
+app.command()(optimum)
 
 
 def main() -> None:

@@ -1,0 +1,112 @@
+"""`deltaphi optimum`: the offline optimum of an instance, with its certificate."""
+
+from typing import Annotated
+
+import typer
+
+from deltaphi.cli.options import UnitCosts
+from deltaphi.cli.output import JsonFlag, print_json
+from deltaphi.cli.reading import (
+    FileArgument,
+    FormatOption,
+    MachinesOption,
+    MissingOption,
+    OutcomeOption,
+    YesOption,
+)
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.instances import (
+    FlowTimeInstance,
+    Instance,
+    LoadBalancingInstance,
+    LossesInstance,
+    SetCoverInstance,
+)
+from deltaphi.reference.numbers import Enclosure, Rational, format_decimal, format_rational
+from deltaphi.reference.readers import ReadOptions, read_instance
+
+Timeout = Annotated[
+    float | None,
+    typer.Option(
+        "--timeout",
+        metavar="S",
+        help="Settle for the bounds proved after this many seconds (default 10 for a makespan, 300 for an LP).",
+    ),
+]
+
+
+def optimum(
+    file: FileArgument,
+    unit_costs: UnitCosts = False,
+    timeout: Timeout = None,
+    format: FormatOption = None,
+    machines: MachinesOption = None,
+    outcome: OutcomeOption = None,
+    yes: YesOption = None,
+    missing: MissingOption = None,
+    json: JsonFlag = False,
+) -> None:
+    """Find the offline optimum of an instance, and check its certificate exactly.
+
+    This is the least total flow time, fractional cover or makespan, or the best expert's total.
+    With --json the certificate is printed too.
+
+    \b
+    Example:
+      deltaphi optimum examples/instances/triangle.json
+    """
+    from deltaphi.reference import optima
+
+    instance = read_instance(file, ReadOptions(format, machines, outcome, yes, missing))
+    if unit_costs:
+        if not isinstance(instance, SetCoverInstance):
+            raise InputError(f"{file}: --unit-costs is for set cover, and this is another kind of instance")
+        instance = instance.with_unit_costs()
+    best = optima.optimum(instance, timeout=timeout)
+    skipped = len(instance.skipped) if isinstance(instance, FlowTimeInstance) else 0
+    if json:
+        certificate = optima.certificate_to_json(best.certificate)
+        print_json({"optimum": best.value.to_json(), "certificate": certificate, "skipped": skipped})
+        return
+    match best.certificate:
+        case optima.FlowTimeCertificate():
+            problem, proof = f"total flow time of {_count(len(instance), 'job')}", "a shortest-first schedule"
+        case optima.CoverCertificate(x, y):
+            problem = f"covering LP of {_count(len(y), 'element')} and {_count(len(x), 'set')}"
+            proof = "a primal and a dual solution"
+        case optima.MakespanCertificate(cases=cases):
+            problem = f"makespan of {_count(len(instance), 'job')}{_machines(instance)}"
+            proof = f"a schedule, and a lower bound in {_count(len(cases), 'case')}"
+        case optima.ExpertCertificate(expert, totals):
+            measure = "loss" if isinstance(instance, LossesInstance) else "mistakes"
+            problem = (
+                f"{measure} of the best of {_count(len(totals), 'expert')} in {_count(len(instance), 'step')}"
+            )
+            proof = f"every expert's total; expert {expert} is the best"
+    print(f"problem      {problem}\noptimum      {_bounds(best.value)}\ncertificate  {proof}")
+    if skipped:
+        print(f"skipped      {_count(skipped, 'job')} of unknown size")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _machines(instance: Instance) -> str:
+    return (
+        f" on {_count(instance.machines, 'machine')}" if isinstance(instance, LoadBalancingInstance) else ""
+    )
+
+
+def _number(value: Rational) -> str:
+    exact = format_rational(value)
+    return exact if len(exact) <= 10 else f"{exact} (about {format_decimal(value)})"
+
+
+def _bounds(value: Enclosure) -> str:
+    if value.is_exact:
+        return _number(value.lower)
+    gap = f", a gap of {format_decimal(100 * (value.upper / value.lower - 1), 2)}%" if value.lower else ""
+    return (
+        f"between {_number(value.lower)} and {_number(value.upper)}{gap}; --timeout gives the search longer"
+    )

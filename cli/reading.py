@@ -1,0 +1,37 @@
+"""The arguments of every command that reads an instance. They make up a `ReadOptions`, in this order."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from deltaphi.reference.readers import Format, Missing
+
+FileArgument = Annotated[
+    Path, typer.Argument(metavar="FILE", help="The instance: JSON, CSV or a published layout, plain or .gz.")
+]
+FormatOption = Annotated[
+    Format | None,
+    typer.Option(
+        "--format",
+        case_sensitive=False,
+        metavar="LAYOUT",
+        help="The file's layout, if it fits more than one: json; csv, or its kinds jobs, times, votes and "
+        "losses; swf; scp, rail or steiner; matrix.",
+    ),
+]
+MachinesOption = Annotated[
+    int | None,
+    typer.Option("--machines", metavar="N", help="The number of machines of a time matrix with no header."),
+]
+OutcomeOption = Annotated[
+    str | None,
+    typer.Option("--outcome", metavar="COLUMN", help="The column of outcomes in a table of votes."),
+]
+YesOption = Annotated[
+    str | None, typer.Option("--yes", metavar="LABEL", help="The outcome that a yes vote predicts.")
+]
+MissingOption = Annotated[
+    Missing | None,
+    typer.Option("--missing", case_sensitive=False, help="Count a missing vote as yes, no or a mistake."),
+]

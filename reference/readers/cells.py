@@ -1,0 +1,90 @@
+"""Turning many pieces of text into exact numbers, and naming the place of one that is wrong."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import cache
+from operator import mul
+from typing import TypeVar
+
+from deltaphi.reference.errors import InputError, InstanceError
+from deltaphi.reference.instances import FlowTimeInstance
+from deltaphi.reference.numbers import Rational, parse_rational
+
+Cell = TypeVar("Cell")
+Value = TypeVar("Value")
+Place = Callable[[int], str]
+"""Names the place in the file of the entry with this index."""
+
+# Short plain numbers, which `int` reads as `parse_rational` would, only far faster.
+_INTEGERS = re.compile(r"(?: *+-?[0-9]{1,99}+ *+,)*+")
+_DECIMALS = re.compile(r"(?:-?[0-9]{1,99}+(?:\.[0-9]{0,40}+)?+,)*+")
+
+
+def quote(text: object) -> str:
+    """Return a short, printable form of something from a file."""
+    text = str(text)
+    return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def convert(cells: Sequence[Cell], read: Callable[[Cell], Value], place: Place) -> list[Value]:
+    """Read every cell. An InputError gains the place of its cell."""
+    values: list[Value] = []
+    try:
+        values.extend(map(read, cells))
+    except InputError as error:
+        raise InputError(f"{place(len(values))}: {error}") from None
+    return values
+
+
+def _all_match(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
+    joined = ",".join(cells) + ","
+    return joined.count(",") == len(cells) and pattern.fullmatch(joined) is not None
+
+
+def numbers(cells: Sequence[str], place: Place) -> Sequence[Rational]:
+    """Read numbers exactly."""
+    if _all_match(_INTEGERS, cells):
+        return list(map(int, cells))
+    return convert(cells, cache(parse_rational), place)
+
+
+def scaled_numbers(cells: Sequence[str], place: Place) -> tuple[Sequence[Rational], int]:
+    """Read numbers as numerators and one denominator, so that decimals need no fraction each."""
+    if any("." in cell for cell in cells) and _all_match(_DECIMALS, cells):
+        places = [len(cell.partition(".")[2]) for cell in cells]
+        most = max(places)
+        factors = [10 ** (most - count) for count in range(most + 1)]
+        digits = map(int, ",".join(cells).replace(".", "").split(","))
+        return list(map(mul, digits, map(factors.__getitem__, places))), 10**most
+    return numbers(cells, place), 1
+
+
+def jobs_from_text(releases: Sequence[str], sizes: Sequence[str], place: Place) -> FlowTimeInstance:
+    """Read the two columns of a list of jobs."""
+    count = len(sizes)
+    values, denominator = scaled_numbers(
+        [*releases, *sizes],
+        lambda index: f"{place(index % count)}, {'size' if index >= count else 'release'}",
+    )
+    with located(place):
+        return FlowTimeInstance(values[:count], values[count:], denominator=denominator)
+
+
+def whole(number: Rational) -> int:
+    """Return a number that must be an integer."""
+    if isinstance(number, Fraction) and number.denominator != 1:
+        raise InputError("a count or an index must be a whole number")
+    return int(number)
+
+
+@contextmanager
+def located(place: Place) -> Iterator[None]:
+    """Replace the index in an instance's error by the place in the file."""
+    try:
+        yield
+    except InstanceError as error:
+        if error.index is None:
+            raise
+        raise InputError(f"{place(error.index)}: {error.cause}") from None

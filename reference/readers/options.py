@@ -1,0 +1,42 @@
+"""What a reader may need to be told."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Format(StrEnum):
+    """The layouts. `jobs`, `times`, `votes` and `losses` are the four kinds of CSV table."""
+
+    JSON = "json"
+    CSV = "csv"
+    JOBS = "jobs"
+    TIMES = "times"
+    VOTES = "votes"
+    LOSSES = "losses"
+    SWF = "swf"
+    SCP = "scp"
+    RAIL = "rail"
+    STEINER = "steiner"
+    MATRIX = "matrix"
+
+
+class Missing(StrEnum):
+    """How a missing vote counts: as yes, as no, or as a mistake."""
+
+    YES = "yes"
+    NO = "no"
+    WRONG = "wrong"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The layout, the machines of a time matrix with no header, and how to read a table of votes.
+
+    `outcome` names the column of outcomes, and `yes` the label in it that means yes.
+    """
+
+    format: Format | None = None
+    machines: int | None = None
+    outcome: str | None = None
+    yes: str | None = None
+    missing: Missing | None = None

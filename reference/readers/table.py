@@ -1,0 +1,152 @@
+"""CSV files as spreadsheets and data frames save them."""
+
+import csv
+import io
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.numbers.text import MAX_CHARACTERS
+
+# The header is looked for in this many rows.
+_TOP = 20
+_SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|])"?[^\S\n]*$', re.IGNORECASE | re.MULTILINE)
+_QUOTED = re.compile(r'"[^"]*"')
+_NUMERIC = re.compile(r"\s*[-+−]?[.,]?\d[-+\d.,/eE]*\s*")
+_DECIMAL_COMMA = re.compile(r"\s*[-+−]?\d*,\d+(?:[eE][-+]?\d+)?\s*")
+_THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2},\d{3}\s*")
+_LABELS = re.compile(
+    r"|#|unnamed: 0|t|no\.?|nr|(?:(?:job|task|step|round|row)[ _-]?)?(?:id|name|index|number)"
+    r"|job|task|step|round|row|date|day|timestamp"
+)
+_SUMMARIES = {"total", "totals", "sum", "grand total", "mean", "average"}
+
+
+def name_of(cell: str) -> str:
+    """Return a cell as it is compared with names and labels."""
+    return cell.strip().casefold()
+
+
+@dataclass
+class Table:
+    """Rows of equal length under a header, with the line on which each ends."""
+
+    names: list[str]
+    rows: list[list[str]]
+    lines: list[int]
+    # The first line below the header with separators and nothing else.
+    empty_line: int | None
+
+    def line(self, row: int) -> str:
+        return f"line {self.lines[row]}"
+
+    def place(self, cell: int) -> str:
+        """Name the place of an entry of `cells()`."""
+        row, column = divmod(cell, len(self.names))
+        name = self.names[column]
+        return f"{self.line(row)}, column {name[:40]!r}" if name else f"{self.line(row)}, column {column + 1}"
+
+    def cells(self) -> list[str]:
+        return list(chain.from_iterable(self.rows))
+
+    def column(self, name: str) -> int:
+        if self.names.count(name) != 1:
+            found = ", ".join(repr(name[:40]) for name in self.names[:_TOP] if name) or "nothing"
+            raise InputError(f"the header needs exactly one column {name!r}, but it names {found}")
+        return self.names.index(name)
+
+    def drop(self, column: int) -> None:
+        for row in [self.names, *self.rows]:
+            del row[column]
+
+    def drop_labels(self, keep: str | None = None) -> None:
+        """Drop the first columns if they number or name the rows."""
+        while any(self.names[1:]) and self.names[0] != keep and _LABELS.fullmatch(self.names[0]):
+            self.drop(0)
+
+
+def read_table(text: str, keys: Collection[str]) -> Table:
+    """Split a CSV text. A row near the top that holds one of `keys` is the header."""
+    declared = _SEPARATOR_LINE.match(text)
+    separator = declared[1] if declared else _separator(text)
+    if declared:
+        text = text[declared.end() :]
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    rows, lines, empty_lines = [], [], []
+    try:
+        for row in reader:
+            if row and (row[0].strip() or "".join(row).strip()):
+                rows.append(row)
+                lines.append(reader.line_num)
+            elif len(row) > 1:
+                empty_lines.append(reader.line_num)
+    except csv.Error as error:
+        raise InputError(f"line {reader.line_num}: not valid CSV: {error}") from None
+    if not rows:
+        raise InputError("the table is empty")
+    top, has_header = _find_header(rows[:_TOP], keys)
+    names = [name_of(cell) if has_header else "" for cell in rows[top]]
+    empty_line = next((line for line in empty_lines if line > lines[top]), None)
+    table = Table(names, rows[top + has_header :], lines[top + has_header :], empty_line)
+    _square(table, has_header)
+    if table.rows and name_of(table.rows[-1][0]) in _SUMMARIES:
+        raise InputError(f"{table.line(-1)}: this row sums up the others; remove it")
+    if separator != "," and "," in text:
+        _use_decimal_points(table)
+    return table
+
+
+def _separator(text: str) -> str:
+    """Return the separator that most of the first lines hold. A comma loses ties: it may be a decimal mark."""
+    lines = [_QUOTED.sub("", line) for line in islice(io.StringIO(text[:100_000], newline=""), 2 * _TOP)]
+    counts = {separator: sum(separator in line.strip("\r\n") for line in lines) for separator in ";\t|,"}
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else ","
+
+
+def _find_header(rows: list[list[str]], keys: Collection[str]) -> tuple[int, bool]:
+    """Return where the table starts, below any titles, and whether it starts with a header."""
+    hits = [sum(name_of(cell) in keys for cell in row) for row in rows]
+    if any(hits):
+        return hits.index(max(hits)), True
+    for index, row in enumerate(rows):
+        if any(map(_NUMERIC.fullmatch, row)):
+            break
+        if "".join(row[1:]).strip():
+            return index, True
+    first = [cell.strip() for cell in rows[0]]
+    if not any(map(_NUMERIC.fullmatch, first)):
+        return 0, True
+    numbering = [[str(start + column) for column in range(len(first))] for start in (0, 1)]
+    if len(first) > 1 and (first in numbering or first == ["", *numbering[0][:-1]]):
+        raise InputError("the first row may be data or may number the columns; put a row of names on top")
+    return 0, False
+
+
+def _square(table: Table, has_header: bool) -> None:
+    """Refuse ragged rows, and drop empty cells to the right of the header."""
+    while has_header and not table.names[-1]:
+        table.names.pop()
+    width = len(table.names)
+    if set(map(len, table.rows)) - {width}:
+        for index, row in enumerate(table.rows):
+            if len(row) < width or "".join(row[width:]).strip() or (len(row) > width and not has_header):
+                raise InputError(
+                    f"{table.line(index)}: the row has {len(row)} cells, but there are {width} columns"
+                )
+            del row[width:]
+
+
+def _use_decimal_points(table: Table) -> None:
+    """Rewrite decimal commas, unless they could separate thousands, in which case they stay and are refused."""
+    numeric = list(filter(_NUMERIC.fullmatch, table.cells()))
+    if any("." in cell for cell in numeric) or all(
+        _THOUSANDS.fullmatch(cell) for cell in numeric if "," in cell
+    ):
+        return
+    for row in table.rows:
+        row[:] = [cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell for cell in row]

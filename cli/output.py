@@ -1,6 +1,10 @@
 """What every command shares: exit codes, JSON output and progress."""
 
 import json
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from typing import Annotated
 
@@ -21,3 +25,26 @@ class Exit(IntEnum):
 def print_json(value: object) -> None:
     """Print one JSON value on one line."""
     print(json.dumps(value), flush=True)
+
+
+@contextmanager
+def progress(label: str, delay: float = 2.0) -> Iterator[Callable[[int, int | None], None]]:
+    """Yield `report(done, total)`, which writes to standard error once the work has lasted `delay` seconds.
+
+    A terminal gets one line that is rewritten and finally erased; a log gets a line every five seconds.
+    """
+    terminal = sys.stderr.isatty()
+    due = first = time.monotonic() + delay
+
+    def report(done: int, total: int | None) -> None:
+        nonlocal due
+        if (now := time.monotonic()) >= due:
+            due = now + (0.2 if terminal else 5.0)
+            line = f"{label}: {done:,}" + ("" if total is None else f" of {total:,}")
+            print(f"\r{line}\x1b[K" if terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield report
+    finally:
+        if terminal and due != first:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -65,6 +65,10 @@ class Runner(ABC):
         """The events so far, with the one that failed if any, as an instance that replays them."""
 
     @abstractmethod
+    def play(self, instance: Any, progress: Progress | None = None) -> None:
+        """Play a whole instance of the runner's problem, from the start."""
+
+    @abstractmethod
     def _state(self) -> dict[str, object]:
         """The runner's part of `state`."""
 
@@ -85,6 +89,10 @@ class Runner(ABC):
     def _observe(self, event: Event, decision: object) -> None:
         if self._observer is not None:
             self._observer(Step(self.steps, event, decision, self.state))
+
+    def _report(self, progress: Progress | None, total: int | None) -> None:
+        if progress is not None:
+            progress(self.steps, total)
 
     def _draw(self) -> Fraction | None:
         if self._random is None:

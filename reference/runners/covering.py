@@ -59,6 +59,12 @@ class SetCoverRunner(_CoverRunner):
         self._observe(event, raised)
         return raised
 
+    def play(self, instance: SetCoverInstance, progress: Progress | None = None) -> None:
+        """Cover every element."""
+        for sets in instance.elements:
+            self.cover(sets)
+            self._report(progress, len(instance))
+
     @property
     def cost(self) -> Enclosure:
         """The cost of x."""
@@ -97,8 +103,7 @@ class CoveringRunner(_CoverRunner):
         def on_round() -> None:
             try:
                 self._observe(event, None)
-                if progress is not None:
-                    progress(self.steps, None)
+                self._report(progress, None)
             except Exception as error:
                 interrupted.append(error)
                 raise
@@ -116,6 +121,11 @@ class CoveringRunner(_CoverRunner):
         self._observe(event, answer)
         if isinstance(answer, Refusal):
             raise TooSmallError(answer.reason)
+
+    def play(self, instance: SetCoverInstance, progress: Progress | None = None) -> None:
+        """Solve this program."""
+        self._program = instance
+        self.solve(progress)
 
     @property
     def cost(self) -> Enclosure:
@@ -156,5 +166,5 @@ class CoveringRunner(_CoverRunner):
             for index in sets:
                 collected[index] += price
         pairs = zip(collected, self._program.costs, strict=True)
-        excess = exact_sum(max(0, income - cost * denominator) for income, cost in pairs)
+        excess = exact_sum(max(Fraction(0), income - cost * denominator) for income, cost in pairs)
         return (sum(numerators) - excess) / denominator

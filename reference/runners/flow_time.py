@@ -50,7 +50,7 @@ class FlowTimeRunner(Runner):
         self._heap: list[_Running] = []
 
     def release(self, time: Rational, size: Rational | None) -> int:
-        """Run until `time`, release a job, and return its index. A size of None is left open for `fix_size`."""
+        """Run until `time`, release a job, and return its index. A size of None waits for `fix_size`."""
         if size is None and self.algorithm.clairvoyant:
             raise InputError(f"{self.algorithm.name} is clairvoyant: it needs each size on arrival")
         if size is not None and size < 0:

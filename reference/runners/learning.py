@@ -8,7 +8,7 @@ from deltaphi.reference.instances import ExpertsInstance, LossesInstance
 from deltaphi.reference.numbers import Enclosure, Rational, common_denominator
 from deltaphi.reference.numbers.rounding import Total
 from deltaphi.reference.protocols import Advice, Algorithm, Losses, Outcome, Problem, Sample, Turn
-from deltaphi.reference.runners.base import Observer, Runner, describe
+from deltaphi.reference.runners.base import Observer, Progress, Runner, describe
 
 
 class _LearningRunner(Runner):
@@ -92,6 +92,13 @@ class ExpertsRunner(_LearningRunner):
         self._outcomes.append(outcome)
         self._learn(Outcome(outcome), (outcome, 1 - outcome), 1)
 
+    def play(self, instance: ExpertsInstance, progress: Progress | None = None) -> None:
+        """Play every step."""
+        for predictions, outcome in zip(instance.predictions, instance.outcomes, strict=True):
+            self.predict(predictions)
+            self.reveal(outcome)
+            self._report(progress, len(instance))
+
     def instance(self) -> ExpertsInstance:
         """The steps so far. An outcome that is not yet revealed is taken as 1."""
         outcomes = [*self._outcomes, 1][: len(self._predictions)]
@@ -116,6 +123,13 @@ class LossesRunner(_LearningRunner):
         row = tuple([Fraction(loss) if isinstance(loss, int) else loss for loss in losses])
         self._losses.append(row)
         self._learn(Losses(row), *common_denominator(row))
+
+    def play(self, instance: LossesInstance, progress: Progress | None = None) -> None:
+        """Play every turn."""
+        for losses in instance.losses:
+            self.pick()
+            self.reveal(losses)
+            self._report(progress, len(instance))
 
     def instance(self) -> LossesInstance:
         """The steps so far. Losses that are not yet revealed are taken as 0."""

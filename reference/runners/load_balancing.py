@@ -7,7 +7,7 @@ from deltaphi.reference.errors import TooSmallError
 from deltaphi.reference.instances import LoadBalancingInstance
 from deltaphi.reference.numbers import Enclosure, Rational
 from deltaphi.reference.protocols import Algorithm, Job, Problem, Refusal
-from deltaphi.reference.runners.base import Observer, Runner
+from deltaphi.reference.runners.base import Observer, Progress, Runner
 
 
 class LoadBalancingRunner(Runner):
@@ -22,7 +22,7 @@ class LoadBalancingRunner(Runner):
         self._machines: list[int] = []
 
     def place(self, times: Iterable[Rational | None]) -> int:
-        """Return the machine that takes the job. Raises `TooSmallError` if the algorithm refuses its target."""
+        """Return the job's machine. Raises `TooSmallError` if the algorithm refuses its target."""
         row = tuple(Fraction(time) if isinstance(time, int) else time for time in times)
         self._jobs.append(row)
         self.steps += 1
@@ -39,6 +39,12 @@ class LoadBalancingRunner(Runner):
         self._machines.append(machine)
         self._observe(event, machine)
         return machine
+
+    def play(self, instance: LoadBalancingInstance, progress: Progress | None = None) -> None:
+        """Place every job."""
+        for times in instance.times:
+            self.place(times)
+            self._report(progress, len(instance))
 
     @property
     def cost(self) -> Enclosure:

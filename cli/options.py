@@ -1,0 +1,47 @@
+"""The arguments that every command with an algorithm shares. None means that an option was not given."""
+
+from typing import Annotated
+
+import typer
+
+AlgorithmArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="ALGORITHM", help="A reference algorithm such as srpt, or your own as module:Class."
+    ),
+]
+Epsilon = Annotated[
+    str | None,
+    typer.Option(
+        "--epsilon",
+        metavar="NUMBER",
+        help="The majority rules' penalty (default 1/10), or 2 - c for softmax-greedy (default 0).",
+    ),
+]
+Eta = Annotated[
+    str | None,
+    typer.Option("--eta", metavar="NUMBER", help="The rate of multiplicative-weights (default 1/10)."),
+]
+Delta = Annotated[
+    str | None,
+    typer.Option("--delta", metavar="NUMBER", help="The accuracy of the LP solvers (default 1/10)."),
+]
+Speed = Annotated[
+    str | None,
+    typer.Option("--speed", metavar="NUMBER", help="The speed of a scheduler's machine (default 1)."),
+]
+Target = Annotated[
+    str | None,
+    typer.Option(
+        "--target", metavar="NUMBER", help="The makespan softmax-greedy aims at (default: doubling)."
+    ),
+]
+Budget = Annotated[
+    str | None,
+    typer.Option(
+        "--budget", metavar="NUMBER", help="The budget of covering-lp-feasibility (default: a search)."
+    ),
+]
+Seed = Annotated[int, typer.Option("--seed", min=0, metavar="N", help="The seed of the random draws.")]
+Exact = Annotated[bool, typer.Option("--exact", help="Never round, however long the numbers become.")]
+UnitCosts = Annotated[bool, typer.Option("--unit-costs", help="Give every set the cost 1.")]

@@ -1,0 +1,195 @@
+"""`deltaphi run`: an algorithm on a file."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from deltaphi.cli.options import (
+    AlgorithmArgument,
+    Budget,
+    Delta,
+    Epsilon,
+    Eta,
+    Exact,
+    Seed,
+    Speed,
+    Target,
+    UnitCosts,
+)
+from deltaphi.cli.output import Exit, JsonFlag, print_json, progress
+from deltaphi.cli.reading import (
+    FileArgument,
+    FormatOption,
+    MachinesOption,
+    MissingOption,
+    OutcomeOption,
+    YesOption,
+)
+from deltaphi.reference.errors import InputError, UnsuitableInstanceError
+
+if TYPE_CHECKING:
+    from deltaphi.reference.numbers import Enclosure, Rational
+    from deltaphi.reference.running import Run
+
+
+def run(
+    algorithm: AlgorithmArgument,
+    file: FileArgument,
+    epsilon: Epsilon = None,
+    eta: Eta = None,
+    delta: Delta = None,
+    speed: Speed = None,
+    target: Target = None,
+    budget: Budget = None,
+    seed: Seed = 0,
+    unit_costs: UnitCosts = False,
+    exact: Exact = False,
+    decisions: Annotated[bool, typer.Option("--decisions", help="List the decisions too.")] = False,
+    no_audit: Annotated[bool, typer.Option("--no-audit", help="Skip the optimum and the audit.")] = False,
+    timeout: Annotated[
+        float | None, typer.Option("--timeout", metavar="S", help="Seconds to spend on the optimum.")
+    ] = None,
+    format: FormatOption = None,
+    machines: MachinesOption = None,
+    outcome: OutcomeOption = None,
+    yes: YesOption = None,
+    missing: MissingOption = None,
+    json: JsonFlag = False,
+) -> None:
+    """Run an algorithm on a file, and compare its cost with the optimum.
+
+    \b
+    Flow time:       srpt, round-robin, fifo, shortest-elapsed-first
+    Set cover:       set-cover, covering-lp, covering-lp-feasibility
+    Load balancing:  softmax-greedy
+    Experts' votes:  halving, weighted-majority, adaptive-weighted-majority,
+                     randomized-weighted-majority
+    Experts' losses: multiplicative-weights
+
+    Example: deltaphi run round-robin jobs.csv --speed 3 --decisions
+    """
+    from deltaphi.reference import running
+    from deltaphi.reference.protocols import INSTANCE_TYPES
+    from deltaphi.reference.readers import ReadOptions, read_instance
+    from deltaphi.reference.registry import load_algorithm
+
+    if timeout is not None and not timeout > 0:
+        raise InputError(f"--timeout must be above 0, not {timeout}")
+    # What a user's class prints must not end up inside the JSON.
+    with redirect_stdout(sys.stderr):
+        player = load_algorithm(
+            algorithm,
+            epsilon=epsilon,
+            eta=eta,
+            delta=delta,
+            speed=speed,
+            target=target,
+            budget=budget,
+            seed=seed,
+            exact=exact,
+            unit_costs=unit_costs,
+        )
+        options = ReadOptions(format, machines, outcome, yes, missing)
+        instance = read_instance(file, options, INSTANCE_TYPES[player.problem]).instance
+        try:
+            with progress(f"{player.name}, step") as report:
+                result = running.run(
+                    player, instance, with_optimum=not no_audit, timeout=timeout, progress=report
+                )
+        except UnsuitableInstanceError as error:
+            raise InputError(f"{file}: {error}") from error
+    if json:
+        print_json(_as_json(result, decisions))
+    else:
+        print("\n".join(_as_lines(result, decisions)))
+    if result.too_small is not None:
+        raise typer.Exit(Exit.NEGATIVE)
+
+
+def _as_json(result: "Run", with_decisions: bool) -> dict[str, object]:
+    from deltaphi.reference.numbers import format_rational
+    from deltaphi.reference.runners import CoveringRunner
+
+    report: dict[str, object] = {
+        "algorithm": result.algorithm.name,
+        "options": {name: format_rational(value) for name, value in result.algorithm.options.items()},
+        "cost": _quantity(result.cost),
+        "optimum": _quantity(result.optimum.value if result.optimum else None),
+        "ratio": _quantity(result.ratio),
+        "rounded": result.rounded,
+        "too_small": result.too_small,
+        "skipped": result.skipped,
+        "decisions": _numbers(result.decisions) if with_decisions else None,
+    }
+    if isinstance(runner := result.runner, CoveringRunner) and runner.lower_bound is not None:
+        report["certificate"] = {
+            "x": _numbers(result.decisions),
+            "prices": [format_rational(price) for price in runner.prices or ()],
+            "lower_bound": format_rational(runner.lower_bound),
+        }
+    return report
+
+
+def _quantity(value: "Enclosure | None") -> dict[str, str] | None:
+    return None if value is None else value.to_json()
+
+
+def _numbers(values: "Sequence[Rational | None] | None") -> list[int | str | None] | None:
+    """Machines, votes and experts stay JSON integers; rationals become strings."""
+    from deltaphi.reference.numbers import format_rational
+
+    if values is None:
+        return None
+    return [value if value is None or isinstance(value, int) else format_rational(value) for value in values]
+
+
+def _as_lines(result: "Run", with_decisions: bool) -> list[str]:
+    from deltaphi.reference.numbers import abbreviate
+    from deltaphi.reference.protocols import Problem
+
+    algorithm = result.algorithm
+    settings = [f"{name} {abbreviate(value)}" for name, value in algorithm.options.items()]
+    settings += [f"seed {algorithm.seed}"] * algorithm.randomized + ["unit costs"] * algorithm.unit_costs
+    rows = {"algorithm": ", ".join([algorithm.name, *settings])}
+    if result.too_small is not None:
+        rows["answer"] = f"the {'target' if 'target' in algorithm.options else 'budget'} is too small"
+        rows["reason"] = result.too_small
+    if result.cost is not None:
+        expected = algorithm.randomized and algorithm.problem in (Problem.EXPERTS, Problem.LOSSES)
+        rows["cost"] = _whole(result.cost) + " in expectation" * expected
+    if result.optimum is not None:
+        rows["optimum"] = _whole(result.optimum.value)
+    if result.ratio is not None:
+        rows["ratio"] = _whole(result.ratio) if len(str(result.ratio)) < 12 else _decimal(result.ratio)
+    if result.rounded and result.cost is not None:
+        rows["rounded"] = (
+            "yes: the algorithm rounded its numbers up, and the cost is exact for that run"
+            if result.cost.is_exact
+            else "yes: the cost is known to within 1e-30, and every decision is exact"
+        )
+    if result.skipped:
+        rows["skipped"] = f"{result.skipped:,} of the logged jobs, of unknown size"
+    if with_decisions and (made := _numbers(result.decisions)) is not None:
+        rows["decisions"] = " ".join("-" if value is None else str(value) for value in made)
+    return [f"{name:<10} {text}" for name, text in rows.items()]
+
+
+def _whole(value: "Enclosure") -> str:
+    """An exact value in full, after its decimal form where that helps."""
+    from deltaphi.reference.numbers import format_decimal, format_rational
+
+    if not value.is_exact:
+        return str(value)
+    text, decimal = format_rational(value.lower), format_decimal(value.lower)
+    if value.lower.denominator == 1:
+        return text
+    return f"{text} ({decimal})" if len(text) <= 40 else f"about {decimal}, exactly {text}"
+
+
+def _decimal(value: "Enclosure") -> str:
+    from deltaphi.reference.numbers import format_decimal
+
+    return f"about {format_decimal(value.lower)}" if value.is_exact else str(value)

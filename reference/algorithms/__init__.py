@@ -1,0 +1,1 @@
+"""The reference algorithms, one per file, grouped by problem."""

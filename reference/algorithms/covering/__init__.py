@@ -1,0 +1,1 @@
+"""Fractional set cover, online and as a linear program."""

@@ -1,0 +1,1 @@
+"""Schedulers for total flow time on one machine."""

@@ -1,0 +1,30 @@
+"""The ranges of the algorithms' options."""
+
+from fractions import Fraction
+
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.numbers import abbreviate
+
+DEFAULT_RATE = Fraction(1, 10)
+
+
+def require(name: str, value: Fraction, holds: bool, allowed: str) -> Fraction:
+    """Return an option's value, or refuse it and say what is allowed."""
+    if not holds:
+        raise InputError(f"{name} must be {allowed}, not {abbreviate(value)}")
+    return value
+
+
+def positive(name: str, value: Fraction) -> Fraction:
+    """A speed, a target or a budget."""
+    return require(name, value, value > 0, "above 0")
+
+
+def learning_rate(name: str, value: Fraction) -> Fraction:
+    """The ε or η of an expert rule."""
+    return require(name, value, 0 < 2 * value <= 1, "above 0 and at most 1/2")
+
+
+def accuracy(value: Fraction) -> Fraction:
+    """The δ of an LP solver."""
+    return require("delta", value, 0 < value < 1, "above 0 and below 1")

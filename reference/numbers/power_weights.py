@@ -1,0 +1,69 @@
+"""Weights that are all powers of one factor, compared exactly at a cost that does not grow with time."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import compress
+from operator import add
+
+from deltaphi.reference.numbers.rounding import divide_up
+
+_TABLE_BITS = 60
+
+
+class PowerWeights:
+    """Weight i is `factor` to the power `exponents[i]`, with 0 < factor < 1."""
+
+    def __init__(self, count: int, factor: Fraction) -> None:
+        self.exponents = [0] * count
+        self._factor = factor
+        self._top, self._bottom = factor.as_integer_ratio()
+        # Entry k is below 2^_TABLE_BITS · factor^k by at most k.
+        self._table = [1 << _TABLE_BITS]
+
+    def shrink(self, chosen: Sequence[bool]) -> None:
+        """Multiply each chosen weight by the factor."""
+        self.exponents = list(map(add, self.exponents, chosen))
+
+    def at_least_half(self, chosen: Sequence[int]) -> bool:
+        """Whether the chosen weights make up at least half of the total."""
+        table, lead = self._table, min(self.exponents)
+        widest_gap = max(self.exponents) - lead
+        while len(table) <= widest_gap:
+            table.append(table[-1] * self._top // self._bottom)
+        estimates = [table[exponent - lead] for exponent in self.exponents]
+        margin = 2 * sum(compress(estimates, chosen)) - sum(estimates)
+        if abs(margin) > widest_gap * len(estimates):
+            return margin > 0
+        return self._exact_margin(chosen) >= 0
+
+    def _exact_margin(self, chosen: Sequence[int]) -> int:
+        """An integer with the sign of the chosen weights less the others, summed from the heaviest down."""
+        net = Counter(compress(self.exponents, chosen))
+        net.subtract(exponent for exponent, flag in zip(self.exponents, chosen, strict=True) if not flag)
+        # This many more factors at least halve a weight, since (1 − x)^(1/x) < 1/2.
+        halving = divide_up(self._bottom, self._bottom - self._top)
+        # The sum so far is margin / scale, in units of factor^previous.
+        margin, scale, previous = 0, 1, 0
+        for exponent in sorted(exponent for exponent, count in net.items() if count):
+            gap = exponent - previous
+            if margin == 0:
+                scale = 1
+            elif margin.bit_length() + gap // halving > (scale * len(chosen)).bit_length():
+                break
+            else:
+                margin *= self._bottom**gap
+                scale *= self._top**gap
+            margin += net[exponent] * scale
+            previous = exponent
+        return margin
+
+    def proportions(self) -> list[int]:
+        """Integers in the same proportions as the weights. They are as long as the weights are far apart."""
+        least, most = min(self.exponents), max(self.exponents)
+        value = {k: self._top ** (k - least) * self._bottom ** (most - k) for k in set(self.exponents)}
+        return [value[exponent] for exponent in self.exponents]
+
+    def values(self) -> tuple[Fraction, ...]:
+        """The exact weights."""
+        return tuple(self._factor**exponent for exponent in self.exponents)

@@ -1,0 +1,87 @@
+"""Weights to draw from: every draw is exact, and the odds are exact while the weights are small."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate
+from math import gcd
+from operator import add, mul
+
+from deltaphi.reference.numbers.rationals import Rational, common_denominator
+from deltaphi.reference.numbers.rounding import must_round
+
+_MANTISSA_BITS = 256
+
+
+class Weights:
+    """Positive weights that start at 1.
+
+    Once the exact weights are long, each is followed by a mantissa and an exponent of its own, rounded
+    down. The factors are kept, and multiplied out only if a draw falls too near a boundary to call.
+    """
+
+    def __init__(self, count: int, exact: bool) -> None:
+        self._exact = exact
+        self._integers = [1] * count
+        self._unit = Fraction(1)
+        self._pending_factors: list[list[int]] = []
+        self._pending_units: list[tuple[int, int]] = []
+        self._mantissas: list[int] = []
+        self._exponents = [0] * count
+        self._roundings = 0
+
+    def shrink(self, losses: Sequence[Rational], rate: Fraction) -> None:
+        """Multiply weight i by 1 − rate · losses[i], which must be positive."""
+        numerators, denominator = common_denominator(losses)
+        top, bottom = rate.numerator, rate.denominator * denominator
+        factors = [bottom - top * numerator for numerator in numerators]
+        shared = gcd(*factors)
+        self._pending_units.append((shared, bottom))
+        if shared > 1:
+            factors = [factor // shared for factor in factors]
+        self._pending_factors.append(factors)
+        if self._mantissas:
+            self._round_down(list(map(mul, self._mantissas, factors)))
+        elif must_round(self._multiply_out(), self._exact):
+            self._exponents = [-_MANTISSA_BITS] * len(factors)
+            self._round_down([integer << _MANTISSA_BITS for integer in self._integers])
+
+    def sample(self, draw: Fraction) -> tuple[int, list[int], int]:
+        """The first index whose running sum exceeds `draw` times the total, with the odds and their error."""
+        if not self._mantissas:
+            return _first_above(self._integers, draw, 0)[0], self._integers, 0
+        top = max(self._exponents)
+        pairs = zip(self._mantissas, self._exponents, strict=True)
+        odds = [mantissa >> (top - exponent) for mantissa, exponent in pairs]
+        # A rounding loses under 2 units in the last place of a full mantissa, and compounding under 2 more.
+        error = len(odds) * (4 * self._roundings + 1)
+        earliest, latest = _first_above(odds, draw, error)
+        if earliest != latest:
+            earliest, _ = _first_above(self._multiply_out(), draw, 0)
+        return earliest, odds, error
+
+    def values(self) -> tuple[Fraction, ...]:
+        """The exact weights."""
+        for top, bottom in self._pending_units:
+            self._unit *= Fraction(top, bottom)
+        self._pending_units.clear()
+        return tuple(self._unit * integer for integer in self._multiply_out())
+
+    def _multiply_out(self) -> list[int]:
+        for factors in self._pending_factors:
+            self._integers = list(map(mul, self._integers, factors))
+        self._pending_factors.clear()
+        return self._integers
+
+    def _round_down(self, products: list[int]) -> None:
+        shifts = [product.bit_length() - _MANTISSA_BITS for product in products]
+        self._mantissas = [product >> shift for product, shift in zip(products, shifts, strict=True)]
+        self._exponents = list(map(add, self._exponents, shifts))
+        self._roundings += 1
+
+
+def _first_above(weights: list[int], draw: Fraction, error: int) -> tuple[int, int]:
+    """The first and last index that the draw may pick, if the weights are short by `error` in all."""
+    sums = list(accumulate(weights))
+    mark = draw.numerator * sums[-1] // draw.denominator
+    return bisect_right(sums, mark - error), bisect_right(sums, mark + error)

@@ -7,6 +7,7 @@ import typer
 
 from deltaphi.cli.optimum import optimum
 from deltaphi.cli.output import Exit
+from deltaphi.cli.run import run
 from deltaphi.reference.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -32,6 +33,7 @@ def _options(
     """
 
 
+app.command()(run)
 app.command()(optimum)
 
 

@@ -93,7 +93,7 @@ def run(
             unit_costs=unit_costs,
         )
         options = ReadOptions(format, machines, outcome, yes, missing)
-        instance = read_instance(file, options, INSTANCE_TYPES[player.problem]).instance
+        instance = read_instance(file, options, INSTANCE_TYPES[player.problem])
         try:
             with progress(f"{player.name}, step") as report:
                 result = running.run(

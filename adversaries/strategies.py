@@ -66,14 +66,14 @@ def set_cover_instances(
     @st.composite
     def build(draw: st.DrawFn) -> SetCoverInstance:
         sets = draw(st.integers(1, max_sets))
-        index = st.integers(0, sets - 1)
+        index = _indices(sets, max_sets)
         anchor = draw(st.none() | index)
-        element = st.tuples(index if anchor is None else st.just(anchor), _bit_rows(sets))
+        element = st.tuples(index if anchor is None else st.just(anchor), _bit_rows(sets, max_sets))
         elements = [
             [member for member, bit in enumerate(row) if bit or member == sure]
             for sure, row in draw(st.lists(element, min_size=1, max_size=max_elements))
         ]
-        costs = None if unit_costs else draw(st.none() | _rows(draw(_AMOUNTS), sets))
+        costs = None if unit_costs else draw(st.none() | _rows(draw(_AMOUNTS), sets, max_sets))
         return SetCoverInstance(sets, elements, costs)
 
     return build()
@@ -89,11 +89,11 @@ def load_balancing_instances(
     def build(draw: st.DrawFn) -> LoadBalancingInstance:
         machines = draw(st.integers(1, max_machines))
         amount = draw(_AMOUNTS)
-        times = _rows(amount, machines) | amount.map(lambda time: [time] * machines)
-        job = st.tuples(times, _bit_rows(machines).filter(lambda row: not all(row)))
+        times = _rows(amount, machines, max_machines) | amount.map(lambda time: [time] * machines)
+        bans = _bit_rows(machines, max_machines).map(lambda row: [*row[:-1], 0] if all(row) else row)
         return LoadBalancingInstance(
-            [None if banned else time for time, banned in zip(row, bans, strict=True)]
-            for row, bans in draw(_streams(job, max_jobs))
+            [None if banned else time for time, banned in zip(row, banning, strict=True)]
+            for row, banning in draw(_streams(st.tuples(times, bans), max_jobs))
         )
 
     return build()
@@ -108,9 +108,9 @@ def experts_instances(
     @st.composite
     def build(draw: st.DrawFn) -> ExpertsInstance:
         experts = draw(st.integers(1, max_experts))
-        index = st.integers(0, experts - 1)
+        index = _indices(experts, max_experts)
         perfect = draw(index if perfect_expert else st.none() | index)
-        steps = draw(_streams(st.tuples(_bit_rows(experts), st.integers(0, 1)), max_steps))
+        steps = draw(_streams(st.tuples(_bit_rows(experts, max_experts), st.integers(0, 1)), max_steps))
         outcomes = [outcome if perfect is None else row[perfect] for row, outcome in steps]
         return ExpertsInstance([row for row, _ in steps], outcomes)
 
@@ -124,7 +124,7 @@ def losses_instances(max_experts: int = 5, max_steps: int = 12) -> st.SearchStra
     @st.composite
     def build(draw: st.DrawFn) -> LossesInstance:
         experts = draw(st.integers(1, max_experts))
-        return LossesInstance(draw(_streams(_rows(draw(_LOSSES), experts), max_steps)))
+        return LossesInstance(draw(_streams(_rows(draw(_LOSSES), experts, max_experts), max_steps)))
 
     return build()
 
@@ -174,12 +174,19 @@ def _streams(draw: st.DrawFn, event: st.SearchStrategy[_Event], limit: int) -> l
     return (pattern * min(draw(count), limit // len(pattern) + 1))[:limit]
 
 
-def _rows(entry: st.SearchStrategy[Fraction], width: int) -> st.SearchStrategy[list[Fraction]]:
-    return st.lists(entry, min_size=width, max_size=width)
+# The next three draw for the widest case and cut down, so that the width can shrink with all else in place.
 
 
-def _bit_rows(width: int) -> st.SearchStrategy[list[int]]:
-    return st.integers(0, 2**width - 1).map(lambda mask: [mask >> place & 1 for place in range(width)])
+def _rows(entry: st.SearchStrategy[Fraction], width: int, widest: int) -> st.SearchStrategy[list[Fraction]]:
+    return st.lists(entry, min_size=widest, max_size=widest).map(lambda row: row[:width])
+
+
+def _bit_rows(width: int, widest: int) -> st.SearchStrategy[list[int]]:
+    return st.integers(0, 2**widest - 1).map(lambda mask: [mask >> place & 1 for place in range(width)])
+
+
+def _indices(width: int, widest: int) -> st.SearchStrategy[int]:
+    return st.integers(0, widest - 1).map(lambda index: index % width)
 
 
 def _require_positive(**limits: int) -> None:

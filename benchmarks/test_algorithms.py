@@ -1,0 +1,156 @@
+"""Our whole process, reading included, against the plain `Fraction` loop alone. Both must give one cost."""
+
+import json
+from fractions import Fraction
+from heapq import heappop, heappush
+from random import Random
+
+import pytest
+
+from deltaphi.reference import (
+    ExpertsInstance,
+    FlowTimeInstance,
+    LossesInstance,
+    load_algorithm,
+    parse_rational,
+    run,
+    write_instance,
+)
+
+ROUNDS = 3
+
+
+def random_jobs(count, load):
+    """Sizes are uniform from 0.01 to 100, and so are the gaps between releases, divided by the load."""
+    random, releases, now = Random(1), [], 0
+    for _ in range(count):
+        now += random.randint(1, round(10_000 / load))
+        releases.append(now)
+    return FlowTimeInstance(releases, [random.randint(1, 10_000) for _ in releases], denominator=100)
+
+
+def random_votes(steps, experts=50):
+    """Each expert errs at its own rate, from 0.2 to 0.5."""
+    random = Random(1)
+    rates = [random.uniform(0.2, 0.5) for _ in range(experts)]
+    outcomes = [random.randint(0, 1) for _ in range(steps)]
+    return ExpertsInstance(
+        [[truth ^ (random.random() < rate) for rate in rates] for truth in outcomes], outcomes
+    )
+
+
+def random_losses(steps, experts=50):
+    random, losses = Random(1), [Fraction(percent, 100) for percent in range(-100, 101)]
+    return LossesInstance([random.choices(losses, k=experts) for _ in range(steps)])
+
+
+def plain_srpt(jobs):
+    now, total, active = Fraction(0), Fraction(0), []
+    for job, (release, size) in enumerate([*jobs, (None, None)]):
+        while active and (release is None or now + active[0][0] <= release):
+            remaining, done = heappop(active)
+            now += remaining
+            total += now - jobs[done][0]
+        if release is not None:
+            if active:
+                active[0] = (active[0][0] - (release - now), active[0][1])
+            now = release
+            heappush(active, (size, job))
+    return total
+
+
+def plain_round_robin(jobs):
+    now, clock, total, active = Fraction(0), Fraction(0), Fraction(0), []
+    for job, (release, size) in enumerate([*jobs, (None, None)]):
+        while active:
+            due = now + (active[0][0] - clock) * len(active)
+            if release is not None and due > release:
+                break
+            clock, done = heappop(active)
+            now = due
+            total += now - jobs[done][0]
+        if release is not None:
+            clock = clock + (release - now) / len(active) if active else Fraction(0)
+            now = release
+            heappush(active, (clock + size, job))
+    return total
+
+
+def plain_weighted_majority(instance):
+    weights, factor, mistakes = [Fraction(1)] * instance.experts, Fraction(9, 10), 0
+    for predictions, outcome in zip(instance.predictions, instance.outcomes, strict=True):
+        yes = sum(weight for weight, vote in zip(weights, predictions, strict=True) if vote)
+        no = sum(weight for weight, vote in zip(weights, predictions, strict=True) if not vote)
+        mistakes += (yes >= no) != outcome
+        weights = [
+            weight if vote == outcome else weight * factor
+            for weight, vote in zip(weights, predictions, strict=True)
+        ]
+    return mistakes
+
+
+RACES = {
+    "srpt": (
+        "SRPT, 200,000 jobs at load 1",
+        lambda: random_jobs(200_000, 1),
+        "heap of Fractions",
+        plain_srpt,
+        3,
+    ),
+    "round-robin": (
+        "Round robin, 5,000 jobs at load 2",
+        lambda: random_jobs(5_000, 2),
+        "heap of Fractions on a work clock",
+        plain_round_robin,
+        15,
+    ),
+    "weighted-majority": (
+        "Weighted majority, 50 experts, 5,000 steps",
+        lambda: random_votes(5_000),
+        "Fraction weights",
+        plain_weighted_majority,
+        40,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", RACES)
+def test_against_the_plain_loop(name, benchmark, command, timed, row, tmp_path):
+    work, make, baseline, plain, target = RACES[name]
+    instance, path = make(), tmp_path / "instance.json"
+    write_instance(path, instance)
+    if isinstance(instance, FlowTimeInstance):
+        instance = list(zip(instance.releases, instance.sizes, strict=True))
+    expected, theirs = timed(lambda: plain(instance))
+    runs = []
+    benchmark.pedantic(
+        lambda: runs.append(timed(lambda: command("run", name, path, "--no-audit", "--json"))), rounds=ROUNDS
+    )
+    assert parse_rational(json.loads(runs[0][0])["cost"]["lower"]) == expected
+    row(work, baseline, theirs, min(seconds for _, seconds in runs), f"{target}×")
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "events"),
+    [
+        ("srpt", lambda count: random_jobs(count, 2), 20_000),
+        ("weighted-majority", random_votes, 5_000),
+        ("adaptive-weighted-majority", random_votes, 5_000),
+        ("randomized-weighted-majority", random_votes, 5_000),
+        ("multiplicative-weights", random_losses, 5_000),
+    ],
+)
+def test_ten_times_the_events(name, make, events, benchmark, timed, row):
+    algorithm, small, large = load_algorithm(name), make(events), make(10 * events)
+
+    def seconds(instance):
+        return min(timed(lambda: run(algorithm, instance, with_optimum=False))[1] for _ in range(ROUNDS))
+
+    longer = benchmark.pedantic(seconds, (large,), rounds=1)
+    row(
+        f"{name}, {events:,} events, as a library call",
+        "the same on ten times the events",
+        longer,
+        seconds(small),
+        "at most 15×",
+    )

@@ -99,7 +99,7 @@ def choose(existence: Theorem, variable: Term, theorem: Theorem) -> Theorem:
 
 
 def congruent(equation: Theorem, hole: Term, context: Term) -> Theorem:
-    """From `a == b`, that the context with a for the real variable `hole` equals the context with b."""
+    """From `a == b`, that the context with a for the variable `hole` equals the context with b."""
     left, right = equation.conclusion.args
     values = {symbol("x"): left, symbol("y"): right, symbol("f", hole): context}
     return rules.apply(instance(axiom("congruence"), values), equation)

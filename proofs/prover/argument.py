@@ -1,0 +1,135 @@
+"""The argument for one step: fix its variables, assume its premises, then follow its hints."""
+
+from collections.abc import Callable, Sequence
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.calculus import defined
+from deltaphi.proofs.kernel.printing import index_range
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import TRUE, Term, body_at, implies, make, substitute
+from deltaphi.proofs.outline import Citation, Step
+from deltaphi.proofs.prover import core, logic
+from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.citations import BadCitation, Citer
+from deltaphi.proofs.prover.core.search import Fact
+from deltaphi.proofs.prover.goals import Prover, assumed
+from deltaphi.proofs.prover.scope import Scope
+
+
+class Argument:
+    """Proves a step's formula, leaving its definedness aside. After a failure, `notes` says what was open."""
+
+    def __init__(
+        self,
+        step: Step,
+        theorems: Callable[[str], Theorem | None],
+        prove_inner: Callable[[Scope, Step], Theorem | None],
+        seconds: float,
+    ) -> None:
+        self._step, self._theorems, self._prove_inner, self._seconds = step, theorems, prove_inner, seconds
+        self.notes: list[str] = []
+
+    def prove(self, scope: Scope, goal: Term) -> list[Theorem]:
+        """The goal, followed by the inner steps that may help to show it defined. Empty on failure."""
+        return self._enter(scope.inner(), goal, self._step.variables, base=False)
+
+    def _enter(self, scope: Scope, goal: Term, variables: Sequence[Term], base: bool) -> list[Theorem]:
+        if goal.op == "forall" and variables:
+            variable = variables[0]
+            if variable is self._step.induction:
+                return self._induct(scope, goal, variables)
+            inside = self._enter(scope, body_at(goal, variable), variables[1:], base)
+            return [rules.generalise(variable, theorem) for theorem in inside]
+        if goal.op == "implies":
+            inside = self._enter(scope.assuming(goal.args[0]), goal.args[1], variables, base)
+            return [rules.discharge(goal.args[0], theorem) for theorem in inside]
+        inner = [self._prove_inner(scope, step) for step in (() if base else self._step.steps)]
+        proved = [theorem for theorem in inner if theorem is not None]
+        theorem = self._conclude(scope, goal, proved, base)
+        if theorem is None:
+            return []
+        useful = [] if defined(self._step.formula) is TRUE else proved
+        return [scope.release(found) for found in (theorem, *useful) if not scope.hides(found.conclusion)]
+
+    def _induct(self, scope: Scope, goal: Term, variables: Sequence[Term]) -> list[Theorem]:
+        variable = variables[0]
+        low, limit, claim = _induction_form(goal, variable)
+        bounded = implies(limit, claim)
+        first = self._enter(scope.inner(), substitute(bounded, {variable: low}), variables[1:], base=True)
+        if not first:
+            self.notes.insert(0, f"the induction's base, {variable} = {low}, is open")
+        before = rules.assume(make("and", low <= variable, bounded))
+        further = substitute(limit, {variable: variable + 1})
+        hypothesis = rules.apply(rules.conjunct(before, 1), self._routine(limit, rules.assume(further)))
+        inside = scope.assuming(low <= variable, rules.conjunct(before, 0)).assuming(further)
+        inside = inside.assuming(claim, hypothesis)
+        inside.assumptions.append(before.conclusion)
+        inside.named["hypothesis"] = hypothesis
+        following = self._enter(
+            inside, substitute(claim, {variable: variable + 1}), variables[1:], base=False
+        )
+        if not first or not following:
+            return []
+        step = rules.generalise(
+            variable, rules.discharge(before.conclusion, rules.discharge(further, following[0]))
+        )
+        return [rules.restate(logic.use(rules.induction(variable, low, bounded), first[0], step), goal)]
+
+    def _routine(self, goal: Term, fact: Theorem) -> Theorem:
+        theorem = core.prove([fact], goal, Budget(self._seconds), effort=0)
+        if theorem is None:
+            raise BadCitation("the range of the induction was not understood")
+        return theorem
+
+    def _conclude(self, scope: Scope, goal: Term, inner: list[Theorem], base: bool) -> Theorem | None:
+        citations = [c for c in self._step.citations if not base or (c.name in scope.named and _is_bare(c))]
+        # Other theorems are proved first, so that their time is not charged to this step.
+        sources = [
+            scope.named[c.name] if c.name in scope.named else self._theorems(c.name) for c in citations
+        ]
+        prover = Prover(Budget(self._seconds))
+        near = [*map(Fact.of, inner), *scope.ambient]
+        local = [(c, source) for c, source in zip(citations, sources, strict=True) if c.name in scope.named]
+        cited = [Fact.of(source) for c, source in local if source is not None and _is_bare(c)]
+        citer = Citer(prover, goal, [*cited, *near], scope.remote)
+        for citation, source in zip(citations, sources, strict=True):
+            if source is None:
+                citer.notes.append(f"'{citation.name}' is not proved, so it was not used")
+            elif citation.name not in scope.named:
+                cited += map(Fact.of, citer.theorem(citation, source))
+            elif not _is_bare(citation):
+                cited += map(Fact.of, citer.fact(citation, source))
+        splits, witnesses = ((), ()) if base else (self._step.splits, self._step.witnesses)
+
+        def by_cases(facts: list[Fact], splits: Sequence[Term]) -> Theorem | None:
+            if not splits:
+                return prover.prove(goal, facts, scope.remote, witnesses)
+            holds = by_cases([assumed(splits[0]), *facts], splits[1:])
+            fails = holds and by_cases([assumed(make("not", splits[0])), *facts], splits[1:])
+            return holds and fails and rules.cases(splits[0], holds, fails)
+
+        theorem = by_cases([*cited, *near], splits)
+        if theorem is None:
+            self.notes += citer.notes
+            if prover.stuck is not None and prover.stuck is not self._step.formula:
+                self.notes.append(f"open: {prover.stuck}")
+        return theorem
+
+
+def _is_bare(citation: Citation) -> bool:
+    return not citation.values and not citation.summed
+
+
+def _induction_form(goal: Term, variable: Term) -> tuple[Term, Term, Term]:
+    """The start, the upper limit as a formula, and the claim."""
+    if (ranged := index_range(goal, variable)) is not None:
+        return ranged[0], variable <= ranged[1], ranged[2]
+    body = body_at(goal, variable)
+    if variable.integer and body.op == "implies" and body.args[0].op in ("<=", ">="):
+        low, high = body.args[0].args[:: 1 if body.args[0].op == "<=" else -1]
+        if high is variable and low.integer and variable.value not in low.symbols:
+            return low, TRUE, body.args[1]
+    name = variable.value.name
+    raise BadCitation(
+        f"induction needs 'forall {name} in a..b' or 'forall integer {name}: {name} >= a implies'"
+    )

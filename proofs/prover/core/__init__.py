@@ -1,0 +1,32 @@
+"""A small solver for case splits, linear and integer arithmetic, products of facts, and `forall`."""
+
+from collections.abc import Iterable, Sequence
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.normal import negation, normal
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import TRUE, Term
+from deltaphi.proofs.prover.budget import Budget, OutOfTime
+from deltaphi.proofs.prover.core.search import Fact, Search, Settings
+from deltaphi.proofs.prover.logic import evident, restated
+
+
+def prove(facts: Sequence[Theorem], goal: Term, budget: Budget, effort: int = 2) -> Theorem | None:
+    """The goal from the facts, or None. Effort 0 is linear; 1 and 2 try ever more products of facts."""
+    return solve(map(Fact.of, facts), goal, Settings(effort), budget)
+
+
+def solve(facts: Iterable[Fact], goal: Term, settings: Settings, budget: Budget) -> Theorem | None:
+    """The goal from facts at given distances from it, or None."""
+    if normal(goal) is TRUE:
+        return evident(goal)
+    facts = list(facts)
+    for fact in facts:
+        if fact.formula is normal(goal):
+            return restated(fact.proof, goal)
+    denial = Fact(negation(goal), 0, lambda: rules.assume(negation(goal)))
+    try:
+        absurd = Search(settings, budget).refute([denial, *facts])
+    except OutOfTime:
+        return None
+    return None if absurd is None else rules.contradiction(goal, absurd)

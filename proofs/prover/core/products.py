@@ -1,0 +1,163 @@
+"""Contradictions among polynomial facts, found by multiplying facts so that their monomials cancel."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import combinations
+
+from flint import fmpq
+
+from deltaphi.proofs.kernel.normal import Monomial
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.core.elimination import cleared, substituted
+from deltaphi.proofs.prover.core.rows import UNIT, Row, absurdity, combination, square
+from deltaphi.proofs.prover.core.simplex import Simplex, satisfies
+
+_MOST_PRODUCTS = 2500
+_HIGHEST_DEGREE = 8
+_ROWS_PER_ROUND = 12
+
+
+def refute(rows: list[Row], effort: int, budget: Budget) -> Theorem | None:
+    """Falsehood from rows that are consistent while each monomial is read as a separate unknown."""
+    plain = _distinct([*rows, *cleared(rows)])
+    solved = substituted(rows)
+    solved = plain if solved is rows else _distinct([*solved, *cleared(solved)])
+    # Each attempt: the rows, the most factors in a product, and the rounds of multiplying.
+    attempts = [(solved, 1, 0), (plain, 2, 1), (solved, 2, 1), (solved, 3, 1)]
+    if effort > 1:
+        attempts += [(plain, 3, 1), (solved, 2, 2), (solved, 4, 1), (solved, 3, 2)]
+    tried = set()
+    for base, factors, rounds in attempts:
+        pool = _pool(base, factors, rounds, budget)
+        if (id(base), len(pool)) not in tried:
+            tried.add((id(base), len(pool)))
+            if (absurd := _solve(_useful(pool), budget)) is not None:
+                return absurd
+    return None
+
+
+def _distinct(rows: Iterable[Row]) -> list[Row]:
+    """Without repeats, and without the constant rows that hold."""
+    kept: dict[object, Row] = {}
+    for row in rows:
+        if any(row.terms) or not satisfies((row.terms.get((), fmpq(0)), fmpq(0)), row.relation):
+            scale = abs(row.terms[max(row.terms)]) if row.terms else 1
+            key = frozenset((monomial, str(c / scale)) for monomial, c in row.terms.items())
+            kept.setdefault((key, row.relation), row)
+    return list(kept.values())
+
+
+@cache
+def _splits(monomial: Monomial) -> list[tuple[Monomial, Monomial]]:
+    """Every way to write a monomial as a divisor, not 1, times the rest."""
+    positions = range(len(monomial))
+    return sorted({
+        (tuple(monomial[k] for k in chosen), tuple(monomial[k] for k in positions if k not in chosen))
+        for size in positions
+        for chosen in combinations(positions, size + 1)
+    })  # fmt: skip
+
+
+def _nonlinear(rows: Iterable[Row]) -> list[Monomial]:
+    found = {monomial for row in rows for monomial in row.terms if 1 < len(monomial) <= _HIGHEST_DEGREE}
+    return sorted(found, key=lambda monomial: (len(monomial), monomial))
+
+
+def _squares(monomials: list[Monomial]) -> Iterator[Row]:
+    """The squares of the atoms that repeat, and those of the sums and differences that could cancel."""
+    roots = sorted({(a,) for monomial in monomials for a, times in Counter(monomial).items() if times > 1})
+    present = set(monomials)
+    for root in roots:
+        yield square({root: fmpq(1)})
+    for first, second in [*combinations(roots, 2), *[(root, ()) for root in roots]]:
+        if not second or first + second in present:
+            yield from (square({first: fmpq(1), second: fmpq(sign)}) for sign in (1, -1))
+
+
+def _pool(rows: list[Row], factors: int, rounds: int, budget: Budget) -> list[Row]:
+    """The rows, and products of them in which one of their monomials occurs."""
+    base = [*rows, *_squares(_nonlinear(rows))] if rounds else rows
+    having: defaultdict[Monomial, list[int]] = defaultdict(list)
+    for position, row in enumerate(base):
+        for monomial in row.terms:
+            having[monomial].append(position)
+    pool, done = list(base), set[Monomial]()
+    made: set[tuple[Monomial, tuple[int, ...]]] = set()
+
+    def covers(monomial: Monomial, most: int, long_ones: int) -> Iterator[tuple[int, ...]]:
+        """Inequalities with one monomial each that multiply to this one. Few may have over two terms."""
+        for divisor, rest in _splits(monomial):
+            if divisor[0] == monomial[0] and (most > 1 or not rest):
+                for position in having.get(divisor, ()):
+                    spare = long_ones - (len(base[position].terms) > 2)
+                    if base[position].relation != "==" and spare >= 0:
+                        yield from (
+                            (position, *more) for more in (covers(rest, most - 1, spare) if rest else [()])
+                        )
+
+    def candidates(monomial: Monomial) -> Iterator[tuple[Monomial, tuple[int, ...]]]:
+        for divisor, rest in _splits(monomial):
+            yield from ((rest, (k,)) for k in having.get(divisor, ()) if rest and base[k].relation == "==")
+        yield from (((), tuple(sorted(chosen))) for chosen in covers(monomial, 2, 2) if len(chosen) == 2)
+        yield from (((), tuple(sorted(chosen))) for chosen in covers(monomial, factors, 1) if len(chosen) > 2)
+
+    for _ in range(rounds):
+        for monomial in [target for target in _nonlinear(pool) if target not in done]:
+            budget.check()
+            done.add(monomial)
+            for multiplier, chosen in candidates(monomial):
+                if (multiplier, chosen) not in made and len(made) < _MOST_PRODUCTS:
+                    made.add((multiplier, chosen))
+                    scale = {multiplier: fmpq(1)} if multiplier else UNIT
+                    pool.append(combination((scale, tuple(base[k] for k in chosen))))
+    return pool
+
+
+def _useful(pool: list[Row]) -> list[Row]:
+    """Without the rows that hold a monomial which no other row could cancel."""
+    signed = [
+        (row, [(monomial, c > 0) for monomial, c in row.terms.items() if monomial], row.relation == "==")
+        for row in pool
+    ]
+    while True:
+        counts: Counter[tuple[Monomial, bool]] = Counter()
+        for _, signs, equation in signed:
+            counts.update(signs)
+            if equation:
+                counts.update([(monomial, not sign) for monomial, sign in signs])
+        kept = [
+            (row, signs, equation)
+            for row, signs, equation in signed
+            if all(counts[m, not sign] > equation or (equation and counts[m, sign] > 1) for m, sign in signs)
+        ]
+        if len(kept) == len(signed):
+            return [row for row, _, _ in kept]
+        signed = kept
+
+
+def _solve(pool: list[Row], budget: Budget) -> Theorem | None:
+    """Add only the rows that the current point breaks, since most products never matter."""
+    simplex = Simplex(budget)
+    while True:
+        budget.check()
+        broken = []
+        for row in pool:
+            if not satisfies(simplex.value(row.terms), row.relation):
+                broken.append(row)
+                if len(broken) == _ROWS_PER_ROUND:
+                    break
+        if not broken:
+            return None
+        for row in broken:
+            if conflict := simplex.add(row):
+                return absurdity(conflict)
+        if conflict := simplex.check():
+            return absurdity(conflict)
+        pool = [row for row in pool if row not in broken]
+
+
+def factors(rows: Iterable[Row]) -> list[int]:
+    """The atoms that are multiplied by something."""
+    return sorted({atom for monomial in _nonlinear(rows) for atom in monomial})

@@ -1,0 +1,350 @@
+"""The search for a contradiction: split cases, decide the linear part, and add facts as they are needed."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
+from itertools import combinations
+from typing import Protocol
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.normal import ATOMS, negation, normal
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import FALSE, Term, fresh, implies, make
+from deltaphi.proofs.prover import logic
+from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.core import products, triggers
+from deltaphi.proofs.prover.core.atoms import atoms_of, meaning
+from deltaphi.proofs.prover.core.congruence import equal_if_alike, family, likeness
+from deltaphi.proofs.prover.core.rows import Conflict, Row, absurdity, row_of, terms_of
+from deltaphi.proofs.prover.core.simplex import NOUGHT, Simplex, satisfies
+
+_LINEAR = (">", ">=", "==")
+_MOST_ROUNDINGS = 6
+_meaning = cache(meaning)
+
+
+class Theory(Protocol):
+    """A source of facts about a new atom, given the atoms met before it."""
+
+    def __call__(self, atom: Term, earlier: Iterable[Term], /) -> Iterable[Theorem]: ...
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How hard to try. A `forall` is matched against atoms fewer than `reach` instances from the goal."""
+
+    effort: int = 2
+    reach: int = 2
+    strict: bool = False
+    theory: Theory | None = None
+
+
+class Fact:
+    """A formula in normal form, how many instances away from the goal it is, and how to prove it."""
+
+    def __init__(self, formula: Term, distance: int, prove: Callable[[], Theorem]) -> None:
+        self.formula, self.distance, self._prove = formula, distance, prove
+
+    @classmethod
+    def of(cls, theorem: Theorem, distance: int = 0) -> Fact:
+        """The fact that a theorem states."""
+        return cls(normal(theorem.conclusion), distance, lambda: theorem)
+
+    @cached_property
+    def proof(self) -> Theorem:
+        """A theorem whose conclusion has this normal form."""
+        return self._prove()
+
+    @cached_property
+    def theorem(self) -> Theorem:
+        """A theorem whose conclusion is exactly this formula."""
+        return logic.restated(self.proof, self.formula)
+
+
+@dataclass
+class Branch:
+    """What is known on one branch of the search."""
+
+    known: dict[Term, Fact] = field(default_factory=dict)
+    atoms: dict[Term, int] = field(default_factory=dict)  # Each with its distance from the goal.
+    rows: list[Row] = field(default_factory=list)
+    clauses: list[Fact] = field(default_factory=list)
+    universals: list[Fact] = field(default_factory=list)
+    roundings: int = 0
+    matched: tuple[int, int] = (0, 0)  # The numbers of universals and of near atoms at the last matching.
+
+    def copy(self) -> Branch:
+        """A branch to extend without touching this one."""
+        lists = self.rows.copy(), self.clauses.copy(), self.universals.copy()
+        return Branch(self.known.copy(), self.atoms.copy(), *lists, self.roundings, self.matched)
+
+
+class _Closed(Exception):
+    """The branch is contradictory."""
+
+    def __init__(self, absurd: Theorem) -> None:
+        self.absurd = absurd
+
+
+class Search:
+    """One attempt to derive falsehood."""
+
+    def __init__(self, settings: Settings, budget: Budget) -> None:
+        self._settings, self._budget = settings, budget
+        self._simplex = Simplex(budget)
+        self._waiting: list[Fact] = []
+        self._chosen: list[tuple[Fact, Term]] = []  # Each `exists`, and the variable that names its value.
+        self._probed: set[Fact] = set()
+
+    def refute(self, facts: Iterable[Fact], branch: Branch | None = None) -> Theorem | None:
+        """Falsehood from the facts and the branch, under their hypotheses."""
+        mark, chosen = self._simplex.mark(), len(self._chosen)
+        self._waiting = list(facts)
+        try:
+            self._explore(Branch() if branch is None else branch.copy())
+            return None
+        except _Closed as closed:
+            absurd = closed.absurd
+            for existence, variable in reversed(self._chosen[chosen:]):
+                if triggers.instance(existence.formula, variable) in absurd.hypotheses:
+                    absurd = logic.choose(existence.theorem, variable, logic.restated(absurd, FALSE))
+            return absurd
+        finally:
+            self._simplex.undo(mark)
+            del self._chosen[chosen:]
+
+    def consequences(self, facts: Iterable[Fact], goal: Term) -> list[Fact]:
+        """The comparisons and open disjunctions that follow without splitting, near the atoms of a goal."""
+        branch = Branch()
+        self._waiting = list(facts)
+        try:
+            self._meet(branch, normal(goal), 0)
+            self._saturate(branch)
+        except _Closed as closed:
+            return [Fact.of(closed.absurd)]
+        named = {variable.value for _, variable in self._chosen}
+        plain = [fact for fact in branch.known.values() if fact.formula.op in (*_LINEAR, "!=")]
+        return [fact for fact in (*plain, *branch.clauses) if named.isdisjoint(fact.formula.symbols)]
+
+    def _explore(self, branch: Branch) -> None:
+        """Return if the branch stays open, and raise `_Closed` if not."""
+        while True:
+            self._saturate(branch)
+            choice = self._choose(branch)
+            if choice is not None:
+                literal, distance = choice
+                absurd = self.refute([Fact(literal, distance, partial(rules.assume, literal))], branch)
+                if absurd is None:
+                    return
+                if literal not in absurd.hypotheses:
+                    raise _Closed(absurd)
+                self._waiting = [Fact.of(rules.contradiction(negation(literal), absurd), distance)]
+            elif not self._waiting:
+                self._multiply(branch)
+                return
+
+    def _saturate(self, branch: Branch) -> None:
+        """Add everything that follows without splitting."""
+        while True:
+            self._budget.check()
+            while self._waiting:
+                batch, self._waiting = self._waiting, []
+                for fact in batch:
+                    self._learn(branch, fact)
+            self._close_on(self._simplex.check())
+            self._propagate(branch)
+            if not self._waiting:
+                self._instantiate(branch)
+            if not self._waiting:
+                self._close_on(self._simplex.check())
+                return
+
+    def _close_on(self, conflict: Conflict | None) -> None:
+        if conflict is not None:
+            raise _Closed(absurdity(conflict))
+
+    def _learn(self, branch: Branch, fact: Fact) -> None:
+        formula = fact.formula
+        self._meet(branch, formula, fact.distance)
+        if formula in branch.known:
+            return
+        if formula is FALSE:
+            raise _Closed(fact.proof)
+        if negation(formula) in branch.known:
+            raise _Closed(logic.clash(fact.proof, branch.known[negation(formula)].proof))
+        branch.known[formula] = fact
+        match formula.op:
+            case "and":
+                for position, part in enumerate(formula.args):
+                    self._learn(branch, Fact(part, fact.distance, partial(_conjunct, fact, position)))
+            case "or":
+                branch.clauses.append(fact)
+            case "forall":
+                branch.universals.append(fact)
+            case "exists":
+                variable = fresh(f"_{formula.hint}{len(self._chosen)}_", formula.value, *branch.known)
+                self._chosen.append((fact, variable))
+                body = triggers.instance(formula, variable)
+                self._learn(branch, Fact(body, fact.distance, partial(rules.assume, body)))
+            case "!=":
+                self._state(logic.axiom("antisymmetry", x=formula.args[0], y=0), fact.distance)
+            case _:
+                branch.rows.append(row_of(formula, lambda: fact.theorem))
+                self._close_on(self._simplex.add(branch.rows[-1]))
+
+    def _state(self, theorem: Theorem, distance: int) -> None:
+        self._waiting.append(Fact.of(theorem, distance))
+
+    def _meet(self, branch: Branch, formula: Term, distance: int) -> None:
+        for atom in atoms_of(formula):
+            if atom not in branch.atoms:
+                theory = self._settings.theory
+                for theorem in (*_meaning(atom), *(theory(atom, branch.atoms) if theory else ())):
+                    self._state(theorem, distance)
+            branch.atoms[atom] = min(distance, branch.atoms.get(atom, distance))
+
+    def _propagate(self, branch: Branch) -> None:
+        """Drop the clauses that hold, and learn the last open part of any other."""
+        clauses, branch.clauses = branch.clauses, []
+        for clause in clauses:
+            parts = clause.formula.args
+            if any(part in branch.known for part in parts):
+                continue
+            if clause not in self._probed:
+                self._probed.add(clause)
+                self._probe(branch, clause)
+            denied = [branch.known[negation(part)] for part in parts if negation(part) in branch.known]
+            left = [part for part in parts if negation(part) not in branch.known]
+            if len(left) > 1:
+                branch.clauses.append(clause)
+            else:
+                last = left[0] if left else FALSE
+                self._waiting.append(Fact(last, clause.distance, partial(_resolve, clause, denied, last)))
+
+    def _probe(self, branch: Branch, clause: Fact) -> None:
+        """Learn which parts of a new clause the rows already rule out, such as an index out of its range."""
+        for part in clause.formula.args:
+            if part.op in _LINEAR and negation(part) not in branch.known:
+                row = row_of(part, partial(rules.assume, part))
+                if not satisfies(self._simplex.value(row.terms), row.relation):
+                    conflict = self._simplex.refutes(row)
+                    self._close_on(self._simplex.check())
+                    if conflict is not None:
+                        self._learn(
+                            branch, Fact(negation(part), clause.distance, partial(_deny, part, conflict))
+                        )
+                        self._close_on(self._simplex.check())
+
+    def _instantiate(self, branch: Branch) -> None:
+        near = [atom for atom, distance in branch.atoms.items() if distance < self._settings.reach]
+        if not branch.universals or branch.matched == (len(branch.universals), len(near)):
+            return
+        branch.matched = len(branch.universals), len(near)
+        for distance in range(self._settings.reach):
+            targets: defaultdict[object, list[Term]] = defaultdict(list)
+            for atom in near:
+                for head, application in (
+                    triggers.applications(atom) if branch.atoms[atom] <= distance else ()
+                ):
+                    targets[head].append(application)
+            for fact in branch.universals:
+                values = triggers.matches(fact.formula, targets, self._settings.strict)
+                for value in (*values, *triggers.boundaries(fact.formula)):
+                    body = triggers.instance(fact.formula, value)
+                    if body not in branch.known:
+                        self._waiting.append(Fact(body, distance + 1, partial(_specialise, fact, value)))
+
+    def _holds(self, formula: Term) -> bool:
+        """Whether the current point meets a formula. It is taken to meet every quantifier."""
+        if formula.op in ("and", "or"):
+            return (all if formula.op == "and" else any)(map(self._holds, formula.args))
+        if formula.op in ("forall", "exists"):
+            return True
+        return satisfies(self._simplex.value(terms_of(formula.args[0])), formula.op)
+
+    def _choose(self, branch: Branch) -> tuple[Term, int] | None:
+        """A formula to split on. With none, either new facts are waiting or the branch is complete."""
+        agreeing = None
+        for clause in sorted(branch.clauses, key=lambda clause: clause.distance):
+            parts = [part for part in clause.formula.args if negation(part) not in branch.known]
+            met = [part for part in parts if self._holds(part)]
+            if not met:
+                return parts[0], clause.distance
+            agreeing = agreeing or (met[0], clause.distance)
+        self._round(branch)
+        if not self._waiting:
+            self._identify(branch)
+        return None if self._waiting else agreeing
+
+    def _round(self, branch: Branch) -> None:
+        """Rule out a fractional value of an integer atom."""
+        for atom, distance in branch.atoms.items():
+            if atom.integer and branch.roundings < _MOST_ROUNDINGS:
+                real, small = self._simplex.value(terms_of(atom))
+                if real.q != 1 or small:
+                    below = int(real.floor()) - (real.q == 1 and small < 0)
+                    branch.roundings += 1
+                    self._state(logic.axiom("integer-gap", m=below, n=atom), distance)
+                    return
+
+    def _identify(self, branch: Branch) -> None:
+        """Rule out different values of two atoms whose arguments agree."""
+        families: defaultdict[object, list[Term]] = defaultdict(list)
+        for atom in branch.atoms:
+            families[family(atom)].append(atom)
+        families.pop(None, None)
+        value = cache(lambda term: self._simplex.value(terms_of(term)))
+        for atoms in families.values():
+            for first, second in combinations(atoms, 2):
+                alike = likeness(first, second) or likeness(second, first)
+                if alike and all(value(left) == value(right) for _, left, right in alike.holes):
+                    theorem = _equal_if_alike(alike)
+                    if normal(theorem.conclusion) not in branch.known:
+                        self._state(theorem, max(branch.atoms[first], branch.atoms[second]))
+
+    def _multiply(self, branch: Branch) -> None:
+        factors = [ATOMS[serial] for serial in products.factors(branch.rows)]
+        if self._settings.effort and factors:
+            divisors = [atom.args[1] for atom in branch.atoms if atom.op == "/"]
+            signs = [row for term in (*factors, *divisors) if (row := self._sign(term)) is not None]
+            absurd = products.refute([*signs, *branch.rows], self._settings.effort, self._budget)
+            if absurd is not None:
+                raise _Closed(absurd)
+
+    def _sign(self, term: Term) -> Row | None:
+        """The sign of a term, if the rows fix it."""
+        self._simplex.check()
+        value = self._simplex.value(terms_of(term))
+        options = [term > 0, term >= 0] if value > NOUGHT else [term < 0, term <= 0]
+        for option in [term >= 0, term <= 0] if value == NOUGHT else options:
+            opposite = negation(option)
+            if opposite.op in _LINEAR:
+                conflict = self._simplex.refutes(row_of(opposite, partial(rules.assume, opposite)))
+                if conflict is not None:
+                    sign = normal(option)
+                    return Row(terms_of(sign.args[0]), sign.op, partial(_deny, opposite, conflict))
+        return None
+
+
+_equal_if_alike = cache(equal_if_alike)
+
+
+def _conjunct(fact: Fact, position: int) -> Theorem:
+    return rules.conjunct(fact.theorem, position)
+
+
+def _specialise(fact: Fact, value: Term) -> Theorem:
+    return rules.specialise(fact.proof if fact.proof.conclusion.op == "forall" else fact.theorem, value)
+
+
+def _deny(literal: Term, conflict: Conflict) -> Theorem:
+    return rules.contradiction(negation(literal), absurdity(conflict))
+
+
+def _resolve(clause: Fact, denied: list[Fact], last: Term) -> Theorem:
+    """The last part of a clause, once the others are denied."""
+    rule = rules.restate(clause.proof, implies(make("and", *[fact.formula for fact in denied]), last))
+    return logic.use(rule, *[fact.proof for fact in denied])

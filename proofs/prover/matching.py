@@ -1,0 +1,88 @@
+"""Finding the terms at which a cited theorem speaks about a goal."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeAlias
+
+from deltaphi.proofs.kernel.normal import normal
+from deltaphi.proofs.kernel.terms import (
+    BINDERS,
+    FUNCTIONS,
+    Symbol,
+    Term,
+    body_at,
+    fresh,
+    is_variable,
+    substitute,
+    subterms,
+    symbol,
+)
+from deltaphi.proofs.prover.core.triggers import linear
+
+# For each symbol of the theorem, the variables that stand for its indices, and its value.
+Bindings: TypeAlias = dict[Symbol, tuple[tuple[Term, ...], Term]]
+
+
+def as_values(bindings: Bindings) -> Mapping[Term, Term]:
+    """The bindings as the kernel's `instantiate` takes them."""
+    return {
+        symbol(known.name, *parameters, integer=known.integer): value
+        for known, (parameters, value) in bindings.items()
+    }
+
+
+def _landmarks(formula: Term) -> list[Term]:
+    """The sums, functions and powers in a formula, the largest first."""
+    kinds = ("sum", "^", "min", "max", *FUNCTIONS)
+    return sorted((t for t in subterms(formula) if t.op in kinds and not t.loose), key=lambda t: -t.size)
+
+
+def matches(conclusion: Term, goal: Term, given: Bindings) -> Iterator[Bindings]:
+    """Ways to extend the bindings so that the conclusion, or its landmarks, are found in the goal."""
+    whole = _match(conclusion, goal, given, ())
+    if whole is not None and conclusion.symbols <= whole.keys():
+        yield whole
+    else:
+        yield from _match_all(_landmarks(conclusion), _landmarks(goal), given)
+
+
+def _match_all(patterns: Sequence[Term], targets: Sequence[Term], bindings: Bindings) -> Iterator[Bindings]:
+    open_patterns = [pattern for pattern in patterns if not pattern.symbols <= bindings.keys()]
+    if not open_patterns:
+        yield bindings
+        return
+    found = [more for t in targets if (more := _match(open_patterns[0], t, bindings, ())) is not None]
+    for extended in found or [bindings]:
+        yield from _match_all(open_patterns[1:], targets, extended)
+
+
+def _match(pattern: Term, term: Term, bindings: Bindings, bound: tuple[Term, ...]) -> Bindings | None:
+    """`bound` holds the variables of the binders entered so far, which stand for themselves."""
+    local = {variable.value for variable in bound}
+    unknown = pattern.symbols - local - bindings.keys()
+    if pattern.formula != term.formula:
+        return None
+    if not unknown:
+        return bindings if normal(substitute(pattern, as_values(bindings))) is normal(term) else None
+    if pattern.op == "symbol" and all(map(is_variable, pattern.args)) and set(pattern.args) <= set(bound):
+        escapes = local.difference(index.value for index in pattern.args) & term.symbols
+        fits = (
+            not escapes
+            and (term.integer or not pattern.integer)
+            and len(set(pattern.args)) == len(pattern.args)
+        )
+        return bindings | {pattern.value: (pattern.args, term)} if fits else None
+    if len(unknown) == 1 and not pattern.formula and not (only := next(iter(unknown))).arity:
+        variable = symbol(only.name, integer=only.integer)
+        if (line := linear(pattern, variable)) is not None:
+            value = normal((term - substitute(line[1], as_values(bindings))) / line[0])
+            return _match(variable, value, bindings, bound)
+    if (pattern.op, pattern.value, len(pattern.args)) != (term.op, term.value, len(term.args)):
+        return None
+    pairs = [(left, right, bound) for left, right in zip(pattern.args, term.args, strict=True)]
+    if pattern.op in BINDERS:
+        index = fresh("_k", pattern.value, pattern, term, *bound)
+        pairs[-1] = (body_at(pattern, index), body_at(term, index), (*bound, index))
+    result: Bindings | None = bindings
+    for left, right, inside in pairs:
+        result = None if result is None else _match(left, right, result, inside)
+    return result

@@ -1,0 +1,58 @@
+"""What a step may use: the hypotheses, the local assumptions and the steps before it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.normal import normal
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import Term, body_at
+from deltaphi.proofs.prover import logic
+from deltaphi.proofs.prover.core.search import Fact
+
+
+@dataclass
+class Scope:
+    """`ambient` facts take part in every step. `remote` ones do when a step cites nothing, or is stuck."""
+
+    named: dict[str, Theorem | None] = field(default_factory=dict)  # None for a step that failed.
+    ambient: list[Fact] = field(default_factory=list)
+    remote: list[Fact] = field(default_factory=list)
+    assumptions: list[Term] = field(default_factory=list)
+    obtained: list[tuple[Theorem, Term]] = field(default_factory=list)
+
+    def inner(self) -> Scope:
+        """A scope for the steps under a step."""
+        copies = self.named.copy(), self.ambient.copy(), self.remote.copy(), self.assumptions.copy()
+        return Scope(*copies)
+
+    def assuming(self, formula: Term, theorem: Theorem | None = None) -> Scope:
+        """An inner scope where a formula holds: by the theorem if there is one, and else as a hypothesis."""
+        inner = self.inner()
+        fact = Fact.of(theorem or rules.assume(formula))
+        return replace(inner, ambient=[fact, *inner.ambient], assumptions=[*inner.assumptions, formula])
+
+    def obtain(self, name: str, existence: Theorem, variables: tuple[Term, ...]) -> None:
+        """Name the values that an `exists` promises."""
+        for variable in variables:
+            self.obtained.append((existence, variable))
+            body = body_at(existence.conclusion, variable)
+            self.assumptions.append(body)
+            existence = rules.assume(body)
+            if body.op == "and" and len(body.args) == 2:
+                self.ambient.append(Fact.of(rules.conjunct(existence, 0), 1))
+                existence = rules.conjunct(existence, 1)
+        self.named[name] = existence
+        self.remote.append(Fact.of(existence, 1))
+
+    def release(self, theorem: Theorem) -> Theorem:
+        """A theorem of this scope that mentions no obtained variable, freed of the hypotheses about them."""
+        for existence, variable in reversed(self.obtained):
+            if normal(body_at(existence.conclusion, variable)) in theorem.hypotheses:
+                theorem = logic.choose(existence, variable, theorem)
+        return theorem
+
+    def hides(self, formula: Term) -> bool:
+        """Whether a formula mentions a variable that was obtained here, and so cannot leave the scope."""
+        return any(variable.value in formula.symbols for _, variable in self.obtained)

@@ -1,0 +1,183 @@
+"""Proving a proof file's steps in order."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.calculus import defined, expand
+from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.normal import normal
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.statement import Statement, assumption, establish, obligation
+from deltaphi.proofs.kernel.terms import TRUE, Term, make
+from deltaphi.proofs.outline import Outline, Step
+from deltaphi.proofs.prover import logic
+from deltaphi.proofs.prover.argument import Argument
+from deltaphi.proofs.prover.budget import Budget, OutOfTime
+from deltaphi.proofs.prover.citations import BadCitation
+from deltaphi.proofs.prover.core.search import Fact
+from deltaphi.proofs.prover.goals import Prover, is_quantified
+from deltaphi.proofs.prover.scope import Scope
+
+
+@dataclass(frozen=True)
+class StepProof:
+    """How one step went. `context` is the step as a claim under everything that it may assume."""
+
+    step: Step
+    name: str
+    proved: bool
+    context: Statement
+    note: str
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Proof:
+    """`theorem` says that the assumptions imply the claim, and is None if any step failed.
+
+    `certifiable` holds the proved top-level steps that stand on the statement alone, and last the theorem.
+    """
+
+    theorem: Theorem | None
+    certifiable: list[tuple[Statement, Theorem]]
+    steps: list[StepProof]
+
+
+def prove_outline(
+    outline: Outline,
+    theorems: Callable[[str], Theorem | None],
+    seconds_per_step: float,
+    on_step: Callable[[StepProof], None] | None = None,
+) -> Proof:
+    """Try every step. `theorems` gives the `Proof.theorem` of a cited block, if it is proved."""
+    return _Prover(outline, theorems, seconds_per_step, on_step).prove()
+
+
+def _claim_of(theorem: Theorem, claim: Term) -> Theorem:
+    """From `obligation(claim)`, the claim alone."""
+    return theorem if defined(claim) is TRUE else rules.conjunct(theorem, 1)
+
+
+class _Prover:
+    def __init__(
+        self,
+        outline: Outline,
+        theorems: Callable[[str], Theorem | None],
+        seconds: float,
+        on_step: Callable[[StepProof], None] | None,
+    ) -> None:
+        self._outline, self._theorems, self._seconds, self._on_step = outline, theorems, seconds, on_step
+        self._results: list[StepProof] = []
+        self._nested_seconds = 0.0
+
+    def prove(self) -> Proof:
+        outline, scope = self._outline, self._hypotheses()
+        statement, certifiable = outline.statement, []
+        hidden = {given.defines[0].value for given in outline.local_definitions if given.defines}
+        for step in outline.steps:
+            theorem = self._step(scope, step, step.name)
+            if (
+                theorem is not None
+                and not scope.hides(step.formula)
+                and hidden.isdisjoint(step.formula.symbols)
+            ):
+                theorem = self._without_local_definitions(scope.release(theorem))
+                name = outline.name if step is outline.steps[-1] else f"{outline.name}/{step.name}"
+                certifiable.append((statement._replace(name=name, claim=step.formula), theorem))
+        self._results.sort(key=lambda result: result.step.line)
+        if not all(result.proved for result in self._results):
+            return Proof(None, [pair for pair in certifiable if pair[0].name != outline.name], self._results)
+        together = rules.assume(make("and", *map(assumption, (*statement.given, *statement.trusted))))
+        theorem = _claim_of(certifiable[-1][1], statement.claim)
+        for position in range(len(together.conclusion.args)):
+            theorem = rules.cut(rules.conjunct(together, position), theorem)
+        return Proof(rules.discharge(together.conclusion, theorem), certifiable, self._results)
+
+    def _hypotheses(self) -> Scope:
+        scope, local = Scope(), self._outline.local_definitions
+        for given in self._outline.given:
+            theorem = rules.assume(given.formula if given in local else assumption(given.formula))
+            facts = [theorem]
+            if given not in local and not given.formula.derives and defined(given.formula) is not TRUE:
+                theorem = rules.conjunct(theorem, 1)
+                # That a definition has a value is to be proved, not assumed.
+                facts = [theorem] if given.defines else [theorem, rules.conjunct(facts[0], 0)]
+            for part in [part for fact in facts for part in logic.parts(fact)]:
+                plain = not is_quantified(part.conclusion)
+                (scope.ambient if plain else scope.remote).append(Fact.of(part, 1))
+            if given.name is not None:
+                scope.named[given.name] = theorem
+        return scope
+
+    def _without_local_definitions(self, theorem: Theorem) -> Theorem:
+        for given in reversed(self._outline.local_definitions):
+            if given.defines is not None and normal(given.formula) in theorem.hypotheses:
+                theorem = rules.define(*given.defines, theorem)
+        return theorem
+
+    def _step(self, scope: Scope, step: Step, name: str) -> Theorem | None:
+        """Prove that a step is defined and true, record how it went, and add it to the scope."""
+        given = (*[given.formula for given in self._outline.given], *scope.assumptions)
+        context = Statement(name, given, (), step.formula)
+        started, outer, self._nested_seconds = time.process_time(), self._nested_seconds, 0.0
+        try:
+            theorem, note = self._defined_and_true(scope, step, name)
+            if theorem is not None:
+                self._establish(context, theorem)
+        except (BadCitation, Rejected) as error:
+            theorem, note = None, str(error)
+        except OutOfTime:
+            theorem, note = None, "out of time"
+        spent = time.process_time() - started
+        result = StepProof(step, name, theorem is not None, context, note, spent - self._nested_seconds)
+        self._nested_seconds = outer + spent
+        self._results.append(result)
+        if self._on_step is not None:
+            self._on_step(result)
+        scope.named[step.name] = claim = theorem and _claim_of(theorem, step.formula)
+        if claim is not None and step.obtains:
+            scope.obtain(step.name, claim, step.variables)
+        elif claim is not None:
+            scope.remote.append(Fact.of(claim, 1))
+        return theorem
+
+    def _defined_and_true(self, scope: Scope, step: Step, name: str) -> tuple[Theorem | None, str]:
+        def inner(inside: Scope, nested: Step) -> Theorem | None:
+            theorem = self._step(inside, nested, f"{name}.{nested.name}")
+            return theorem and _claim_of(theorem, nested.formula)
+
+        plain = replace(step, variables=()) if step.obtains else step
+        argument = Argument(plain, self._theorems, inner, self._seconds)
+        found = argument.prove(scope, expand(step.formula))
+        if not found:
+            return None, "; ".join(argument.notes)
+        conditions = [defined(step.formula)]
+        if step is self._outline.steps[-1]:
+            conditions += [defined(given.formula) for given in self._outline.given if given.defines]
+        shown = self._conditions(scope, conditions, found)
+        if isinstance(shown, Term):
+            return None, f"it holds where it is defined, but it was not shown that {shown}"
+        both = found[0] if conditions[0] is TRUE else rules.conjoin([shown[0], found[0]])
+        return logic.restated(both, obligation(step.formula)), ""
+
+    def _conditions(
+        self, scope: Scope, conditions: list[Term], found: Sequence[Theorem]
+    ) -> list[Theorem] | Term:
+        """The proofs of conditions of definedness, or the part of one that stays open."""
+        prover, shown = Prover(Budget(self._seconds)), []
+        own = [Fact.of(theorem, 1) for theorem in found]
+        for condition in conditions:
+            theorem = prover.prove(condition, scope.ambient, [*scope.remote, *own])
+            if theorem is None:
+                return condition if prover.stuck is None else prover.stuck
+            shown.append(theorem)
+        return shown
+
+    def _establish(self, context: Statement, theorem: Theorem) -> None:
+        """Have the kernel confirm a step. What was assumed bare, the context assumes with its definedness."""
+        for given in context.given:
+            if not given.derives and defined(given) is not TRUE and normal(given) in theorem.hypotheses:
+                theorem = rules.cut(rules.conjunct(rules.assume(assumption(given)), 1), theorem)
+        establish(context, theorem)

@@ -54,7 +54,7 @@ class Term:
         *("symbols", "loose", "derives", "depth", "size", "hint"),
     )
 
-    def __init__(self, op: str, value: Any, args: tuple[Term, ...]) -> None:
+    def __init__(self, op: str, value: Any, args: tuple[Term, ...], hint: str) -> None:
         self.op, self.value, self.args = op, value, args
         self.serial = next(_serials)
         self.formula: bool = op in (*COMPARISONS, *CONNECTIVES, "forall", "exists")
@@ -75,7 +75,7 @@ class Term:
         self.derives: bool = derives
         self.depth: int = depth + 1
         self.size: int = size
-        self.hint = "i"  # A name to show for a binder's variable. It has no meaning.
+        self.hint = hint  # A name to show for a binder's variable. It has no meaning.
 
     def __bool__(self) -> bool:
         raise TypeError("a term has no truth value in Python")
@@ -121,7 +121,7 @@ def _is_integer(op: str, value: Any, args: tuple[Term, ...]) -> bool:
     return op in ("floor", "ceil")
 
 
-def _node(op: str, value: Any, args: tuple[Term, ...]) -> Term:
+def _node(op: str, value: Any, args: tuple[Term, ...], hint: str = "i") -> Term:
     term = _interned.get((op, value, args))
     if term is None:
         kinds, signature = "".join("f" if arg.formula else "t" for arg in args), SIGNATURES[op]
@@ -132,7 +132,7 @@ def _node(op: str, value: Any, args: tuple[Term, ...]) -> Term:
         if op == "diff":
             real_variable = (is_variable(args[1]) or args[1].op == "bound") and not args[1].integer
             require(real_variable, "diff needs a real variable as its second argument")
-        term = Term(op, value, args)
+        term = Term(op, value, args, hint)
         spend(5 + len(args) + len(term.symbols) // 4)
         require(term.depth <= MAX_DEPTH, "a term is nested deeper than the limit")
         require(term.size <= MAX_TERM_SIZE, "a term is larger than the limit")
@@ -173,24 +173,18 @@ def bind(op: str, variable: Term, *operands: Operand) -> Term:
     *ends, body = map(as_term, operands)
     require(not body.loose, "the body refers to a variable that nothing binds")
     body = _replace(body, {variable.value: ((), _node("bound", (0, variable.integer), ()))})
-    term = _node(op, variable.integer, (*ends, body))
-    term.hint = variable.value.name
-    return term
+    return _node(op, variable.integer, (*ends, body), variable.value.name)
 
 
 def rebuild(term: Term, args: tuple[Term, ...]) -> Term:
     """The same operator on other arguments."""
     require(len(args) == len(term.args), "the number of arguments changed")
-    rebuilt = _node(term.op, term.value, args)
-    rebuilt.hint = term.hint
-    return rebuilt
+    return _node(term.op, term.value, args, term.hint)
 
 
 def quantifier(op: str, model: Term, body: Term) -> Term:
     """`forall` or `exists` over the variable of another quantifier, with a body that is already bound."""
-    term = _node(op, model.value, (body,))
-    term.hint = model.hint
-    return term
+    return _node(op, model.value, (body,), model.hint)
 
 
 def as_term(operand: Operand) -> Term:

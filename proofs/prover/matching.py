@@ -82,7 +82,12 @@ def _match(pattern: Term, term: Term, bindings: Bindings, bound: tuple[Term, ...
     if pattern.op in BINDERS:
         index = fresh("_k", pattern.value, pattern, term, *bound)
         pairs[-1] = (body_at(pattern, index), body_at(term, index), (*bound, index))
-    result: Bindings | None = bindings
-    for left, right, inside in pairs:
-        result = None if result is None else _match(left, right, result, inside)
-    return result
+    # A part such as f[i + 1] can only be compared once another part, f[i], has told what f is.
+    while pairs:
+        attempts = ((pair, _match(pair[0], pair[1], bindings, pair[2])) for pair in pairs)
+        matched = next(((pair, result) for pair, result in attempts if result is not None), None)
+        if matched is None:
+            return None
+        pairs.remove(matched[0])
+        bindings = matched[1]
+    return bindings

@@ -252,7 +252,10 @@ class Search:
                     targets[head].append(application)
             for fact in branch.universals:
                 values = triggers.matches(fact.formula, targets, self._settings.strict)
-                for value in (*values, *triggers.boundaries(fact.formula)):
+                desperate = not values and not fact.distance and not self._settings.strict
+                if desperate or triggers.is_blind(fact.formula):
+                    values += triggers.boundaries(fact.formula)
+                for value in values:
                     body = triggers.instance(fact.formula, value)
                     if body not in branch.known:
                         self._waiting.append(Fact(body, distance + 1, partial(_specialise, fact, value)))

@@ -85,10 +85,13 @@ def matches(universal: Term, targets: dict[object, list[Term]], strict: bool) ->
     ]
 
 
+def is_blind(universal: Term) -> bool:
+    """Whether a `forall` has no atom to match."""
+    return not _slots(universal)
+
+
 def boundaries(universal: Term) -> Iterable[Term]:
-    """For a `forall` with no atom to match, the values at which its comparisons turn."""
-    if _slots(universal):
-        return
+    """The values at which the comparisons in a `forall` turn, such as the ends of its range."""
     variable, body = unbind(universal)
     for term in subterms(normal(body)):
         if term.op in COMPARISONS and (line := linear(term.args[0], variable)) is not None:

@@ -1,0 +1,139 @@
+"""The shape of a proof file: its blocks, their lines, and which lines stand under which."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from deltaphi.proofs.language.scanner import LABEL, normalise
+from deltaphi.proofs.language.source import MAX_FILE_BYTES, MAX_NAME_LENGTH, MAX_STEP_NESTING, Source
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.files import read_text
+
+STEPS = ("step", "obtain", "show")
+_HEADS = ("theorem", "erratum")
+_THEOREM_WIDE = ("integer", "given", "trust", "define", "repair")
+_KEYWORD = re.compile(rf"(\s*)({'|'.join((*_HEADS, *STEPS, *_THEOREM_WIDE, 'let', 'by'))})\b")
+_NAMED = re.compile(rf"\s*({LABEL.pattern})\s*(:?)")
+
+
+@dataclass
+class Line:
+    """A keyword and its text, which runs from `start` to `end` in the source and may span line breaks."""
+
+    keyword: str
+    number: int
+    indentation: str
+    position: int
+    start: int
+    end: int
+    inner: list["Line"] = field(default_factory=list)
+
+    def is_under(self, other: "Line") -> bool:
+        """Whether this line is clearly indented deeper: by a tab, or by two spaces or more."""
+        extra = self.indentation[len(other.indentation) :]
+        return self.indentation.startswith(other.indentation) and (len(extra) >= 2 or extra == "\t")
+
+
+@dataclass
+class Block:
+    """A `theorem` or an `erratum` whose lines are not parsed yet. Its source has spaces for comments."""
+
+    name: str
+    path: Path
+    source: Source
+    head: Line
+    comment: str
+    lines: list[Line] = field(default_factory=list)
+
+    def nested(self) -> list[Line]:
+        """The outermost lines, each step holding those that stand under it."""
+        outermost: list[Line] = []
+        open_steps: list[Line] = []
+        for line in self.lines:
+            line.inner = []
+            if line.keyword in _THEOREM_WIDE:
+                outermost.append(line)
+                continue
+            kept = 1 if line.keyword == "by" else 0
+            while len(open_steps) > kept and (line.keyword == "show" or not line.is_under(open_steps[-1])):
+                open_steps.pop()
+            if line.keyword == "by" and not open_steps:
+                raise self.source.error(line.position, "'by' must follow a step")
+            (open_steps[-1].inner if open_steps else outermost).append(line)
+            if line.keyword in STEPS:
+                open_steps.append(line)
+            if len(open_steps) > MAX_STEP_NESTING:
+                cause = f"steps are nested deeper than the limit of {MAX_STEP_NESTING} levels"
+                raise self.source.error(line.position, cause)
+        return outermost
+
+
+def label(source: Source, line: Line) -> tuple[str | None, int]:
+    """The `NAME:` that begins a line's text, if any, and where the rest starts."""
+    found = _NAMED.match(source.text, line.start, line.end)
+    if found is None or not found.group(2):
+        return None, line.start
+    return _checked(source, found), found.end()
+
+
+def sole_name(source: Source, line: Line) -> str:
+    """The name that is all of a line's text."""
+    found = _NAMED.match(source.text, line.start, line.end)
+    if found is None or "\n" in source.text[line.start : found.start(1)]:
+        raise source.error(line.start, f"expected a name after '{line.keyword}', such as weight-bound")
+    if rest := source.text[found.end() : line.end].lstrip():
+        cause = "expected one name of letters, digits and hyphens, then a line that begins with a keyword"
+        raise source.error(line.end - len(rest), f"{cause}, such as 'given', 'step' or 'show'")
+    return _checked(source, found)
+
+
+def _checked(source: Source, found: re.Match[str]) -> str:
+    name = normalise(found.group(1))
+    if len(name) > MAX_NAME_LENGTH or not LABEL.fullmatch(name):
+        raise source.error(
+            found.start(1), f"a name has at most {MAX_NAME_LENGTH} letters, digits and hyphens"
+        )
+    return name
+
+
+def read_blocks(path: Path) -> list[Block]:
+    """The blocks of a file."""
+    return split_blocks(read_text(path, MAX_FILE_BYTES), path)
+
+
+def split_blocks(text: str, path: Path) -> list[Block]:
+    """The blocks of a file's text."""
+    if len(text) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+    rows = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+    source = Source(str(path), "\n".join(row.partition("#")[0].ljust(len(row)) for row in rows), is_file=True)
+    groups: list[tuple[str, list[Line]]] = []
+    comments: list[str] = []
+    offset = 0
+    for number, row in enumerate(rows, 1):
+        code, mark, comment = row.partition("#")
+        code, found = code.rstrip(), _KEYWORD.match(code)
+        if found and found.group(2) in _HEADS:
+            groups.append(("\n".join(comments), []))
+        if code and not groups:
+            cause = "expected 'theorem NAME' or 'erratum NAME'; a comment begins with #"
+            raise source.error(offset + len(code) - len(code.lstrip()), cause)
+        if found:
+            place = (offset + found.start(2), offset + found.end(), offset + len(code))
+            groups[-1][1].append(Line(found.group(2), number, found.group(1), *place))
+        elif code:
+            groups[-1][1][-1].end = offset + len(code)
+        if mark and not code:
+            comments.append(comment.strip())
+        else:
+            comments.clear()
+        offset += len(row) + 1
+    if not groups:
+        raise InputError(f"{path}: the file holds no theorem; begin one with 'theorem NAME'")
+    blocks: dict[str, Block] = {}
+    for comment, (head, *lines) in groups:
+        name = sole_name(source, head)
+        if name in blocks:
+            raise source.error(head.position, f"line {blocks[name].head.number} already has the name {name}")
+        blocks[name] = Block(name, path, source, head, comment, lines)
+    return list(blocks.values())

@@ -1,0 +1,82 @@
+"""What the names in a claim or a theorem stand for."""
+
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from lark import Token
+
+from deltaphi.proofs.kernel.statement import is_name
+from deltaphi.proofs.kernel.terms import FUNCTIONS, Symbol, Term, symbol
+from deltaphi.proofs.language.source import Source
+from deltaphi.proofs.language.syntax import position
+
+EULER = ("e", "E")
+FUNCTION_NAMES = (*FUNCTIONS, "ln", "min", "max")
+
+
+@dataclass(eq=False)
+class Local:
+    """A variable of a quantifier, a sum, an `obtain` line, or a definition (whose `parameter` it is)."""
+
+    variable: Term
+    parameter: bool = False
+
+
+@dataclass(eq=False)
+class Macro:
+    """A `let` line, with the scope in which it stands."""
+
+    parameters: tuple[Term, ...]
+    value: Term
+    scope: "Scope"
+
+
+Scope: TypeAlias = dict[str, Local | Macro]
+
+
+def objection(name: str) -> str | None:
+    """Why a name cannot be a variable's, if it cannot."""
+    if name in EULER:
+        return f"{name} is Euler's number; give the variable another name"
+    if name in FUNCTION_NAMES:
+        return f"{name} is a function, and needs its argument in round brackets: {name}(x)"
+    return None if is_name(name) and name != "_" else f"{name!r} cannot be the name of a variable"
+
+
+@dataclass
+class Names:
+    """The names of one claim or theorem that no scope holds, and those that some scope has held."""
+
+    integers: set[str] = field(default_factory=set)
+    free: dict[str, Symbol] = field(default_factory=dict)
+    abbreviated: set[str] = field(default_factory=set)
+    bound: dict[str, tuple[Source, Token]] = field(default_factory=dict)
+
+    def use(self, source: Source, name: Token, indices: list[Term]) -> Term:
+        """A free variable, or a member of a family."""
+        known = self.free.get(name)
+        if known is None:
+            if name in self.abbreviated:
+                raise source.error(position(name), f"the 'let' that defines {name} does not reach this line")
+            require_name(source, name)
+            known = self.free[name.value] = Symbol(name.value, name in self.integers, len(indices))
+        if known.arity != len(indices):
+            counts = [
+                {0: "no index", 1: "1 index"}.get(n, f"{n} indices") for n in (len(indices), known.arity)
+            ]
+            raise source.error(position(name), f"{name} has {counts[0]} here, but {counts[1]} earlier")
+        return symbol(known.name, *indices, integer=known.integer)
+
+    def refuse_shadows(self, *formulas: Term) -> None:
+        """Refuse a bound variable that has the name of one that is free in the formulas."""
+        free = {known.name for formula in formulas for known in formula.symbols}
+        for name, (source, token) in self.bound.items():
+            if name in free:
+                cause = f"{name} is also a free variable of the statement; give this one another name"
+                raise source.error(position(token), cause)
+
+
+def require_name(source: Source, name: Token) -> None:
+    """Refuse a name that cannot be a variable's."""
+    if cause := objection(name.value):
+        raise source.error(position(name), cause)

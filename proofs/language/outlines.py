@@ -1,0 +1,261 @@
+"""Reading the blocks of a proof file as outlines."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from lark import Token, Tree
+
+from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.printing import index_range
+from deltaphi.proofs.kernel.rules import definition
+from deltaphi.proofs.kernel.terms import Term, body_at, fresh, symbol
+from deltaphi.proofs.language.formulas import Binder, Builder
+from deltaphi.proofs.language.layout import STEPS, Block, Line, label, read_blocks, sole_name, split_blocks
+from deltaphi.proofs.language.names import Local, Macro, Names, Scope, require_name
+from deltaphi.proofs.language.scanner import HINT_WORDS
+from deltaphi.proofs.language.syntax import Node, parse, position
+from deltaphi.proofs.outline import Abbreviation, Citation, Given, Outline, Step
+
+
+def read_outlines(path: Path) -> list[Outline]:
+    """The theorems and errata of a proof file."""
+    return [outline_of(block) for block in read_blocks(Path(path))]
+
+
+def parse_outlines(text: str, path: Path = Path("<text>")) -> list[Outline]:
+    """The theorems and errata in the text of a proof file. Errors name `path`."""
+    return [outline_of(block) for block in split_blocks(text, Path(path))]
+
+
+def outline_of(block: Block) -> Outline:
+    """Parse one block."""
+    return _Reader(block).outline()
+
+
+class _Reader:
+    def __init__(self, block: Block) -> None:
+        self.block, self.source, self.names = block, block.source, Names()
+        self.builder = Builder(self.source, self.names)
+        self.error = self.builder.error
+        self.given: list[Given] = []
+        self.abbreviations: dict[str, Abbreviation] = {}
+        self.step_names: set[str] = set()
+
+    def outline(self) -> Outline:
+        block, lines = self.block, self.block.nested()
+        for line in lines:
+            for name in self.parts(line.start, line, "NAMES") if line.keyword == "integer" else ():
+                require_name(self.source, name)
+                self.names.integers.add(name.value)
+        scope: Scope = {}
+        steps: list[Step] = []
+        taken: set[str] = set()
+        for line in lines:
+            if line.keyword in ("given", "trust", "define"):
+                self.assume(line, scope, taken)
+            elif line.keyword == "let":
+                name, macro = self.let(line, scope)
+                text = self.text(line.start, line.end)
+                self.abbreviations[name] = Abbreviation(line.number, text, macro.parameters, macro.value)
+            elif line.keyword in STEPS:
+                if steps and steps[-1].name == "show":
+                    cause = "'show' is the last step of a theorem; indent the steps that prove it under it"
+                    raise self.source.error(line.position, cause)
+                steps.append(self.step(line, scope, taken))
+        if not steps or steps[-1].name != "show":
+            raise self.source.error(block.head.position, f"{block.name} has no 'show' line")
+        self.names.refuse_shadows(steps[-1].formula, *[given.formula for given in self.given])
+        head = (block.name, block.path, block.head.number)
+        return Outline(
+            *head, tuple(self.given), tuple(steps), self.abbreviations, block.comment, self.repair()
+        )
+
+    def repair(self) -> str | None:
+        head = self.block.head
+        lines = [line for line in self.block.lines if line.keyword == "repair"]
+        if len(lines) != (head.keyword == "erratum"):
+            cause = "an erratum has one line 'repair THEOREM', and a theorem has none"
+            raise self.source.error((lines[-1] if lines else head).position, cause)
+        return sole_name(self.source, lines[0]) if lines else None
+
+    def parts(self, start: int, line: Line, form: str) -> list[Any]:
+        tree: Any = parse(self.source, start, line.end, form)
+        return list(tree.children)
+
+    def text(self, start: int, end: int) -> str:
+        return " ".join(self.source.text[start:end].split())
+
+    def name(self, line: Line, name: str | None, taken: set[str]) -> str:
+        """The name of a fact, which it now takes from the names that are still free."""
+        if name is None:
+            raise self.source.error(line.start, f"expected a name and a colon: '{line.keyword} NAME: ...'")
+        if name in taken or name in (*HINT_WORDS, "show", "hypothesis"):
+            cause = "is already taken" if name in taken else "is a word of the language"
+            raise self.source.error(line.position, f"the name {name} {cause}")
+        taken.add(name)
+        return name
+
+    def assume(self, line: Line, scope: Scope, taken: set[str]) -> None:
+        if line.keyword == "define":
+            given = self.define(line, scope)
+        else:
+            name, start = label(self.source, line)
+            formula = self.builder.assumption(self.parts(start, line, "FORMULA")[0], scope)
+            given = Given(name, line.number, self.text(start, line.end), formula, line.keyword == "trust")
+        self.refuse_obtained(line, given.formula, scope)
+        if given.name is not None or given.trusted:
+            taken.add(self.name(line, given.name, taken | self.step_names))
+        self.given.append(given)
+
+    def refuse_obtained(self, line: Line, formula: Term, scope: Scope) -> None:
+        for known in sorted(formula.symbols):
+            if isinstance(scope.get(known.name), Local):
+                cause = f"{known.name} comes from 'obtain', so the statement cannot mention it"
+                raise self.source.error(line.position, cause)
+
+    def head(self, node: Any, scope: Scope) -> tuple[Token, tuple[Term, ...], Scope]:
+        """The name and the parameters left of `=`, and the scope right of it."""
+        shaped = isinstance(node, Tree) and node.data in ("call", "member")
+        name, *parameters = [node.children[0], *node.children[1].children] if shaped else [node]
+        inner, variables = dict(scope), []
+        for token in (name, *parameters):
+            if not isinstance(token, Token) or token.type != "NAME":
+                raise self.error(token, "expected a name left of '=', as in w, W[t] or gap(x, y)")
+            require_name(self.source, token)
+        for count, token in enumerate(parameters):
+            if token in (name, *parameters[:count]):
+                raise self.error(token, f"{token} stands twice left of '='")
+            variables.append(symbol(token.value, integer=node.data == "member"))
+            inner[token.value] = Local(variables[-1], parameter=True)
+        return name, tuple(variables), inner
+
+    def let(self, line: Line, scope: Scope) -> tuple[str, Macro]:
+        left, right = self.parts(line.start, line, "DEFINITION")
+        name, parameters, inner = self.head(left, scope)
+        value = self.builder.build(right, inner)
+        if name in scope or name in self.names.free or name in self.names.integers or name == "diff":
+            advice = "; for recursion, use 'define'" if any(s.name == name for s in value.symbols) else ""
+            raise self.error(name, f"{name} is already in use, so 'let' cannot give it a meaning{advice}")
+        scope[name.value] = macro = Macro(parameters, value, dict(scope))
+        self.names.abbreviated.add(name.value)
+        return name.value, macro
+
+    def define(self, line: Line, scope: Scope) -> Given:
+        left, right = self.parts(line.start, line, "DEFINITION")
+        name, indices, inner = self.head(left, scope)
+        if not indices or not indices[0].integer or name in scope:
+            raise self.error(name, "expected a new family, as in 'define H[k] = ...'; otherwise use 'let'")
+        member, value = self.builder.term(left, inner), self.builder.term(right, inner)
+        if any(given.defines and member.value in given.defines[1].symbols for given in self.given):
+            raise self.error(name, f"an earlier definition already mentions {name}")
+        try:
+            formula = definition(member, value)
+        except Rejected as error:
+            raise self.error(right, str(error)) from None
+        return Given(
+            name.value, line.number, self.text(line.start, line.end), formula, defines=(member, value)
+        )
+
+    def step(self, line: Line, scope: Scope, taken: set[str]) -> Step:
+        """Read a step. What it obtains is added to the scope, and its name to those that are taken."""
+        written, start = label(self.source, line)
+        obtains = line.keyword == "obtain"
+        if line.keyword == "show":
+            name, start = "show", line.start
+        else:
+            name = self.name(line, written, taken)
+            self.step_names.add(name)
+        tree, *hints = self.parts(start, line, "STEP")
+        formula = self.builder.formula(tree, scope)
+        if name == "show":
+            self.refuse_obtained(line, formula, scope)
+        binders = self.leading(tree, "exists" if obtains else "forall")
+        if obtains and not binders:
+            raise self.error(tree, "expected 'exists' after 'obtain NAME:'")
+        named: Scope = {b.name.value: Local(symbol(b.name.value, integer=b.integer)) for b in binders}
+        text = self.text(start, position(hints[0]) if hints else line.end)
+        step = Step(name, line.number, text, formula, _variables(formula, binders, obtains, scope), obtains)
+        step = self.body(step, line, hints, dict(scope) if obtains else scope | named, set(taken))
+        if obtains:
+            for binder in binders:
+                if binder.name in self.names.free:
+                    raise self.error(binder.name, f"{binder.name} is already in use; obtain another name")
+            scope |= named
+        return step
+
+    def leading(self, node: Any, word: str) -> list[Binder]:
+        """The variables of the quantifiers that a formula begins with."""
+        binders = []
+        while isinstance(node, Tree):
+            if node.data == "quantified" and node.children[0] == word:
+                binders += self.builder.binders(node.children[1])
+            elif node.data != "group" and (node.data, word) != ("implication", "forall"):
+                break
+            node = node.children[-1]
+        return binders
+
+    def body(self, step: Step, line: Line, hints: list[Any], scope: Scope, taken: set[str]) -> Step:
+        steps = []
+        for inner in line.inner:
+            if inner.keyword == "by":
+                hints += self.parts(inner.position, inner, "HINTS")
+            elif inner.keyword == "let":
+                self.let(inner, scope)
+            else:
+                steps.append(self.step(inner, scope, taken))
+        for hint in [hint for listed in hints for hint in listed.children[1:]]:
+            step = self.hinted(step, hint, scope)
+        return replace(step, steps=tuple(steps))
+
+    def hinted(self, step: Step, hint: Any, scope: Scope) -> Step:
+        last = hint.children[-1]
+        if hint.data == "cases":
+            return replace(step, splits=(*step.splits, self.builder.formula(last, scope)))
+        if hint.data == "witness":
+            return replace(step, witnesses=(*step.witnesses, self.builder.term(last, scope)))
+        if hint.data == "induction":
+            variable = symbol(last.value, integer=True)
+            if step.obtains or variable not in step.variables:
+                raise self.error(last, f"induction needs a step that begins 'forall {last} in low..high:'")
+            if step.induction is not None:
+                raise self.error(hint, "a step has one induction; put the other in a step under it")
+            return replace(step, induction=variable)
+        citation = self.citation(last if hint.data == "summing" else hint, scope, hint.data == "summing")
+        return replace(step, citations=(*step.citations, citation))
+
+    def citation(self, tree: Any, scope: Scope, summed: bool) -> Citation:
+        name, *arguments = tree.children
+        values: list[Term | None] = []
+        bindings: dict[str, tuple[str, tuple[Term, ...], Term]] = {}
+        for argument in arguments:
+            if isinstance(argument, Tree) and argument.data == "binding":
+                target, parameters, inner = self.head(argument.children[0], scope)
+                if target in bindings:
+                    raise self.error(target, f"{target} is given two values")
+                value = self.builder.term(argument.children[1], inner)
+                bindings[target.value] = (target.value, parameters, value)
+            else:
+                values.append(None if _is_blank(argument) else self.builder.term(argument, scope))
+        return Citation(name.value, tuple(values), tuple(bindings.values()), summed)
+
+
+def _is_blank(node: Node) -> bool:
+    return isinstance(node, Token) and node == "_"
+
+
+def _variables(formula: Term, binders: list[Binder], obtains: bool, scope: Scope) -> tuple[Term, ...]:
+    """A variable for each leading quantifier. Those that a `let` hides get names that nothing else has."""
+    variables = [symbol(binder.name.value, integer=binder.integer) for binder in binders]
+    in_scope = [meaning.variable for meaning in scope.values() if isinstance(meaning, Local)]
+    count, rest = 0, formula
+    while rest.op in (("exists",) if obtains else ("forall", "implies")):
+        if rest.op == "implies":
+            rest = rest.args[1]
+            continue
+        if count == len(variables):
+            variables.append(fresh(rest.hint, rest.value, formula, *variables, *in_scope))
+        ranged = index_range(rest, variables[count])
+        rest = ranged[2] if ranged else body_at(rest, variables[count])
+        count += 1
+    return tuple(variables)

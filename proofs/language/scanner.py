@@ -1,0 +1,127 @@
+"""Cutting text into tokens. Most keywords count as such only where the parser can take them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Container, Iterator
+
+from lark import Token
+
+from deltaphi.proofs.language.source import MAX_NAME_LENGTH, Source
+
+# The name of a step or a theorem.
+LABEL = re.compile(r"\w(?:[\w']|-(?=\w)|(?<=\d)\.(?=\d))*")
+NUMBER = r"(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+
+# Each kind of token, with its meanings and the ways to write them.
+_SPELLINGS = {
+    "SIGN": {"+": "+", "-": "- − – ‐ ‑"},
+    "TIMES": {"*": "* · × ⋅ ∗ ∙", "/": "/ ÷ ∕ ⁄"},
+    "_POWER": {"^": "^ **"},
+    "RELATION": {"<": "<", "<=": "<= ≤ ⩽ ≦", "==": "==", "!=": "!= ≠", ">=": ">= ≥ ⩾ ≧", ">": ">"},
+    "ROOT": {"sqrt": "√"},
+    "FLOOR": {"floor": "⌊"},
+    "CEIL": {"ceil": "⌈"},
+    "_END_FLOOR": {"⌋": "⌋"},
+    "_END_CEIL": {"⌉": "⌉"},
+    "IMPLIES": {"implies": "implies ⇒ ⟹"},
+    "_OR": {"or": "or ∨"},
+    "_AND": {"and": "and ∧"},
+    "NOT": {"not": "not ¬"},
+    "QUANTIFIER": {"forall": "forall ∀", "exists": "exists ∃"},
+    "TRUTH": {"true": "true", "false": "false"},
+    "IF": {"if": "if"},
+    "_THEN": {"then": "then"},
+    "_ELSE": {"else": "else"},
+    "_IN": {"in": "∈"},
+    "_DOTS": {"..": ".."},
+    "_OPEN": {"(": "("},
+    "_CLOSE": {")": ")"},
+    "_OPEN_INDEX": {"[": "["},
+    "_CLOSE_INDEX": {"]": "]"},
+    "_COMMA": {",": ","},
+    "_COLON": {":": ":"},
+    "_EQUALS": {"=": "="},
+}
+FIXED = {
+    spelling: (kind, meaning)
+    for kind, meanings in _SPELLINGS.items()
+    for meaning, spellings in meanings.items()
+    for spelling in spellings.split()
+}
+# Words that are plain names elsewhere, each with its kind and what must follow it.
+_CONTEXTUAL = {
+    "sum": ("SUM", re.compile(r"\s*\(\s*[^\s()]+\s*(?:in\b|∈|,)")),
+    **dict.fromkeys(("integer", "real"), ("SORT", re.compile(r"\s+(?!in\b)\w"))),
+    **{word: (f"_{word.upper()}", re.compile("")) for word in ("in", "on")},
+    "by": ("BY", re.compile("")),
+}
+HINT_WORDS = ("summing", "induction", "cases", "witness")
+_SPACE = re.compile(r"[\s\u200b\ufeff]*")
+_PLAIN = re.compile(rf"([A-Za-z_][A-Za-z0-9_]*)|({NUMBER})|\*\*|[<>=!]=|\.\.|.", re.DOTALL)
+
+
+def normalise(text: str) -> str:
+    """The form in which names are compared."""
+    return unicodedata.normalize("NFKC", text)
+
+
+def is_raised(character: str) -> bool:
+    """Whether a character is a superscript."""
+    return unicodedata.decomposition(character).startswith("<super>")
+
+
+def _continues_name(character: str) -> bool:
+    # Unicode lets a name hold the middle dot, and NFKC would turn x² into x2.
+    plain = normalise(character)
+    return f"a{plain}".isidentifier() and "·" not in plain and not is_raised(character)
+
+
+def _run_end(text: str, position: int, end: int, belongs: Callable[[str], bool]) -> int:
+    while position < end and belongs(text[position]):
+        position += 1
+    return position
+
+
+def scan(source: Source, start: int, end: int, accepted: Callable[[], Container[str]]) -> Iterator[Token]:
+    """The tokens between two positions. `accepted` gives the kinds that the parser can take next."""
+    text, position = source.text, start
+    while (space := _SPACE.match(text, position, end)) and (found := _PLAIN.match(text, space.end(), end)):
+        start, position = found.span()
+        word = found.group()
+        if "LABEL" in accepted() and (label := LABEL.match(text, start, end)):
+            position, word = label.end(), normalise(label.group())
+            yield Token(word.upper() if word in HINT_WORDS else "LABEL", word, start)
+        elif found.lastindex == 2:
+            yield Token("NUMBER", word, start)
+        elif found.lastindex == 1 or (_continues_name(word[0]) and normalise(word).isidentifier()):
+            if not text[start : position + 1].isascii():
+                position = _run_end(text, position, end, _continues_name)
+                word = normalise(text[start:position])
+            if len(word) > MAX_NAME_LENGTH:
+                raise source.error(start, f"a name is longer than the limit of {MAX_NAME_LENGTH} characters")
+            kind, follower = _CONTEXTUAL.get(word, ("", None))
+            if follower and kind in accepted() and follower.match(text, position, end):
+                yield Token(kind, word, start)
+            else:
+                yield Token(*FIXED.get(word, ("NAME", word)), start)
+        elif word in FIXED:
+            yield Token(*FIXED[word], start)
+        elif is_raised(word):
+            position = _run_end(text, position, end, is_raised)
+            yield from _superscript(source, start, position)
+        elif normalise(word) in FIXED:
+            yield Token(*FIXED[normalise(word)], start)
+        elif re.fullmatch("[0-9]+⁄[1-9][0-9]*", normalise(word)):
+            yield Token("NUMBER", normalise(word).replace("⁄", "/"), start)
+        else:
+            yield Token("UNKNOWN", word, start)
+
+
+def _superscript(source: Source, start: int, end: int) -> Iterator[Token]:
+    lowered = normalise(source.text[start:end])
+    if len(lowered) != end - start or re.search(r"[^\W\d]\w", lowered):
+        raise source.error(start, "this superscript is ambiguous; write it with ^ and *, as in x^(2*n)")
+    yield Token("_RAISE", source.text[start], start)
+    for token in scan(Source(source.name, lowered), 0, len(lowered), tuple):
+        yield Token(token.type, token.value, start + (token.start_pos or 0))
+    yield Token("_LOWER", source.text[end - 1], end - 1)

@@ -1,0 +1,116 @@
+"""Running the grammar over tokens, and saying in words what was expected when it stops."""
+
+from collections.abc import Callable, Container, Iterable
+from functools import cache
+from pathlib import Path
+from typing import TypeAlias
+
+from lark import Lark, Token, Tree, UnexpectedToken
+from lark.lexer import Lexer
+from lark.parsers.lalr_interactive_parser import InteractiveParser
+
+from deltaphi.proofs.language.scanner import scan
+from deltaphi.proofs.language.source import MAX_LENGTH, Source
+from deltaphi.reference.errors import InputError
+
+Node: TypeAlias = "Tree[Token] | Token"
+Scanner: TypeAlias = Callable[[Source, int, int, Callable[[], Container[str]]], Iterable[Token]]
+
+_OPERANDS = ("NUMBER", "NAME", "_OPEN", "ROOT", "FLOOR", "CEIL")
+_EXPECTED = {
+    "NUMBER": "a number",
+    "NAME": "a name",
+    "LABEL": "the name of a fact or a theorem",
+    "TIMES": "an operator",
+    "RELATION": "a comparison",
+    "_OPEN": "'('",
+    "_CLOSE": "')'",
+    "_CLOSE_INDEX": "']'",
+    "_END_FLOOR": "'⌋'",
+    "_END_CEIL": "'⌉'",
+    "_COMMA": "','",
+    "_COLON": "':'",
+    "_DOTS": "'..'",
+    "_EQUALS": "'='",
+    "_IN": "'in'",
+    "_ON": "'on'",
+    "_THEN": "'then'",
+    "_ELSE": "'else'",
+    "BY": "'by'",
+    "$END": "the end",
+}
+_ADVICE = {
+    "=": "write == for an equation, <= for at most and >= for at least",
+    "|": "write abs(x) for an absolute value, and 'or' between formulas",
+    "&": "write 'and' between formulas",
+    "[": "square brackets hold a family's indices; group with round ones",
+    "^": "use brackets to show what is raised to the power",
+}
+
+
+class _Fed(Lexer):
+    """Stands in for a lexer, since tokens are fed to the parser one at a time."""
+
+    def __init__(self, configuration: object) -> None:
+        pass
+
+    def lex(self, *_: object) -> Iterable[Token]:  # type: ignore[override]
+        return ()
+
+
+@cache
+def _parser(start: str) -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer=_Fed, start=start, maybe_placeholders=False)
+
+
+def parse(source: Source, start: int, end: int, form: str | None = None, scanner: Scanner = scan) -> Node:
+    """The tree of a formula, or of the rest of a proof file's line if the grammar's `form` of it is given."""
+    if end - start > MAX_LENGTH:
+        raise source.error(start, f"this is longer than the limit of {MAX_LENGTH:,} characters")
+    lark = _parser("line" if form else "formula")
+
+    def begin() -> InteractiveParser:
+        parser = lark.parse_interactive("")
+        if form:
+            parser.feed_token(Token(f"_AS_{form}", ""))
+        return parser
+
+    parser, taken = begin(), []
+    try:
+        for token in scanner(source, start, end, parser.choices):
+            parser.feed_token(token)
+            taken.append(token)
+        token = Token("$END", "", start + len(source.text[start:end].rstrip()))
+        tree: Node = parser.feed_token(token)
+    except UnexpectedToken:
+        # The parser reduced before it failed, and so forgot some of what it could have taken.
+        parser = begin()
+        for earlier in taken:
+            parser.feed_token(earlier)
+        raise _unexpected(source, token, parser.accepts()) from None
+    return tree
+
+
+def _unexpected(source: Source, token: Token, accepted: set[str]) -> InputError:
+    if "TIMES" in accepted:
+        accepted.discard("_OPEN")
+    *others, last = [words for kind, words in _EXPECTED.items() if kind in accepted] or ["something else"]
+    found = "nothing follows" if token.type == "$END" else f"found {token.value[:30]!r}"
+    cause = f"expected {', '.join(others)}{' or ' if others else ''}{last}, but {found}"
+    at = position(token)
+    if token.type in _OPERANDS and "TIMES" in accepted:
+        if source.is_file and not source.text[source.text.rfind("\n", 0, at) + 1 : at].strip():
+            cause += "; a line continues the one above unless it begins with a keyword, such as 'step'"
+        else:
+            cause += "; write * for a product, as in 2*x, and brackets for a function, as in log(x)"
+    elif token.value in _ADVICE:
+        cause += f"; {_ADVICE[token.value]}"
+    return source.error(at, cause)
+
+
+def position(node: Node) -> int:
+    """Where a node's first token stands in the source."""
+    while not isinstance(node, Token):
+        node = node.children[0]
+    return node.start_pos or 0

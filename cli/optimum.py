@@ -1,5 +1,6 @@
 """`deltaphi optimum`: the offline optimum of an instance, with its certificate."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -25,12 +26,15 @@ from deltaphi.reference.instances import (
 from deltaphi.reference.numbers import Enclosure, Rational, format_decimal, format_rational
 from deltaphi.reference.readers import ReadOptions, read_instance
 
+# A file of this many bytes takes about as long to read as the solver takes to load.
+_SLOW_TO_READ = 500_000
+
 Timeout = Annotated[
     float | None,
     typer.Option(
         "--timeout",
         metavar="S",
-        help="Settle for the bounds proved after this many seconds (default 10 for a makespan, 300 for an LP).",
+        help="Stop after S seconds with the bounds so far (default 10 for a makespan, 300 for an LP).",
     ),
 ]
 
@@ -57,6 +61,10 @@ def optimum(
     """
     from deltaphi.reference import optima
 
+    if os.path.isfile(file) and os.path.getsize(file) > _SLOW_TO_READ:
+        from deltaphi.reference.optima.worker import warm_up
+
+        warm_up()
     instance = read_instance(file, ReadOptions(format, machines, outcome, yes, missing))
     if unit_costs:
         if not isinstance(instance, SetCoverInstance):
@@ -106,7 +114,7 @@ def _number(value: Rational) -> str:
 def _bounds(value: Enclosure) -> str:
     if value.is_exact:
         return _number(value.lower)
-    gap = f", a gap of {format_decimal(100 * (value.upper / value.lower - 1), 2)}%" if value.lower else ""
+    gap = f", a gap of {format_decimal(100 * (value.upper / value.lower - 1), 4)}%" if value.lower else ""
     return (
         f"between {_number(value.lower)} and {_number(value.upper)}{gap}; --timeout gives the search longer"
     )

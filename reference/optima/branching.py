@@ -62,7 +62,7 @@ class Branching:
     def _weigh(
         self, left: list[int], loads: tuple[int, ...], weights: Sequence[int]
     ) -> tuple[int | None, Sequence[int]]:
-        """Return no job and weights that refute this case, or else a job to branch on and the best weights."""
+        """Return no job and weights that refute this case, or else a job to branch on and good weights."""
         if monotonic() > self.deadline or len(self.refuted) > _MOST_CASES:
             raise Unfinished
         rooms = [self.capacity - load for load in loads]

@@ -1,8 +1,9 @@
 """Exact solutions of square systems whose entries are 0 and 1."""
 
 from collections.abc import Sequence
+from typing import cast
 
-from flint import fmpz_mat
+from flint import fmpq_mat, fmpz_mat
 
 # Below this order FLINT's dense solver beats any elimination in Python.
 _DENSE_ORDER = 300
@@ -28,7 +29,8 @@ def solve(ones: Sequence[Sequence[int]], right: Sequence[int]) -> tuple[list[int
         for index, row in enumerate(rows.values()):
             for column, entry in row.items():
                 matrix[index, place[column]] = entry
-        scaled, common = matrix.solve(fmpz_mat(len(rows), 1, [sides[index] for index in rows])).numer_denom()
+        solution = matrix.solve(fmpz_mat(len(rows), 1, [sides[index] for index in rows]))
+        scaled, common = cast(fmpq_mat, solution).numer_denom()
         denominator = int(common)
         for column, numerator in zip(unknowns, scaled.entries(), strict=True):
             numerators[column] = int(numerator)

@@ -46,7 +46,7 @@ class _Assignment:
 
 
 def relaxation(times: Times, machines: int, capacity: int) -> tuple[list[int], list[int], int]:
-    """Solve the LP. Return its dual weights, its rounded schedule, and the capacity that its solution needs."""
+    """Solve the LP. Return its dual weights, its rounded schedule, and the capacity that it needs."""
     program = _Assignment(times, machines, capacity)
     program.model.setOptionValue("solver", "ipm")
     program.model.run()

@@ -15,7 +15,7 @@ from deltaphi.reference.optima.schedules import greedy_schedule, improvements, l
 # Up to this many jobs times machines, branching is tried for a moment before any solver is started.
 _TINY = 400
 _MOMENT = 0.3
-# Past this many jobs an exact answer is unlikely, so a search that may settle stops at a gap of 1%.
+# Past this many jobs an exact answer is unlikely, so a search that may settle stops at a gap of 2%.
 _MANY_JOBS = 100
 # The whole-number times may take this many bits in all. Past that they are rounded.
 _MOST_BITS = 1 << 28
@@ -56,7 +56,7 @@ class MakespanSearch:
         """Return what can be had without a solver."""
         if self.lower < self.upper and len(self.times) * self.machines <= _TINY:
             stop = min(deadline, monotonic() + _MOMENT)
-            for _ in self._keep_best(improvements(self.times, self.machines, self.assignment)):
+            for _ in self._keep_best(improvements(self.times, self.weights, self.assignment)):
                 if monotonic() > stop:
                     break
             for _ in self._branch(Branching(self.times, self.machines), stop):
@@ -68,7 +68,7 @@ class MakespanSearch:
         settle = settle and len(self.times) > _MANY_JOBS
         for _ in self._steps(deadline, settle):
             yield self.certificate()
-            if self.upper - self.lower <= (self.lower // 100 if settle else 0):
+            if self.upper - self.lower <= (self.lower // 50 if settle else 0):
                 return
 
     def _steps(self, deadline: float, settle: bool) -> Iterator[None]:
@@ -83,7 +83,7 @@ class MakespanSearch:
             self._raise_lower(weights)
             yield from self._keep_best([rounded])
             yield
-            yield from self._keep_best(improvements(self.times, self.machines, rounded))
+            yield from self._keep_best(improvements(self.times, self.weights, rounded))
             low, high = (
                 (max(low, self.lower), needed) if needed <= capacity else (max(capacity, self.lower), high)
             )
@@ -99,9 +99,9 @@ class MakespanSearch:
         if not many:
             yield from self._branch(branching, share(0.4))
         seconds = share(0.8 if many else 0.25) - monotonic()
-        found = integer_schedule(self.times, self.machines, self.assignment, seconds, 0.005 if settle else 0)
+        found = integer_schedule(self.times, self.machines, self.assignment, seconds, 0.01 if settle else 0)
         yield from self._keep_best([found])
-        yield from self._keep_best(improvements(self.times, self.machines, found))
+        yield from self._keep_best(improvements(self.times, self.weights, found))
         if len(self.times) <= MOST_JOBS:
             yield from self._branch(branching, deadline)
 

@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 # For each job, its time on each machine that may take it.
 Times = Sequence[dict[int, int]]
 
+_CHANGES_PER_JOB = 2
+_NO_JOB = -1
+
 
 def loads_of(times: Times, machines: int, assignment: Sequence[int]) -> list[int]:
     """Return the load of each machine."""
@@ -24,42 +27,43 @@ def greedy_schedule(times: Times, machines: int) -> list[int]:
     return assignment
 
 
-def improvements(times: Times, machines: int, start: Sequence[int]) -> Iterator[list[int]]:
-    """Yield ever better schedules: move a job off a fullest machine, or swap it for another machine's.
+def improvements(times: Times, weights: Sequence[int], start: Sequence[int]) -> Iterator[list[int]]:
+    """Yield schedules that are no worse each time, by relieving the fullest machine that can be relieved.
 
-    Of the changes that leave both machines below the makespan, the one that adds the least work is made.
+    Relieving a machine that is not the fullest makes room for a later change.
     """
     assignment = list(start)
-    loads = loads_of(times, machines, assignment)
-    while True:
-        makespan = max(loads)
-        fullest = loads.index(makespan)
-        leaving = [job for job, machine in enumerate(assignment) if machine == fullest]
-        # What a machine may give back: (job, its time there, its time on the fullest). Job −1 is nothing.
-        returns = [[(-1, 0, 0)] for _ in loads]
-        for job, machine in enumerate(assignment):
-            if fullest in times[job]:
-                returns[machine].append((job, times[job][machine], times[job][fullest]))
-        changes = (
-            (
-                there - here + back - freed,
-                max(loads[machine] + there - freed, makespan - here + back),
-                job,
-                machine,
-                other,
-            )
-            for job in leaving
-            for here in [times[job][fullest]]
-            for machine, there in times[job].items()
-            if machine != fullest
-            for other, freed, back in returns[machine]
-            if back < here and loads[machine] + there - freed < makespan
-        )
-        if (change := min(changes, default=None)) is None:
+    for _ in range(_CHANGES_PER_JOB * len(times)):
+        loads = loads_of(times, len(weights), assignment)
+        for source in sorted(range(len(weights)), key=loads.__getitem__, reverse=True):
+            if change := min(_reliefs(times, weights, assignment, loads, source), default=None):
+                *_, job, machine, other = change
+                assignment[job] = machine
+                if other != _NO_JOB:
+                    assignment[other] = source
+                yield assignment.copy()
+                break
+        else:
             return
-        *_, job, machine, other = change
-        assignment[job] = machine
-        if other >= 0:
-            assignment[other] = fullest
-        loads = loads_of(times, machines, assignment)
-        yield assignment.copy()
+
+
+def _reliefs(
+    times: Times, weights: Sequence[int], assignment: list[int], loads: list[int], source: int
+) -> Iterator[tuple[int, int, int, int, int]]:
+    """Yield the moves and swaps that leave both machines below the load of `source`.
+
+    Each is the weighted work that it adds, the larger new load, the job, its new machine, and the job
+    that comes back.
+    """
+    returns = [[(_NO_JOB, 0, 0)] for _ in loads]
+    for job, machine in enumerate(assignment):
+        if source in times[job]:
+            returns[machine].append((job, times[job][machine], times[job][source]))
+    for job, here, _ in returns[source][1:]:
+        for machine, there in times[job].items():
+            if (room := loads[source] - loads[machine]) > 0:
+                for other, freed, back in returns[machine]:
+                    if back < here and there - freed < room:
+                        added = weights[machine] * (there - freed) + weights[source] * (back - here)
+                        larger = max(loads[machine] + there - freed, loads[source] + back - here)
+                        yield added, larger, job, machine, other

@@ -28,7 +28,7 @@ def optimum(instance: Instance, *, timeout: float | None = None) -> Optimum:
     """Return the offline optimum. For set cover it is the optimum of the covering LP.
 
     A makespan or an LP that is not solved in `timeout` seconds gets the best bounds proved by then.
-    The default is 300 for an LP and 10 for a makespan, which past 100 jobs then also stops at a gap of 1%.
+    The default is 300 for an LP and 10 for a makespan, which past 100 jobs then also stops at a gap of 2%.
     """
     if timeout is not None and not (isfinite(timeout) and timeout > 0):
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout:g}")

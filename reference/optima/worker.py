@@ -11,10 +11,10 @@ import queue
 import subprocess
 import sys
 import threading
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from time import monotonic
 from typing import IO, Any, TypeVar, cast
 
 Answer = TypeVar("Answer")
@@ -26,7 +26,7 @@ _BROKEN = "broken"
 class _Worker:
     def __init__(self) -> None:
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"import {__name__} as worker; worker.serve()"],
+            [sys.executable, "-P", "-c", f"import highspy, {__name__} as worker; worker.serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
@@ -65,6 +65,12 @@ def _end_idle_workers() -> None:
         worker.end()
 
 
+def warm_up() -> None:
+    """Start a process for the next search now, so that it loads the solver while the caller is busy."""
+    if not (idle := _idle.setdefault(os.getpid(), [])):
+        idle.append(_Worker())
+
+
 def last_answer(
     deadline: float, search: Callable[..., Iterator[Answer]], *arguments: object
 ) -> Answer | None:
@@ -83,7 +89,7 @@ def last_answer(
         replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         request = pickle.dumps((search, arguments))
         threading.Thread(target=worker.converse, args=(request, replies), daemon=True).start()
-        while reply not in (_FINISHED, _BROKEN) and (left := deadline - time.monotonic()) > 0:
+        while reply not in (_FINISHED, _BROKEN) and (left := deadline - monotonic()) > 0:
             with suppress(queue.Empty):
                 reply = replies.get(timeout=min(left, 60))
             if isinstance(reply, Exception):

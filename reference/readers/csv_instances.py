@@ -6,7 +6,13 @@ from functools import cache
 from typing import TypeVar
 
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.instances import ExpertsInstance, Instance, LoadBalancingInstance, LossesInstance
+from deltaphi.reference.instances import (
+    ExpertsInstance,
+    FlowTimeInstance,
+    Instance,
+    LoadBalancingInstance,
+    LossesInstance,
+)
 from deltaphi.reference.numbers import parse_rational
 from deltaphi.reference.readers.cells import convert, jobs_from_text, located, quote
 from deltaphi.reference.readers.options import Format, Missing, ReadOptions
@@ -51,11 +57,12 @@ def _layout_named_by_header(
     if jobs or any(name.startswith(("release", "size")) for name in table.names):
         return Format.JOBS
     wanted = {
+        FlowTimeInstance: Format.JOBS,
         LoadBalancingInstance: Format.TIMES,
         LossesInstance: Format.LOSSES,
         ExpertsInstance: Format.VOTES,
     }
-    return None if problem is None else wanted.get(problem, Format.JOBS)
+    return None if problem is None else wanted.get(problem)
 
 
 def _split(cells: Sequence[Cell], width: int) -> list[Sequence[Cell]]:

@@ -116,7 +116,11 @@ def _jobs(value: dict[str, Any]) -> FlowTimeInstance:
     if set(map(type, releases + sizes)) <= {int}:
         read = FlowTimeInstance(releases, sizes)
     else:
-        read = jobs_from_text(convert(releases, _text, place), convert(sizes, _text, place), place)
+        read = jobs_from_text(
+            convert(releases, _text, "jobs[{}], release".format),
+            convert(sizes, _text, "jobs[{}], size".format),
+            place,
+        )
     if not (skipped := _row(value.get("skipped", []), "skipped", _index)):
         return read
     if len({position for position in skipped if 0 <= position < len(jobs) + len(skipped)}) < len(skipped):

@@ -1,6 +1,8 @@
 """The published layouts that are nothing but numbers: OR-Library's two, Steiner triples and time matrices."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache
 from itertools import accumulate
 
 from deltaphi.reference.errors import InputError
@@ -68,7 +70,8 @@ class _Numbers:
             raise InputError(
                 f"{self.line(positions[costs.index(least)])}: the cost {abbreviate(least)} is negative"
             )
-        return costs
+        # Equal costs share one object, which makes a wide instance far quicker to hand to the solver.
+        return list(map(cache(Fraction), costs))
 
     def scp(self) -> Instance:
         elements, sets = self.count(0, "the number of elements"), self.count(1, "the number of sets")

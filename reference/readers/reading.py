@@ -18,7 +18,7 @@ from deltaphi.reference.readers.swf import FIELDS, read_swf
 MAX_BYTES = 128 * 2**20
 
 _JSON = re.compile(r"\s*[{[]")
-# Comments, then a line of numbers with at least a job's first four fields. Or a whole job with an unknown field.
+# A log starts with comments and then four numbers, or with a whole job that has an unknown field.
 _COMMENTED_LOG = re.compile(r"(?:\s*+;[^\r\n]*+)++\s*+(?:[-+\d.]++[ \t]++){3}[-+\d]")
 _BARE_LOG = re.compile(rf"\s*+(?=[^\r\n]*\s-1\s)(?:[-+\d.]++[ \t]++){{{FIELDS - 1}}}[-+\d]")
 # A first line of numbers alone.

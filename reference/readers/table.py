@@ -17,10 +17,12 @@ _QUOTED = re.compile(r'"[^"]*"')
 _NUMERIC = re.compile(r"\s*[-+−]?[.,]?\d[-+\d.,/eE]*\s*")
 _DECIMAL_COMMA = re.compile(r"\s*[-+−]?\d*,\d+(?:[eE][-+]?\d+)?\s*")
 _THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2},\d{3}\s*")
+_AMOUNT = re.compile(r"[-+−]?\d*[./]\d+|[-−]\d+")
 _LABELS = re.compile(
-    r"|#|unnamed: 0|t|no\.?|nr|(?:(?:job|task|step|round|row)[ _-]?)?(?:id|name|index|number)"
-    r"|job|task|step|round|row|date|day|timestamp"
+    r"#|unnamed: 0|t|no\.?|nr|(?:(?:job|task|step|round|row)[ _-]?)?(?:id|name|index|number)"
+    r"|job|task|step|round|row|day"
 )
+_REMARKS = {"date", "timestamp", "comment", "comments", "description", "note", "notes", "remark", "remarks"}
 _SUMMARIES = {"total", "totals", "sum", "grand total", "mean", "average"}
 
 
@@ -61,10 +63,21 @@ class Table:
         for row in [self.names, *self.rows]:
             del row[column]
 
-    def drop_labels(self, keep: str | None = None) -> None:
-        """Drop the first columns if they number or name the rows."""
-        while any(self.names[1:]) and self.names[0] != keep and _LABELS.fullmatch(self.names[0]):
-            self.drop(0)
+    def drop_labels(self, keep: str) -> None:
+        """Drop the columns, other than `keep`, that number, name or remark on the rows."""
+        for column, name in reversed(list(enumerate(self.names))):
+            if name == keep or not any(self.names[:column] + self.names[column + 1 :]):
+                continue
+            if name in _REMARKS:
+                self.drop(column)
+            elif _LABELS.fullmatch(name) or (column == 0 and not name):
+                cells = {row[column].strip() for row in self.rows}
+                if len(cells) < len(self.rows) or any(map(_AMOUNT.fullmatch, cells)):
+                    raise InputError(
+                        f"column {column + 1}, {name!r}, is named like a label but may hold data; "
+                        "rename or remove it"
+                    )
+                self.drop(column)
 
 
 def read_table(text: str, keys: Collection[str]) -> Table:
@@ -102,7 +115,7 @@ def read_table(text: str, keys: Collection[str]) -> Table:
 
 
 def _separator(text: str) -> str:
-    """Return the separator that most of the first lines hold. A comma loses ties: it may be a decimal mark."""
+    """Return the separator that most early lines hold. A comma loses ties: it may be a decimal mark."""
     lines = [_QUOTED.sub("", line) for line in islice(io.StringIO(text[:100_000], newline=""), 2 * _TOP)]
     counts = {separator: sum(separator in line.strip("\r\n") for line in lines) for separator in ";\t|,"}
     return max(counts, key=counts.__getitem__) if any(counts.values()) else ","
@@ -136,13 +149,13 @@ def _square(table: Table, has_header: bool) -> None:
         for index, row in enumerate(table.rows):
             if len(row) < width or "".join(row[width:]).strip() or (len(row) > width and not has_header):
                 raise InputError(
-                    f"{table.line(index)}: the row has {len(row)} cells, but there are {width} columns"
+                    f"{table.line(index)}: the row has length {len(row)}, but there are {width} columns"
                 )
             del row[width:]
 
 
 def _use_decimal_points(table: Table) -> None:
-    """Rewrite decimal commas, unless they could separate thousands, in which case they stay and are refused."""
+    """Rewrite decimal commas. If they could separate thousands they stay, and are refused as numbers."""
     numeric = list(filter(_NUMERIC.fullmatch, table.cells()))
     if any("." in cell for cell in numeric) or all(
         _THOUSANDS.fullmatch(cell) for cell in numeric if "," in cell

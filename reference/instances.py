@@ -46,6 +46,9 @@ class FlowTimeInstance:
         self.release_ticks = numbers[: len(sizes)]
         self.size_ticks = numbers[len(sizes) :]
         self.skipped = tuple(sorted(skipped))
+        logged = len(sizes) + len(self.skipped)
+        if len({position for position in self.skipped if 0 <= position < logged}) < len(self.skipped):
+            raise InstanceError(f"skipped: the positions must differ, and run from 0 to {logged - 1}")
         if min(numbers, default=0) < 0:
             for job, (release, size) in enumerate(zip(self.releases, self.sizes, strict=True)):
                 _non_negative(release, "release time", "jobs", job)

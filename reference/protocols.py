@@ -47,7 +47,7 @@ INSTANCE_TYPES: Mapping[Problem, type[Instance]] = {
 }
 
 
-class Event(Struct, frozen=True, tag_field="event", tag=str.lower):
+class Event(Struct, frozen=True, gc=False, tag_field="event", tag=str.lower):
     """Something that an algorithm is told."""
 
 
@@ -117,7 +117,7 @@ class Program(Event, frozen=True):
     costs: tuple[Fraction, ...]
 
 
-class Shares(Struct, frozen=True):
+class Shares(Struct, frozen=True, gc=False):
     """A scheduler's decision: the shares that change, and when to be woken if nothing happens before.
 
     A job starts with share 0, and runs at speed · share / (sum of all shares). Each decision replaces the

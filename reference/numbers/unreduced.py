@@ -1,9 +1,16 @@
 """Exact rationals for long chains of sums, such as the times of round robin."""
 
+import numbers
+from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd
+from typing import Any, cast
 
 from deltaphi.reference.numbers.rationals import Rational
+
+# An `int`, or past this length FLINT's integer, which multiplies and divides several times faster.
+_Integer = Any
+_LONG_BITS = 2048
 
 
 class Unreduced:
@@ -15,7 +22,7 @@ class Unreduced:
 
     __slots__ = ("denominator", "numerator")
 
-    def __init__(self, numerator: int, denominator: int) -> None:
+    def __init__(self, numerator: _Integer, denominator: _Integer) -> None:
         self.numerator = numerator
         self.denominator = denominator
 
@@ -38,6 +45,10 @@ class Unreduced:
         multiplier = theirs // shared
         return self.numerator * multiplier, other.numerator * (mine // shared), mine * multiplier
 
+    def _excess(self, other: "Exact") -> int:
+        mine, theirs, _ = self._align(other)
+        return mine - theirs
+
     def __add__(self, other: "Exact") -> "Unreduced":
         mine, theirs, denominator = self._align(other)
         return Unreduced(mine + theirs, denominator)
@@ -53,28 +64,30 @@ class Unreduced:
         return Unreduced(theirs - mine, denominator)
 
     def __mul__(self, factor: Rational) -> "Exact":
+        if factor == 1:
+            return self
         return divide(Unreduced(self.numerator * factor.numerator, self.denominator), factor.denominator)
 
     def __floordiv__(self, divisor: int) -> int:
-        return self.numerator // (self.denominator * divisor)
+        return int(self.numerator // (self.denominator * divisor))
 
     def __bool__(self) -> bool:
-        return self.numerator != 0
+        return bool(self.numerator)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, int | Unreduced | Fraction) and not self - other
+        return isinstance(other, int | Unreduced | Fraction) and not self._excess(other)
 
     def __lt__(self, other: "Exact") -> bool:
-        return (self - other).numerator < 0
+        return self._excess(other) < 0
 
     def __le__(self, other: "Exact") -> bool:
-        return (self - other).numerator <= 0
+        return self._excess(other) <= 0
 
     def __gt__(self, other: "Exact") -> bool:
-        return (self - other).numerator > 0
+        return self._excess(other) > 0
 
     def __ge__(self, other: "Exact") -> bool:
-        return (self - other).numerator >= 0
+        return self._excess(other) >= 0
 
 
 Exact = int | Fraction | Unreduced
@@ -84,12 +97,32 @@ def divide(value: Exact, divisor: Rational) -> Exact:
     """Divide by a positive rational. A whole quotient of integers stays an `int`."""
     if divisor == 1:
         return value
-    numerator = value.numerator * divisor.denominator
-    shared = gcd(numerator, divisor.numerator)
-    numerator, denominator = numerator // shared, value.denominator * (divisor.numerator // shared)
-    return numerator if denominator == 1 else Unreduced(numerator, denominator)
+    top, bottom = divisor.as_integer_ratio()
+    numerator = value.numerator * bottom
+    shared = gcd(int(numerator % top), top)
+    numerator, denominator = numerator // shared, value.denominator * (top // shared)
+    if denominator == 1:
+        return int(numerator)
+    if type(denominator) is int and denominator.bit_length() > _LONG_BITS:
+        from flint import fmpz
+
+        return Unreduced(fmpz(numerator), fmpz(denominator))
+    return Unreduced(numerator, denominator)
+
+
+@numbers.Rational.register
+@dataclass
+class _LowestTerms:
+    """`Fraction` takes the parts of another rational as they are, without a gcd of its own."""
+
+    numerator: int
+    denominator: int
 
 
 def reduce(value: Exact, divisor: int = 1) -> Fraction:
     """The value over `divisor`, in lowest terms."""
-    return Fraction(value.numerator, value.denominator * divisor)
+    numerator, denominator = value.numerator, value.denominator * divisor
+    if type(denominator) is int:
+        return Fraction(int(numerator), denominator)
+    shared = denominator.gcd(numerator)
+    return Fraction(cast(Fraction, _LowestTerms(int(numerator // shared), int(denominator // shared))))

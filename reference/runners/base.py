@@ -79,12 +79,16 @@ class Runner(ABC):
     def _ask(self, method: Callable[[Any], Any], event: object) -> Any:
         try:
             return method(event)
-        except (UnsuitableInstanceError, SizeLimitError) as error:
-            raise type(error)(f"{self.algorithm.name}: step {self.steps}: {error}") from None
-        except InputError as error:
-            raise self._illegal(str(error)) from error
         except (Exception, SystemExit) as error:
-            raise self._illegal(f"raised {type(error).__name__}: {error}") from error
+            raise self._failure(error) from error
+
+    def _failure(self, error: BaseException) -> InputError:
+        """What to raise for an error that came out of the algorithm."""
+        if isinstance(error, UnsuitableInstanceError | SizeLimitError):
+            return type(error)(f"{self.algorithm.name}: step {self.steps}: {error}")
+        if isinstance(error, InputError):
+            return self._illegal(str(error))
+        return self._illegal(f"raised {type(error).__name__}: {error}")
 
     def _observe(self, event: Event, decision: object) -> None:
         if self._observer is not None:

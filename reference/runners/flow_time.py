@@ -1,13 +1,13 @@
 """The machine that a scheduler drives."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from heapq import heappop, heappush
 from typing import Any
 
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import FlowTimeInstance
-from deltaphi.reference.numbers import Enclosure, Rational, abbreviate, exact_sum
+from deltaphi.reference.numbers import Enclosure, Rational, abbreviate
 from deltaphi.reference.numbers.unreduced import Exact, divide, reduce
 from deltaphi.reference.protocols import Algorithm, Arrival, Completion, Problem, Shares, Wake
 from deltaphi.reference.runners.base import Observer, Progress, Runner, describe
@@ -16,6 +16,9 @@ MAX_WAKES_IN_A_ROW = 100_000
 
 # Most comparisons in the heap are settled by the finishing clock rounded down to this fraction of a tick.
 _KEY_STEPS = 1 << 24
+
+# Naming dict first spares most decisions the slow check against an abstract class.
+_MAPPINGS = (dict, Mapping)
 
 # The rounded and the exact reading of the clock at which a job finishes, the job, and its share.
 _Running = tuple[int, Exact, int, Rational]
@@ -43,7 +46,7 @@ class FlowTimeRunner(Runner):
         self._releases: list[Rational] = []
         self._works: list[Any] = []
         self._completions: list[Exact | None] = []
-        self._completion_sum: Exact = 0
+        self._flow: Exact = 0
         # The remaining work of each active job without a share. An open size counts as 0 until it is fixed.
         self._waiting: dict[int, Exact] = {}
         self._running: dict[int, _Running] = {}
@@ -77,10 +80,10 @@ class FlowTimeRunner(Runner):
         if self._works[job] is not None or size <= self.received(job):
             raise InputError(f"job {job} must have an open size, and have received less than its new size")
         share = self._running[job][3] if job in self._running else 0
-        self._set_shares({job: 0})
+        self._set_share(job, 0)
         self._works[job] = divide(size * self._ticks, self.speed)
         self._waiting[job] += self._works[job]
-        self._set_shares({job: share})
+        self._set_share(job, share)
 
     def finish(self) -> None:
         """Run until every job is complete."""
@@ -92,8 +95,8 @@ class FlowTimeRunner(Runner):
         """Play a whole instance on a fresh runner. Jobs released together arrive in input order."""
         stretch, shrink = self.speed.as_integer_ratio()
         self._ticks = instance.ticks_per_unit * stretch
-        self._releases = releases = [ticks * stretch for ticks in instance.release_ticks]
-        self._works = [ticks * shrink for ticks in instance.size_ticks]
+        self._releases = releases = _scaled(instance.release_ticks, stretch)
+        self._works = _scaled(instance.size_ticks, shrink)
         self._completions = [None] * len(instance)
         for done, job in enumerate(sorted(range(len(instance)), key=releases.__getitem__)):
             self._advance(releases[job])
@@ -110,9 +113,7 @@ class FlowTimeRunner(Runner):
     @property
     def cost(self) -> Enclosure:
         """The total flow time of the jobs that are complete."""
-        pairs = zip(self._releases, self._completions, strict=True)
-        released = exact_sum([release for release, completion in pairs if completion is not None])
-        return Enclosure.exactly(reduce(self._completion_sum - released, self._ticks))
+        return Enclosure.exactly(reduce(self._flow, self._ticks))
 
     @property
     def decisions(self) -> list[Fraction | None]:
@@ -160,7 +161,7 @@ class FlowTimeRunner(Runner):
     def _complete(self, job: int) -> None:
         now: Any = self._now
         self._completions[job] = now
-        self._completion_sum += now
+        self._flow += now - self._releases[job]
         self._wakes_in_a_row = 0
         self._tell(Completion(now if self._raw_times else self.time, job))
 
@@ -168,20 +169,24 @@ class FlowTimeRunner(Runner):
         """Deliver every completion and wake-up up to `until`, or if that is None until no job is left."""
         heap, running = self._heap, self._running
         while until is not None or running or self._waiting:
-            waking = self._wake is not None and (until is None or self._wake <= until)
-            stop = self._wake if waking else until
-            while heap and running.get(heap[0][2]) is not heap[0]:
-                heappop(heap)
+            stop, waking = until, False
+            if self._wake is not None and (until is None or self._wake <= until):
+                stop, waking = self._wake, True
+            total_share = self._total_share
             if heap:
-                _, finish, job, share = heap[0]
+                _, finish, job, share = first = heap[0]
+                if running.get(job) is not first:
+                    # The job's share has changed since this entry was made.
+                    heappop(heap)
+                    continue
                 span = finish - self._clock
-                due = self._now + span * self._total_share
+                due = self._now + span * total_share
                 if stop is None or due <= stop:
                     heappop(heap)
                     del running[job]
                     self._now = due
                     self._clock = self._clock + span if running else 0
-                    self._total_share -= share
+                    self._total_share = total_share - share
                     self._complete(job)
                     continue
             if stop is None:
@@ -189,7 +194,8 @@ class FlowTimeRunner(Runner):
                     f"job {min(self._waiting)} waits for ever: nothing runs, and no event is due"
                 )
             if running:
-                self._clock += divide(stop - self._now, self._total_share)
+                elapsed = stop - self._now
+                self._clock += elapsed if total_share == 1 else divide(elapsed, total_share)
             self._now = stop
             if not waking:
                 return
@@ -200,11 +206,16 @@ class FlowTimeRunner(Runner):
 
     def _tell(self, event: Arrival | Completion | Wake) -> None:
         self.steps += 1
-        decision = self._ask(self.player.decide, event)
-        if type(decision) is not Shares or not isinstance(decision.changes, dict | Mapping):
+        try:
+            decision = self.player.decide(event)
+        except (Exception, SystemExit) as error:
+            raise self._failure(error) from error
+        if type(decision) is not Shares or not isinstance(decision.changes, _MAPPINGS):
             raise self._illegal(f"the decision must be Shares({{job: share}}), not {describe(decision)}")
-        if decision.changes:
-            self._set_shares(decision.changes)
+        for job, share in decision.changes.items():
+            if type(job) is not int or type(share) is not int or share < 0:
+                self._amount(share, f"the share of job {self._index(job, len(self._works), 'job')}")
+            self._set_share(job, share)
         self._wake = None if decision.wake is None else self._wake_ticks(decision.wake, event)
         if self._observer is not None:
             self._observe(event, decision)
@@ -215,34 +226,28 @@ class FlowTimeRunner(Runner):
             raise self._illegal(f"the wake-up time {describe(wake)} has passed; it is {describe(self.time)}")
         return ticks
 
-    def _set_shares(self, changes: Mapping[int, Rational]) -> None:
-        waiting, running = self._waiting, self._running
-        for job, share in changes.items():
-            if type(share) is not int or share < 0 or type(job) is not int:
-                job = self._index(job, len(self._works), "job")
-                self._amount(share, f"the share of job {job}")
-            if job in waiting:
-                remaining = waiting[job]
-            elif job in running:
-                remaining = self._remaining(job)
-            elif not share and 0 <= job < len(self._works) and self._completions[job] is not None:
-                continue
-            else:
-                raise self._illegal(f"job {describe(job)} is given a share, but it is not active")
-            is_open = self._works[job] is None
-            if not remaining and not is_open:
+    def _set_share(self, job: int, share: Rational) -> None:
+        running = self._running
+        if job in running:
+            remaining = self._remaining(job)
+            if not remaining and self._works[job] is not None:
                 # The job is done, and its completion is announced at this same instant.
-                continue
-            if job in running:
-                self._total_share -= running.pop(job)[3]
-                waiting[job] = remaining
-                if not running:
-                    self._heap.clear()
-                    self._clock = 0
-            if share:
-                del waiting[job]
-                finish = self._clock + divide(remaining, share)
-                running[job] = entry = (finish * _KEY_STEPS // 1, finish, job, share)
-                self._total_share += share
-                if not is_open:
-                    heappush(self._heap, entry)
+                return
+            self._total_share -= running.pop(job)[3]
+            self._waiting[job] = remaining
+            if not running:
+                self._heap.clear()
+                self._clock = 0
+        elif job not in self._waiting and (share or not 0 <= job < len(self._works)):
+            raise self._illegal(f"job {describe(job)} is given a share, but it is not active")
+        if share and (work := self._works[job]) != 0:
+            remaining = self._waiting.pop(job)
+            finish = self._clock + (remaining if share == 1 else divide(remaining, share))
+            running[job] = entry = (finish * _KEY_STEPS // 1, finish, job, share)
+            self._total_share += share
+            if work is not None:
+                heappush(self._heap, entry)
+
+
+def _scaled(ticks: Sequence[Rational], factor: int) -> list[Rational]:
+    return list(ticks) if factor == 1 else [count * factor for count in ticks]

@@ -60,7 +60,11 @@ class _LearningRunner(Runner):
 
     def _learn(self, event: Outcome | Losses, losses: Sequence[int], denominator: int) -> None:
         """Charge the decision, where choice k loses `losses[k] / denominator`, and pass the feedback on."""
-        decision = self._decision
+        self._ask(lambda decision: self._charge(decision, losses, denominator), self._decision)
+        self._ask(self.player.learn, event)
+        self._observe(event, None)
+
+    def _charge(self, decision: int | Sample, losses: Sequence[int], denominator: int) -> None:
         if isinstance(decision, Sample):
             # The weight that is unaccounted for can move the mean by at most the spread of the losses.
             error = decision.error * (max(losses) - min(losses))
@@ -68,8 +72,6 @@ class _LearningRunner(Runner):
             self._total.add(weighted, int(sum(decision.weights)) * denominator, error)
         else:
             self._total.add(losses[decision], denominator)
-        self._ask(self.player.learn, event)
-        self._observe(event, None)
 
 
 class ExpertsRunner(_LearningRunner):

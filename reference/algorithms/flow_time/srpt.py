@@ -26,17 +26,16 @@ class ShortestRemainingTime(Scheduler):
 
     def decide(self, event: Arrival | Completion | Wake) -> Shares:
         active = self.active
-        running = None
-        if active:
-            remaining, running = active[0]
-            active[0] = (remaining - (event.time - self.time), running)
-        self.time = event.time
-
+        elapsed, self.time = event.time - self.time, event.time
         if not isinstance(event, Arrival):
             heappop(active)
             return Shares({active[0][1]: 1} if active else {})
+
         assert event.size is not None
-        heappush(active, (event.size, event.job))
-        if running is None:
+        if not active:
+            active.append((event.size, event.job))
             return Shares({event.job: 1})
+        remaining, running = active[0]
+        active[0] = (remaining - elapsed, running)
+        heappush(active, (event.size, event.job))
         return Shares({running: 0, event.job: 1} if active[0][1] == event.job else {})

@@ -1,0 +1,75 @@
+import pickle
+import re
+import sys
+from fractions import Fraction
+
+import pytest
+
+from deltaphi import reference
+from deltaphi.reference import ALGORITHMS, FlowTimeInstance, InputError, Picker, Voter, load_algorithm, run
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_an_algorithm_can_be_sent_to_another_process(name):
+    algorithm = load_algorithm(name)
+    assert pickle.loads(pickle.dumps(algorithm)).factory.func is algorithm.factory.func
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("weighted-majority", {"epsilon": 0}, "epsilon must be above 0 and at most 1/2, not 0"),
+        ("randomized-weighted-majority", {"epsilon": "0.6"}, "at most 1/2, not 3/5"),
+        ("multiplicative-weights", {"eta": 1}, "eta must be"),
+        ("softmax-greedy", {"epsilon": 1}, "at least 0 and below 1"),
+        ("softmax-greedy", {"target": 0}, "target must be above 0"),
+        ("covering-lp", {"delta": 1}, "delta must be above 0 and below 1"),
+        ("covering-lp", {"delta": "1e999999999"}, "delta: the exponent"),
+        ("covering-lp", {"delta": 0.1}, "not 0.1"),
+        ("covering-lp-feasibility", {"budget": -1}, "budget must be above 0"),
+        ("round-robin", {"speed": 0}, "speed must be above 0"),
+        ("srpt", {"speed": 2}, "srpt does not take speed"),
+        ("weighted-majority", {"eta": "1/4"}, "does not take eta; it takes epsilon"),
+        ("halving", {"unit_costs": True}, "no set costs"),
+        ("round_robin", {}, "did you mean round-robin?"),
+        ("no_such_module:Rule", {}, "cannot import no_such_module"),
+        ("rules.py:Rule", {}, "as Python imports it"),
+        ("fractions:Rule", {}, "has no class 'Rule'"),
+        ("fractions:Fraction", {}, "must say which problem it solves"),
+        (Voter, {}, "must define decide and learn"),
+    ],
+)
+def test_a_bad_name_or_option_is_refused_with_its_cause(name, options, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        load_algorithm(name, **options)
+
+
+def test_a_class_gets_the_options_that_its_constructor_names():
+    class Rule(Picker):
+        decide = learn = None
+
+        def __init__(self, experts, eta, epsilon=Fraction(1, 3)):
+            self.given = (experts, eta, epsilon)
+
+    assert load_algorithm(Rule).factory(4).given == (4, Fraction(1, 10), Fraction(1, 3))
+    assert load_algorithm(Rule, eta="0.25").factory(4).given == (4, Fraction(1, 4), Fraction(1, 3))
+
+
+def test_a_scheduler_in_the_current_folder_runs_at_any_speed(tmp_path, monkeypatch):
+    (tmp_path / "equal_shares.py").write_text(
+        "from deltaphi.reference import Arrival, Scheduler, Shares\n"
+        "class Equal(Scheduler):\n"
+        "    def decide(self, event):\n"
+        "        return Shares({event.job: 1} if isinstance(event, Arrival) else {})\n"
+    )
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    assert run(load_algorithm("equal_shares:Equal", speed=2), FlowTimeInstance([0, 0], [1, 3])).decisions == [
+        1,
+        2,
+    ]
+
+
+def test_every_public_name_resolves():
+    assert all(getattr(reference, name) is not None for name in reference.__all__)
+    assert not hasattr(reference, "Fraction")

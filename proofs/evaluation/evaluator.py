@@ -1,0 +1,325 @@
+"""Terms and formulas at one point and one precision. Each term is compiled to a closure, once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
+from enum import IntFlag
+from fractions import Fraction
+from functools import cache
+from typing import Any, TypeAlias
+
+from flint import arb, ctx, fmpq
+
+from deltaphi.proofs.evaluation.arithmetic import (
+    DOUBT,
+    OPERATIONS,
+    Number,
+    Undefined,
+    as_ball,
+    as_integer,
+    in_doubt,
+    is_exact,
+)
+from deltaphi.proofs.evaluation.slopes import slope
+from deltaphi.proofs.kernel.calculus import defined, expand
+from deltaphi.proofs.kernel.printing import index_range
+from deltaphi.proofs.kernel.terms import TRUE, Term, unbind
+from deltaphi.reference.numbers import Enclosure
+
+Value: TypeAlias = int | Fraction | Enclosure | Term | fmpq | arb | None
+"""A term here has no variables, like `exp(1)`. A ball stands for all its points. None is not known."""
+Point: TypeAlias = Mapping[str, Value | Callable[..., Value]]
+"""Values by name. A family is a function of its indices, which are `int` unless they are fractional."""
+
+
+class Truth(IntFlag):
+    """What a formula may be at a point. One flag alone is certain. Several mean that it is one of them."""
+
+    TRUE = 1
+    FALSE = 2
+    UNDEFINED = 4
+
+
+# The flags as plain integers, which are many times faster.
+_TRUE, _FALSE, _UNDEFINED, _ANY = 1, 2, 4, 7
+# A comparison's truth where left minus right is negative, zero and positive.
+_OUTCOMES = {
+    "<": (_TRUE, _FALSE, _FALSE),
+    "<=": (_TRUE, _TRUE, _FALSE),
+    "==": (_FALSE, _TRUE, _FALSE),
+    "!=": (_TRUE, _FALSE, _TRUE),
+    ">=": (_FALSE, _TRUE, _TRUE),
+    ">": (_FALSE, _FALSE, _TRUE),
+}
+
+
+class Evaluator:
+    """Evaluates at a point. It remembers sums, so one evaluator should serve all the formulas of a run.
+
+    With `symbolic`, irrational values keep a closed form, which is slower and can show them equal.
+    A sum or a quantifier that would take the count of visited indices past `steps` is left in doubt.
+    After a formula is found undefined, `fault` holds the last operation that had no value.
+    """
+
+    def __init__(
+        self, point: Point, precision: int = 128, *, symbolic: bool = False, steps: int = 10**9
+    ) -> None:
+        self.precision, self.symbolic, self.steps = precision, symbolic, steps
+        self.fault: Undefined | None = None
+        self.sums: dict[tuple[Any, ...], tuple[int, Number]] = {}
+        self.values: dict[str, Any] = {}
+        self.assign(point)
+
+    def assign(self, point: Point) -> None:
+        """Give values to more names, or new values to some. Only integer variables keep the known sums."""
+        with ctx.workprec(self.precision):
+            for name, value in point.items():
+                if type(value) is not int or type(self.values.get(name, 0)) is not int:
+                    self.sums.clear()
+                self.values[name] = value if callable(value) else self.number(value)
+
+    def value(self, term: Term) -> Number:
+        """An `int` or `fmpq` if exact, else a ball, which is not finite if the term may have no value.
+
+        Raises `Undefined` if it certainly has none.
+        """
+        with ctx.workprec(self.precision):
+            return _compile(term)(self)
+
+    def truth(self, formula: Term) -> Truth:
+        """What the formula may be. `and`, `or`, `implies` and `if` need only the parts that they reach."""
+        return Truth(self.value(formula))
+
+    def number(self, value: Value) -> Number:
+        """A value of a point, as this evaluator computes with it."""
+        if type(value) is int:
+            return value
+        if isinstance(value, Fraction | int):
+            top, bottom = value.as_integer_ratio()
+            return top if bottom == 1 else fmpq(top, bottom)
+        if isinstance(value, Enclosure):
+            lower = self.number(value.lower)
+            return lower if value.is_exact else arb(lower).union(arb(self.number(value.upper)))
+        if isinstance(value, Term):
+            return self.value(value)
+        if isinstance(value, float):
+            raise TypeError("a value must be exact, not a float")
+        return DOUBT if value is None else value
+
+    def each(self, name: str, low: int, high: int) -> Generator[int, None, None]:
+        """Set a variable to each integer of a range in turn, and restore it when the iterator is closed."""
+        values, outer = self.values, self.values.get(name)
+        self.steps -= max(0, high - low + 1)
+        try:
+            for index in range(low, high + 1):
+                values[name] = index
+                yield index
+        finally:
+            values[name] = outer
+
+
+_Code: TypeAlias = Callable[[Evaluator], Any]
+
+
+@cache
+def _compile(term: Term) -> _Code:
+    match term.op:
+        case "number":
+            constant = term.value.numerator if term.integer else fmpq(*term.value.as_integer_ratio())
+            return lambda _: constant
+        case "symbol":
+            name = term.value.name
+            return _member(name, term.args) if term.args else lambda at: at.values[name]
+        case "sum":
+            return _sum(term)
+        case "forall" | "exists":
+            return _quantifier(term)
+        case "diff":
+            return _derivative(term)
+    parts = [_compile(argument) for argument in term.args]
+    match term.op, parts:
+        case "+" | "*", _:
+            return _fold(term.op, parts)
+        case "and" | "or", _:
+            return _connective(parts, _TRUE if term.op == "and" else _FALSE)
+        case "not", [inner]:
+            return lambda at: _negated(inner(at))
+        case "implies", [premise, conclusion]:
+            return _connective([lambda at: _negated(premise(at)), conclusion], _FALSE)
+        case "if", [test, yes, no]:
+            return _conditional(test, yes, no)
+        case op, [left, right] if term.formula:
+            return _comparison(left, right, *_OUTCOMES[op])
+    return _operation(term, parts)
+
+
+def _operation(term: Term, parts: list[_Code]) -> _Code:
+    operation = OPERATIONS[term.op]
+
+    def run(at: Evaluator) -> Number:
+        arguments = [part(at) for part in parts]
+        try:
+            return operation(*arguments, at.symbolic)
+        except Undefined as fault:
+            fault.term = term
+            raise
+
+    return run
+
+
+def _fold(op: str, parts: list[_Code]) -> _Code:
+    if len(parts) < 2:
+        return parts[0] if parts else lambda _: int(op == "*")
+    left, right = _fold(op, parts[: len(parts) // 2]), _fold(op, parts[len(parts) // 2 :])
+    if op == "+":
+        return lambda at: left(at) + right(at)
+
+    def product(at: Evaluator) -> Number:
+        first, second = left(at), right(at)
+        result = first * second
+        if type(result) is arb and result.is_zero():
+            return DOUBT if in_doubt(first) or in_doubt(second) else 0
+        return result
+
+    return product
+
+
+def _member(name: str, indices: tuple[Term, ...]) -> _Code:
+    parts = [_compile(index) for index in indices]
+
+    def run(at: Evaluator) -> Number:
+        found = [part(at) for part in parts]
+        for position, index in enumerate(found):
+            if type(index) is not int:
+                if not is_exact(index):
+                    return DOUBT
+                found[position] = int(index.p) if index.q == 1 else Fraction(int(index.p), int(index.q))
+        value = at.values[name](*found)
+        return value if type(value) is int or type(value) is fmpq else at.number(value)
+
+    return run
+
+
+def _comparison(left: _Code, right: _Code, below: int, level: int, above: int) -> _Code:
+    def run(at: Evaluator) -> int:
+        try:
+            first, second = left(at), right(at)
+        except Undefined as fault:
+            at.fault = fault
+            return _UNDEFINED
+        if is_exact(first) and is_exact(second):
+            return level if first == second else below if first < second else above
+        gap = first - second
+        if in_doubt(gap):
+            return _ANY
+        gap = gap if is_exact(gap) else as_ball(gap)
+        possible = (0 if gap >= 0 else below) | (0 if gap <= 0 else above)
+        return possible if gap > 0 or gap < 0 else possible | level
+
+    return run
+
+
+def _negated(truth: int) -> int:
+    return truth & _UNDEFINED | (truth & _TRUE) << 1 | (truth & _FALSE) >> 1
+
+
+def _connective(parts: list[_Code], onward: int) -> _Code:
+    def run(at: Evaluator) -> int:
+        possible = 0
+        for part in parts:
+            truth: int = part(at)
+            possible |= truth & ~onward
+            if not truth & onward:
+                return possible
+        return possible | onward
+
+    return run
+
+
+def _conditional(test: _Code, yes: _Code, no: _Code) -> _Code:
+    def run(at: Evaluator) -> Number:
+        truth = test(at)
+        if truth in (_TRUE, _FALSE):
+            return yes(at) if truth == _TRUE else no(at)
+        if truth == _UNDEFINED:
+            raise at.fault or Undefined("the condition has no value")
+        try:
+            first, second = yes(at), no(at)
+        except Undefined:
+            return DOUBT
+        if truth & _UNDEFINED or in_doubt(first) or in_doubt(second):
+            return DOUBT
+        return as_ball(first).union(as_ball(second))
+
+    return run
+
+
+def _sum(term: Term) -> _Code:
+    variable, summand = unbind(term)
+    name, low, high, body = variable.value.name, *map(_compile, (*term.args[:2], summand))
+    others = [known.name for known in summand.symbols - variable.symbols if not known.arity]
+
+    def run(at: Evaluator) -> Number:
+        first, last = as_integer(low(at)), as_integer(high(at))
+        if first is None or last is None:
+            return DOUBT
+        key = (term, first, *[value if type(value := at.values[other]) is int else None for other in others])
+        # Going on from the last partial sum keeps `sum(s in 1..t: ...)` for every t linear.
+        reached, total = at.sums.get(key, (first - 1, 0))
+        if reached > last:
+            reached, total = first - 1, 0
+        if last - reached > at.steps:
+            return DOUBT
+        with closing(at.each(name, reached + 1, last)) as walk:
+            for _ in walk:
+                total = total + body(at)
+        at.sums[key] = max(last, reached), total
+        return total
+
+    return run
+
+
+def _quantifier(term: Term) -> _Code:
+    variable, _ = unbind(term)
+    ranged = index_range(term, variable)
+    if ranged is None:
+        possible = _TRUE | _FALSE if defined(term) is TRUE else _ANY
+        return lambda _: possible
+    name, (low, high, body) = variable.value.name, map(_compile, ranged)
+    usual, deciding = (_TRUE, _FALSE) if term.op == "forall" else (_FALSE, _TRUE)
+
+    def run(at: Evaluator) -> int:
+        try:
+            first, last = as_integer(low(at)), as_integer(high(at))
+        except Undefined:
+            return _ANY
+        if first is None or last is None or last - first >= at.steps:
+            return _ANY
+        some, every = 0, usual
+        with closing(at.each(name, first, last)) as walk:
+            for _ in walk:
+                truth = body(at)
+                if truth == _UNDEFINED:
+                    return _UNDEFINED
+                some, every = some | truth, every & truth
+        return some & (deciding | _UNDEFINED) | every
+
+    return run
+
+
+def _derivative(term: Term) -> _Code:
+    body, variable = term.args
+    itself, smooth, computed = _compile(body), _compile(defined(term)), _compile(expand(term))
+
+    def run(at: Evaluator) -> Number:
+        value = itself(at)
+        if smooth(at) == _TRUE:
+            return computed(at)
+        try:
+            return slope(body, variable, value, at.value, at.symbolic)
+        except Undefined as fault:
+            fault.term = term
+            raise
+
+    return run

@@ -1,0 +1,50 @@
+"""Evaluation at rising precision, until the answer is certain."""
+
+from fractions import Fraction
+
+from flint import arb
+
+from deltaphi.proofs.evaluation.arithmetic import as_ball, in_doubt, is_exact
+from deltaphi.proofs.evaluation.evaluator import Evaluator, Point, Truth
+from deltaphi.proofs.kernel.terms import Term
+from deltaphi.reference.numbers import Enclosure
+
+# The bits of each attempt, and whether it keeps closed forms.
+_ATTEMPTS = ((128, False), (512, False), (512, True), (8192, False))
+_MAX_MAGNITUDE_BITS = 1 << 20
+
+
+def evaluate(formula: Term, point: Point, *, steps: int = 10**9) -> Truth:
+    """What a formula is at a point. Several flags remain only if no attempt could tell them apart."""
+    possible = Truth.TRUE | Truth.FALSE | Truth.UNDEFINED
+    for precision, symbolic in _ATTEMPTS:
+        possible &= Evaluator(point, precision, symbolic=symbolic, steps=steps).truth(formula)
+        if len(possible) == 1:
+            break
+    return possible
+
+
+def enclose(term: Term, point: Point, *, bits: int = 100, steps: int = 10**9) -> Enclosure | None:
+    """A term's value: exact, or to `bits` significant bits if any attempt gets that far.
+
+    None if it may have no value or is beyond 2^(2^20). Raises `Undefined` if it certainly has none.
+    """
+    for precision, symbolic in _ATTEMPTS:
+        value = Evaluator(point, precision + bits, symbolic=symbolic, steps=steps).value(term)
+        if is_exact(value):
+            return Enclosure.exactly(Fraction(int(value.numerator), int(value.denominator)))
+        if not in_doubt(value) and as_ball(value).rel_accuracy_bits() >= bits:
+            break
+    ball = as_ball(value)
+    if not abs(ball) < arb((1, _MAX_MAGNITUDE_BITS)):
+        return None
+    least = arb((1, -_MAX_MAGNITUDE_BITS))
+    if abs(ball.mid()) < least and not ball.is_zero():
+        ball = arb(0, ball.abs_upper().max(least))
+    middle, radius = _fraction(ball.mid()), _fraction(ball.rad())
+    return Enclosure(middle - radius, middle + radius)
+
+
+def _fraction(exact: arb) -> Fraction:
+    mantissa, exponent = exact.man_exp()
+    return int(mantissa) * Fraction(2) ** int(exponent)

@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
+from deltaphi.cli.conform import ConformCommand, conform
 from deltaphi.cli.optimum import optimum
 from deltaphi.cli.output import Exit
 from deltaphi.cli.run import run
+from deltaphi.cli.vectors import vectors
 from deltaphi.reference.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -35,6 +37,8 @@ def _options(
 
 app.command()(run)
 app.command()(optimum)
+app.command()(vectors)
+app.command(cls=ConformCommand)(conform)
 
 
 def main() -> None:

@@ -1,0 +1,192 @@
+"""Testing a port against the reference, up to the first decision in which they differ."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from fractions import Fraction
+
+from deltaphi.adversaries.shrinking import shrink
+from deltaphi.porting.cases import SPECIFIED, cases_of
+from deltaphi.porting.comparison import Comparison
+from deltaphi.porting.margins import Margin, margin_of
+from deltaphi.porting.messages import Reply
+from deltaphi.porting.ports import Port, ReplyError
+from deltaphi.porting.process import PortError
+from deltaphi.porting.transcripts import Case
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.instances import Instance
+from deltaphi.reference.numbers import Rational, abbreviate
+from deltaphi.reference.protocols import Event
+
+DEFAULT_EXAMPLES = 50
+
+# Counted in messages and not in seconds, so that a failure shrinks to the same case on every machine.
+_SHRINK_MESSAGES = 12_000
+_MESSAGES_PER_ATTEMPT = 20
+
+
+class Status(StrEnum):
+    """What became of one algorithm. It is skipped if the port lacks it, or has broken down before."""
+
+    PASSED = "passed"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The first reply of a case in which the port departs from the reference. Step 0 is the start message.
+
+    `actual` is None if there was no readable reply. `margin` is given for a discrete decision. It is a
+    `close_call` if that margin is within the tolerance, and `fatal` if the port's process is gone.
+    """
+
+    case: Case
+    step: int
+    cause: str
+    actual: Reply | None = None
+    margin: Margin | None = None
+    close_call: bool = False
+    fatal: bool = False
+
+    @property
+    def event(self) -> Event:
+        """The message that was answered."""
+        return self.case.exchanges[self.step].send
+
+    @property
+    def expected(self) -> Reply:
+        """The reference's reply."""
+        return self.case.exchanges[self.step].expect
+
+
+@dataclass(frozen=True)
+class Result:
+    """One algorithm's outcome: how many cases were run, the failure, shrunk, and every close call."""
+
+    algorithm: str
+    status: Status
+    cases: int = 0
+    failure: Difference | None = None
+    close_calls: tuple[Difference, ...] = ()
+
+
+@dataclass(frozen=True)
+class Conformance:
+    """The outcome for each algorithm."""
+
+    results: tuple[Result, ...]
+
+    @property
+    def passed(self) -> bool:
+        """Whether something was tested, and nothing failed."""
+        return {result.status for result in self.results} - {Status.SKIPPED} == {Status.PASSED}
+
+
+def conform(
+    port: Port,
+    algorithms: Sequence[str] = (),
+    *,
+    tolerance: Rational = 0,
+    allow_close_calls: bool = False,
+    examples: int = DEFAULT_EXAMPLES,
+    seed: int = 0,
+    cases: Sequence[Case] | None = None,
+) -> Conformance:
+    """Run the vectors and then `examples` random cases of each algorithm, or else only the given `cases`.
+
+    Numbers may differ by `tolerance` · max(1, |expected|). A differing discrete decision always fails,
+    unless `allow_close_calls` is set and its margin is within the tolerance. With no algorithm named, all
+    are tried. Raises `PortError` if the handshake fails.
+    """
+    for name in algorithms:
+        if name not in SPECIFIED:
+            raise InputError(f"there is no specification for {name!r}; choose from {', '.join(SPECIFIED)}")
+    if not 0 <= tolerance < 1:
+        raise InputError(f"the tolerance must be at least 0 and below 1, not {abbreviate(tolerance)}")
+    if allow_close_calls and not tolerance:
+        raise InputError("close calls can be allowed only with a tolerance")
+    if examples < 0:
+        raise InputError(f"the number of random cases must be at least 0, not {examples}")
+    names = algorithms or (SPECIFIED if cases is None else [case.algorithm for case in cases])
+    judge = _Judge(port, Fraction(tolerance))
+    offered = port.algorithms
+    results = []
+    for name in dict.fromkeys(names):
+        if name not in offered:
+            results.append(Result(name, Status.SKIPPED))
+            continue
+        chosen = _cases(name, examples, seed) if cases is None else (c for c in cases if c.algorithm == name)
+        results.append(result := judge.test(name, chosen, allow_close_calls))
+        if result.failure is not None and result.failure.fatal:
+            offered = ()
+    return Conformance(tuple(results))
+
+
+def _cases(algorithm: str, examples: int, seed: int) -> Iterator[Case]:
+    yield from cases_of(algorithm)
+    if examples:
+        from deltaphi.porting.sampling import random_cases
+
+        yield from random_cases(algorithm, examples, seed)
+
+
+class _StopShrinking(Exception):
+    """The budget is spent, or the port is gone."""
+
+
+@dataclass(frozen=True)
+class _Judge:
+    port: Port
+    tolerance: Fraction
+
+    def test(self, algorithm: str, cases: Iterable[Case], allow_close_calls: bool) -> Result:
+        count, failure = 0, None
+        close_calls: list[Difference] = []
+        for case in cases:
+            count += 1
+            if (difference := self._first_difference(case)) is None:
+                continue
+            if not difference.close_call:
+                failure = difference
+                break
+            # Rounding explains this one, so look on for a difference that it does not explain.
+            close_calls.append(difference)
+        if failure is None and close_calls and not allow_close_calls:
+            failure = close_calls[0]
+        if failure is not None:
+            return Result(algorithm, Status.FAILED, count, self._shrunk(failure), tuple(close_calls))
+        return Result(algorithm, Status.PASSED if count else Status.SKIPPED, count, None, tuple(close_calls))
+
+    def _first_difference(self, case: Case) -> Difference | None:
+        comparison = Comparison(self.tolerance)
+        for step, (event, expected) in enumerate(case.exchanges):
+            try:
+                actual = self.port.ask(event)
+            except (ReplyError, PortError) as error:
+                return Difference(case, step, str(error), fatal=isinstance(error, PortError))
+            if (mismatch := comparison.check(event, expected, actual)) is not None:
+                margin = None if mismatch.chosen is None else margin_of(case, step, mismatch.chosen)
+                close = bool(self.tolerance and margin and margin.is_within(self.tolerance))
+                return Difference(case, step, mismatch.cause, actual, margin, close)
+        return None
+
+    def _shrunk(self, failure: Difference) -> Difference:
+        smallest, budget = failure, _SHRINK_MESSAGES
+
+        def still_fails(instance: Instance) -> bool:
+            nonlocal smallest, budget
+            if budget < 0 or smallest.fatal:
+                raise _StopShrinking
+            case = replace(failure.case, instance=instance)
+            budget -= len(case.exchanges) + _MESSAGES_PER_ATTEMPT
+            difference = self._first_difference(case)
+            if difference is None or (difference.close_call != failure.close_call and not difference.fatal):
+                return False
+            smallest = difference
+            return True
+
+        with suppress(_StopShrinking):
+            shrink(failure.case.instance, still_fails)
+        return smallest

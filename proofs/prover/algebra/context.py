@@ -1,0 +1,324 @@
+"""What is known at one point of a search, and the loop that tries the methods on a goal there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+from typing import NamedTuple, TypeAlias
+
+from deltaphi.proofs.prover.algebra.facts import Fact, Ring, Summand
+from deltaphi.proofs.prover.algebra.polynomials import (
+    Poly,
+    coefficients,
+    constant_term,
+    degree,
+    pseudo_divide,
+    variables,
+)
+from deltaphi.proofs.prover.algebra.sampling import Samples
+from deltaphi.proofs.prover.budget import Budget, OutOfTime
+
+HOPELESS = 1000  # More effort than is ever spent.
+Attempt: TypeAlias = "Callable[[Context], Fact | None]"
+
+
+class Goal(NamedTuple):
+    """`poly > 0` if strict, else `poly >= 0`, and how hard to try."""
+
+    poly: Poly
+    strict: bool
+    effort: int
+
+
+class Method(NamedTuple):
+    """A way to prove goals, the efforts at which it is tried, and its share of the time that is left."""
+
+    run: Callable[[Context, Goal], Fact | None]
+    efforts: range
+    share: float = 1
+
+
+@dataclass
+class Search:
+    """What all the contexts of one search have in common."""
+
+    ring: Ring
+    methods: Sequence[Method]
+    budget: Budget
+    shared_out: bool = False
+
+
+class Bound(NamedTuple):
+    """A fact that is linear in a variable, and that the size of its coefficient is positive."""
+
+    fact: Fact
+    slope: Fact
+
+
+class Solved(NamedTuple):
+    """An equation that is solved for a variable, whose coefficient `lead` is positive."""
+
+    variable: int
+    equation: Fact
+    lead: Fact
+
+    def rewrite(self, ring: Ring, fact: Fact) -> Fact:
+        """The fact, with the variable's degree below the equation's."""
+        times, quotient, rest = pseudo_divide(fact.poly, self.equation.poly, self.variable)
+        if quotient.is_zero():
+            return fact
+        return ring.derive(rest, [(1, [fact, *[self.lead] * times]), (-quotient, [self.equation])])
+
+    def prove(self, context: Context, goal: Goal) -> Fact | None:
+        """A goal, from its remainder by the equation."""
+        times, quotient, rest = pseudo_divide(goal.poly, self.equation.poly, self.variable)
+        found = context.prove(rest, goal.strict, goal.effort)
+        if not found:
+            return None
+        return context.ring.derive(
+            goal.poly, [(1, [found]), (quotient, [self.equation])], [self.lead] * times
+        )
+
+
+class Context:
+    """Facts in which no solved variable occurs. Adding one makes a new context."""
+
+    def __init__(
+        self,
+        search: Search,
+        facts: Sequence[Fact] = (),
+        solved: Sequence[Solved] = (),
+        parent: Context | None = None,
+    ) -> None:
+        self.search, self.ring, self.facts, self.solved = search, search.ring, facts, solved
+        self.absurd: Fact | None = None
+        self.samples: Samples = Samples(self.ring, facts, parent.samples if parent else None)
+        self.projections: dict[int, Context] = {}
+        self._known: dict[str, Fact] = dict(parent._known) if parent else {}
+        self._tried: dict[tuple[str, bool], int] = {}
+        self._bounds: dict[int, tuple[list[Bound], list[Bound]]] = {}
+
+    def prove(self, poly: Poly, strict: bool = False, effort: int = 0) -> Fact | None:
+        """That a polynomial is positive or, unless strict, zero. Lower efforts are tried first."""
+        if self.absurd:
+            return self.ring.refute(poly, strict, self.absurd)
+        degrees = poly.degrees()
+        for rule in self.solved:
+            if degrees[rule.variable] > 0:
+                return rule.prove(self, Goal(poly, strict, effort))
+        key = str(poly)
+        found = self._known.get(key)
+        if not found or (strict and not found.strict):
+            found = self.plain(poly, strict) or self._search(key, Goal(poly, strict, effort))
+        if found:
+            self._known[key] = found
+        return found
+
+    def _search(self, key: str, goal: Goal) -> Fact | None:
+        while (effort := self._tried.get((key, goal.strict), -1) + 1) <= goal.effort:
+            self._tried[key, goal.strict] = effort  # Set first, so that no method can go round in a circle.
+            if effort == 1 and self.samples.refute(goal.poly, goal.strict):
+                self.abandon(goal)
+                break
+            for method in self.search.methods:
+                if effort in method.efforts and (found := self._run(method, goal._replace(effort=effort))):
+                    return found
+        return None
+
+    def _run(self, method: Method, goal: Goal) -> Fact | None:
+        search, whole = self.search, self.search.budget
+        whole.check()
+        if method.share == 1 or search.shared_out:
+            return method.run(self, goal)
+        search.budget, search.shared_out = whole.part(whole.left * method.share), True
+        try:
+            return method.run(self, goal)
+        except OutOfTime:
+            return None
+        finally:
+            search.budget, search.shared_out = whole, False
+
+    def abandon(self, goal: Goal) -> None:
+        """Note that a goal is false."""
+        self._tried[str(goal.poly), goal.strict] = HOPELESS
+
+    def sign(self, poly: Poly, strict: bool = False, effort: int = 0) -> Fact | None:
+        """A fact about the polynomial or its negative."""
+        for level in range(effort + 1):
+            if found := self.prove(poly, strict, level) or self.prove(-poly, strict, level):
+                return found
+        return None
+
+    def nonzero(self, poly: Poly) -> Fact | None:
+        """That the polynomial, its negative or its square is positive."""
+        return self.sign(poly, True) or self.prove(poly**2, True)
+
+    def plain(self, poly: Poly, strict: bool) -> Fact | None:
+        """A goal that is a multiple of a fact plus a constant, or whose terms all have the right sign."""
+        if not poly.is_constant():
+            size = abs(poly.leading_coefficient())
+            for fact in self.facts:
+                if abs(len(fact.poly) - len(poly)) <= 1:
+                    lead = fact.poly.leading_coefficient()
+                    scale = poly.leading_coefficient() / lead if fact.equation else size / abs(lead)
+                    rest = poly - scale * fact.poly
+                    if rest.is_zero() and (fact.strict or not strict):
+                        return self.ring.derive(poly, [(scale, [fact])])
+                    if rest.is_constant() and rest.leading_coefficient() > 0:
+                        return self.ring.derive(poly, [(scale, [fact]), (rest, [])])
+        summands: list[Summand] = []
+        for powers, value in poly.terms():
+            factors = []
+            for variable, power in enumerate(powers):
+                if power and variable in self._signs:
+                    sign = self._signs[variable]
+                    factors += [sign] * power
+                    value *= sign.poly.leading_coefficient() ** power
+                elif power % 2:
+                    return None
+                elif power:
+                    factors += [self.ring.square(self.ring.generators[variable])] * (power // 2)
+            if value < 0:
+                return None
+            summands.append((value, factors))
+        found = self.ring.derive(poly, summands)
+        return found if found.strict or not strict else None
+
+    @cached_property
+    def _signs(self) -> dict[int, Fact]:
+        """For each variable with a constant bound that shows its sign, a fact about it or its negative."""
+        signs = {}
+        for fact in self.facts:
+            offset = constant_term(fact.poly)
+            if len(fact.variables) == 1 and fact.poly.total_degree() == 1 and offset <= 0:
+                size = abs(fact.poly.leading_coefficient())
+                margin: list[Summand] = [(-offset / size, [])] if offset else []
+                signs[min(fact.variables)] = self.ring.total((1 / size, [fact]), *margin)
+        return signs
+
+    def bounds(self, variable: int) -> tuple[list[Bound], list[Bound]]:
+        """The lower and the upper bounds on a variable."""
+        if variable not in self._bounds:
+            sides = self._bounds[variable] = [], []
+            for fact in self.facts:
+                if not fact.equation and degree(fact.poly, variable) == 1:
+                    lead = fact.poly.derivative(variable)
+                    if slope := self.sign(lead, True):
+                        sides[slope.poly != lead].append(Bound(fact, slope))
+        return self._bounds[variable]
+
+    def cases(
+        self, poly: Poly, strict: bool, attempt: Attempt, otherwise: Attempt | None = None
+    ) -> Fact | None:
+        """What an attempt proves both where an inequality holds and where it does not."""
+        hypothesis = self.ring.assume(poly, strict)
+        yes = attempt(self.given(hypothesis))
+        no = yes and (otherwise or attempt)(self.given(self.ring.deny(poly, strict)))
+        return self.ring.cases(hypothesis, yes, no) if yes and no else None
+
+    def split(self, poly: Poly, strict: bool, goal: Goal) -> Fact | None:
+        """A goal, by cases on an inequality."""
+        return self.cases(poly, strict, lambda case: case.prove(*goal))
+
+    def keeping(self, facts: Iterable[Fact]) -> Context:
+        """The context with these facts in place of its own."""
+        return Context(self.search, list(facts), self.solved, self)
+
+    def given(self, *facts: Fact) -> Context:
+        """The context with more facts."""
+        context = self
+        for fact in facts:
+            self.search.budget.check()
+            if not context.absurd:
+                for rule in context.solved:
+                    fact = rule.rewrite(self.ring, fact)
+                context = context._equate(fact) if fact.equation else context._bound(fact)
+        return context
+
+    def _contradicted(self, *summands: Summand) -> Context:
+        context = self.keeping(self.facts)
+        context.absurd = self.ring.derive(self.ring.zero, summands)
+        return context
+
+    def _bound(self, fact: Fact) -> Context:
+        poly, linear = fact.poly, fact.poly.total_degree() <= 1
+        check = self.plain if linear else self.prove
+        if check(poly, fact.strict):
+            return self
+        if opposite := check(-poly, False):
+            opposite = check(-poly, True) or opposite
+            if fact.strict or opposite.strict:
+                return self._contradicted((1, [fact]), (1, [opposite]))
+            context = self.keeping(old for old in self.facts if old.poly != -poly)
+            context = context._equate(self.ring.equality(fact, opposite))
+        elif (tighter := self.ring.rounded(fact)) is not fact:
+            context = self._bound(tighter)
+        elif not linear and (simpler := self._cancelled(fact)):
+            context = self.given(*simpler)
+        else:
+            alone = Context(self.search, [fact])
+            others = [old for old in self.facts if not old.equation and not alone.plain(old.poly, old.strict)]
+            # The new fact may give the sign that is needed to solve an equation.
+            context = self.keeping([*others, fact]).given(*[old for old in self.facts if old.equation])
+        if context is not self:
+            context._known[str(poly)] = fact
+        return context
+
+    def _cancelled(self, fact: Fact) -> list[Fact]:
+        """Simpler facts that say the same, if some factor has a known sign or is repeated."""
+        factors = fact.poly.factor()[1]
+        for factor, power in factors if len(factors) > 1 or factors[0][1] > 2 else []:
+            sign = self.sign(factor, not fact.strict) or (
+                fact.strict and power > 1 and self.ring.square(factor)
+            )
+            if sign:
+                rest = fact.poly / sign.poly
+                if sign.strict:
+                    return [self.ring.derive(rest, [(1, [fact])], [sign])]
+                # Neither part of a positive product is zero.
+                absurd = self.ring.total((1, [fact]), (1, [sign, self.ring.deny(rest, True)]))
+                positive = self.ring.refute(rest, True, absurd)
+                return [self.ring.derive(sign.poly, [(1, [fact])], [positive]), positive]
+        return []
+
+    def _equate(self, equation: Fact) -> Context:
+        ring, poly = self.ring, equation.poly
+        if poly.is_zero():
+            return self
+        factors = poly.factor()[1]
+        signs = [(self.sign(factor, True), factor, power) for factor, power in factors]
+        scale = [sign for sign, _, power in signs if sign for _ in range(power)]
+        rest = prod([factor for sign, factor, _ in signs if not sign], start=ring.one)
+        if rest.is_constant():
+            return self._contradicted((1, scale), (-ring.total((1, scale)).poly / poly, [equation]))
+        if rest.total_degree() < poly.total_degree():
+            top, sides = max(power for _, power in factors), []
+            for side in (rest, -rest):
+                positive = ring.total((1, [*scale, *[ring.deny(side, False)] * top]))
+                absurd = ring.total((1, [positive]), (-positive.poly / poly, [equation]))
+                sides.append(ring.refute(side, False, absurd))
+            equation = ring.equality(*sides)
+        if rule := self._solve(equation):
+            kept = [fact for fact in self.facts if rule.variable not in fact.variables]
+            moved = [fact for fact in self.facts if rule.variable in fact.variables]
+            return Context(self.search, kept, [*self.solved, rule], self).given(*moved)
+        return (
+            self
+            if self.plain(equation.poly, False) and self.plain(-equation.poly, False)
+            else (self.keeping([*self.facts, equation]))
+        )
+
+    def _solve(self, equation: Fact) -> Solved | None:
+        """The equation solved for a variable, if it is linear in one. Integers stay, unless it has no others."""
+        poly, whole = equation.poly, self.ring.is_integer(equation.poly)
+        leads = [
+            (variable, coefficients(poly, variable)[1])
+            for variable in reversed(variables(poly))
+            if degree(poly, variable) == 1 and (whole or not self.ring.atoms[variable].integer)
+        ]
+        for variable, lead in sorted(leads, key=lambda pair: not pair[1].is_constant()):
+            if positive := self.nonzero(lead):
+                return Solved(variable, self.ring.total((positive.poly / lead, [equation])), positive)
+        return None

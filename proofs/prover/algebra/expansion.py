@@ -1,0 +1,83 @@
+"""Rewriting a goal in the slacks of one variable's bounds, so that it is enough to sign the coefficients.
+
+With one bound they are Taylor's coefficients, and with two Bernstein's. For a goal that is linear in the
+variable, they are its values at the ends.
+"""
+
+from itertools import product
+
+from deltaphi.proofs.prover.algebra.context import Bound, Context, Goal
+from deltaphi.proofs.prover.algebra.facts import Fact, Summand
+from deltaphi.proofs.prover.algebra.polynomials import coefficients, degree, homogenised, variables
+from deltaphi.proofs.prover.algebra.projection import gap, without
+
+
+def by_slacks(context: Context, goal: Goal) -> Fact | None:
+    """Try the likeliest variable and bounds or, with more effort, all of them."""
+    present = set(variables(goal.poly))
+    options: list[tuple[tuple[int, ...], int, tuple[Bound, ...]]] = []
+    for variable in present:
+        lows, highs = context.bounds(variable)
+        mentions = sum(variable in fact.variables for fact in context.facts)
+        for ends in [*product(lows, highs), *[(end,) for end in lows + highs]]:
+            used = frozenset[int]().union(*[end.fact.variables for end in ends])
+            if len(ends) == 2 or len(used) > 1 or not (lows and highs) or mentions > 2:
+                rank = (len(used - present), mentions - len(ends), degree(goal.poly, variable), -len(used))
+                options.append((rank, variable, ends))
+    options.sort(key=lambda option: option[:2])
+    for _, variable, ends in options if goal.effort else options[:1]:
+        if found := _expand(context, goal, variable, ends):
+            return found
+    return None
+
+
+def _expand(context: Context, goal: Goal, variable: int, ends: tuple[Bound, ...]) -> Fact | None:
+    ring, rest, slack = context.ring, without(context, variable), context.ring.generators[variable]
+    offsets = [end.fact.poly.subs({variable: 0}) for end in ends]
+    if len(ends) == 2:
+        top, bottom = offsets[1] * slack - offsets[0], ends[1].slope.poly * slack + ends[0].slope.poly
+    else:
+        top, bottom = slack - offsets[0], ends[0].slope.poly
+        top *= ends[0].fact.poly.derivative(variable) / bottom
+    power = degree(goal.poly, variable)
+    parts = coefficients(homogenised(coefficients(goal.poly, variable), top, bottom), variable)
+    parts += [ring.zero] * (power + 1 - len(parts))
+    if any(part.is_constant() and part.leading_coefficient() < 0 for part in parts) or (
+        goal.effort and any(rest.samples.refute(part, False) for part in parts)
+    ):
+        return None
+    effort = goal.effort - (goal.effort > 1)
+    signs = []
+    for part in parts:
+        if not (sign := rest.prove(part, False, effort)):
+            return None
+        signs.append(sign)
+
+    def total(slacks: list[Fact], scale: Fact) -> Fact | None:
+        """The sum of the coefficients times the powers of the slacks."""
+        summands: list[Summand] = []
+        wanted = goal.strict
+        for times, sign in enumerate(signs):
+            powers = [slacks[0]] * times + slacks[1:] * (power - times)
+            if (
+                wanted
+                and all(fact.strict for fact in powers)
+                and (found := rest.prove(sign.poly, True, effort))
+            ):
+                sign, wanted = found, False
+            if not sign.poly.is_zero():
+                summands.append((1, [sign, *powers]))
+        return None if wanted else ring.derive(goal.poly, summands, [scale] * power)
+
+    if len(ends) == 1:
+        return total([ends[0].fact], ends[0].slope)
+    low, high = ends
+    spread = gap(ring, low, high)
+    width = rest.prove(spread.poly, True)
+    if width and (low.fact.strict or high.fact.strict or not goal.strict):
+        return total([low.fact, high.fact], width)
+    # Otherwise the lower end is a case of its own. Away from it, its slack and the width are positive.
+    inside = ring.assume(low.fact.poly, True)
+    beyond = total([inside, high.fact], gap(ring, Bound(inside, low.slope), high))
+    at_end = beyond and context.given(ring.deny(inside.poly, True)).prove(*goal)
+    return ring.cases(inside, beyond, at_end) if beyond and at_end else None

@@ -1,0 +1,48 @@
+"""The sign of a product, from the signs of its factors."""
+
+from deltaphi.proofs.prover.algebra.context import Context, Goal
+from deltaphi.proofs.prover.algebra.facts import Fact
+from deltaphi.proofs.prover.algebra.polynomials import Poly
+
+
+def by_factors(context: Context, goal: Goal) -> Fact | None:
+    """Settle each factor alone. The largest ones that resist are left together, as a smaller goal."""
+    ring, (poly, strict, effort) = context.ring, goal
+    factors = sorted(poly.factor()[1], key=lambda pair: len(pair[0])) if poly.total_degree() > 1 else []
+    if sum(power for _, power in factors) < 2:
+        return None
+    signs: list[Fact] = []
+    rest = poly
+    for position, (factor, power) in enumerate(factors, 1):
+        if power > 1:
+            square = _positive_square(context, factor, effort) if strict else ring.square(factor)
+            if not square:
+                return None
+            signs += [square] * (power // 2)
+            rest /= square.poly ** (power // 2)
+        if power % 2 and position < len(factors) and (sign := context.sign(factor, strict, min(effort, 1))):
+            signs.append(sign)
+            rest /= sign.poly
+    found = context.prove(rest, strict, effort) if signs else None
+    if found:
+        return ring.derive(poly, [(1, [*signs, found])])
+    # Where a factor vanishes, the rest may have any sign.
+    for sign in signs if effort > 1 else []:
+        factor = sign.poly.factor()[1][0][0]
+        if not context.nonzero(factor):
+            return context.split(-factor if context.prove(-factor) else factor, True, goal)
+    return None
+
+
+def _positive_square(context: Context, factor: Poly, effort: int) -> Fact | None:
+    ring = context.ring
+    sign = context.sign(factor, True, effort)
+    if sign:
+        return ring.total((1, [sign, sign]))
+    square = factor**2
+    if known := context.plain(square, True):
+        return known
+    if not effort or context.samples.refute(square, True):
+        return None
+    absurd = context.given(ring.deny(square, True)).prove(ring.zero, True, effort)
+    return ring.refute(square, True, absurd) if absurd else None

@@ -1,0 +1,189 @@
+"""Signs of polynomials, with proofs that are built only if the search ends up using them."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import prod
+from typing import TypeAlias
+
+from flint import fmpq, fmpq_mpoly_ctx
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.normal import Polynomial, comparison, normal, polynomial, term_of
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import ONE, ZERO, Term, make, number
+from deltaphi.proofs.prover.algebra.polynomials import Poly, primitive, variables
+from deltaphi.proofs.prover.logic import axiom, clash, use
+
+
+class Fact:
+    """`poly > 0`, `poly >= 0` or `poly == 0`."""
+
+    def __init__(self, poly: Poly, relation: str, build: Callable[[], Theorem]) -> None:
+        self.poly, self.relation, self._build = poly, relation, build
+        self.strict, self.equation = relation == ">", relation == "=="
+
+    @cached_property
+    def theorem(self) -> Theorem:
+        """The kernel's theorem, whose two sides differ by exactly the polynomial."""
+        return self._build()
+
+    @cached_property
+    def variables(self) -> frozenset[int]:
+        """The variables that occur."""
+        return frozenset(variables(self.poly))
+
+
+# A multiplier times facts. The multiplier is a positive number, unless one of the facts is an equation.
+Summand: TypeAlias = tuple[Poly | fmpq | int, Sequence[Fact]]
+
+
+class Ring:
+    """Polynomials in given atoms, and the inferences between facts about them."""
+
+    def __init__(self, atoms: Sequence[Term]) -> None:
+        self.atoms = atoms
+        self._flint = fmpq_mpoly_ctx.get(("v", len(atoms)), "deglex")
+        self._positions = {atom.serial: position for position, atom in enumerate(atoms)}
+        self.generators = self._flint.gens()
+        self.zero, self.one = self._flint.constant(0), self._flint.constant(1)
+
+    def poly(self, source: Term | Polynomial) -> Poly:
+        """A term, or the kernel's polynomial, in this ring."""
+        terms = {}
+        for monomial, value in (polynomial(source) if isinstance(source, Term) else source).items():
+            powers = [0] * len(self.atoms)
+            for serial in monomial:
+                powers[self._positions[serial]] += 1
+            terms[tuple(powers)] = fmpq(value.numerator, value.denominator)
+        return self._flint.from_dict(terms)
+
+    def term(self, poly: Poly) -> Term:
+        """The kernel's term for a polynomial."""
+        terms: Polynomial = {}
+        for powers, value in poly.terms():
+            serials = [atom.serial for atom, n in zip(self.atoms, powers, strict=True) for _ in range(n)]
+            terms[tuple(sorted(serials))] = Fraction(int(value.p), int(value.q))
+        return term_of(terms)
+
+    def formula(self, poly: Poly, relation: str) -> Term:
+        """The comparison of a polynomial with 0."""
+        return make(relation, self.term(poly), ZERO)
+
+    def is_integer(self, poly: Poly) -> bool:
+        """Whether every variable that occurs is an integer."""
+        return all(self.atoms[variable].integer for variable in variables(poly))
+
+    def read(self, theorem: Theorem) -> Fact:
+        """A proved comparison as a fact. `p != 0` becomes `p^2 > 0`."""
+        difference, relation = comparison(theorem.conclusion)
+        poly = self.poly(difference)
+        if relation != "!=":
+            return Fact(poly, relation, lambda: theorem)
+        above, below = self.assume(poly, True), self.assume(-poly, True)
+        zero = self.equality(self.assume(poly, False), self.assume(-poly, False))
+        square, absurd = poly**2, Fact(self.zero, ">", lambda: clash(zero.theorem, theorem))
+        otherwise = self.refute(square, True, absurd)
+        otherwise = self.cases(below, self.derive(square, [(1, [below, below])]), otherwise)
+        return self.cases(above, self.derive(square, [(1, [above, above])]), otherwise)
+
+    def assume(self, poly: Poly, strict: bool) -> Fact:
+        """A hypothesis, which `cases` or `refute` will discharge."""
+        relation = ">" if strict else ">="
+        return Fact(poly, relation, lambda: rules.assume(self.formula(poly, relation)))
+
+    def deny(self, poly: Poly, strict: bool) -> Fact:
+        """The hypothesis that a goal is false."""
+        return self.assume(-poly, not strict)
+
+    def refute(self, poly: Poly, strict: bool, absurd: Fact) -> Fact:
+        """A goal, from `0 > 0` under its denial."""
+        relation = ">" if strict else ">="
+        return Fact(poly, relation, lambda: rules.contradiction(self.formula(poly, relation), absurd.theorem))
+
+    def square(self, poly: Poly) -> Fact:
+        """`poly^2 >= 0`."""
+        return Fact(poly**2, ">=", lambda: axiom("square", x=self.term(poly)))
+
+    def total(self, *summands: Summand) -> Fact:
+        """The sign of a sum of products."""
+        products = [prod([fact.poly for fact in facts], start=self.one * by) for by, facts in summands]
+        return self.derive(sum(products, self.zero), summands)
+
+    def derive(self, poly: Poly, summands: Sequence[Summand], scale: Sequence[Fact] = ()) -> Fact:
+        """The sign of `poly`, given that its product with the positive facts of `scale` is the sum."""
+        signs = {_sign(facts) for _, facts in summands}
+        relation = ">" if ">" in signs else ">=" if ">=" in signs else "=="
+        if all(fact.poly.is_constant() for fact in scale):
+            return Fact(poly, relation, lambda: self._arithmetic(poly, relation, summands, scale))
+
+        def side(goal: Poly, terms: Sequence[Summand]) -> Fact:
+            denial = (1, [*scale, self.deny(goal, relation == ">")])
+            return self.refute(goal, relation == ">", self.derive(self.zero, [denial, *terms]))
+
+        if relation != "==":
+            return side(poly, summands)
+        return self.equality(side(poly, summands), side(-poly, [(-by, facts) for by, facts in summands]))
+
+    def _arithmetic(
+        self, poly: Poly, relation: str, summands: Sequence[Summand], divisors: Sequence[Fact] = ()
+    ) -> Theorem:
+        unit = prod([1 / fact.poly.leading_coefficient() for fact in divisors], start=self.one)
+        written = []
+        for by, facts in summands:
+            numbers = [f.poly for f in facts if f.poly.is_constant() and f.poly.leading_coefficient() > 0]
+            others = [fact.theorem for fact in facts if fact.poly not in numbers]
+            written.append((self.term(prod(numbers, start=unit * by)), others))
+        if len(written) == 1 and written[0][0] is ONE and len(written[0][1]) == 1:
+            (only,) = written[0][1]
+            if comparison(only.conclusion)[1] == relation:
+                return only
+        return rules.arithmetic(self.formula(poly, relation), written)
+
+    def equality(self, above: Fact, below: Fact) -> Fact:
+        """From `p >= 0` and `-p >= 0`, `p == 0`."""
+
+        def build() -> Theorem:
+            sides = [self.weakened(side, ">=") for side in (below, above)]
+            return use(axiom("antisymmetry", x=self.term(above.poly), y=ZERO), *sides)
+
+        return Fact(above.poly, "==", build)
+
+    def weakened(self, fact: Fact, relation: str) -> Theorem:
+        """The theorem of a fact, with a relation that its own implies."""
+        if fact.relation == relation:
+            return fact.theorem
+        return rules.arithmetic(self.formula(fact.poly, relation), [(ONE, [fact.theorem])])
+
+    def cases(self, hypothesis: Fact, yes: Fact, no: Fact) -> Fact:
+        """A fact that holds under a hypothesis, and under its denial."""
+        relation = yes.relation if yes.relation == no.relation else ">="
+
+        def build() -> Theorem:
+            test, first = hypothesis.theorem.conclusion, self.weakened(yes, relation)
+            if normal(test) not in first.hypotheses:
+                return first
+            return rules.cases(test, first, self.weakened(no, relation))
+
+        return Fact(yes.poly, relation, build)
+
+    def rounded(self, fact: Fact) -> Fact:
+        """An inequality between integers, tightened to the next whole value."""
+        if fact.poly.is_constant() or not self.is_integer(fact.poly):
+            return fact
+        scale, whole, offset = primitive(fact.poly)
+        below = int((-offset).floor() if fact.strict else (-offset).ceil() - 1)
+        if below + 1 == -offset:
+            return fact
+        margin: list[Summand] = [(-offset - below, [])] if -offset > below else []
+        above = self.derive(whole - below, [(1 / scale, [fact]), *margin])
+        return Fact(
+            whole - below - 1,
+            ">=",
+            lambda: use(axiom("integer-gap", m=number(below), n=self.term(whole)), above.theorem),
+        )
+
+
+def _sign(facts: Sequence[Fact]) -> str:
+    relations = {fact.relation for fact in facts}
+    return "==" if "==" in relations else ">=" if ">=" in relations else ">"

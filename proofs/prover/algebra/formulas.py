@@ -1,0 +1,142 @@
+"""From formulas down to the signs of polynomials."""
+
+from collections.abc import Sequence
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.normal import comparison, negation, normal
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import COMPARISONS, FALSE, TRUE, ZERO, Term, make, symbol
+from deltaphi.proofs.prover.algebra.atoms import Cases, atoms_of, root_factors, unequal, unfold
+from deltaphi.proofs.prover.algebra.context import Context, Search
+from deltaphi.proofs.prover.algebra.facts import Fact, Ring
+from deltaphi.proofs.prover.algebra.methods import FULL, METHODS
+from deltaphi.proofs.prover.algebra.polynomials import Poly
+from deltaphi.proofs.prover.budget import Budget, OutOfTime
+from deltaphi.proofs.prover.logic import axiom, clash, either, evident, parts, restated
+
+
+def prove(facts: Sequence[Theorem], goal: Term, budget: Budget, effort: int = FULL) -> Theorem | None:
+    """The goal from the facts, or None. Subterms that are not algebraic are read as unknowns.
+
+    Effort 0 takes about a millisecond, and is complete for one variable. `methods` lists what each adds.
+    """
+    try:
+        return _formula(_literals(facts), goal, budget, effort)
+    except (OutOfTime, Rejected, RecursionError):  # The last two: a proof beyond the kernel's limits.
+        return None
+
+
+def _literals(facts: Sequence[Theorem]) -> list[Theorem]:
+    """The comparisons and disjunctions that the facts consist of."""
+    found = []
+    for part in [part for fact in facts for part in parts(fact)]:
+        plain = part.conclusion.op in COMPARISONS
+        found += [part] if plain else parts(restated(part, normal(part.conclusion)))
+    return [fact for fact in found if fact.conclusion.op in (*COMPARISONS, "or")]
+
+
+def _formula(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
+    budget.check()
+    form = normal(goal)
+    if form is TRUE:
+        return evident(goal)
+    for fact in facts:
+        if normal(fact.conclusion) is form:
+            return restated(fact, goal)
+        if normal(fact.conclusion) is FALSE:
+            return rules.contradiction(goal, fact)
+    found = None
+    if form is FALSE:
+        found = _by_cases(facts, ZERO > ZERO, budget, effort)
+    elif form.op in COMPARISONS and goal.op != "and":
+        found = _by_cases(facts, goal if goal.op in COMPARISONS else form, budget, effort)
+    elif "and" in (goal.op, form.op):
+        proved: list[Theorem] = []
+        for part in (goal if goal.op == "and" else form).args:
+            if not (found := _formula(facts + _literals(proved), part, budget, effort)):
+                return None
+            proved.append(found)
+        found = rules.conjoin(proved)
+    elif form.op == "or":
+        found = _disjunction(facts, form, budget, effort)
+    return restated(found, goal) if found else None
+
+
+def _disjunction(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
+    """Prove one option, from the failure of the others."""
+    denial = rules.assume(make("and", *[negation(option) for option in goal.args]))
+    denials = [rules.conjunct(denial, position) for position in range(len(goal.args))]
+    for level in sorted({min(effort, 1), effort}):
+        for position, option in enumerate(goal.args):
+            others = _literals(denials[:position] + denials[position + 1 :])
+            share = budget.part(budget.left / (len(goal.args) - position))
+            if found := prove(facts + others, option, share, level):
+                return rules.contradiction(goal, clash(found, denials[position]))
+    return None
+
+
+def _related(facts: list[Theorem], goal: Term) -> tuple[list[Theorem], set[Term]]:
+    """The facts that are linked to the goal by shared atoms, and all their atoms."""
+    atoms = set(atoms_of(goal)) or {atom for fact in facts for atom in atoms_of(fact.conclusion)}
+    while True:
+        related = [fact for fact in facts if not atoms.isdisjoint(atoms_of(fact.conclusion))]
+        wider = atoms.union(*[atoms_of(fact.conclusion) for fact in related])
+        if wider == atoms:
+            return related, atoms
+        atoms = wider
+
+
+def _by_cases(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
+    """A comparison, with the meaning of its conditionals added to the facts."""
+    facts, atoms = _related(facts, goal)
+    conditionals = [rules.conditional(atom) for atom in _ordered(atoms) if atom.op == "if"]
+    return _split(facts + _literals(conditionals), goal, budget, effort)
+
+
+def _split(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
+    """A comparison from the plain facts or, failing that, in each case of a disjunction."""
+    plain = [fact for fact in facts if fact.conclusion.op != "or"]
+    choices = [fact for fact in facts if fact.conclusion.op == "or"]
+    if not choices:
+        return _comparison(plain, goal, budget, effort)
+    if found := _comparison(plain, goal, budget, min(effort, 1)):
+        return found
+    branches = []
+    for option in choices[0].conclusion.args:
+        found = _split([*plain, *_literals([rules.assume(option)]), *choices[1:]], goal, budget, effort)
+        if not found or normal(option) not in found.hypotheses:
+            return found
+        branches.append(found)
+    return either(choices[0], choices[0].conclusion.args, branches) if branches else None
+
+
+def _ordered(atoms: set[Term]) -> list[Term]:
+    """Inner atoms before the ones that hold them, and otherwise in the order in which they were made."""
+    return sorted(atoms, key=lambda atom: (atom.size, atom.serial))
+
+
+def _comparison(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
+    found = set(atoms_of(goal)).union(*[atoms_of(fact.conclusion) for fact in facts])
+    atoms = _ordered(found.union(*map(root_factors, found))) or [symbol("x")]
+    ring = Ring(atoms)
+    facts = [axiom("exp-positive", x=atom.args[0]) for atom in atoms if atom.op == "exp"] + facts
+    known = sorted(map(ring.read, facts), key=lambda f: (f.equation, f.poly.total_degree(), len(f.poly)))
+    cases = unfold(Context(Search(ring, METHODS, budget)).given(*known), atoms, effort)
+    difference, relation = comparison(goal)
+    poly = ring.poly(difference)
+    if relation == "!=":
+        for level in range(effort + 1):
+            for multiple in (poly, -poly, poly**2):
+                if positive := _signed(cases, multiple, True, level):
+                    return restated(unequal(ring, poly, positive), goal)
+        return None
+    fact = _signed(cases, poly, relation == ">", effort)
+    if fact and relation == "==" and not fact.equation:
+        opposite = _signed(cases, -poly, False, effort)
+        fact = ring.equality(fact, opposite) if opposite else None
+    return restated(ring.weakened(fact, relation), goal) if fact else None
+
+
+def _signed(cases: Cases, poly: Poly, strict: bool, effort: int) -> Fact | None:
+    return cases(lambda context: context.prove(poly, strict, effort))

@@ -1,0 +1,69 @@
+"""Operations on flint's polynomials, whose variables are known by their positions."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from flint import fmpq, fmpq_mpoly, fmpq_poly
+
+Poly: TypeAlias = fmpq_mpoly
+
+
+def variables(poly: Poly) -> list[int]:
+    """The variables that occur."""
+    return [variable for variable, power in enumerate(poly.degrees()) if power > 0]
+
+
+def degree(poly: Poly, variable: int) -> int:
+    """The degree in one variable."""
+    return int(poly.degrees()[variable])
+
+
+def constant_term(poly: Poly) -> fmpq:
+    """The value at the origin."""
+    return poly[(0,) * poly.context().nvars()]
+
+
+def coefficients(poly: Poly, variable: int) -> list[Poly]:
+    """The coefficients of the powers of a variable, lowest first."""
+    generator, found = poly.context().gen(variable), []
+    while not poly.is_zero():
+        poly, remainder = divmod(poly, generator)
+        found.append(remainder)
+    return found
+
+
+def dense(poly: Poly, variable: int) -> fmpq_poly:
+    """A polynomial that has no other variable, in flint's type for those."""
+    return fmpq_poly([part.leading_coefficient() for part in coefficients(poly, variable)])
+
+
+def pseudo_divide(poly: Poly, divisor: Poly, variable: int) -> tuple[int, Poly, Poly]:
+    """k, q and r, where `lead^k * poly == q * divisor + r` and r has a lower degree than the divisor."""
+    generator, size = poly.context().gen(variable), degree(divisor, variable)
+    lead = divisor // generator**size
+    times, quotient = 0, poly * 0
+    while (top := degree(poly, variable)) >= size:
+        step, rest = divmod(poly // generator**top, lead)
+        if rest.is_zero():
+            step *= generator ** (top - size)
+            quotient, poly = quotient + step, poly - step * divisor
+        else:
+            times, quotient, poly = times + 1, quotient * lead, poly * lead
+    return times, quotient, poly
+
+
+def homogenised(parts: Sequence[Poly], top: Poly, bottom: Poly) -> Poly:
+    """The polynomial with these coefficients at `top / bottom`, times the power that clears the fraction."""
+    total, power = parts[-1], bottom
+    for part in reversed(parts[:-1]):
+        total, power = total * top + part * power, power * bottom
+    return total
+
+
+def primitive(poly: Poly) -> tuple[fmpq, Poly, fmpq]:
+    """s, q and c, where `poly == s * (q + c)`, s > 0, and q has coprime integer coefficients and no constant."""
+    offset = constant_term(poly)
+    rest, scale = poly - offset, fmpq(0)
+    for coefficient in rest.coeffs():
+        scale = scale.gcd(coefficient)
+    return scale, rest / scale, offset / scale

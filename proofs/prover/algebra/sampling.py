@@ -1,0 +1,133 @@
+"""Points that meet the facts. They reject false goals early; no proof rests on them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from flint import ctx, fmpq, fmpq_poly
+
+from deltaphi.proofs.prover.algebra.facts import Fact, Ring
+from deltaphi.proofs.prover.algebra.polynomials import Poly, constant_term, degree, dense
+
+POINTS, DRAWS = 32, 96
+ROOT_BITS = 400
+ROUNDING = fmpq(1, 2**130)  # What a value may be off by, where a coordinate stands for an irrational root.
+STEPS = [fmpq(n) for n in (0, 0, 1, 1, 1, 2, 3, 5, 12, 100, 10**4)] + [
+    fmpq(1, n) for n in (2, 3, 10, 100, 10**4)
+]
+
+
+class Point(NamedTuple):
+    """A value for each variable."""
+
+    values: list[fmpq]
+    exact: bool
+
+
+def complex_roots(poly: fmpq_poly, bits: int) -> list[tuple[fmpq, fmpq]]:
+    """The real and imaginary parts of the roots on or above the real line. Rational roots are exact."""
+    found = []
+    for factor, _ in poly.factor()[1]:
+        if factor.degree() == 1:
+            found.append((-factor[0] / factor[1], fmpq(0)))
+        else:
+            with ctx.workprec(bits):
+                found += [(z.real.mid().fmpq(), z.imag.mid().fmpq()) for z, _ in factor.complex_roots()]
+    return [root for root in found if root[1] >= 0]
+
+
+def holds(relation: str, value: fmpq, slack: fmpq | int = 0) -> bool:
+    """Whether a value that may be off by `slack` can be taken to stand in a relation to 0."""
+    return abs(value) <= slack if relation == "==" else value > slack if relation == ">" else value >= -slack
+
+
+class Samples:
+    """Points drawn as they are needed, the same on every run."""
+
+    def __init__(self, ring: Ring, facts: Sequence[Fact], parent: Samples | None) -> None:
+        self._ring, self._facts, self._parent = ring, facts, parent
+        self._found: list[Point] = []
+        self._source = self._generate()
+
+    def __iter__(self) -> Iterator[Point]:
+        for position in range(POINTS):
+            if position == len(self._found):
+                if (point := next(self._source, None)) is None:
+                    return
+                self._found.append(point)
+            yield self._found[position]
+
+    def refute(self, poly: Poly, strict: bool) -> bool:
+        """Whether an inequality fails at one of the points."""
+        return any(
+            not holds(">" if strict and exact else ">=", poly(*values), 0 if exact else ROUNDING)
+            for values, exact in self
+        )
+
+    def _generate(self) -> Iterator[Point]:
+        ancestor = self._parent
+        while ancestor is not None and not ancestor._found:
+            ancestor = ancestor._parent
+        for values, exact in ancestor._found if ancestor else []:
+            if all(holds(f.relation, f.poly(*values), 0 if exact else ROUNDING) for f in self._facts):
+                yield Point(values, exact)
+        random, order = Random(len(self._facts)), list(range(len(self._ring.atoms)))
+        for _ in range(DRAWS):
+            if point := self._draw(random, order):
+                yield point
+            else:
+                random.shuffle(order)
+
+    def _draw(self, random: Random, order: list[int]) -> Point | None:
+        """Choose the variables in turn, each within the facts that have no later one."""
+        values: dict[int, fmpq] = {}
+        exact = True
+        for variable in order:
+            due = [
+                (
+                    fact.relation,
+                    fact.poly.subs({other: values[other] for other in fact.variables - {variable}}),
+                )
+                for fact in self._facts
+                if fact.variables - values.keys() == {variable}
+            ]
+            integer = self._ring.atoms[variable].integer
+            equations = [poly for relation, poly in due if relation == "==" and not poly.is_constant()]
+            if equations:
+                roots = complex_roots(dense(equations[0], variable), ROOT_BITS)
+                options = [real for real, imaginary in roots if not imaginary]
+                random.shuffle(options)
+                exact = exact and all(equations[0].subs({variable: root}).is_zero() for root in options)
+            ends = [poly for _, poly in due if degree(poly, variable) == 1]
+            for value in options if equations else _guesses(random, ends, list(values.values()), integer):
+                checks = [(relation, constant_term(poly.subs({variable: value}))) for relation, poly in due]
+                if (value.q == 1 or not integer) and all(holds(*c, 0 if exact else ROUNDING) for c in checks):
+                    values[variable] = value
+                    break
+            else:
+                return None
+        return Point([values[variable] for variable in sorted(values)], exact)
+
+
+def _guesses(random: Random, ends: list[Poly], earlier: list[fmpq], integer: bool) -> Iterator[fmpq]:
+    """Values within linear bounds: at all scales, at and near the ends, and at and near earlier values."""
+    zeros = [(end.leading_coefficient() > 0, -constant_term(end) / end.leading_coefficient()) for end in ends]
+    low = max([zero for rising, zero in zeros if rising], default=None)
+    high = min([zero for rising, zero in zeros if not rising], default=None)
+    for _ in range(4):
+        step = random.choice(STEPS) if random.random() < 0.6 else fmpq(random.randrange(1, 60), 17)
+        if earlier and random.random() < 0.2:
+            value = random.choice(earlier) * fmpq(random.choice((19, 20, 20, 21)), 20)
+        elif low is not None and high is not None:
+            value = (
+                (low + high * step) / (1 + step)
+                if random.random() < 0.5
+                else (high + low * step) / (1 + step)
+            )
+        elif low is not None:
+            value = low + step
+        else:
+            value = step * random.choice((1, -1)) if high is None else high - step
+        yield fmpq(value.round()) if integer else value

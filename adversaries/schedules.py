@@ -1,13 +1,17 @@
-"""Schedules of one machine of speed 1, and the file that holds one."""
+"""Schedules of one machine of speed 1."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from deltaphi.reference.errors import InstanceError
+from deltaphi.adversaries.outcomes import keeping
+from deltaphi.reference.errors import InputError, InstanceError
 from deltaphi.reference.instances import FlowTimeInstance
 from deltaphi.reference.numbers import Rational, abbreviate, exact_sum
+from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.runners import Step
+from deltaphi.reference.running import play
 
 
 class Piece(NamedTuple):
@@ -87,4 +91,27 @@ def lay_out(jobs: FlowTimeInstance, turns: Iterable[tuple[int, Rational, Rationa
             now = start + work
             remaining[job] -= work
             pieces.append((job, start, now))
+    return Schedule(jobs, pieces)
+
+
+def schedule_of(scheduler: Algorithm, jobs: FlowTimeInstance) -> Schedule:
+    """What a scheduler does. Jobs that share the machine between two events take turns there instead."""
+    if scheduler.options.get("speed", 1) != 1:
+        raise InputError("a schedule is for a machine of speed 1")
+    pieces = []
+    since = Fraction(0)
+    shares: dict[int, Fraction] = {}
+
+    def record(step: Step) -> None:
+        nonlocal since, shares
+        state = step.state()
+        if shares and state["time"] > since:
+            turn = (state["time"] - since) / sum(shares.values())
+            for job, share in shares.items():
+                pieces.append((job, since, since + share * turn))
+                since += share * turn
+        since, shares = state["time"], state["shares"]
+
+    with keeping(lambda: jobs):
+        play(scheduler, jobs, record)
     return Schedule(jobs, pieces)

@@ -65,8 +65,8 @@ def set_cover_instances(
 
     @st.composite
     def build(draw: st.DrawFn) -> SetCoverInstance:
-        sets = draw(st.integers(1, max_sets))
-        index = _indices(sets, max_sets)
+        sets = draw(_columns(max_sets))
+        index = _indices(len(sets), max_sets)
         anchor = draw(st.none() | index)
         element = st.tuples(index if anchor is None else st.just(anchor), _bit_rows(sets, max_sets))
         elements = [
@@ -74,7 +74,7 @@ def set_cover_instances(
             for sure, row in draw(st.lists(element, min_size=1, max_size=max_elements))
         ]
         costs = None if unit_costs else draw(st.none() | _rows(draw(_AMOUNTS), sets, max_sets))
-        return SetCoverInstance(sets, elements, costs)
+        return SetCoverInstance(len(sets), elements, costs)
 
     return build()
 
@@ -87,9 +87,9 @@ def load_balancing_instances(
 
     @st.composite
     def build(draw: st.DrawFn) -> LoadBalancingInstance:
-        machines = draw(st.integers(1, max_machines))
+        machines = draw(_columns(max_machines))
         amount = draw(_AMOUNTS)
-        times = _rows(amount, machines, max_machines) | amount.map(lambda time: [time] * machines)
+        times = _rows(amount, machines, max_machines) | amount.map(lambda time: [time] * len(machines))
         bans = _bit_rows(machines, max_machines).map(lambda row: [*row[:-1], 0] if all(row) else row)
         return LoadBalancingInstance(
             [None if banned else time for time, banned in zip(row, banning, strict=True)]
@@ -107,8 +107,8 @@ def experts_instances(
 
     @st.composite
     def build(draw: st.DrawFn) -> ExpertsInstance:
-        experts = draw(st.integers(1, max_experts))
-        index = _indices(experts, max_experts)
+        experts = draw(_columns(max_experts))
+        index = _indices(len(experts), max_experts)
         perfect = draw(index if perfect_expert else st.none() | index)
         steps = draw(_streams(st.tuples(_bit_rows(experts, max_experts), st.integers(0, 1)), max_steps))
         outcomes = [outcome if perfect is None else row[perfect] for row, outcome in steps]
@@ -123,7 +123,7 @@ def losses_instances(max_experts: int = 5, max_steps: int = 12) -> st.SearchStra
 
     @st.composite
     def build(draw: st.DrawFn) -> LossesInstance:
-        experts = draw(st.integers(1, max_experts))
+        experts = draw(_columns(max_experts))
         return LossesInstance(draw(_streams(_rows(draw(_LOSSES), experts, max_experts), max_steps)))
 
     return build()
@@ -174,15 +174,20 @@ def _streams(draw: st.DrawFn, event: st.SearchStrategy[_Event], limit: int) -> l
     return (pattern * min(draw(count), limit // len(pattern) + 1))[:limit]
 
 
-# The next three draw for the widest case and cut down, so that the width can shrink with all else in place.
+def _columns(widest: int) -> st.SearchStrategy[list[int]]:
+    """The columns to keep of rows drawn at the widest, so that any one can shrink away on its own."""
+    drawn = st.lists(st.integers(0, widest - 1), min_size=1, max_size=3 * widest)
+    return drawn.map(lambda columns: sorted(set(columns)))
 
 
-def _rows(entry: st.SearchStrategy[Fraction], width: int, widest: int) -> st.SearchStrategy[list[Fraction]]:
-    return st.lists(entry, min_size=widest, max_size=widest).map(lambda row: row[:width])
+def _rows(
+    entry: st.SearchStrategy[Fraction], columns: list[int], widest: int
+) -> st.SearchStrategy[list[Fraction]]:
+    return st.lists(entry, min_size=widest, max_size=widest).map(lambda row: [row[kept] for kept in columns])
 
 
-def _bit_rows(width: int, widest: int) -> st.SearchStrategy[list[int]]:
-    return st.integers(0, 2**widest - 1).map(lambda mask: [mask >> place & 1 for place in range(width)])
+def _bit_rows(columns: list[int], widest: int) -> st.SearchStrategy[list[int]]:
+    return st.integers(0, 2**widest - 1).map(lambda mask: [mask >> kept & 1 for kept in columns])
 
 
 def _indices(width: int, widest: int) -> st.SearchStrategy[int]:

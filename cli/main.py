@@ -5,11 +5,14 @@ from typing import Annotated
 
 import typer
 
+from deltaphi.cli.adversary import adversary
 from deltaphi.cli.conform import ConformCommand, conform
+from deltaphi.cli.falsify import falsify
 from deltaphi.cli.optimum import optimum
 from deltaphi.cli.output import Exit
 from deltaphi.cli.run import run
 from deltaphi.cli.vectors import vectors
+from deltaphi.cli.worst_case import worst_case
 from deltaphi.reference.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -37,6 +40,9 @@ def _options(
 
 app.command()(run)
 app.command()(optimum)
+app.command()(adversary)
+app.command()(falsify)
+app.command()(worst_case)
 app.command()(vectors)
 app.command(cls=ConformCommand)(conform)
 

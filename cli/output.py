@@ -28,19 +28,19 @@ def print_json(value: object) -> None:
 
 
 @contextmanager
-def progress(label: str, delay: float = 2.0) -> Iterator[Callable[[int, int | None], None]]:
-    """Yield `report(done, total)`, which writes to standard error once the work has lasted `delay` seconds.
+def progress(label: str, delay: float = 2.0) -> Iterator[Callable[..., None]]:
+    """Yield `report(done, total, note)`, which writes to standard error after `delay` seconds.
 
     A terminal gets one line that is rewritten and finally erased; a log gets a line every five seconds.
     """
     terminal = sys.stderr.isatty()
     due = first = time.monotonic() + delay
 
-    def report(done: int, total: int | None) -> None:
+    def report(done: int, total: int | None, note: str = "") -> None:
         nonlocal due
         if (now := time.monotonic()) >= due:
             due = now + (0.2 if terminal else 5.0)
-            line = f"{label}: {done:,}" + ("" if total is None else f" of {total:,}")
+            line = f"{label}: {done:,}" + ("" if total is None else f" of {total:,}") + note
             print(f"\r{line}\x1b[K" if terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
 
     try:

@@ -1,0 +1,113 @@
+"""Adversaries for yes-or-no questions with experts' advice."""
+
+from collections.abc import Iterator, Sequence
+from math import fsum, log
+
+from deltaphi.adversaries.outcomes import keeping
+from deltaphi.reference.algorithms.parameters import DEFAULT_RATE
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.instances import ExpertsInstance
+from deltaphi.reference.protocols import Algorithm, Sample
+from deltaphi.reference.runners import ExpertsRunner
+
+MAX_VOTES = 20_000_000
+
+
+def two_experts(victim: Algorithm, steps: int, seed: int) -> Iterator[ExpertsInstance]:
+    """One expert always says yes and one no, and the outcome is never the vote."""
+    yield _contradict(victim, 2, [(1, 0)] * steps)
+
+
+def halving(victim: Algorithm, experts: int, seed: int) -> Iterator[ExpertsInstance]:
+    """Each expert predicts the bits of its index, so that whatever the outcomes, one is never wrong."""
+    places = range(experts.bit_length() - 1)
+    yield _contradict(victim, experts, [[index >> place & 1 for index in range(experts)] for place in places])
+
+
+def weighted_majority(victim: Algorithm, experts: int, seed: int) -> Iterator[ExpertsInstance]:
+    """Just over half the weight is wrong at each step, for as long as expert 0 can be spared."""
+    model = _Model(victim, experts)
+    while wrong := _narrow_majority(model.weights):
+        model.err(wrong)
+    yield model.instance()
+
+
+def randomized_weighted_majority(victim: Algorithm, experts: int, seed: int) -> Iterator[ExpertsInstance]:
+    """The heaviest experts err, a few at a time, until nearly all the weight is on the spared expert 0.
+
+    A wrong share p costs the rule p, and takes about p(1 + εp/2) from its potential, so p is kept small.
+    The two limits below give away 0.2% and 0.1% of the most that can be forced.
+    """
+    model = _Model(victim, experts)
+    weights = model.weights
+    while fsum(weights[1:]) > log(experts) / 1000:
+        room = fsum(weights) / (250 * model.epsilon)
+        wrong: list[int] = []
+        for expert in _heaviest_first(weights):
+            room -= weights[expert]
+            if wrong and room < 0:
+                break
+            wrong.append(expert)
+        model.err(wrong)
+    yield model.instance()
+
+
+def _contradict(victim: Algorithm, experts: int, advice: Sequence[Sequence[int]]) -> ExpertsInstance:
+    runner = ExpertsRunner(victim, experts)
+    with keeping(runner.instance):
+        for predictions in advice:
+            vote = runner.predict(predictions)
+            # A randomised rule's odds are known to an adversary, but its draw is not.
+            likelier = int(vote.weights[1] >= vote.weights[0]) if isinstance(vote, Sample) else vote
+            runner.reveal(1 - likelier)
+    return runner.instance()
+
+
+class _Model:
+    """The adversary's own idea of the victim's weights. It only guides, so floats will do."""
+
+    def __init__(self, victim: Algorithm, experts: int) -> None:
+        epsilon = victim.options.get("epsilon", DEFAULT_RATE)
+        if not 0 < epsilon < 1:
+            raise InputError("this adversary needs an epsilon above 0 and below 1")
+        self.epsilon = float(epsilon)
+        if 2 * experts * log(experts) >= self.epsilon * MAX_VOTES:
+            raise _too_long()
+        self.weights = [1.0] * experts
+        self._rows: list[list[int]] = []
+
+    def err(self, wrong: Sequence[int]) -> None:
+        """The wrong experts say yes, which wins a tie, and the outcome is no."""
+        row = [0] * len(self.weights)
+        for expert in wrong:
+            row[expert] = 1
+            self.weights[expert] *= 1 - self.epsilon
+        self._rows.append(row)
+        if len(self._rows) * len(row) > MAX_VOTES:
+            raise _too_long()
+
+    def instance(self) -> ExpertsInstance:
+        return ExpertsInstance(self._rows, [0] * len(self._rows), len(self.weights))
+
+
+def _too_long() -> InputError:
+    return InputError(f"the instance would pass {MAX_VOTES:,} votes; lower the size or raise epsilon")
+
+
+def _heaviest_first(weights: Sequence[float]) -> list[int]:
+    return sorted(range(1, len(weights)), key=weights.__getitem__, reverse=True)
+
+
+def _narrow_majority(weights: Sequence[float]) -> list[int]:
+    """Experts other than 0 who hold little more than half the weight, or exactly half, or else none."""
+    others = _heaviest_first(weights)
+    spare = fsum(weights[1:]) - weights[0]
+    if spare < 0:
+        return []
+    wrong = []
+    for expert in others:
+        if 2 * weights[expert] < spare * (1 - 1e-9):
+            spare -= 2 * weights[expert]
+        else:
+            wrong.append(expert)
+    return wrong

@@ -1,0 +1,70 @@
+"""Adversaries for load balancing. In each, the optimum is the victim's target, or 1 if it has none."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import permutations
+from math import exp, floor, log1p
+from random import Random
+
+from deltaphi.adversaries.outcomes import keeping, target_of
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.instances import LoadBalancingInstance
+from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.runners import LoadBalancingRunner
+
+ALL_ORDERS_UP_TO = 5
+
+_SAMPLED_ORDERS = 24
+_SAMPLED_TIMES = 100_000
+_STAR_GRID = 10**6
+
+
+def tournament(victim: Algorithm, machines: int, seed: int) -> Iterator[LoadBalancingInstance]:
+    """Offer a job to each pair of surviving machines, and keep the one that took it (Azar, Naor and Rom)."""
+    runner = LoadBalancingRunner(victim, machines)
+    survivors = list(range(machines))
+    with keeping(runner.instance):
+        while len(survivors) > 1:
+            pairs = zip(survivors[::2], survivors[1::2], strict=False)
+            survivors = [runner.place(_job(victim, machines, pair)) for pair in pairs]
+        runner.place(_job(victim, machines, survivors))
+    yield runner.instance()
+
+
+def random_retirement(victim: Algorithm, machines: int, seed: int) -> Iterator[LoadBalancingInstance]:
+    """Offer a job to all surviving machines, and retire one at random. The last one expects a load of H_m."""
+    random = Random(seed)
+    if machines <= ALL_ORDERS_UP_TO:
+        orders = [list(order) for order in permutations(range(machines))]
+        random.shuffle(orders)
+    else:
+        count = max(1, min(_SAMPLED_ORDERS, _SAMPLED_TIMES // machines**2))
+        orders = [random.sample(range(machines), machines) for _ in range(count)]
+    for order in orders:
+        yield LoadBalancingInstance(_job(victim, machines, order[retired:]) for retired in range(machines))
+
+
+def softmax_star(victim: Algorithm, machines: int, seed: int) -> Iterator[LoadBalancingInstance]:
+    """Each job fills a fresh machine, or takes the most on machine 0 that the soft maximum still prefers."""
+    slope = float(1 - victim.options.get("epsilon", Fraction(0)))
+    if slope <= 0:
+        raise InputError("this adversary needs an epsilon below 1")
+    rate = log1p(slope)
+    jobs = []
+    load, size = Fraction(0), Fraction(1)
+    for fresh in range(1, machines):
+        jobs.append(_job(victim, machines, [fresh]))
+        jobs[-1][0] = size * target_of(victim)
+        load += size
+        # The two choices tie at this size. It is found in floats, and so is lowered by a safe margin.
+        tie = log1p(slope * exp(-rate * load)) / rate
+        size = Fraction(floor(tie * _STAR_GRID - 0.01), _STAR_GRID)
+    yield LoadBalancingInstance([*jobs, _job(victim, machines, [0])])
+
+
+def _job(victim: Algorithm, machines: int, allowed: Iterable[int]) -> list[Fraction | None]:
+    times: list[Fraction | None] = [None] * machines
+    size = target_of(victim)
+    for machine in allowed:
+        times[machine] = size
+    return times

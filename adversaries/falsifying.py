@@ -1,0 +1,209 @@
+"""Looking for an instance that breaks a claim, and shrinking it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count, islice
+from math import inf
+from random import Random
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from deltaphi.adversaries.attacking import ADVERSARIES
+from deltaphi.adversaries.outcomes import Finding, VictimError, measure, require_limits, settled
+from deltaphi.adversaries.search.climbing import Climb, run_climb, space_for
+from deltaphi.adversaries.search.space import height
+from deltaphi.adversaries.shrinking import shrink
+from deltaphi.reference.errors import AlgorithmError, InputError, TooSmallError, UnsuitableInstanceError
+from deltaphi.reference.instances import Instance
+from deltaphi.reference.optima import optimum
+from deltaphi.reference.protocols import Algorithm, Problem
+from deltaphi.reference.runners import Progress
+
+if TYPE_CHECKING:
+    from deltaphi.adversaries.claims import Claim
+
+SHRINKING_SECONDS = 10.0
+
+# Each round: Hypothesis's limits on width and events and its number of examples, then the adversaries' size.
+_ROUNDS = (
+    (2, 2, 60, 2),
+    (3, 4, 100, 4),
+    (4, 8, 150, 8),
+    (5, 16, 200, 16),
+    (6, 48, 200, 32),
+    (8, 160, 200, 64),
+)
+# The optimum of a longer instance would take most of the time.
+_MOST_EVENTS = {Problem.LOAD_BALANCING: 12, Problem.SET_COVER: 24, Problem.COVERING_LP: 12}
+_OPTIMUM_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Falsification:
+    """The claim as it was read, and a counterexample or None. Finding none proves nothing.
+
+    `undecided` counts the instances tried on which the claim did not apply or had no certain truth value.
+    """
+
+    claim: str
+    counterexample: Finding | None
+    tried: int
+    undecided: int
+
+
+def falsify(
+    algorithm: Algorithm | str,
+    bound: str | None = None,
+    *,
+    given: Iterable[str] = (),
+    seconds: float = 10.0,
+    tries: int | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Falsification:
+    """Search for an instance on which `bound`, or else the library's guarantee, is certainly false.
+
+    Only instances that meet the conditions `given` count. The search ends after `seconds`, or `tries`
+    instances, or on `KeyboardInterrupt`; shrinking may take `SHRINKING_SECONDS` more.
+    If the algorithm fails, this raises `VictimError` with a shrunk instance.
+    """
+    began = monotonic()
+    from deltaphi.adversaries.claims import library_claim, user_claim
+
+    algorithm = settled(algorithm)
+    require_limits(seconds, tries)
+    if bound is None and given:
+        raise InputError("conditions need a bound to go with them")
+    claim = library_claim(algorithm) if bound is None else user_claim(algorithm, bound, given)
+    hunt = _Hunt(algorithm, claim, began + seconds, tries or inf, progress)
+    with suppress(_Stop, KeyboardInterrupt):
+        hunt.search(Random(seed))
+    with suppress(_Stop, KeyboardInterrupt):
+        hunt.shrink()
+    if isinstance(hunt.caught, VictimError):
+        raise hunt.caught
+    return Falsification(claim.text, hunt.caught, hunt.tried, hunt.undecided)
+
+
+class _Stop(BaseException):
+    """Ends a search from inside. Hypothesis would take an ordinary exception for a failure to replay."""
+
+
+class _Hunt:
+    """Rounds of growing size, so that a small counterexample is met first."""
+
+    def __init__(
+        self, algorithm: Algorithm, claim: "Claim", deadline: float, tries: float, progress: Progress | None
+    ) -> None:
+        self.tried = self.undecided = 0
+        self.caught: Finding | VictimError | None = None
+        self._algorithm = algorithm
+        self._claim = claim
+        self._deadline = deadline
+        self._tries = tries
+        self._progress = progress
+
+    def search(self, random: Random) -> None:
+        for number in count():
+            lap, place = divmod(number, len(_ROUNDS))
+            width, events, examples, size = _ROUNDS[place]
+            events = min(events, _MOST_EVENTS.get(self._algorithm.problem, events))
+            self._draw(width, events, examples, random)
+            self._construct(size if lap == 0 else random.randint(size, 2 * size), random)
+            if number >= 3:
+                self._try_all(self._climb(random.randint(2, 2 * width), random))
+
+    def shrink(self) -> None:
+        first = self.caught
+        if first is None or (isinstance(first, VictimError) and _may_be_permanent(first)):
+            return
+        deadline = monotonic() + SHRINKING_SECONDS
+
+        def keeps(instance: Instance) -> bool:
+            if monotonic() >= deadline:
+                raise _Stop
+            outcome, holds = self._judge(instance)
+            if kept := holds is False and type(outcome) is type(first):
+                self.caught = outcome
+            return kept
+
+        shrink(first.instance, keeps)
+
+    def _draw(self, width: int, events: int, examples: int, random: Random) -> None:
+        from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings, target
+
+        from deltaphi.adversaries.strategies import instances_for
+
+        @seed(random.getrandbits(64))
+        @settings(
+            max_examples=examples,
+            phases=(Phase.generate, Phase.target),
+            database=None,
+            deadline=None,
+            derandomize=False,
+            suppress_health_check=list(HealthCheck),
+            verbosity=Verbosity.quiet,
+        )
+        @given(instances_for(self._algorithm, width, events))
+        def probe(instance: Instance) -> None:
+            if finding := self._try(instance):
+                target(height(self._algorithm, finding.cost.lower, finding.optimum.upper))
+
+        probe()
+
+    def _construct(self, size: int, random: Random) -> None:
+        for adversary in ADVERSARIES.values():
+            if adversary.problem is self._algorithm.problem:
+                candidates = islice(adversary.candidates(self._algorithm, size, random.getrandbits(64)), 6)
+                # A construction that does not suit this algorithm refuses it.
+                with suppress(InputError):
+                    self._try_all(candidates)
+
+    def _climb(self, size: int, random: Random) -> Iterator[Instance]:
+        space = space_for(self._algorithm, size)
+        climb = Climb(space, None, random.getrandbits(64), 1000, self._deadline - monotonic())
+        if (point := run_climb(self._algorithm, climb).point) is not None:
+            yield space.instance(point)
+
+    def _try_all(self, instances: Iterable[Instance]) -> None:
+        try:
+            for instance in instances:
+                self._try(instance)
+        except VictimError as failure:
+            self._try(failure.instance)
+
+    def _try(self, instance: Instance) -> Finding | None:
+        if self.tried >= self._tries or (self.tried and monotonic() >= self._deadline):
+            raise _Stop
+        outcome, holds = self._judge(instance)
+        self.tried += 1
+        self.undecided += holds is None
+        if holds is False:
+            self.caught = outcome
+            raise _Stop
+        if self._progress is not None:
+            self._progress(self.tried, None)
+        return outcome if isinstance(outcome, Finding) else None
+
+    def _judge(self, instance: Instance) -> tuple[Finding | VictimError | None, bool | None]:
+        """What came of the instance, and whether the claim held. A failure of the victim breaks any claim."""
+        try:
+            finding = measure(self._algorithm, instance, _OPTIMUM_SECONDS)
+        except VictimError as failure:
+            return failure, False
+        except UnsuitableInstanceError:
+            return None, None
+        except TooSmallError as refusal:
+            # The runner has already checked the proof that comes with a refused budget.
+            target = self._algorithm.options.get("target")
+            if target is not None and optimum(instance, timeout=_OPTIMUM_SECONDS).value.upper <= target:
+                return VictimError.wrong_refusal(refusal, instance), False
+            return None, None
+        return finding, self._claim.holds(finding)
+
+
+def _may_be_permanent(failure: VictimError) -> bool:
+    """Whether the player itself raised `InputError`. A dead port does, on any instance, however small."""
+    fault = failure.__cause__
+    return isinstance(fault, AlgorithmError) and isinstance(fault.__cause__, InputError)

@@ -1,0 +1,93 @@
+"""What every attack ends in: an instance with its exact cost and optimum, or a victim's failure."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from math import isfinite
+
+from deltaphi.reference.errors import AlgorithmError, InputError, TooSmallError, UnsuitableInstanceError
+from deltaphi.reference.instances import Instance
+from deltaphi.reference.numbers import Enclosure
+from deltaphi.reference.optima import optimum
+from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.registry import load_algorithm
+from deltaphi.reference.running import play, prepare
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An instance, the algorithm's cost on it, and the offline optimum."""
+
+    instance: Instance
+    cost: Enclosure
+    optimum: Enclosure
+
+    @property
+    def ratio(self) -> Enclosure | None:
+        """Cost over optimum, if the optimum is positive."""
+        return self.cost / self.optimum if self.optimum.lower > 0 else None
+
+    @property
+    def regret(self) -> Enclosure:
+        """Cost less optimum."""
+        return self.cost - self.optimum
+
+
+class VictimError(InputError):
+    """The algorithm under attack raised an error or decided illegally. `instance` replays that."""
+
+    def __init__(self, message: str, instance: Instance) -> None:
+        super().__init__(message, instance)
+        self.instance = instance
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+    @classmethod
+    def wrong_refusal(cls, refusal: TooSmallError, instance: Instance) -> "VictimError":
+        """The failure of refusing a target that the optimum meets."""
+        return cls(f"the target can be met, but was refused at {refusal}", instance)
+
+
+@contextmanager
+def keeping(instance: Callable[[], Instance]) -> Iterator[None]:
+    """Attach the instance so far to a failure of the victim, in a game where any target can be met."""
+    try:
+        yield
+    except (AlgorithmError, UnsuitableInstanceError) as error:
+        raise VictimError(str(error), instance()) from error
+    except TooSmallError as error:
+        raise VictimError.wrong_refusal(error, instance()) from error
+
+
+def cost_of(algorithm: Algorithm, instance: Instance) -> Enclosure:
+    """Play a whole instance. A refusal of the instance or of a target passes through as it is."""
+    try:
+        return play(algorithm, instance).cost
+    except AlgorithmError as error:
+        raise VictimError(str(error), instance) from error
+
+
+def measure(algorithm: Algorithm, instance: Instance, timeout: float | None = None) -> Finding:
+    """Score an instance exactly, as `run` would. `timeout` is for the optimum."""
+    instance = prepare(algorithm, instance)
+    return Finding(instance, cost_of(algorithm, instance), optimum(instance, timeout=timeout).value)
+
+
+def settled(algorithm: Algorithm | str) -> Algorithm:
+    """Let a name stand for that algorithm with its default options."""
+    return load_algorithm(algorithm) if isinstance(algorithm, str) else algorithm
+
+
+def target_of(algorithm: Algorithm) -> Fraction:
+    """The optimal makespan to aim at: the algorithm's target, which it then may not refuse, or else 1."""
+    return algorithm.options.get("target", Fraction(1))
+
+
+def require_limits(seconds: float, tries: int | None) -> None:
+    """Refuse a limit on a search that is not a positive number."""
+    if tries is not None and tries < 1:
+        raise InputError(f"the number of tries must be at least 1, not {tries}")
+    if not (isfinite(seconds) and seconds > 0):
+        raise InputError(f"the time limit must be a positive number of seconds, not {seconds:g}")

@@ -1,0 +1,72 @@
+"""One climb, which is the unit of work that a process or a cluster's worker is given."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from math import inf
+from random import Random
+from time import monotonic
+from typing import Any
+
+from deltaphi.adversaries.outcomes import target_of
+from deltaphi.adversaries.search.events import Elements, Placements, Turns, Votes
+from deltaphi.adversaries.search.jobs import Jobs
+from deltaphi.adversaries.search.space import Space
+from deltaphi.reference.protocols import Algorithm, Problem
+
+
+@dataclass(frozen=True)
+class Climb:
+    """Where to start, or None for afresh, and the limits on evaluations and on seconds."""
+
+    space: Space[Any]
+    start: object
+    seed: int
+    evaluations: int
+    seconds: float
+
+
+@dataclass
+class Summit:
+    """The best point of a climb, or None if the algorithm declined them all."""
+
+    point: object = None
+    score: float = -inf
+    evaluations: int = 0
+
+
+class _Spent(Exception):
+    """Ends a climb from inside its optimiser."""
+
+
+def space_for(algorithm: Algorithm, size: int, events: int | None = None) -> Space[Any]:
+    """Instances of `size` jobs, or of `size` sets, machines or experts and at most `events` events."""
+    match algorithm.problem:
+        case Problem.FLOW_TIME:
+            return Jobs(size)
+        case Problem.SET_COVER | Problem.COVERING_LP:
+            return Elements(size, events or 3 * size)
+        case Problem.LOAD_BALANCING:
+            return Placements(size, events or 2 * size, target_of(algorithm))
+        case Problem.EXPERTS:
+            return Votes(size, events or max(16, 2 * size))
+        case Problem.LOSSES:
+            return Turns(size, events or max(16, 2 * size))
+
+
+def run_climb(algorithm: Algorithm, climb: Climb) -> Summit:
+    """Climb until the optimiser is done or a limit is met."""
+    deadline = monotonic() + climb.seconds
+    summit = Summit()
+
+    def score(point: object) -> float:
+        value = climb.space.score(algorithm, point)
+        summit.evaluations += 1
+        if value > summit.score:
+            summit.point, summit.score = point, value
+        if summit.evaluations >= climb.evaluations or monotonic() >= deadline:
+            raise _Spent
+        return value
+
+    with suppress(_Spent):
+        climb.space.climb(climb.start, score, Random(climb.seed))
+    return summit

@@ -1,0 +1,133 @@
+"""Where climbs run: in local processes, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from deltaphi.adversaries.search.climbing import Climb, Summit, run_climb
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.protocols import Algorithm
+
+MAX_PROCESSES = 256
+CONNECT_SECONDS = 10
+
+Deliver = Callable[[Summit | BaseException], None]
+
+
+@dataclass(frozen=True)
+class Workers:
+    """`start` begins a climb, whose result or error is delivered from another thread. `count` may change."""
+
+    start: Callable[[Climb], None]
+    count: Callable[[], int]
+
+
+@contextmanager
+def local_workers(algorithm: Algorithm, jobs: int | None, deliver: Deliver) -> Iterator[Workers]:
+    """A pool of processes, one per core by default. They are ended on leaving, even in mid-climb."""
+    count = _cores() if jobs is None else jobs
+    if not 1 <= count <= MAX_PROCESSES:
+        raise InputError(f"the number of processes must be from 1 to {MAX_PROCESSES}, not {count}")
+    parcel = _pack(algorithm, pickle.dumps)
+    with multiprocessing.Pool(count, _prepare_process) as pool:
+
+        def start(climb: Climb) -> None:
+            pool.apply_async(_work, (parcel, climb), callback=deliver, error_callback=deliver)
+
+        yield Workers(start, lambda: count)
+
+
+@contextmanager
+def cluster_workers(algorithm: Algorithm, address: str, deliver: Deliver) -> Iterator[Workers]:
+    """The workers of a Dask scheduler, which itself hands a lost worker's climb to another."""
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise InputError("a cluster needs Dask: install deltaphi with the extra [cluster]") from None
+
+    parcel = _pack(algorithm, _with_user_code)
+    try:
+        client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    # Dask drops a task once nothing refers to its future.
+    running = set()
+
+    def finish(future: Any) -> None:
+        running.discard(future)
+        try:
+            deliver(future.result())
+        except InputError as error:
+            deliver(error)
+        except KilledWorker:
+            deliver(Summit())
+        except BaseException as error:
+            deliver(ClusterError(f"the cluster at {address} failed: {type(error).__name__}: {error}"))
+
+    def start(climb: Climb) -> None:
+        future = client.submit(_work, parcel, climb, pure=False)
+        running.add(future)
+        future.add_done_callback(finish)
+
+    def count() -> int:
+        # One climb waits in the queue when there is no worker yet.
+        return max(1, client.scheduler_info().get("total_threads", 0))
+
+    with client:
+        yield Workers(start, count)
+
+
+class ClusterError(InputError):
+    """The scheduler was lost, or its workers cannot run a climb."""
+
+
+def _cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(usable, MAX_PROCESSES)
+
+
+def _pack(algorithm: Algorithm, dumps: Callable[[Algorithm], bytes]) -> bytes:
+    try:
+        return dumps(algorithm)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise InputError(f"{algorithm.name} cannot be sent to another process: {error}") from None
+
+
+def _with_user_code(algorithm: Algorithm) -> bytes:
+    """Send the module of a user's class along, since a worker elsewhere does not have the file."""
+    import cloudpickle  # type: ignore[import-untyped]
+
+    module = sys.modules.get(algorithm.name.rpartition(":")[0])
+    if module is None or module.__name__.startswith("deltaphi."):
+        return bytes(cloudpickle.dumps(algorithm))
+    cloudpickle.register_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps(algorithm))
+    finally:
+        cloudpickle.unregister_pickle_by_value(module)
+
+
+def _prepare_process() -> None:
+    # Ctrl-C is for the parent, which ends the pool.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The matrices are tiny, and idle BLAS threads would spin on the other processes' cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # What the algorithm prints must stay out of the parent's output.
+    sys.stdout = sys.stderr
+
+
+@lru_cache(maxsize=1)
+def _unpack(parcel: bytes) -> Algorithm:
+    algorithm: Algorithm = pickle.loads(parcel)
+    return algorithm
+
+
+def _work(parcel: bytes, climb: Climb) -> Summit:
+    return run_climb(_unpack(parcel), climb)

@@ -1,0 +1,113 @@
+"""What `adversary`, `falsify` and `worst-case` share: the victim, and the report of an instance."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from deltaphi.cli.output import print_json
+from deltaphi.cli.port import played_by
+from deltaphi.reference.errors import InputError
+
+if TYPE_CHECKING:
+    from deltaphi.adversaries import Finding
+    from deltaphi.reference.numbers import Enclosure
+    from deltaphi.reference.protocols import Algorithm
+
+Output = Annotated[
+    Path | None, typer.Option("--output", metavar="FILE", help="Save the instance, for `deltaphi run`.")
+]
+Seconds = Annotated[float, typer.Option("--seconds", metavar="S", help="How long to search.")]
+Tries = Annotated[
+    int | None, typer.Option("--tries", metavar="N", help="Stop earlier, after about this many instances.")
+]
+
+
+@contextmanager
+def victim(name: str, port: str | None, output: Path | None, **options: Any) -> Iterator["Algorithm"]:
+    """Yield the algorithm to attack. If it fails, save the instance so far and say where."""
+    from deltaphi.adversaries import VictimError
+    from deltaphi.reference.readers import write_instance
+    from deltaphi.reference.registry import load_algorithm
+
+    if output is not None and (output.is_dir() or not output.parent.is_dir()):
+        raise InputError(f"{output}: --output must name a file in a folder that exists")
+    try:
+        # What a user's class prints must not end up inside the JSON.
+        with redirect_stdout(sys.stderr), played_by(port, load_algorithm(name, **options)) as algorithm:
+            yield algorithm
+    except VictimError as failure:
+        path = output or _fresh_file()
+        write_instance(path, failure.instance)
+        raise InputError(f"{failure}\nthe instance so far is saved in {path}") from failure
+
+
+def report(
+    algorithm: "Algorithm",
+    finding: "Finding | None",
+    output: Path | None,
+    *,
+    as_json: bool,
+    keys: Mapping[str, object],
+    rows: Mapping[str, str],
+    longest: int | None = None,
+) -> None:
+    """Save and print a finding, with a command's own JSON `keys` or text `rows`.
+
+    The text shows the instance unless it was saved or has more than `longest` characters.
+    """
+    from deltaphi.adversaries.search.space import BY_REGRET
+    from deltaphi.reference.numbers import abbreviate, format_rational
+    from deltaphi.reference.readers import instance_to_json, write_instance
+
+    if finding is not None and output is not None:
+        write_instance(output, finding.instance)
+    if as_json:
+        options = {name: format_rational(value) for name, value in algorithm.options.items()}
+        found = {
+            "instance": finding and instance_to_json(finding.instance),
+            "cost": finding and finding.cost.to_json(),
+            "optimum": finding and finding.optimum.to_json(),
+            "ratio": finding and finding.ratio and finding.ratio.to_json(),
+        }
+        print_json({"algorithm": algorithm.name, "options": options, **found, **keys})
+        return
+    settings = [f"{name} {abbreviate(value)}" for name, value in algorithm.options.items()]
+    settings += [f"seed {algorithm.seed}"] * algorithm.randomized
+    lines = {"algorithm": ", ".join([algorithm.name, *settings]), **rows}
+    if finding is not None:
+        lines |= {"cost": quantity(finding.cost), "optimum": quantity(finding.optimum)}
+        if algorithm.problem in BY_REGRET:
+            lines["regret"] = quantity(finding.regret)
+        elif finding.ratio is not None:
+            lines["ratio"] = quantity(finding.ratio)
+        if output is not None:
+            lines["instance"] = f"saved in {output}"
+        else:
+            text = json.dumps(instance_to_json(finding.instance))
+            fits = longest is None or len(text) <= longest
+            lines["instance"] = text if fits else "too long to show; save it with --output"
+    print("\n".join(f"{name:<10} {text}" for name, text in lines.items()))
+
+
+def quantity(value: "Enclosure") -> str:
+    """A short fraction with its decimal form, or only the decimal form of a long one."""
+    from deltaphi.reference.numbers import format_decimal, format_rational
+
+    if not value.is_exact or value.lower.denominator == 1:
+        return str(value)
+    exact, decimal = format_rational(value.lower), format_decimal(value.lower)
+    return f"{exact} ({decimal})" if len(exact) <= 24 else f"about {decimal}"
+
+
+def _fresh_file() -> Path:
+    from tempfile import mkstemp
+
+    descriptor, name = mkstemp(prefix="deltaphi-failure-", suffix=".json")
+    os.close(descriptor)
+    return Path(name)

@@ -1,0 +1,95 @@
+"""`deltaphi falsify`: a search for an instance that breaks a guarantee."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from deltaphi.cli.attacks import Output, Seconds, Tries, report, victim
+from deltaphi.cli.options import (
+    AlgorithmArgument,
+    Budget,
+    Delta,
+    Epsilon,
+    Eta,
+    Seed,
+    Speed,
+    Target,
+    UnitCosts,
+)
+from deltaphi.cli.output import Exit, JsonFlag, progress
+from deltaphi.cli.port import PortOption
+
+
+def falsify(
+    algorithm: AlgorithmArgument,
+    bound: Annotated[
+        str | None,
+        typer.Option("--bound", metavar="CLAIM", help="Your own claim, in place of the library's guarantee."),
+    ] = None,
+    given: Annotated[
+        list[str] | None,
+        typer.Option("--given", metavar="COND", help="Test the bound only where this holds. May repeat."),
+    ] = None,
+    seconds: Seconds = 10.0,
+    tries: Tries = None,
+    epsilon: Epsilon = None,
+    eta: Eta = None,
+    delta: Delta = None,
+    speed: Speed = None,
+    target: Target = None,
+    budget: Budget = None,
+    seed: Seed = 0,
+    unit_costs: UnitCosts = False,
+    port: PortOption = None,
+    output: Output = None,
+    json: JsonFlag = False,
+) -> None:
+    """Search for an instance that breaks a guarantee, and shrink it.
+
+    \b
+    A bound may use cost (ALG), optimum (OPT), the algorithm's options, and:
+    Flow time:       n jobs
+    Set cover:       m sets, n elements
+    Load balancing:  m machines, n jobs
+    Experts:         n experts, T steps
+
+    Exits 1 with a counterexample, 0 with none, and 3 if no instance could be judged.
+
+    Example: deltaphi falsify set-cover --bound "cost <= 2*log(m)*optimum"
+    """
+    from tempfile import TemporaryDirectory
+
+    from deltaphi import adversaries
+
+    options = {
+        "epsilon": epsilon,
+        "eta": eta,
+        "delta": delta,
+        "speed": speed,
+        "target": target,
+        "budget": budget,
+    }
+    with (
+        victim(algorithm, port, output, seed=seed, unit_costs=unit_costs, **options) as player,
+        progress("instances tried") as tell,
+        TemporaryDirectory() as scratch,
+    ):
+        # Hypothesis would otherwise leave a cache in the user's folder.
+        os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
+        result = adversaries.falsify(
+            player, bound, given=given or (), seconds=seconds, tries=tries, seed=seed, progress=tell
+        )
+    tried = f"{result.tried:,} instance" + "s" * (result.tried != 1)
+    if result.undecided:
+        tried += f"; on {result.undecided:,} the claim did not apply or was not decided"
+    if result.counterexample is not None:
+        answer, code = "false, on the instance below", Exit.NEGATIVE
+    elif result.undecided < result.tried:
+        answer, code = "no counterexample found, which is not a proof", Exit.SUCCESS
+    else:
+        answer, code = "unknown: no instance could be judged", Exit.UNKNOWN
+    keys = {"claim": result.claim, "tried": result.tried, "undecided": result.undecided}
+    rows = {"claim": result.claim, "tried": tried, "answer": answer}
+    report(player, result.counterexample, output, as_json=json, keys=keys, rows=rows)
+    raise typer.Exit(code)

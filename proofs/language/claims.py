@@ -1,9 +1,11 @@
 """Reading a claim and its assumptions."""
 
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from deltaphi.proofs.kernel.statement import Statement
-from deltaphi.proofs.kernel.terms import Term
+from deltaphi.proofs.kernel.terms import Symbol, Term
 from deltaphi.proofs.language.formulas import Builder
 from deltaphi.proofs.language.names import Names, objection
 from deltaphi.proofs.language.scanner import is_raised, normalise
@@ -11,16 +13,19 @@ from deltaphi.proofs.language.source import Source
 from deltaphi.proofs.language.syntax import Node, parse
 from deltaphi.reference.errors import InputError
 
+_LATEX = re.compile(r"[\\${]")
+
 
 def parse_claim(claim: str, given: Iterable[str] = (), integers: Iterable[str] = ()) -> Statement:
     """A claim under assumptions. Each item of `integers` is a name, or several with commas between them."""
+    texts = enumerate([given] if isinstance(given, str) else given, 1)
+    sources = [Source("the claim", claim), *[Source(f"assumption {count}", text) for count, text in texts]]
     names = _declare(integers)
-    builder, tree = _read("the claim", claim, names)
-    formula = builder.formula(tree, {})
-    assumed = []
-    for count, text in enumerate([given] if isinstance(given, str) else given, 1):
-        builder, tree = _read(f"assumption {count}", text, names)
-        assumed.append(builder.assumption(tree, {}))
+    tree, *trees = _trees(sources, names.integers)
+    formula = Builder(sources[0], names).formula(tree, {})
+    assumed = [
+        Builder(source, names).assumption(tree, {}) for source, tree in zip(sources[1:], trees, strict=True)
+    ]
     names.refuse_shadows(formula, *assumed)
     return Statement("claim", tuple(assumed), (), formula)
 
@@ -32,15 +37,30 @@ def parse_formula(text: str, integers: Iterable[str] = ()) -> Term:
 
 def parse_term(text: str, integers: Iterable[str] = ()) -> Term:
     """Something with a numeric value, such as `x^2`."""
-    builder, tree = _read("the term", text, _declare(integers))
-    term = builder.term(tree, {})
-    builder.names.refuse_shadows(term)
+    source, names = Source("the term", text), _declare(integers)
+    term = Builder(source, names).term(_trees([source], names.integers)[0], {})
+    names.refuse_shadows(term)
     return term
 
 
-def _read(title: str, text: str, names: Names) -> tuple[Builder, Node]:
-    source = Source(title, text)
-    return Builder(source, names), parse(source, 0, len(text))
+def _trees(sources: list[Source], integers: set[str]) -> list[Node]:
+    """The syntax trees of a claim's parts. Beside LaTeX, a part is plain only if it can be read as plain."""
+    if not any(_LATEX.search(source.text) for source in sources):
+        return [parse(source, 0, len(source.text)) for source in sources]
+    from deltaphi.proofs.language.latex.reading import translate
+
+    trees: dict[Source, Node] = {}
+    plain: set[Symbol] = set()
+    for source in sources:
+        source.require_short(0, len(source.text))
+        with suppress(InputError):
+            tree = parse(source, 0, len(source.text))
+            plain |= Builder(source, Names(integers)).build(tree, {}).symbols
+            trees[source] = tree
+    latex = [source for source in sources if source not in trees]
+    for source, tokens in zip(latex, translate(latex, plain, integers), strict=True):
+        trees[source] = parse(source, 0, len(source.text), tokens=tokens)
+    return [trees[source] for source in sources]
 
 
 def _declare(integers: Iterable[str]) -> Names:

@@ -179,7 +179,8 @@ class Builder:
     _root = _rounded
 
     def _power(self, scope: Scope, base: Node, exponent: Node) -> Term:
-        return self.term(base, scope) ** self.term(exponent, scope)
+        bottom, top = self.term(base, scope), self.term(exponent, scope)
+        return make("exp", top) if isinstance(base, Token) and base in EULER else bottom**top
 
     def _sign(self, scope: Scope, sign: Token, operand: Node) -> Term:
         term = self.term(operand, scope)

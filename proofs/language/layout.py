@@ -34,7 +34,7 @@ class Line:
         return self.indentation.startswith(other.indentation) and (len(extra) >= 2 or extra == "\t")
 
 
-@dataclass
+@dataclass(eq=False)
 class Block:
     """A `theorem` or an `erratum` whose lines are not parsed yet. Its source has spaces for comments."""
 

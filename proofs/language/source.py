@@ -22,6 +22,11 @@ class Source(NamedTuple):
     text: str
     is_file: bool = False
 
+    def require_short(self, start: int, end: int) -> None:
+        """Refuse a formula that is longer than the limit."""
+        if end - start > MAX_LENGTH:
+            raise self.error(start, f"this is longer than the limit of {MAX_LENGTH:,} characters")
+
     def error(self, position: int, cause: str) -> InputError:
         """An error that shows the line, with a caret under the position."""
         start = self.text.rfind("\n", 0, position) + 1

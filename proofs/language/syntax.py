@@ -1,6 +1,6 @@
 """Running the grammar over tokens, and saying in words what was expected when it stops."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import TypeAlias
@@ -10,11 +10,10 @@ from lark.lexer import Lexer
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from deltaphi.proofs.language.scanner import scan
-from deltaphi.proofs.language.source import MAX_LENGTH, Source
+from deltaphi.proofs.language.source import Source
 from deltaphi.reference.errors import InputError
 
 Node: TypeAlias = "Tree[Token] | Token"
-Scanner: TypeAlias = Callable[[Source, int, int, Callable[[], Container[str]]], Iterable[Token]]
 
 _OPERANDS = ("NUMBER", "NAME", "_OPEN", "ROOT", "FLOOR", "CEIL")
 _EXPECTED = {
@@ -64,10 +63,11 @@ def _parser(start: str) -> Lark:
     return Lark(grammar, parser="lalr", lexer=_Fed, start=start, maybe_placeholders=False)
 
 
-def parse(source: Source, start: int, end: int, form: str | None = None, scanner: Scanner = scan) -> Node:
+def parse(
+    source: Source, start: int, end: int, form: str | None = None, tokens: Iterable[Token] | None = None
+) -> Node:
     """The tree of a formula, or of the rest of a proof file's line if the grammar's `form` of it is given."""
-    if end - start > MAX_LENGTH:
-        raise source.error(start, f"this is longer than the limit of {MAX_LENGTH:,} characters")
+    source.require_short(start, end)
     lark = _parser("line" if form else "formula")
 
     def begin() -> InteractiveParser:
@@ -78,7 +78,7 @@ def parse(source: Source, start: int, end: int, form: str | None = None, scanner
 
     parser, taken = begin(), []
     try:
-        for token in scanner(source, start, end, parser.choices):
+        for token in scan(source, start, end, parser.choices) if tokens is None else tokens:
             parser.feed_token(token)
             taken.append(token)
         token = Token("$END", "", start + len(source.text[start:end].rstrip()))
@@ -88,7 +88,8 @@ def parse(source: Source, start: int, end: int, form: str | None = None, scanner
         parser = begin()
         for earlier in taken:
             parser.feed_token(earlier)
-        raise _unexpected(source, token, parser.accepts()) from None
+        accepted: set[str] = parser.accepts()  # type: ignore[no-untyped-call]
+        raise _unexpected(source, token, accepted) from None
     return tree
 
 

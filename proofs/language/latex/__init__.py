@@ -1,0 +1,1 @@
+"""LaTeX as papers write it, in and out."""

@@ -1,0 +1,82 @@
+"""What the letters of a LaTeX claim and its assumptions stand for. One place may settle that for another."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from deltaphi.proofs.kernel.terms import Symbol
+from deltaphi.proofs.language.source import Source
+
+GREEK = frozenset(
+    """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau upsilon phi chi
+    psi omega varepsilon vartheta varrho varphi Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega
+    """.split()  # noqa: SIM905
+)
+_MISSING_BACKSLASH = GREEK | {"eps", "pi"}
+_FUNCTION_PARTS = ("ln", "log", "exp", "min", "max", "sin", "cos", "tan")
+
+
+def _sound(name: str) -> str:
+    """What a name shares with its other spellings: η and eta, x1 and x_1, eps and varepsilon."""
+    base, _, rest = name.partition("_")
+    letters = base.rstrip("0123456789")
+    title = unicodedata.name(letters, "").split() if len(letters) == 1 else []
+    spelt = letters
+    if title[:1] == ["GREEK"]:
+        spelt = title[-1].lower().replace("lamda", "lambda")
+        spelt = spelt.title() if letters.isupper() else spelt
+    spelt = "epsilon" if spelt == "eps" else spelt.removeprefix("var") if spelt in GREEK else spelt
+    return spelt + base[len(letters) :] + rest.replace("_", "")
+
+
+class Notation:
+    """Collects how each letter is used. `plain` holds the symbols of the parts that are not LaTeX."""
+
+    def __init__(self, plain: Iterable[Symbol], integers: Iterable[str]) -> None:
+        self.integers = set(integers)
+        self.plain = {known.name for known in plain} | self.integers
+        self.families = {known.name for known in plain if known.arity}
+        self.alone = set(self.plain)  # Names seen where they cannot be a function's.
+        self._letters = {"e", *self.plain}
+        self._sounds = {_sound(name): name for name in sorted(self.plain)}
+        self._words: dict[str, tuple[Source, int]] = {}
+        self._applied: dict[str, tuple[Source, int]] = {}
+
+    def split(self, source: Source, position: int, run: str) -> list[str]:
+        """The names in a run of letters."""
+        if run in self.plain:
+            return [run]
+        if run in _MISSING_BACKSLASH or any(part in run for part in _FUNCTION_PARTS):
+            cause = f"LaTeX reads {run[:30]} as a product of letters; is a backslash or a space missing?"
+            raise source.error(position, cause)
+        if len(run) <= 2:
+            self._letters.update(run)
+        else:
+            self._words.setdefault(run, (source, position))
+        return list(run)
+
+    def resolve(self, source: Source, position: int, name: str) -> str:
+        """The name under which the other parts know this one."""
+        known = name if name in self.plain else self._sounds.setdefault(_sound(name), name)
+        if known != name and known not in self.plain:
+            raise source.error(position, f"{name} and {known} may be one variable or two; use one, or rename")
+        return known
+
+    def applied(self, source: Source, position: int, name: str) -> None:
+        """Note a name that stands directly before a round bracket."""
+        self._applied.setdefault(name, (source, position))
+
+    def refuse_ambiguities(self, first: Source) -> None:
+        """Refuse what still has two readings, now that every part was seen."""
+        for run, (source, position) in self._words.items():
+            if not self._letters.issuperset(run):
+                cause = rf"{run[:30]} may be one name or a product; write \mathrm{{...}} or put spaces in it"
+                raise source.error(position, cause)
+        for name, (source, position) in self._applied.items():
+            if name not in self.alone:
+                cause = rf"{name} may be an unknown function; write \cdot for a product"
+                raise source.error(position, cause)
+        for name in sorted(self.plain):
+            if len(name) > 1 and self.alone.issuperset(name):
+                raise first.error(
+                    0, f"{name} is one name in plain text, but a product in LaTeX; write * in it"
+                )

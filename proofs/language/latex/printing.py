@@ -1,0 +1,144 @@
+"""Terms as LaTeX, in a form that reads back with the same value."""
+
+import re
+from itertools import pairwise
+
+from deltaphi.proofs.kernel.printing import index_range
+from deltaphi.proofs.kernel.statement import is_name
+from deltaphi.proofs.kernel.terms import COMPARISONS, ONE, Symbol, Term, body_at, fresh, number
+from deltaphi.proofs.language.latex.notation import GREEK
+
+# How tightly a form holds together. A big sum may stand wherever nothing follows it in its product.
+_OPEN, _IMPLIES, _OR, _AND, _NOT, _COMPARISON, _SUM, _SIGN, _BIG_SUM, _PRODUCT, _FACTOR, _ATOM = range(12)
+_RELATIONS = {"<": "<", "<=": r"\leq", "==": "=", "!=": r"\neq", ">=": r"\geq", ">": ">"}
+_FUNCTIONS = {"log": r"\ln", "log2": r"\log_{2}", "min": r"\min", "max": r"\max"}
+_FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor ", r"\rfloor"), "ceil": (r"\lceil ", r"\rceil")}
+_EMPTY = {"+": "0", "*": "1", "and": r"\top", "or": r"\bot"}
+
+
+def to_latex(term: Term, *context: Term) -> str:
+    """A term or a formula as LaTeX. Bound variables get names that neither it nor the context uses."""
+    return _Printer(term, *context).at(term, _OPEN)
+
+
+def _round(text: str) -> str:
+    return rf"\left({text}\right)"
+
+
+def _letter(name: str) -> str:
+    if name in GREEK or name == "ell":
+        return f"\\{name}"
+    return name if len(name) == 1 and name != "π" else r"\mathit{" + name.replace("_", r"\_") + "}"
+
+
+class _Printer:
+    def __init__(self, *scope: Term) -> None:
+        self.scope = scope
+
+    def at(self, term: Term, place: int) -> str:
+        text, tightness = self.form(term)
+        return text if tightness >= place else _round(text)
+
+    def listed(self, terms: tuple[Term, ...]) -> str:
+        return ", ".join([self.at(term, _OPEN) for term in terms])
+
+    def form(self, term: Term) -> tuple[str, int]:
+        at = self.at
+        match term.op, term.args:
+            case "number", _ if term.value < 0:
+                return f"-{at(number(-term.value), _FACTOR)}", _SIGN
+            case "number", _ if not term.integer:
+                return rf"\frac{{{term.value.numerator}}}{{{term.value.denominator}}}", _FACTOR
+            case "number", _:
+                return str(term.value), _ATOM
+            case "symbol", ():
+                return self.variable(term.value), _ATOM
+            case "symbol", indices:
+                return f"{_letter(term.value.name)}_{{{self.listed(indices)}}}", _ATOM
+            case op, () if op in _EMPTY:
+                return _EMPTY[op], _ATOM
+            case "+", (first, *rest):
+                signed = [
+                    f"- {at(part.args[0], _BIG_SUM)}" if part.op == "neg" else f"+ {at(part, _BIG_SUM)}"
+                    for part in rest
+                ]
+                return " ".join([at(first, _SUM), *signed]), _SUM
+            case "*", factors:
+                return self.product(factors)
+            case "/", (top, bottom):
+                return rf"\frac{{{at(top, _OPEN)}}}{{{at(bottom, _OPEN)}}}", _FACTOR
+            case "neg", (argument,):
+                return f"-{at(argument, _BIG_SUM)}", _SIGN
+            case "^", (base, exponent):
+                return f"{at(base, _ATOM)}^{{{at(exponent, _OPEN)}}}", _FACTOR
+            case "exp", (argument,):
+                return ("e", _ATOM) if argument is ONE else (f"e^{{{at(argument, _OPEN)}}}", _FACTOR)
+            case "sqrt", (argument,):
+                return rf"\sqrt{{{at(argument, _OPEN)}}}", _FACTOR
+            case op, arguments if op in _FUNCTIONS:
+                return _FUNCTIONS[op] + _round(self.listed(arguments)), _FACTOR
+            case op, (argument,) if op in _FENCES:
+                return rf"\left{_FENCES[op][0]}{at(argument, _OPEN)}\right{_FENCES[op][1]}", _ATOM
+            case "diff", (body, variable):
+                return rf"\frac{{\partial}}{{\partial {at(variable, _ATOM)}}}{_round(at(body, _OPEN))}", _SIGN
+            case "if", (test, yes, no):
+                rows = rf"{at(yes, _OPEN)} & \text{{if }} {at(test, _OPEN)} \\ "
+                rows += rf"{at(no, _OPEN)} & \text{{otherwise}}"
+                return rf"\begin{{cases}} {rows} \end{{cases}}", _SIGN
+            case "sum" | "forall" | "exists", _:
+                return self.binder(term)
+        return self.connected(term)
+
+    def connected(self, formula: Term) -> tuple[str, int]:
+        at, parts = self.at, formula.args
+        if formula.op == "not":
+            return rf"\lnot {at(parts[0], _ATOM)}", _NOT
+        if formula.op == "implies":
+            return rf"{at(parts[0], _OR)} \Rightarrow {at(parts[1], _IMPLIES)}", _IMPLIES
+        links = (formula,) if formula.op in COMPARISONS else parts
+        comparisons = formula.op != "or" and all(link.op in COMPARISONS for link in links)
+        if comparisons and all(left.args[1] is right.args[0] for left, right in pairwise(links)):
+            rest = [f"{_RELATIONS[link.op]} {at(link.args[1], _SUM)}" for link in links]
+            return " ".join([at(links[0].args[0], _SUM), *rest]), _COMPARISON
+        joint, tightness = (r" \land ", _AND) if formula.op == "and" else (r" \lor ", _OR)
+        return joint.join([at(part, _NOT) for part in parts]), tightness
+
+    def variable(self, variable: Symbol) -> str:
+        """A name, with a star or a numeric subscript where it has one that cannot be taken for an index."""
+        found = re.fullmatch(r"([^_]+)_(star|[0-9]+)", variable.name)
+        families = {known.name for term in self.scope for known in term.symbols if known.arity}
+        if found is None or found[1] in families or _letter(found[1]).endswith("}"):
+            return _letter(variable.name)
+        return (
+            f"{{{_letter(found[1])}^{{*}}}}" if found[2] == "star" else f"{_letter(found[1])}_{{{found[2]}}}"
+        )
+
+    def product(self, factors: tuple[Term, ...]) -> tuple[str, int]:
+        text, tightness = "", _PRODUCT
+        for count, factor in enumerate(factors):
+            piece, own = self.form(factor)
+            leading_sign = count == 0 and factor.op in ("neg", "number") and r"\sum" not in piece
+            if leading_sign or (own == _BIG_SUM and count == len(factors) - 1):
+                tightness = min(tightness, own)
+            elif own < _PRODUCT:
+                piece = _round(piece)
+            if count:
+                # Side by side, these could be read as one number, a function's value, or a derivative.
+                before = factors[count - 1]
+                named = before.op in ("symbol", "*", "neg") or text.endswith("e")
+                unclear = re.match(r"[0-9]|\\frac", piece) or (named and piece.startswith(r"\left("))
+                text += r" \cdot " if unclear or text == "d" else " "
+            text += piece
+        return text, tightness
+
+    def binder(self, term: Term) -> tuple[str, int]:
+        variable = fresh(term.hint if is_name(term.hint) else "i", term.value, term, *self.scope)
+        inner, body = _Printer(variable, *self.scope), body_at(term, variable)
+        name = inner.at(variable, _ATOM)
+        if term.op == "sum":
+            low, high = (self.at(end, _OPEN) for end in term.args[:2])
+            return rf"\sum_{{{name} = {low}}}^{{{high}}} {inner.at(body, _BIG_SUM)}", _BIG_SUM
+        domain = r"\mathbb{Z}" if term.value else r"\mathbb{R}"
+        if (ranged := index_range(term, variable)) is not None:
+            domain, body = rf"\{{{self.at(ranged[0], _SUM)}, \dots, {self.at(ranged[1], _SUM)}\}}", ranged[2]
+        return rf"\{term.op} {name} \in {domain} \colon {inner.at(body, _OPEN)}", _OPEN

@@ -1,0 +1,339 @@
+"""Turning LaTeX into the tokens of the plain language, whose grammar then reads them.
+
+This writes out what a paper leaves unwritten: the sign of a product, and the brackets of an argument.
+Wherever readers could disagree on those, it refuses.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+
+from lark import Token
+
+from deltaphi.proofs.kernel.terms import Symbol
+from deltaphi.proofs.language.latex.items import ACCENTS, Item, read_items
+from deltaphi.proofs.language.latex.notation import Notation
+from deltaphi.proofs.language.scanner import FIXED
+from deltaphi.proofs.language.source import MAX_NAME_LENGTH, MAX_NESTING, Source
+from deltaphi.reference.errors import InputError
+
+_ENCLOSING = {"|": "abs", r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
+_BRACKETS = ("(", "[", r"\{")
+_JOINTS = ("RELATION", "_AND", "_OR", "IMPLIES", "_COLON")
+_END = Item("end", "", 0)
+
+Items = deque[Item]
+
+
+def translate(
+    sources: Sequence[Source], plain: Iterable[Symbol], integers: Iterable[str]
+) -> list[list[Token]]:
+    """The tokens of each LaTeX part of a claim. `plain` holds the symbols of its other parts."""
+    notation = Notation(list(plain), integers)
+    parts = [(_Translator(source, notation), read_items(source, notation)) for source in sources]
+    # The first pass learns which letters are families, since x_1 may stand before x_i.
+    for translator, items in parts:
+        translator.formula(items)
+    notation.refuse_ambiguities(sources[0])
+    return [translator.formula(items) for translator, items in parts]
+
+
+def _tokens(at: Item, *pieces: str | list[Token]) -> list[Token]:
+    """Tokens placed at an item. A string is a fixed spelling, a number or a name."""
+    tokens: list[Token] = []
+    for piece in pieces:
+        if isinstance(piece, str):
+            kind, value = FIXED.get(piece, ("NUMBER" if piece[0] in ".0123456789" else "NAME", piece))
+            tokens.append(Token(kind, value, at.position))
+        else:
+            tokens += piece
+    return tokens
+
+
+def _next(items: Items) -> Item:
+    return items[0] if items else _END
+
+
+def _is_mark(item: Item, text: str) -> bool:
+    return item.kind == "mark" and item.text == text
+
+
+def _split(items: Iterable[Item], text: str) -> list[list[Item]]:
+    parts: list[list[Item]] = [[]]
+    for item in items:
+        if item.text == text and item.kind not in ("word", "name"):
+            parts.append([])
+        else:
+            parts[-1].append(item)
+    return parts
+
+
+def _is_number(items: list[Item]) -> bool:
+    return [item.kind for item in items] == ["number"]
+
+
+class _Translator:
+    def __init__(self, source: Source, notation: Notation) -> None:
+        self.source, self.notation, self.depth = source, notation, 0
+
+    def error(self, item: Item, cause: str) -> InputError:
+        return self.source.error(len(self.source.text.rstrip()) if item is _END else item.position, cause)
+
+    def formula(self, listed: Iterable[Item]) -> list[Token]:
+        items, tokens, last = deque(listed), [], _END
+        while items:
+            if items[0].is_operand:
+                tokens += self.product(items, last)
+                last = _END
+                continue
+            item = items.popleft()
+            if item.kind == "gap" and (last.has(*_JOINTS) or _next(items).has(*_JOINTS)):
+                continue
+            if item.kind == "gap":
+                raise self.error(item, "this may part two formulas; pass each assumption on its own")
+            if item.kind != "operator" or item.text == "..":
+                raise self.error(item, "expected a number, a letter or an operator")
+            tokens += _tokens(item, item.text)
+            if item.has("QUANTIFIER"):
+                tokens += self.binder(items)
+            last = last if item.has("SIGN") and last.has("TIMES") else item
+        return tokens
+
+    def bracketed(self, at: Item, items: Iterable[Item]) -> list[Token]:
+        return _tokens(at, "(", self.formula(items), ")")
+
+    def product(self, items: Items, before: Item) -> list[Token]:
+        """Factors that stand side by side."""
+        first = items[0]
+        tokens = self.factor(items)
+        while _next(items).is_operand:
+            item = items[0]
+            if before.has("TIMES") and FIXED[before.text][1] == "/":
+                raise self.error(
+                    item, r"this may be inside the denominator or after it; use \frac or brackets"
+                )
+            adjacent = self.source.text[item.position - 1].isalpha() and tokens[-1].type == "NAME"
+            if item.kind == "number" and (tokens[-1].type == "NUMBER" or adjacent):
+                raise self.error(item, r"expected an operator before this number; write \cdot for a product")
+            factor = self.factor(items)
+            if len(tokens) == 1 and first.kind == "number" and item.text == "frac":  # noqa: SIM102
+                if {token.type for token in factor} == {"_OPEN", "_CLOSE", "TIMES", "NUMBER"}:
+                    raise self.error(item, r"this may be a mixed number or a product; write + or \cdot")
+            tokens += _tokens(item, "*", factor)
+        return tokens
+
+    def factor(self, items: Items) -> list[Token]:
+        if not _next(items).is_operand:
+            raise self.error(_next(items), "expected a number, a letter or a bracket")
+        item = items.popleft()
+        if self.depth > MAX_NESTING:
+            raise self.error(item, f"this is nested deeper than the limit of {MAX_NESTING} levels")
+        self.depth += 1
+        if item.kind in ("name", "word") or item.text in ACCENTS:
+            tokens = self.variable(item, items)
+        elif item.kind == "function":
+            tokens = self.function(item, items)
+        elif item.text == "sum":
+            tokens = self.total(item, items)
+        elif item.text == "frac":
+            tokens = self.fraction(item, items)
+        else:
+            tokens = self.raised(self.base(item, items), self.script(items, "^"))
+        self.depth -= 1
+        return tokens
+
+    def base(self, item: Item, items: Items) -> list[Token]:
+        if item.kind == "number":
+            return _tokens(item, item.text)
+        if item.text == "sqrt":
+            degree = items.popleft().inner if _next(items).text == "[" else None
+            radicand = self.bracketed(item, self.argument(items))
+            if degree is None:
+                return _tokens(item, "sqrt", radicand)
+            return _tokens(item, "(", radicand, "^", "(", "1", "/", self.bracketed(item, degree), ")", ")")
+        if item.text == r"\begin{cases}":
+            return self.cases(item)
+        if item.text in _ENCLOSING:
+            return _tokens(item, _ENCLOSING[item.text], self.bracketed(item, item.inner))
+        if item.text == "{" and any(inner.kind == "operator" for inner in item.inner):
+            raise self.error(item, "braces do not show in print; use round brackets to group")
+        return self.bracketed(item, item.inner)
+
+    def argument(self, items: Items) -> list[Item]:
+        """What TeX takes as an argument: a group in braces, or else one symbol."""
+        item = _next(items)
+        if item.kind == "group" and item.text == "{":
+            return items.popleft().inner
+        if (item.kind, len(item.text)) == ("number", 1) or item.kind in ("name", "word") or item.text == "*":
+            return [items.popleft()]
+        if item.text in ("min", "max"):
+            return [items.popleft()]
+        raise self.error(item, "TeX takes one symbol here; put the whole argument in braces, as in x^{-10}")
+
+    def script(self, items: Items, mark: str) -> list[Item] | None:
+        if not _is_mark(_next(items), mark):
+            return None
+        item = items.popleft()
+        if not (inner := self.argument(items)):
+            raise self.error(item, f"expected something after {mark}")
+        return inner
+
+    def scripts(self, items: Items) -> tuple[list[Item] | None, list[Item] | None]:
+        """The subscript and the superscript, in whichever order they stand."""
+        lower, upper = self.script(items, "_"), self.script(items, "^")
+        return lower or self.script(items, "_"), upper
+
+    def raised(self, base: list[Token], exponent: list[Item] | None) -> list[Token]:
+        if exponent is None:
+            return base
+        return _tokens(exponent[0], base, "^", self.bracketed(exponent[0], exponent))
+
+    def variable(self, item: Item, items: Items) -> list[Token]:
+        name, notation, primes = item.text, self.notation, ""
+        if item.kind == "command":
+            inner = self.argument(items)
+            if [part.kind for part in inner] != ["name"]:
+                raise self.error(item, "an accent stands on one letter")
+            name = f"{inner[0].text}_{item.text}"
+        while _is_mark(_next(items), "'"):
+            items.popleft()
+            primes += "_prime"
+        lower, upper = self.scripts(items)
+        if upper and [part.text for part in upper] in (["*"], ["'"]):
+            primes, upper = primes + ("_star" if upper[0].text == "*" else "_prime"), None
+        if upper and len(upper) == 1 and upper[0].text == "(":
+            raise self.error(upper[0], "a superscript in brackets may be an index or a power; leave them out")
+        name += primes
+        indices = self.indices(name, item, lower) if lower else None
+        if lower and indices is None:
+            name += "_" + "".join(part.text for part in lower)
+        if item.kind != "word":
+            name = notation.resolve(self.source, item.position, name)
+        if len(name) > MAX_NAME_LENGTH:
+            raise self.error(item, f"a name is longer than the limit of {MAX_NAME_LENGTH} characters")
+        if _next(items).text == "(" and upper is None:
+            if len(_next(items).inner) == 1 or len(_split(_next(items).inner, ",")) > 1:
+                raise self.error(item, rf"{name}(...) may be a function's value; write \cdot for a product")
+            notation.applied(self.source, item.position, name)
+        else:
+            notation.alone.add(name)
+        member = [Token("NAME", name, item.position)]
+        return self.raised(_tokens(item, member, "[", indices, "]") if indices else member, upper)
+
+    def indices(self, name: str, item: Item, lower: list[Item]) -> list[Token] | None:
+        """A subscript as a family's indices, or None if it is part of a variable's name."""
+        notation = self.notation
+        name = name if item.kind == "word" else notation.resolve(self.source, item.position, name)
+        letters = [part.text for part in lower if part.kind in ("name", "word")]
+        indexed = any(letter in notation.integers for letter in letters)
+        if len(lower) == len(letters) > 1 and indexed:
+            raise self.error(lower[0], r"this may be two indices or a product; write a comma or \cdot")
+        label = all(part.kind in ("name", "word", "number", "function") for part in lower)
+        if label and not indexed and name not in notation.families:
+            return None
+        notation.families.add(name)
+        return self.formula(lower)
+
+    def function(self, item: Item, items: Items) -> list[Token]:
+        lower, upper = self.scripts(items)
+        if lower and item.text != "log":
+            raise self.error(
+                lower[0], rf"\{item.text} takes no subscript; list a minimum's terms in brackets"
+            )
+        if upper and not _is_number(upper):
+            raise self.error(upper[0], "this may be a power or an inverse; put brackets round the function")
+        group = _next(items)
+        wrapped = group.text == "{" and len(group.inner) == 1 and group.inner[0].text in _BRACKETS
+        if group.kind == "group" and group.text in (*_BRACKETS, "{"):
+            items.popleft()
+            argument = self.bracketed(group, group.inner[0].inner if wrapped else group.inner)
+            if _is_mark(_next(items), "^") and (upper or not wrapped):
+                cause = "this may raise the argument or the function's value; add brackets"
+                raise self.error(items[0], cause)
+            upper = upper or self.script(items, "^")
+        else:
+            argument = _tokens(group, "(", self.factor(items), ")")
+            after = _next(items)
+            if after.text == "/" or (after.is_operand and after.kind != "function"):
+                raise self.error(
+                    after, rf"this may be inside the argument of \{item.text} or after it; add brackets"
+                )
+        value = _tokens(item, item.text, argument)
+        if lower and [part.text for part in lower] == ["2"]:
+            value = _tokens(item, "log2", argument)
+        elif lower:
+            value = _tokens(item, "(", value, "/", "log", self.bracketed(item, lower), ")")
+        return self.raised(value, upper)
+
+    def fraction(self, item: Item, items: Items) -> list[Token]:
+        digits = _next(items)
+        if digits.kind == "number" and len(digits.text) == 2 and digits.text.isdigit():
+            items.popleft()
+            items.extendleft(Item("number", digits.text[at], digits.position + at) for at in (1, 0))
+        top, bottom = self.argument(items), self.argument(items)
+        if _is_mark(_next(items), "^"):
+            raise self.error(items[0], "this may raise the numerator or the fraction; add brackets")
+        signs = [[part.text for part in side[:1] if part.kind in ("name", "mark")] for side in (top, bottom)]
+        if signs in ([["d"], ["d"]], [["partial"], ["partial"]]) and bottom[1:2] and bottom[1].is_operand:
+            if len(top) > 1:
+                raise self.error(
+                    item, r"a derivative is written \frac{d}{dx}(term); for a product, use \cdot"
+                )
+            term = self.factor(items)
+            if _next(items).is_operand or _next(items).has("TIMES"):
+                raise self.error(items[0], "this may be inside the derivative or after it; add brackets")
+            return _tokens(item, "diff", "(", term, ",", self.formula(bottom[1:]), ")")
+        return _tokens(item, "(", self.bracketed(item, top), "/", self.bracketed(item, bottom), ")")
+
+    def total(self, item: Item, items: Items) -> list[Token]:
+        """A sum, whose term runs to the next plus or minus sign."""
+        lower, upper = self.scripts(items)
+        index, *starts = _split(lower or [], "==")
+        if len(starts) != 1 or not upper:
+            raise self.error(item, r"a sum needs both ends, as in \sum_{i=1}^{n}")
+        head = _tokens(item, self.index(index, item), "∈", self.formula(starts[0]), "..", self.formula(upper))
+        term = self.product(items, _END)
+        while _next(items).has("TIMES"):
+            operator = items.popleft()
+            if _next(items).text == "sum" and FIXED[operator.text][1] == "/":
+                raise self.error(operator, r"this may divide the term or the whole sum; use \frac")
+            term += _tokens(operator, operator.text, self.product(items, operator))
+        return _tokens(item, [Token("SUM", "sum", item.position)], "(", head, ":", term, ")")
+
+    def index(self, written: list[Item], at: Item, integer: bool = True) -> list[Token]:
+        """The variable of a sum or a quantifier."""
+        tokens = self.formula(written)
+        if [token.type for token in tokens] != ["NAME"]:
+            raise self.error(written[0] if written else at, "expected one variable")
+        if integer:
+            self.notation.integers.add(tokens[0].value)
+        return tokens
+
+    def binder(self, items: Items) -> list[Token]:
+        written = []
+        while items and not items[0].has("_IN"):
+            written.append(items.popleft())
+        sign, domain = (items.popleft() if items else _END for _ in range(2))
+        ends = _split(domain.inner, ",")
+        if domain.kind == "sort":
+            variable = self.index(written, sign, domain.text == "integer")
+            tokens = [Token("SORT", domain.text, domain.position), *variable]
+        elif domain.text == r"\{" and len(ends) == 3 and [part.text for part in ends[1]] == [".."]:
+            tokens = _tokens(
+                sign, self.index(written, sign), "∈", self.formula(ends[0]), "..", self.formula(ends[2])
+            )
+        else:
+            raise self.error(domain, r"expected \in and then \{1, \dots, n\}, \mathbb{Z} or \mathbb{R}")
+        return tokens + _tokens(items.popleft(), ":") if _next(items).has("_COMMA") else tokens
+
+    def cases(self, group: Item) -> list[Token]:
+        rows = [_split(row, "&") for row in _split(group.inner, "gap") if row]
+        otherwise = rows and [part.text for part in rows[-1][-1][:1]] in (["otherwise"], ["else"])
+        if not otherwise or any(len(row) != 2 for row in rows) or len(rows[-1][1]) != 1:
+            raise self.error(
+                group, r"expected rows 'term & \text{if } A', and last 'term & \text{otherwise}'"
+            )
+        tokens = _tokens(group, "(")
+        for value, test in rows[:-1]:
+            condition = self.formula(test[1:] if test and _is_mark(test[0], "if") else test)
+            tokens += _tokens(group, "if", condition, "then", self.formula(value), "else")
+        return _tokens(group, tokens, self.formula(rows[-1][0]), ")")

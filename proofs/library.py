@@ -1,0 +1,150 @@
+"""Finding theorems by name or by file, and linking each to those that it cites."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+
+from deltaphi.proofs.language.layout import Block, read_blocks
+from deltaphi.proofs.language.outlines import outline_of
+from deltaphi.proofs.outline import Outline, Step
+from deltaphi.reference.errors import InputError
+
+FOLDER = Path(__file__).with_name("theorems")
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A parsed block, with the theorems that it cites and, for an erratum, the one that repairs it."""
+
+    outline: Outline
+    cited: Mapping[str, "Entry"]
+    repair: "Entry | None"
+
+    def foundation(self) -> list["Entry"]:
+        """Every theorem that this one rests on, each after those that it cites, and last this one."""
+        ordered: dict[Entry, None] = {}
+        waiting = [(self, False)]
+        while waiting:
+            entry, ready = waiting.pop()
+            if ready:
+                ordered[entry] = None
+            elif entry not in ordered:
+                waiting += [(entry, True), *[(cited, False) for cited in entry.cited.values()]]
+        return list(ordered)
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name."""
+    return "".join(f"; did you mean {close}?" for close in get_close_matches(name, list(known), n=1))
+
+
+class Shelf:
+    """Blocks that are parsed when they are first needed.
+
+    The library's may cite each other in any order. A user's file stands on the library, and each of its
+    blocks may cite the earlier ones.
+    """
+
+    def __init__(self, blocks: Iterable[Block], beneath: "Shelf | None" = None) -> None:
+        self.blocks: dict[str, Block] = {}
+        for block in blocks:
+            if (first := self.blocks.setdefault(block.name, block)) is not block:
+                raise block.source.error(block.head.position, f"{first.path} already has {block.name}")
+        self._beneath = beneath
+        self._entries: dict[str, Entry] = {}
+        self._open: list[str] = []
+
+    def entry(self, name: str) -> Entry:
+        """The block of this name, parsed and linked."""
+        if name not in self.blocks:
+            raise InputError(f"there is no theorem named {name!r}{suggestion(name, self.blocks)}")
+        if name not in self._entries:
+            block = self.blocks[name]
+            if name in self._open:
+                circle = " -> ".join([*self._open[self._open.index(name) :], name])
+                raise block.source.error(
+                    block.head.position, f"theorems cite each other in a circle: {circle}"
+                )
+            self._open.append(name)
+            try:
+                self._entries[name] = self._link(block)
+            finally:
+                self._open.pop()
+        return self._entries[name]
+
+    def _link(self, block: Block) -> Entry:
+        outline = outline_of(block)
+        facts = {given.name for given in outline.given if given.name}
+        cited = {
+            name: self._theorem(name, block, f"{outline.path}:{step.line}", in_reach)
+            for name, step, in_reach in _outside_citations(outline.steps, facts)
+        }
+        place = f"{outline.path}:{outline.line}"
+        return Entry(outline, cited, self._theorem(outline.repair, None, place) if outline.repair else None)
+
+    def _theorem(self, name: str, citing: Block | None, place: str, facts: Iterable[str] = ()) -> Entry:
+        own, beneath = self.blocks.get(name), self._beneath
+        if own and not (beneath and citing and own.head.number >= citing.head.number):
+            shelf = self
+        elif beneath and name in beneath.blocks:
+            shelf = beneath
+        elif own:
+            raise InputError(f"{place}: {name} must stand above the theorem that cites it")
+        else:
+            known = [*facts, *self.blocks, *(beneath.blocks if beneath else ())]
+            cause = f"no hypothesis, earlier step or theorem within reach is named {name}"
+            raise InputError(f"{place}: {cause}{suggestion(name, known)}")
+        if shelf.blocks[name].head.keyword == "erratum":
+            raise InputError(f"{place}: {name} is an erratum, and only a theorem can be used here")
+        return shelf.entry(name)
+
+
+def _outside_citations(steps: Sequence[Step], facts: set[str]) -> Iterator[tuple[str, Step, set[str]]]:
+    """The cited names that are no fact of the block, each with its step and the facts in reach there."""
+    facts = set(facts)
+    for step in steps:
+        inside = facts if step.induction is None else facts | {"hypothesis"}
+        if step.steps:
+            yield from _outside_citations(step.steps, inside)
+            inside = inside | {inner.name for inner in step.steps}
+        yield from [(cited.name, step, inside) for cited in step.citations if cited.name not in inside]
+        facts.add(step.name)
+
+
+@cache
+def library() -> Shelf:
+    """The theorems and errata that come with deltaphi."""
+    return Shelf(block for path in sorted(FOLDER.glob("*.proof")) for block in read_blocks(path))
+
+
+def load_file(path: Path) -> list[Entry]:
+    """The blocks of a proof file, in order."""
+    shelf = library()
+    if path.resolve().parent == FOLDER.resolve():
+        names = [name for name, block in shelf.blocks.items() if block.path.name == path.name]
+        if names:
+            return [shelf.entry(name) for name in names]
+    return load_blocks(read_blocks(path))
+
+
+def load_blocks(blocks: Sequence[Block]) -> list[Entry]:
+    """The blocks of one file of a user's, linked."""
+    shelf = Shelf(blocks, library())
+    # In this order every theorem is linked before its users are, however long the chain of citations.
+    for block in sorted(blocks, key=lambda block: block.head.keyword == "erratum"):
+        shelf.entry(block.name)
+    return [shelf.entry(block.name) for block in blocks]
+
+
+def load(target: str | Path) -> list[Entry]:
+    """The library's theorem or erratum of this name, or else the blocks of this file."""
+    path = Path(target)
+    if isinstance(target, str) and target in library().blocks:
+        return [library().entry(target)]
+    if isinstance(target, Path) or path.suffix == ".proof" or path.name != target or os.path.exists(path):
+        return load_file(path)
+    cause = f"{target!r} is neither a theorem of the library nor a file"
+    raise InputError(cause + suggestion(target, library().blocks))

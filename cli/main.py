@@ -6,12 +6,15 @@ from typing import Annotated
 import typer
 
 from deltaphi.cli.adversary import adversary
+from deltaphi.cli.check import SETTINGS, check
 from deltaphi.cli.conform import ConformCommand, conform
 from deltaphi.cli.falsify import falsify
 from deltaphi.cli.optimum import optimum
 from deltaphi.cli.output import Exit
+from deltaphi.cli.recheck import recheck
 from deltaphi.cli.run import run
 from deltaphi.cli.vectors import vectors
+from deltaphi.cli.verify import verify
 from deltaphi.cli.worst_case import worst_case
 from deltaphi.reference.errors import InputError
 
@@ -38,6 +41,9 @@ def _options(
     """
 
 
+app.command()(verify)
+app.command()(recheck)
+app.command(context_settings=SETTINGS)(check)
 app.command()(run)
 app.command()(optimum)
 app.command()(adversary)

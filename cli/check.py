@@ -1,0 +1,160 @@
+"""`deltaphi check`: prove or refute one claim, or a file of them."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+from urllib.parse import quote
+
+import typer
+
+from deltaphi.cli.output import Exit, JsonFlag, print_json, progress
+from deltaphi.proofs.verdicts import Verdict
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.files import write_whole
+
+if TYPE_CHECKING:
+    from deltaphi.proofs.checking import Checked
+
+# Lets a claim begin with a minus sign.
+SETTINGS = {"ignore_unknown_options": True}
+
+_EXITS = {Verdict.PROVED: Exit.SUCCESS, Verdict.UNKNOWN: Exit.UNKNOWN}
+_WORST_FIRST = (Exit.BAD_INPUT, Exit.NEGATIVE, Exit.UNKNOWN, Exit.SUCCESS)
+
+
+def check(
+    claim: Annotated[str | None, typer.Argument(metavar="CLAIM", help="In plain text or LaTeX.")] = None,
+    given: Annotated[
+        list[str] | None, typer.Option("--given", metavar="COND", help="An assumption. May be repeated.")
+    ] = None,
+    integer: Annotated[
+        list[str] | None,
+        typer.Option("--integer", metavar="NAME", help="A variable that is an integer. May be repeated."),
+    ] = None,
+    timeout: Annotated[float, typer.Option("--timeout", metavar="S", help="Seconds for each claim.")] = 10.0,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show the proof in a few lines, or the goal that stayed open.")
+    ] = False,
+    certificate: Annotated[
+        Path | None, typer.Option("--certificate", metavar="FILE", help="Write the certificate here.")
+    ] = None,
+    batch: Annotated[
+        Path | None,
+        typer.Option("--batch", metavar="FILE.jsonl", help="Check lines of {id, claim, given, integers}."),
+    ] = None,
+    certificates: Annotated[
+        Path | None,
+        typer.Option("--certificates", metavar="DIR", help="Write a batch's certificates here, as ID.json."),
+    ] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Prove a claim, or find a point where it is false or undefined.
+
+    The verdict is proved (exit 0); refuted, undefined or vacuous (1); or unknown (3).
+
+    \b
+    Examples:
+      deltaphi check "log(1 - eta) >= -eta - eta^2" --given "0 <= eta <= 1/2"
+      deltaphi check "2^n >= n^2" --given "n >= 0" --integer n
+      deltaphi check --batch examples/claims.jsonl
+    """
+    if batch is not None:
+        if claim is not None or given or integer or certificate:
+            raise InputError(
+                "with --batch, claims and assumptions come from the file; use --certificates DIR"
+            )
+        raise typer.Exit(_check_file(batch, timeout, explain, certificates, json))
+    if claim is None:
+        raise InputError('give a claim, such as "x^2 >= 0", or --batch FILE.jsonl')
+    if certificates is not None:
+        raise InputError("--certificates is for --batch; for one claim, use --certificate FILE")
+    from deltaphi.proofs import checking
+
+    result = checking.check(claim, given or (), integer or (), timeout=timeout, explain=explain)
+    if json:
+        print_json(result.to_json())
+    else:
+        print(_report(result))
+    if certificate is not None and result.certificate is not None:
+        write_whole(certificate, result.certificate)
+    elif certificate is not None:
+        print(f"no certificate was written, since the verdict is {result.verdict}", file=sys.stderr)
+    raise typer.Exit(_EXITS.get(result.verdict, Exit.NEGATIVE))
+
+
+def _check_file(path: Path, timeout: float, explain: bool, folder: Path | None, json: bool) -> Exit:
+    from deltaphi.proofs.batches import read_batch
+    from deltaphi.proofs.checking import Claim, check_batch
+
+    lines = read_batch(path)
+    claims = [line.claim for line in lines if isinstance(line.claim, Claim)]
+    results = check_batch(claims, timeout=timeout, explain=explain)
+    if folder is not None:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{folder}: cannot make the folder: {error.strerror}") from error
+    tally: Counter[str] = Counter()
+    exits, taken, width = set(), set[str](), min(max(len(str(line.id)) for line in lines), 40)
+    with progress("claims checked") as report:
+        for done, line in enumerate(lines, 1):
+            result = next(results) if isinstance(line.claim, Claim) else line.claim
+            if isinstance(result, InputError):
+                print(f"error: {path}, line {line.number}: {result}", file=sys.stderr, flush=True)
+                if json:
+                    print_json({"id": line.id, "verdict": None, "line": line.number, "error": str(result)})
+                tally["unreadable"] += 1
+                exits.add(Exit.BAD_INPUT)
+                continue
+            if json:
+                print_json({"id": line.id, **result.to_json()})
+            else:
+                name = line.id if str(line.id).isprintable() else ascii(line.id)
+                print(f"{name!s:{width}}  {_summary(result)}", flush=True)
+            if folder is not None and result.certificate is not None:
+                write_whole(folder / _file_name(line.id, line.number, taken), result.certificate)
+            tally[result.verdict] += 1
+            exits.add(_EXITS.get(result.verdict, Exit.NEGATIVE))
+            if json or not sys.stdout.isatty():
+                report(done, len(lines))
+    if not json:
+        print(", ".join(f"{tally[kind]} {kind}" for kind in (*Verdict, "unreadable") if tally[kind]))
+    return next(code for code in _WORST_FIRST if code in exits)
+
+
+def _file_name(name: str | int, line: int, taken: set[str]) -> str:
+    """A name inside the folder that no other claim has, even where letter case is ignored."""
+    stem = quote(str(name), safe="", errors="replace").lstrip(".")[:200] or "claim"
+    while stem.lower() in taken:
+        stem += f"-{line}"
+    taken.add(stem.lower())
+    return f"{stem}.json"
+
+
+def _values(point: dict[str, str]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in point.items())
+
+
+def _summary(result: Checked) -> str:
+    place = f" at {_values(result.witness)}" if result.witness else ""
+    return "\n    ".join([f"{result.verdict}{place}", *result.explanation])
+
+
+def _report(result: Checked) -> str:
+    read, rows = result.read, [("claim", result.read.claim)]
+    rows += [("given", given) for given in read.given]
+    rows += [("integer", ", ".join(read.integers))] if read.integers else []
+    rows.append(("verdict", result.verdict))
+    rows += [("witness", _values(result.witness))] if result.witness else []
+    rows += [("because", result.fault)] if result.fault else []
+    if result.verdict is Verdict.VACUOUS:
+        rows.append(("because", "the assumptions contradict each other"))
+    if result.verdict is Verdict.PROVED and read.given and result.point != {}:
+        missing = "none was found that meets the assumptions"
+        rows.append(("point", missing if result.point is None else _values(result.point)))
+    rows += [("note", result.note)] if result.note else []
+    lines = [f"{label:9}{text}" for label, text in rows]
+    return "\n".join([*lines, "", *result.explanation] if result.explanation else lines)

@@ -1,0 +1,142 @@
+"""The domain, seen one variable at a time: what the assumptions allow each, given those before it."""
+
+import random
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, permutations
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from deltaphi.proofs.evaluation import Evaluator, Number, Truth, Undefined
+from deltaphi.proofs.kernel.terms import Term, make
+from deltaphi.proofs.refuter.landmarks import edges, roots
+from deltaphi.proofs.refuter.problem import Candidate, Problem, nearby
+
+
+class Mark(NamedTuple):
+    """A notable value: a rational at or very near it, and the value as a candidate holds it."""
+
+    near: Number
+    value: Any
+
+
+class Span(NamedTuple):
+    """The ends of a variable's range, None if unbounded. If only some values are allowed, those."""
+
+    low: Mark | None = None
+    high: Mark | None = None
+    only: tuple[Mark, ...] = ()
+
+    def covers(self, value: Number) -> bool:
+        """Whether a value lies between the ends."""
+        return (self.low is None or self.low.near <= value) and (self.high is None or value <= self.high.near)
+
+
+@dataclass
+class Axis:
+    """A variable, with the assumptions that mention it and otherwise only the variables before it."""
+
+    variable: Term
+    earlier: Sequence[Term]
+    problem: Problem
+
+    def __post_init__(self) -> None:
+        self.name: str = self.variable.value.name
+        self._known = {variable.value for variable in (*self.earlier, self.variable)}
+        mine = [given for given in self.problem.given if self.variable.value in given.symbols]
+        self.given = [given for given in mine if given.symbols <= self._known]
+        self.solved = [given for given in self.given if self._roots(edges(given)[:1])]
+        self._breaks = self._roots(edge for given in self.solved for edge in edges(given))
+        self._moves = any(len(given.symbols) > 1 for given in self.solved)
+        self._span: Span | None = None
+
+    def _roots(self, terms: Iterable[Term]) -> list[Term]:
+        found = [root for term in terms if term.symbols <= self._known for root in roots(term, self.variable)]
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def _landmarks(self) -> list[Term]:
+        return [*self._roots(edges(self.problem.claim)), *self._breaks, *self.earlier]
+
+    def landmarks(self, at: Evaluator) -> list[Mark]:
+        """The values at which something happens to the claim or to an assumption."""
+        return self._marks(self._landmarks, at)
+
+    def _marks(self, terms: Iterable[Term], at: Evaluator) -> list[Mark]:
+        marks: dict[Number, Mark] = {}
+        for term in terms:
+            for side in ("floor", "ceil") if self.variable.integer else (None,):
+                value = make(side, term) if side else term
+                try:
+                    near = nearby(at.value(value))
+                except Undefined:
+                    continue
+                if near is not None:
+                    marks.setdefault(fmpq(near), Mark(near, value))
+        return [marks[near] for near in sorted(marks)]
+
+    def admits(self, value: Any, at: Evaluator, given: Sequence[Term] | None = None) -> bool:
+        """Give the variable a value, and tell whether its assumptions may hold there."""
+        at.assign({self.name: value})
+        return all(Truth.TRUE in at.truth(formula) for formula in (self.given if given is None else given))
+
+    def span(self, at: Evaluator) -> Span:
+        """The variable's range, where the earlier ones have the evaluator's values."""
+        if self._span is None or self._moves:
+            self._span = self._find_span(at)
+        return self._span
+
+    def _find_span(self, at: Evaluator) -> Span:
+        marks = self._marks(self._breaks, at)
+        if not marks:
+            return Span()
+        ends = [None, *marks, None]
+        nears = [mark.near for mark in marks]
+        inner = [fmpq(low + high) / 2 for low, high in zip(nears, nears[1:], strict=False)]
+        probes = [nears[0] - 1 - abs(nears[0]), *inner, nears[-1] + 1 + abs(nears[-1])]
+        open_parts = [part for part, probe in enumerate(probes) if self.admits(probe, at, self.solved)]
+        if open_parts:
+            return Span(ends[open_parts[0]], ends[open_parts[-1] + 1])
+        allowed = [mark for mark in marks if self.admits(mark.value, at, self.solved)]
+        return Span(only=tuple(allowed or marks[:1]))
+
+
+class Chart:
+    """The variables in one order."""
+
+    def __init__(self, problem: Problem, order: Sequence[Term]) -> None:
+        self.problem = problem
+        self.axes = [Axis(variable, order[:place], problem) for place, variable in enumerate(order)]
+
+    def build(self, choose: Callable[[Axis, Span, Evaluator], Any]) -> Candidate:
+        """A candidate, with each value chosen in turn."""
+        candidate: Candidate = {}
+        at = self.problem.evaluator({})
+        for axis in self.axes:
+            candidate[axis.name] = choose(axis, axis.span(at), at)
+            at.assign({axis.name: candidate[axis.name]})
+        return candidate
+
+
+def charts(problem: Problem, count: int) -> list[Chart]:
+    """A few orders of the variables. Those that solve the most assumptions, equations above all, lead."""
+    variables, chance = problem.variables, random.Random(0)
+    if len(variables) <= 3:
+        orders = [list(order) for order in permutations(variables)]
+    else:
+        orders = [variables, variables[::-1], *(chance.sample(variables, len(variables)) for _ in range(10))]
+
+    def unsolved(order: Sequence[Term]) -> int:
+        total = 0
+        for given in problem.given:
+            last = [variable for variable in order if variable.value in given.symbols][-1:]
+            if last and not any(roots(edge, last[0]) for edge in islice(edges(given), 1)):
+                total += 100 if given.op == "==" else 10
+            elif last and given.op == "==":
+                # The equation is best spent on a real variable that it states outright.
+                total += 20 * last[0].integer + (last[0] not in given.args)
+        return total
+
+    return [Chart(problem, order) for order in sorted(orders, key=unsolved)[:count]]

@@ -1,0 +1,86 @@
+"""Making a witness as simple as it can be while it stays one."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq
+
+from deltaphi.proofs.evaluation import Number
+from deltaphi.proofs.evaluation.arithmetic import is_exact
+from deltaphi.proofs.kernel.terms import Term
+from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.refuter.problem import Candidate, Problem, exact, fraction, nearby
+from deltaphi.proofs.refuter.sampling import small_rationals
+
+_SMALL = small_rationals(11)
+_IRRATIONAL = 10**40  # A closed form gives way to any rational that is simpler than this.
+_ROUNDS = 6
+
+
+def simplified(witness: Candidate, problem: Problem, budget: Budget) -> Candidate:
+    """A witness none of whose values could be made simpler, alone or by scaling them all."""
+    cost = _total_cost(witness, problem)
+    for _ in range(_ROUNDS):
+        before = cost
+        for name in (None, *witness):
+            point = problem.closed(witness)
+            options = _joint(witness) if name is None else _single(witness, name, point[name], problem)
+            for option in options:
+                if budget.left <= 0:
+                    return witness
+                if problem.fault(option) and (lower := _total_cost(option, problem)) < cost:
+                    witness, cost = option, lower
+                    break
+        if cost == before:
+            break
+    return witness
+
+
+def _cost(value: Any) -> int:
+    if isinstance(value, Term):
+        return _IRRATIONAL * value.size
+    return int(2 * (abs(value.numerator) + value.denominator) + (value < 0))
+
+
+def _total_cost(candidate: Candidate, problem: Problem) -> int:
+    return sum(map(_cost, problem.closed(candidate).values()))
+
+
+def _single(witness: Candidate, name: str, value: Any, problem: Problem) -> Iterator[Candidate]:
+    near = nearby(problem.evaluator({}).number(value))
+    options = {*map(fmpq, (*_SMALL, *_approximations(near)))} if near is not None else {*map(fmpq, _SMALL)}
+    whole = any(variable.integer and variable.value.name == name for variable in problem.variables)
+    for option in sorted(options, key=lambda option: (_cost(option), option.q)):
+        if _cost(option) < _cost(value) and (option.q == 1 or not whole):
+            yield witness | {name: option}
+
+
+def _approximations(value: Number) -> Iterator[Number]:
+    """Simpler numbers that share more and more of a number's size, digits or distance to a simple one."""
+    target = fraction(value)
+    digits = _cost(value).bit_length() * 3 // 10 + 1
+    powers = [10**k for k in range(digits + 1) if k < 24 or k % (digits // 20 + 1) == 0]
+    anchors = {Fraction(0), target.limit_denominator(1), target.limit_denominator(12)}
+    for power in powers:
+        yield from (exact(target.limit_denominator(multiple * power)) for multiple in (1, 3))
+        for unit in (Fraction(power), Fraction(1, power)):
+            yield from (exact((target // unit + up) * unit) for up in (0, 1))
+            for anchor in anchors:
+                yield exact(anchor + unit if target > anchor else anchor - unit)
+    yield from (exact(target // 1 * part // 8) for part in range(1, 8))
+
+
+def _joint(witness: Candidate) -> Iterator[Candidate]:
+    """All values rounded or scaled at once, for a fault that moving any one of them loses."""
+    free = {name: fraction(value) for name, value in witness.items() if is_exact(value)}
+    if len(free) < 2:
+        return
+    units = sorted({abs(value) for value in free.values() if value})
+    for limit in (1, 2, 4, 10, 10**2, 10**3, 10**4, 10**6, 10**8, 10**12):
+        for unit in (1, *units[:1], *units[-1:]):
+            yield witness | {name: exact((v / unit).limit_denominator(limit)) for name, v in free.items()}
+    for name, value in free.items():
+        # Moving together keeps small differences, as between two probabilities.
+        for target in (0, 1, value.limit_denominator(12)):
+            yield witness | {other: exact(v - value + target) for other, v in free.items()}

@@ -1,0 +1,58 @@
+"""Reducing `and`, `or`, `==` and `!=` to inequalities."""
+
+from functools import partial
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.normal import negation
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import ZERO, Term, unequal
+from deltaphi.proofs.prover.analysis.derived import closed, routine
+from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
+from deltaphi.proofs.prover.analysis.shapes import transcendental
+from deltaphi.proofs.prover.logic import axiom, use
+
+
+def conjunction(goal: Goal) -> Moves:
+    """Prove each part."""
+    yield Move(
+        0, [Goal(goal.region, part) for part in goal.formula.args], lambda *all: rules.conjoin(all), True
+    )
+
+
+def disjunction(goal: Goal) -> Moves:
+    """Prove one part, at need where the others fail."""
+    parts = sorted(goal.formula.args, key=lambda part: -len(transcendental(part)))
+
+    def build(denials: list[Term], theorem: Theorem) -> Theorem:
+        return closed(theorem, *denials)
+
+    for narrow in (False, True):
+        for part in parts:
+            denials = [negation(other) for other in parts if other is not part]
+            region = goal.region.given(*denials) if narrow else goal.region
+            yield Move(0, [Goal(region, part)], partial(build, denials))
+
+
+def identity(goal: Goal) -> Moves:
+    """An equation whose sides simplify to the same."""
+    if not goal.region.form(goal.term).scale:
+        yield Move(0, [], lambda: goal.region.identity(goal.term, ZERO))
+
+
+def both_ways(goal: Goal) -> Moves:
+    """An equation from two inequalities."""
+    subgoals = [Goal(goal.region, goal.term <= 0), Goal(goal.region, goal.term >= 0)]
+    yield Move(1, subgoals, partial(use, axiom("antisymmetry", x=goal.term, y=0)))
+
+
+def nonzero(goal: Goal) -> Moves:
+    """A term is not 0 if it has a sign, or if none of its factors is 0."""
+    region, term = goal.region, goal.term
+    for sign in (term > 0, term < 0):
+        yield Move(0, [Goal(region, sign)], partial(routine, goal.formula))
+    form = region.form(term)
+    if len(form.factors) != 1 or form.factors[0][1] != 1:
+        yield Move(1, [Goal(region, term**2 > 0)], partial(routine, goal.formula, effort=1))
+    elif form.factors[0][0] is not term:
+        same = lambda theorem: routine(goal.formula, theorem, region.identity(term, form.term))  # noqa: E731
+        yield Move(1, [Goal(region, unequal(form.term, 0))], same)

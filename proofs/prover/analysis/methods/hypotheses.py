@@ -1,0 +1,107 @@
+"""Using facts that hold exponentials, logarithms or powers."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import permutations
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.normal import negation, normal, polynomial, term_of
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import ONE, ZERO, Term
+from deltaphi.proofs.prover import core
+from deltaphi.proofs.prover.analysis import lemmas
+from deltaphi.proofs.prover.analysis.derived import Unproved
+from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
+from deltaphi.proofs.prover.analysis.region import Region
+from deltaphi.proofs.prover.analysis.shapes import log, positive, transcendental
+from deltaphi.proofs.prover.logic import at, axiom, clash, use
+
+_SECONDS = 0.25
+_MOST_ATOMS = 14
+
+
+def _orders(region: Region, op: str, arguments: list[Term], focus: set[Term]) -> Iterator[Theorem]:
+    """That exp or log keeps the order of two arguments, for the pairs whose order seems fixed."""
+    for x, y in permutations(arguments, 2):
+        if (x in focus or y in focus) and (x.symbols or y.symbols) and region.plausible(x <= y):
+            monotone = lemmas.exp_monotone if op == "exp" else lemmas.log_monotone
+            yield from (at(monotone(False), x=x, y=y), at(monotone(True), x=y, y=x))
+            if region.plausible(x < y):
+                yield from (at(monotone(True), x=x, y=y), at(monotone(False), x=y, y=x))
+
+
+def _logarithms(region: Region, fact: Term) -> Iterator[Theorem]:
+    """The logarithm of a fact that compares two positive products."""
+    terms = polynomial(fact.args[0]) if fact.op in (">", ">=", "==") else {}
+    larger, smaller = (term_of({m: sign * c for m, c in terms.items() if sign * c > 0}) for sign in (1, -1))
+    if len(terms) == 2 and (signs := [region.show(smaller > 0)])[0] and (above := region.show(larger > 0)):
+        lemma = lemmas.log_monotone(fact.op == ">")
+        for x, y in [(smaller, larger), (larger, smaller)][: 1 + (fact.op == "==")]:
+            yield use(
+                at(lemma, x=x, y=y),
+                region.need(x > 0),
+                region.need(y > 0),
+                region.need(positive(y - x, fact.op == ">")),
+            )
+
+
+def _hints(goal: Goal, logarithms: bool) -> list[Theorem]:
+    region = goal.region
+    hints = [found for fact in region.facts for found in _logarithms(region, fact)] if logarithms else []
+    formulas = [goal.formula, *[normal(hint.conclusion) for hint in hints], *region.facts]
+    functions = list(dict.fromkeys(atom for formula in formulas for atom in transcendental(formula)))[
+        :_MOST_ATOMS
+    ]
+    arguments: dict[str, dict[Term, None]] = {"exp": {ZERO: None}, "log": {ONE: None}}
+    focus = set()
+    for atom in functions:
+        with suppress(Unproved):
+            if (simple := region.simplified(atom)) is not atom:
+                hints.append(region.identity(atom, simple))
+        op, argument = atom.op, atom.args[0]
+        if op == "^" and (sign := region.show(argument > 0)):
+            hints.append(use(axiom("power", x=argument, y=atom.args[1]), sign))
+            op, argument = "exp", normal(atom.args[1] * log(argument))
+        if op == "exp" and argument.symbols:
+            hints.append(at(lemmas.exp_taylor(1), x=argument))
+        if op == "log" and (sign := region.show(argument > 0)):
+            hints += [sign, use(at(lemmas.log_tangent(), x=argument), sign)]
+        if op in arguments:
+            arguments[op][argument] = None
+            focus.add(argument) if atom in transcendental(goal.formula) or not transcendental(
+                goal.formula
+            ) else None
+    orders = [order for op, listed in arguments.items() for order in _orders(region, op, list(listed), focus)]
+    return [*hints, lemmas.exp_zero(), lemmas.log_one(), *orders]
+
+
+def instances(goal: Goal) -> Moves:
+    """Hand the core solver the laws, tangents and monotonicity of the functions in the goal and the facts."""
+    region = goal.region
+
+    def attempt(logarithms: bool) -> Theorem | None:
+        return core.prove(
+            [*region.assumed, *_hints(goal, logarithms)], goal.formula, region.search.budget.part(_SECONDS), 1
+        )
+
+    if any(map(transcendental, region.facts)):
+        yield Move(0, [], partial(attempt, False))
+        if any(atom.op in ("exp", "^") for fact in region.facts for atom in transcendental(fact)):
+            yield Move(0, [], partial(attempt, True))
+
+
+def contrapose(goal: Goal) -> Moves:
+    """Deny the goal, and refute a fact that is harder than it."""
+    region = goal.region
+    for fact in sorted(region.facts, key=lambda fact: -len(transcendental(fact))):
+        if len(transcendental(fact)) > len(transcendental(goal.formula)) or (
+            transcendental(fact) and not region.samples()
+        ):
+            others = [other for other in region.facts if other is not fact]
+            denial = Goal(region.search.region([*others, negation(goal.formula)]), negation(fact))
+            yield Move(1, [denial], partial(_refuted, goal, fact))
+
+
+def _refuted(goal: Goal, fact: Term, denial: Theorem) -> Theorem:
+    return rules.contradiction(goal.formula, clash(rules.assume(fact), denial))

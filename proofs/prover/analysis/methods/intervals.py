@@ -1,0 +1,150 @@
+"""Interval arithmetic: for constants, for boxes, and around the points where a function turns."""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from functools import partial
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.normal import negation
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import Term
+from deltaphi.proofs.prover.analysis.derived import Unproved, added, as_sign
+from deltaphi.proofs.prover.analysis.enclosures import PRECISIONS, Encloser, Enclosure, bounded, simplest
+from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
+from deltaphi.proofs.prover.analysis.methods.cases import split
+from deltaphi.proofs.prover.analysis.roots import roots
+from deltaphi.proofs.prover.analysis.samples import at_point, ball, rational, sign_of
+from deltaphi.proofs.prover.analysis.shapes import variables
+from deltaphi.proofs.prover.analysis.slopes import Slope, slopes
+
+Box = Mapping[Term, tuple[Fraction, Fraction]]
+
+_BISECTIONS = 110
+_SIMPLE_DENOMINATOR = 10**9
+_MOST_BOXES = 120
+
+
+def _assumed(variable: Term, low: Fraction, high: Fraction) -> Enclosure:
+    return Enclosure(
+        variable, low, high, lambda d: rules.assume(bounded(variable, low if d > 0 else high, d))
+    )
+
+
+def _positive_on(goal: Goal, box: Box, precisions: tuple[int, ...]) -> Callable[[], Theorem] | None:
+    """How to prove the goal under the hypotheses that bound the box, if interval arithmetic does."""
+    ranges = {variable: _assumed(variable, *ends) for variable, ends in box.items()}
+    for bits in precisions:
+        try:
+            enclosure = Encloser(ranges, bits).of(goal.term)
+        except Unproved:
+            continue
+        if enclosure.low > 0:
+            return lambda: as_sign(enclosure.exceeds_zero(), goal.term, goal.strict)
+    return None
+
+
+def constant(goal: Goal) -> Moves:
+    """A positive term without variables."""
+    if not goal.term.symbols and goal.region.search.region([]).plausible(goal.term > 0):
+        if prove := _positive_on(goal, {}, PRECISIONS):
+            yield Move(0, [], prove)
+
+
+def turning(goal: Goal, simpler: bool) -> Moves:
+    """In one variable, split at a root of a derivative. If that is not exact, cover it by a short interval."""
+    region = goal.region
+    if len(region.variables.union(variables(goal.term))) != 1:
+        return
+    for slope in [slope for slope in slopes(goal) if slope.simpler == simpler][:2]:
+        if region.plausible(slope.divisor > 0) and (found := _first_turn(goal, slope)):
+            yield from _around(goal, slope, *found, cost=0 if simpler else 2)
+
+
+def _first_turn(goal: Goal, slope: Slope) -> tuple[Fraction, Fraction] | None:
+    """A very short interval in which the derivative changes sign."""
+    samples = goal.region.samples(goal.term)
+    signed = [
+        (x, sign_of(rate)) for x, rate in zip(samples.of(slope.variable), samples.of(slope.rate), strict=True)
+    ]
+    signed = [point for point in signed if point[1]]
+    for (low, before), (high, after) in zip(signed, signed[1:], strict=False):
+        if before != after:
+            for _ in range(_BISECTIONS):
+                middle = ((low + high) / 2).mid()
+                sign = sign_of(at_point(slope.variable, middle).of(slope.rate)[0])
+                if not sign:
+                    return rational(middle), rational(middle)
+                low, high = (middle, high) if sign == before else (low, middle)
+            return rational(low), rational(high)
+    return None
+
+
+def _around(goal: Goal, slope: Slope, low: Fraction, high: Fraction, cost: int) -> Moves:
+    region, variable = goal.region, slope.variable
+    simple = simplest(low - (high - low), high + (high - low))
+    if simple.denominator < _SIMPLE_DENOMINATOR:
+        yield split(goal, variable >= simple, cost)
+        return
+    near = ball(low).union(ball(high))
+    if not at_point(variable, near).of(goal.term)[0] > 0:
+        for root in roots(region, slope.rate, variable):
+            if at_point(variable, near).of(root)[0].overlaps(near):
+                yield split(goal, variable >= root, cost)
+        return
+    for halvings in range(2, _BISECTIONS - 10, 2):
+        width = abs(low) / 2**halvings
+        left, right = simplest(low - 2 * width, low - width), simplest(high + width, high + 2 * width)
+        if prove := _positive_on(goal, {variable: (left, right)}, (halvings + 10,)):
+            subgoals = [
+                Goal(region.given(part), goal.formula) for part in (variable <= left, variable >= right)
+            ]
+            subgoals = [part for part in subgoals if part.region.samples()]
+            yield Move(cost, subgoals, partial(_join, goal, variable, left, right, prove))
+            return
+
+
+def _join(
+    goal: Goal,
+    variable: Term,
+    left: Fraction,
+    right: Fraction,
+    middle: Callable[[], Theorem],
+    *outer: Theorem,
+) -> Theorem:
+    theorem, remaining = middle(), list(outer)
+    for outside, inside in ((variable <= left, variable >= left), (variable >= right, variable <= right)):
+        part = goal.region.given(outside)
+        if part.samples():
+            theorem = rules.cases(
+                inside, theorem, goal.region.given(negation(inside)).adopt(remaining.pop(0))
+            )
+        else:
+            theorem = rules.cut(goal.region.need(inside), theorem)
+    return theorem
+
+
+def boxes(goal: Goal) -> Moves:
+    """Halve a bounded region until interval arithmetic settles each piece."""
+    region, box = goal.region, {}
+    for variable in variables(goal.term):
+        ends = {b.direction: b.term.value for b in region.bounds(variable) if b.term.op == "number"}
+        if len(ends) < 2 or ends[1] >= ends[-1]:
+            return
+        box[variable] = ends[1], ends[-1]
+    if box and region.plausible(goal.term > 0):
+        yield Move(2, [], lambda: region.adopt(_cover(goal, box, iter(range(_MOST_BOXES)))()))
+
+
+def _cover(goal: Goal, box: Box, allowed: Iterator[int], depth: int = 0) -> Callable[[], Theorem]:
+    goal.region.search.budget.check()
+    if prove := _positive_on(goal, box, (16,)):
+        return prove
+    if next(allowed, None) is None or depth > 10 * len(box):
+        raise Unproved
+    variable = list(box)[depth % len(box)]
+    (low, high), middle = box[variable], sum(box[variable], Fraction(0)) / 2
+    below, above = (
+        _cover(goal, {**box, variable: ends}, allowed, depth + 1) for ends in ((low, middle), (middle, high))
+    )
+    weaker = lambda: added(variable >= middle, rules.assume(variable > middle))  # noqa: E731
+    return lambda: rules.cases(variable <= middle, below(), rules.cut(weaker(), above()))

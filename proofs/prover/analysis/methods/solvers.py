@@ -1,0 +1,39 @@
+"""Goals that the solvers for linear and polynomial arithmetic can finish."""
+
+from deltaphi.proofs.prover import algebra, core
+from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
+from deltaphi.proofs.prover.analysis.shapes import transcendental
+
+_QUICK, _THOROUGH = 0.05, 0.6  # Seconds.
+
+
+def linear(goal: Goal) -> Moves:
+    """By linear arithmetic. It knows nothing of an exponential or a logarithm that no fact mentions."""
+    region = goal.region
+    known = {atom for fact in region.facts for atom in transcendental(fact)}
+    worthwhile = all(atom in known or atom.op == "exp" for atom in transcendental(goal.formula))
+    yield Move(
+        0, [], lambda: (region.linear if worthwhile or not region.samples() else region.shifted)(goal.formula)
+    )
+
+
+def products(goal: Goal) -> Moves:
+    """By a few products of facts."""
+    if not transcendental(goal.formula):
+        yield Move(
+            0,
+            [],
+            lambda: core.prove(goal.region.assumed, goal.formula, goal.region.search.budget.part(_QUICK), 1),
+        )
+
+
+def polynomial(goal: Goal) -> Moves:
+    """By the prover for algebraic claims."""
+    if not transcendental(goal.formula):
+        yield Move(
+            0,
+            [],
+            lambda: algebra.prove(
+                goal.region.assumed, goal.formula, goal.region.search.budget.part(_THOROUGH)
+            ),
+        )

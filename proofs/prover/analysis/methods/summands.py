@@ -1,0 +1,40 @@
+"""Dropping the parts of a sum that are not negative."""
+
+from functools import partial
+
+from deltaphi.proofs.kernel.terms import Term
+from deltaphi.proofs.prover.analysis.derived import added
+from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
+from deltaphi.proofs.prover.analysis.ring import Ring
+from deltaphi.proofs.prover.analysis.shapes import atoms, positive
+from deltaphi.proofs.prover.analysis.slopes import groups
+
+
+def _parts(goal: Goal, chosen: list[Term]) -> list[Term]:
+    ring = Ring(goal.region, goal.term)
+    return [ring.term(part) for part in groups(ring, ring.of(goal.term), chosen).values()]
+
+
+def _apart(goal: Goal, parts: list[Term], cost: int) -> Moves:
+    region = goal.region
+    if len(parts) > 1 and all(region.plausible(part >= 0) for part in parts):
+        firm = [part for part in parts if goal.strict and region.plausible(part > 0)][-1:]
+        if firm or not goal.strict:
+            subgoals = [Goal(region, positive(part, part in firm)) for part in parts]
+            yield Move(cost, subgoals, partial(added, goal.formula))
+
+
+def termwise(goal: Goal) -> Moves:
+    """Each monomial has the right sign, or each coefficient of a product of functions has."""
+    everything = list(atoms(goal.term))
+    functions = [atom for atom in everything if atom.op != "symbol" and atom.symbols]
+    for chosen in (everything, functions):
+        yield from _apart(goal, _parts(goal, chosen), 0)
+
+
+def dropping(goal: Goal) -> Moves:
+    """The terms with one function have the right sign, and so has the rest."""
+    for atom in atoms(goal.term):
+        if atom.op != "symbol" and atom.symbols:
+            rest = _parts(goal, [atom])[-1]
+            yield from _apart(goal, [goal.term - rest, rest], 1)

@@ -1,0 +1,174 @@
+"""Terms as quotients of polynomials in independent atoms, and proofs that two terms are the same quotient."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import partial
+from math import gcd, lcm
+from typing import TYPE_CHECKING, NamedTuple
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.normal import Polynomial, normal, polynomial, term_of
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import Term, equal, unequal
+from deltaphi.proofs.prover.analysis import lemmas
+from deltaphi.proofs.prover.analysis.derived import Unproved, backwards, chained
+from deltaphi.proofs.prover.analysis.shapes import atoms, exp
+from deltaphi.proofs.prover.logic import at, axiom, use
+
+if TYPE_CHECKING:
+    from deltaphi.proofs.prover.analysis.region import Region
+
+HIGHEST_POWER = 24  # exp(a*u) and exp(b*u) are read as powers of one atom up to this degree.
+_MOST_MONOMIALS = 3000
+
+
+class Law(NamedTuple):
+    """An atom, or a power of one, equals this value."""
+
+    value: Term
+    prove: Callable[[], Theorem]
+    degree: int = 1
+
+
+def fraction(value: fmpq) -> Fraction:
+    """A rational of python-flint's as one of Python's."""
+    return Fraction(int(value.p), int(value.q))
+
+
+def rate_of(atom: Term) -> tuple[Fraction, Term]:
+    """The number c and the monomial u of a simplified atom `exp(c*u)`."""
+    ((monomial, coefficient),) = polynomial(atom.args[0]).items()
+    return Fraction(coefficient), term_of({monomial: 1})
+
+
+class Ring:
+    """Polynomials in the atoms of some terms, and in those that the region's laws turn them into."""
+
+    def __init__(self, region: Region, *terms: Term) -> None:
+        self._region = region
+        self._laws: dict[Term, Law | None] = {}  # Each atom stands after those that it is rewritten to.
+        self._visit(terms, region.law)
+        relations = self._relations()
+        laws, self._laws = self._laws | relations, {}
+        self._visit(terms, laws.get)
+        self.atoms = sorted(self._laws, key=lambda atom: atom.serial)
+        self._places = {atom.serial: place for place, atom in enumerate(self.atoms)}
+        self.context = fmpq_mpoly_ctx.get(("x", len(self.atoms)), "lex")
+
+    def _visit(self, terms: Iterable[Term], law_of: Callable[[Term], Law | None]) -> None:
+        for atom in [atom for term in terms for atom in atoms(term)]:
+            if atom not in self._laws:
+                law = law_of(atom)
+                self._visit([law.value] if law else atom.args[1:] if atom.op == "/" else [], law_of)
+                self._laws[atom] = law
+
+    def _relations(self) -> dict[Term, Law]:
+        """What ties the simplified atoms together: roots have powers, and exponentials share a unit."""
+        relations: dict[Term, Law] = {}
+        families: dict[Term, dict[Term, Fraction]] = {}
+        for atom in [atom for atom, law in self._laws.items() if law is None]:
+            if atom.op == "exp":
+                rate, monomial = rate_of(atom)
+                families.setdefault(monomial, {})[atom] = rate
+        for monomial, rates in families.items():
+            unit = Fraction(
+                gcd(*[r.numerator for r in rates.values()]), lcm(*[r.denominator for r in rates.values()])
+            )
+            if max(rates.values()) <= 4:
+                unit = Fraction(1, unit.denominator)
+            if max(rates.values()) > HIGHEST_POWER * unit:
+                continue
+            base = normal(exp(unit * monomial))
+            for atom, rate in rates.items():
+                if rate != unit:
+                    times = int(rate / unit)
+                    relations[atom] = Law(base**times, partial(_multiple, times, base.args[0]))
+            if monomial.op == "log" and unit.numerator == 1 < unit.denominator <= HIGHEST_POWER:
+                relations[base] = Law(monomial.args[0], partial(self._root, base), unit.denominator)
+        return relations
+
+    def _root(self, atom: Term) -> Theorem:
+        rate, logarithm = rate_of(atom)
+        whole = lemmas.exp_of_log(self._region.need(logarithm.args[0] > 0))
+        return chained(backwards(_multiple(rate.denominator, atom.args[0])), whole)
+
+    def of(self, term: Term) -> fmpq_mpoly:
+        """A term as a polynomial in its atoms, with no law applied."""
+        terms = {}
+        for monomial, coefficient in polynomial(term).items():
+            degrees = [0] * len(self.atoms)
+            for serial in monomial:
+                degrees[self._places[serial]] += 1
+            terms[tuple(degrees)] = fmpq(coefficient.numerator, coefficient.denominator)
+        return self.context.from_dict(terms)
+
+    def term(self, value: fmpq_mpoly) -> Term:
+        """A polynomial as a term in normal form."""
+        terms: Polynomial = {}
+        for degrees, coefficient in value.terms():
+            monomial = tuple(
+                a.serial for a, degree in zip(self.atoms, degrees, strict=True) for _ in range(degree)
+            )
+            terms[monomial] = int(coefficient.p) if coefficient.q == 1 else fraction(coefficient)
+        return term_of(terms)
+
+    def quotient(self, term: Term) -> tuple[fmpq_mpoly, fmpq_mpoly]:
+        """The numerator and the denominator of a term, in lowest terms."""
+        top, bottom = self.of(term), self.context.constant(1)
+        for atom in reversed(self._laws):
+            (top, top_degree), (bottom, bottom_degree) = self._without(atom, top), self._without(atom, bottom)
+            if top_degree or bottom_degree:
+                divisor, shared = self.of(atom.args[1]), min(top_degree, bottom_degree)
+                top, bottom = (
+                    top * divisor ** (bottom_degree - shared),
+                    bottom * divisor ** (top_degree - shared),
+                )
+        if bottom.is_zero():
+            raise Unproved
+        common = top.gcd(bottom)
+        return top / common, bottom / common
+
+    def _without(self, atom: Term, value: fmpq_mpoly) -> tuple[fmpq_mpoly, int]:
+        """Apply an atom's law. A reciprocal is factored out, and its exponent returned."""
+        law, place = self._laws[atom], self._places[atom.serial]
+        if (law is None and atom.op != "/") or value.degrees()[place] < (law.degree if law else 1):
+            return value, 0
+        if len(value) > _MOST_MONOMIALS:
+            raise Unproved
+        step, coefficients = self.context.gen(place) ** (law.degree if law else 1), []
+        while not value.is_zero():
+            value, remainder = divmod(value, step)
+            coefficients.append(remainder)
+        replacement = self.of(law.value if law else atom.args[1])
+        for coefficient in reversed(coefficients) if law else coefficients:
+            value = value * replacement + coefficient
+        return value, 0 if law else len(coefficients) - 1
+
+    def prove_equal(self, left: Term, right: Term) -> Theorem:
+        """`left == right`, if the two are the same quotient."""
+        value, outside = self.of(left - right), self.context.constant(1)
+        summands = []
+        for atom, law in reversed(self._laws.items()):
+            reduced, degree = self._without(atom, value)
+            generator = self.context.gen(self._places[atom.serial])
+            difference = value - reduced * generator**degree
+            if not difference.is_zero():
+                if law is None:
+                    divisor = atom.args[1]
+                    relation = generator * self.of(divisor) - 1
+                    fact = use(axiom("inverse", x=divisor), self._region.need(unequal(divisor, 0)))
+                else:
+                    relation, fact = generator**law.degree - self.of(law.value), law.prove()
+                summands.append((self.term(outside * (difference / relation)), [fact]))
+            value, outside = reduced, outside * generator**degree
+        if not value.is_zero():
+            raise Unproved
+        return rules.arithmetic(equal(left, right), summands)
+
+
+def _multiple(times: int, argument: Term) -> Theorem:
+    return at(lemmas.exp_multiple(times), x=argument)

@@ -1,0 +1,234 @@
+"""Values of terms at a few points of a region. They steer the search and prove nothing."""
+
+from __future__ import annotations
+
+import operator
+import random
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from flint import arb, fmpq
+
+from deltaphi.proofs.kernel.terms import Term
+from deltaphi.proofs.prover.analysis.shapes import linear_in, variables
+
+PRECISION = 320
+Column = list[arb]
+
+_NAN, _ZERO = arb("nan"), arb(0)
+_BATCH, _ENOUGH, _ROUNDS = 36, 56, 8
+_MODEST = 12  # Past this size, or this near an end, a value can cancel to nothing at the working precision.
+_FRACTIONS = (1 / 64, 1 / 16, 1 / 8, 3 / 16, 1 / 4, 5 / 16, 3 / 8, 7 / 16)
+_DISTANCES = (1 / 64, 1 / 16, 1 / 8, 1 / 4, 3 / 8, 1 / 2, 5 / 8, 3 / 4, 7 / 8, 1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 5, 7, 9)  # fmt: skip
+_NEAR = (2**-8, 2**-12, 2**-20, 2**-32)
+_FAR = (14, 24, 48, 2**7, 2**10, 2**16, 2**30)
+
+
+def ball(value: Fraction | int) -> arb:
+    """A rational as a ball."""
+    return arb(fmpq(value.numerator, value.denominator))
+
+
+def rational(value: arb) -> Fraction:
+    """The middle of a ball."""
+    mantissa, exponent = value.mid().man_exp()
+    return int(mantissa) * Fraction(2) ** int(exponent)
+
+
+def sign_of(value: arb) -> int:
+    """1 or -1 where the ball shows a sign, and otherwise 0."""
+    return 1 if value > 0 else -1 if value < 0 else 0
+
+
+def _power(base: arb, exponent: arb) -> arb:
+    return _ZERO if base.contains(0) and base.is_finite() and exponent > 0 else base**exponent
+
+
+_UNARY: dict[str, Callable[[arb], arb]] = {
+    "neg": operator.neg,
+    "exp": arb.exp,
+    "log": arb.log,
+    "log2": lambda value: value.log() / arb.const_log2(),
+    "sqrt": lambda value: _ZERO if value.is_finite() and value.contains(0) else value.sqrt(),
+    "abs": abs,
+}
+_BINARY: dict[str, Callable[[arb, arb], arb]] = {
+    "+": operator.add,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": _power,
+    "min": arb.min,
+    "max": arb.max,
+}
+_ALLOWED = {">": (1,), ">=": (0, 1), "==": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0)}
+
+
+class Samples:
+    """A column of values for each variable. `plain` marks the points at which a value near 0 is 0."""
+
+    def __init__(self, columns: Mapping[Term, Column], plain: Sequence[bool]) -> None:
+        self.columns, self.plain = dict(columns), list(plain)
+        self._values = dict(columns)
+
+    def __len__(self) -> int:
+        return len(self.plain)
+
+    def of(self, term: Term) -> Column:
+        """The values of a term, which are NaN where it has none."""
+        if term not in self._values:
+            self._values[term] = self._evaluate(term)
+        return self._values[term]
+
+    def _evaluate(self, term: Term) -> Column:
+        if term.op == "number":
+            return [ball(term.value)] * len(self)
+        if term.op == "if":
+            rows = zip(self.truth(term.args[0]), self.of(term.args[1]), self.of(term.args[2]), strict=True)
+            return [yes if test else no for test, yes, no in rows]
+        columns = [self.of(argument) for argument in term.args]
+        if term.op in _UNARY:
+            return list(map(_UNARY[term.op], columns[0]))
+        if term.op == "^" and term.args[1].op == "number" and term.args[1].value == 2:
+            return [value * value for value in columns[0]]
+        if term.op in _BINARY and columns:
+            return reduce(lambda left, right: list(map(_BINARY[term.op], left, right)), columns)
+        return [_NAN] * len(self)
+
+    def truth(self, formula: Term, lenient: bool = False) -> list[bool]:
+        """Where a formula holds. If `lenient`, it does wherever the precision leaves a doubt."""
+        if formula.op in ("and", "or"):
+            columns = [self.truth(part, lenient) for part in formula.args]
+            join = all if formula.op == "and" else any
+            return [join(column[row] for column in columns) for row in range(len(self))]
+        left, right = formula.args
+        allowed, values = _ALLOWED[formula.op], self.of(left if right.value == 0 else left - right)
+        return [
+            (sign in allowed and value.is_finite()) or (lenient and not plain and not sign)
+            for value, sign, plain in zip(values, map(sign_of, values), self.plain, strict=True)
+        ]
+
+    def holds(self, formula: Term) -> bool:
+        """Whether no point speaks against a formula in normal form."""
+        return all(self.truth(formula, lenient=True))
+
+    def sign(self, term: Term) -> int:
+        """1 if the term is nowhere negative, else -1 if it is nowhere positive, else 0."""
+        signs = set(map(sign_of, self.of(term)))
+        return 1 if -1 not in signs else -1 if 1 not in signs else 0
+
+    def finite(self, term: Term) -> bool:
+        """Whether the term has a value at every plain point."""
+        return all(
+            value.is_finite() or not plain for value, plain in zip(self.of(term), self.plain, strict=True)
+        )
+
+    def moved(self, variable: Term, column: Column) -> Samples:
+        """The same points with other values of one variable."""
+        return Samples(self.columns | {variable: column}, self.plain)
+
+    def where(self, kept: Sequence[bool]) -> Samples:
+        """Some of the points."""
+
+        def some(column: Sequence[Any]) -> list[Any]:
+            return [value for value, keep in zip(column, kept, strict=True) if keep]
+
+        return Samples(
+            {variable: some(column) for variable, column in self.columns.items()}, some(self.plain)
+        )
+
+
+def at_point(variable: Term, value: arb) -> Samples:
+    """One point."""
+    return Samples({variable: [value]}, [True])
+
+
+def draw(facts: Sequence[Term], unknowns: Sequence[Term]) -> Samples:
+    """Points that meet the facts: at the ends of each range, near them, between them and far out."""
+    if not unknowns:
+        return _meeting(Samples({}, [True]), facts)
+    if len(unknowns) == 1:
+        return _meeting(_line(facts, unknowns[0]), facts)
+    generator, found = random.Random(0), Samples({variable: [] for variable in unknowns}, [])
+    batch = Samples({}, [])
+    for attempt in range(_ROUNDS):
+        if attempt < 2:
+            batch = Samples({}, [row % 3 > 0 for row in range(_BATCH)])
+        # After two fresh batches, the last one is mended by drawing each variable again given the others.
+        for variable in generator.sample(unknowns, len(unknowns)):
+            usable = [
+                fact for fact in facts if all(v is variable or v in batch.columns for v in variables(fact))
+            ]
+            rows = zip(_ranges(batch, usable, variable), batch.plain, strict=True)
+            batch = batch.moved(variable, [_pick(*ends, plain, generator) for ends, plain in rows])
+        good = _meeting(batch, facts)
+        found = Samples({v: found.columns[v] + good.columns[v] for v in unknowns}, found.plain + good.plain)
+        if len(found) >= _ENOUGH:
+            break
+    return found
+
+
+def _meeting(samples: Samples, facts: Sequence[Term]) -> Samples:
+    truths = [samples.truth(fact) for fact in facts]
+    modest = [
+        all(abs(column[row]) <= _MODEST for column in samples.columns.values()) for row in range(len(samples))
+    ]
+    plain = [marked and small for marked, small in zip(samples.plain, modest, strict=True)]
+    marked = Samples(samples.columns, plain if any(plain) else samples.plain)
+    return marked.where([all(truth[row] for truth in truths) for row in range(len(samples))])
+
+
+_End = tuple[arb, bool] | None  # A bound, and whether the range holds it.
+
+
+def _ranges(samples: Samples, facts: Sequence[Term], variable: Term) -> list[tuple[_End, _End]]:
+    """At each point, the range that the facts which are linear in the variable leave to it."""
+    lows: list[_End] = [None] * len(samples)
+    highs = lows.copy()
+    for fact in facts:
+        parts = linear_in(fact.args[0], variable) if fact.op in (">", ">=", "==") else None
+        for row, (slope, rest) in enumerate(zip(*map(samples.of, parts), strict=True) if parts else ()):
+            end, direction, low, high = -rest / slope, sign_of(slope), lows[row], highs[row]
+            if end.is_finite():
+                if (direction > 0 or fact.op == "==") and (low is None or end > low[0]):
+                    lows[row] = end, fact.op != ">"
+                if (direction < 0 or fact.op == "==") and (high is None or end < high[0]):
+                    highs[row] = end, fact.op != ">"
+    return list(zip(lows, highs, strict=True))
+
+
+def _pick(low: _End, high: _End, plain: bool, generator: random.Random) -> arb:
+    extreme = not plain and generator.random() < 0.6
+    origin, direction = (
+        (high, -1) if low is None or (high is not None and generator.random() < 0.5) else (low, 1)
+    )
+    if origin is None:
+        origin, direction = (_ZERO, True), generator.choice((-1, 1))
+    if origin[1] and generator.random() < 0.15:
+        return origin[0]
+    jitter = 1 + generator.random() / 8
+    if low is not None and high is not None:
+        return origin[0] + (high[0] - low[0]) * (
+            direction * jitter * generator.choice(_NEAR if extreme else _FRACTIONS)
+        )
+    return origin[0] + direction * jitter * generator.choice(_NEAR + _FAR if extreme else _DISTANCES)
+
+
+def _line(facts: Sequence[Term], variable: Term) -> Samples:
+    """A grid in increasing order."""
+    ((low, high),) = _ranges(Samples({}, [True]), facts, variable)
+    points: list[tuple[arb, bool]] = []
+    if low is not None and high is not None:
+        width = high[0] - low[0]
+        points += [(low[0] + width * (k / 32), True) for k in range(1, 32)]
+        steps = [(width * step, False) for step in (*_NEAR, 2**-6)]
+        if width > 8:
+            steps += [(arb(step), False) for step in (*_NEAR, *_DISTANCES, *_FAR) if step < width]
+    else:
+        steps = [(arb(step), step in _DISTANCES) for step in (*_NEAR, *_DISTANCES, *_FAR)]
+    origins = [(end[0], direction) for end, direction in ((low, 1), (high, -1)) if end is not None]
+    for origin, direction in origins or [(_ZERO, 1), (_ZERO, -1)]:
+        points += [(origin, True), *[(origin + direction * step, plain) for step, plain in steps]]
+    points.sort(key=lambda point: point[0].mid())
+    return Samples({variable: [value for value, _ in points]}, [plain for _, plain in points])

@@ -1,0 +1,142 @@
+"""A search over moves that deepens step by step, and drops every subgoal that fails at a sampled point."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
+
+from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.normal import normal
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import Term
+from deltaphi.proofs.prover.analysis.derived import Unproved
+from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
+from deltaphi.proofs.prover.analysis.region import Region, essential
+from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.logic import restated
+
+_SIDE_ALLOWANCE = 3
+_DEEPEST = 48
+Method = Callable[[Goal], Moves]
+
+
+class _Node:
+    """A goal, with the moves found for it so far."""
+
+    def __init__(self, goal: Goal, methods: Sequence[tuple[int, Method]]) -> None:
+        self.goal = goal
+        self.theorem: Theorem | None = None
+        self.failed_with = -1.0
+        self.active = False
+        self.moves: list[Move] = []
+        self.broken: set[int] = set()
+        self._methods = list(methods)
+        self._running = _IDLE
+
+    @property
+    def exhausted(self) -> bool:
+        return not self._methods
+
+    def move(self, position: int, allowance: int) -> Move | None:
+        """The move at a position, looking for it only with the methods that the allowance affords."""
+        while position == len(self.moves) and self._methods and self._methods[0][0] <= allowance:
+            if self._running is _IDLE:
+                self._running = self._methods[0][1](self.goal)
+            try:
+                move = next(self._running)
+            except (StopIteration, Unproved, Rejected):
+                self._methods, self._running = self._methods[1:], _IDLE
+                continue
+            if move.final:
+                self._methods = []
+            if move.final or all(region.plausible(formula) for region, formula in move.subgoals):
+                self.moves.append(move)
+        return self.moves[position] if position < len(self.moves) else None
+
+
+_IDLE: Moves = iter(())
+
+
+class Search:
+    """One attempt at a goal. `methods` gives, for a goal, each method with the least cost of its moves."""
+
+    def __init__(self, methods: Callable[[Goal], Sequence[tuple[int, Method]]], budget: Budget) -> None:
+        self.budget, self._methods = budget, methods
+        self._regions: dict[tuple[Term, ...], Region] = {}
+        self._nodes: dict[Goal, _Node] = {}
+        self._path: list[Goal] = []
+        self._cut_short = 0
+        self.stuck: list[Goal] = []  # The first chain of subgoals that ended in one with no move left.
+
+    def region(self, formulas: Iterable[Term]) -> Region:
+        """The region where the formulas hold."""
+        facts = essential(formulas)
+        if facts not in self._regions:
+            self._regions[facts] = Region(self, facts)
+        return self._regions[facts]
+
+    def prove(self, goal: Goal, allowances: Iterable[int]) -> Theorem | None:
+        """The goal, trying each allowance until one leaves nothing untried. Raises `OutOfTime`."""
+        for allowance in allowances:
+            cuts = self._cut_short
+            theorem = self._solve(goal, allowance)
+            if theorem is not None or cuts == self._cut_short:
+                return theorem
+        return None
+
+    def side_condition(self, region: Region, formula: Term) -> Theorem | None:
+        """A formula in normal form that should be easy."""
+        return self._solve(Goal(region, formula), _SIDE_ALLOWANCE) if region.plausible(formula) else None
+
+    def _solve(self, goal: Goal, allowance: int) -> Theorem | None:
+        key = Goal(goal.region, normal(goal.formula))
+        if key not in self._nodes:
+            self._nodes[key] = _Node(key, self._methods(key))
+        node = self._nodes[key]
+        if node.theorem is None and not node.active and len(self._path) < _DEEPEST:
+            if allowance > node.failed_with:
+                cuts, node.active = self._cut_short, True
+                self._path.append(key)
+                try:
+                    node.theorem = self._expand(node, allowance)
+                finally:
+                    node.active = False
+                    self._path.pop()
+                node.failed_with = allowance if cuts != self._cut_short else float("inf")
+            elif node.failed_with < float("inf"):
+                self._cut_short += 1
+        elif node.theorem is None:
+            self._cut_short += 1
+        return node.theorem and restated(node.theorem, goal.formula)
+
+    def _expand(self, node: _Node, allowance: int) -> Theorem | None:
+        """Try the moves in turn. Each one that had subgoals and failed leaves less for the next."""
+        for position in count():
+            self.budget.check()
+            move = node.move(position, allowance)
+            if move is None:
+                break
+            if position in node.broken:
+                continue
+            if move.cost > allowance:
+                self._cut_short += 1
+                continue
+            cuts = self._cut_short
+            proved = list(self._solve_all(move.subgoals, allowance - move.cost))
+            if len(proved) == len(move.subgoals):
+                try:
+                    if (theorem := move.build(*proved)) is not None:
+                        return restated(theorem, node.goal.formula)
+                except (Unproved, Rejected):
+                    pass
+                node.broken.add(position)
+            elif cuts != self._cut_short:
+                allowance -= 1
+        self._cut_short += not node.exhausted
+        return None
+
+    def _solve_all(self, goals: Sequence[Goal], allowance: int) -> Iterator[Theorem]:
+        for goal in goals:
+            if (theorem := self._solve(goal, allowance)) is None:
+                return
+            yield theorem

@@ -1,0 +1,121 @@
+"""The ways to differentiate a goal: in which variable, and after dividing by what.
+
+Dividing by the coefficient of a logarithm, or by a term with an exponential, makes the derivative lose it.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from flint import fmpq_mpoly
+
+from deltaphi.proofs.kernel.calculus import derivative
+from deltaphi.proofs.kernel.normal import normal
+from deltaphi.proofs.kernel.terms import ONE, Term
+from deltaphi.proofs.prover.analysis.goals import Goal
+from deltaphi.proofs.prover.analysis.laws import merged
+from deltaphi.proofs.prover.analysis.ring import Ring
+from deltaphi.proofs.prover.analysis.shapes import (
+    atoms,
+    mentions,
+    power,
+    product,
+    signed,
+    total,
+    transcendental,
+    variables,
+)
+
+_MOST_DIVISORS = 6
+
+
+class Slope(NamedTuple):
+    """The goal's term is `divisor*function`. `simpler` tells if the function's derivative is simpler."""
+
+    variable: Term
+    divisor: Term
+    function: Term
+    rate: Term
+    simpler: bool
+
+
+def groups(ring: Ring, value: fmpq_mpoly, chosen: list[Term]) -> dict[tuple[int, ...], fmpq_mpoly]:
+    """The terms of a polynomial, gathered by their degrees in the chosen atoms."""
+    places = [ring.atoms.index(atom) for atom in chosen]
+    gathered: dict[tuple[int, ...], dict[tuple[int, ...], object]] = {}
+    for degrees, coefficient in value.terms():
+        gathered.setdefault(tuple(int(degrees[place]) for place in places), {})[degrees] = coefficient
+    return {key: ring.context.from_dict(terms) for key, terms in sorted(gathered.items(), reverse=True)}
+
+
+def weight(term: Term) -> tuple[int, ...]:
+    """A measure of how hard the sign of a simplified polynomial is."""
+    hard = [atom for atom in atoms(term) if atom.op != "symbol" and atom.symbols]
+    inner = sum(bool(part.symbols) for part in transcendental(term))
+    summands = term.args if term.op == "+" else (term,)
+    if len(summands) == 1:
+        return 0, 0, 0, 0
+    kinds = {tuple(atom for atom in atoms(summand) if atom in hard) for summand in summands}
+    return inner, len(kinds) if inner else len(hard), len(variables(term)), len(summands)
+
+
+def _divisors(ring: Ring, value: fmpq_mpoly, variable: Term) -> list[fmpq_mpoly]:
+    moving = [
+        atom
+        for atom in ring.atoms
+        if mentions(atom, variable) and value.degrees()[ring.atoms.index(atom)] > 0
+    ]
+    exponentials = [atom for atom in moving if atom.op == "exp"]
+    found = [ring.context.constant(1)]
+    for atom in moving:
+        if atom.op != "exp":
+            (degree,), leading = next(iter(groups(ring, value, [atom]).items()))
+            found.append(leading / ring.of(atom) ** degree)
+    if exponentials:
+        found += groups(ring, value, exponentials).values()
+    elif moving == [variable] and len(value) > 1:
+        found.append(ring.of(variable) ** (value.degrees()[ring.atoms.index(variable)] // 2))
+    return found
+
+
+def _varying_part(ring: Ring, value: fmpq_mpoly, variable: Term) -> fmpq_mpoly:
+    kept = ring.context.constant(1)
+    for factor, times in value.factor()[1]:
+        if mentions(ring.term(factor), variable):
+            kept *= factor**times
+    return kept
+
+
+def _divided(ring: Ring, value: fmpq_mpoly, divisor: fmpq_mpoly, variable: Term) -> Term:
+    """The quotient as a sum, each part in lowest terms, so that it has as few poles as can be."""
+    moving = [atom for atom in ring.atoms if atom.op == "log" and mentions(atom, variable)]
+    parts = []
+    for part in groups(ring, value, moving).values():
+        common = part.gcd(divisor)
+        scale, factors = (divisor / common).factor()
+        below = [power(1 / ring.term(factor), int(times)) for factor, times in factors]
+        parts.append(product([merged(ring.term(part / common / scale)), *below]))
+    return total(parts)
+
+
+@lru_cache(maxsize=256)
+def slopes(goal: Goal) -> list[Slope]:
+    """For a goal whose term is simplified: the choices, the one with the simplest derivative first."""
+    region, ring = goal.region, Ring(goal.region, goal.term)
+    value, samples = ring.of(goal.term), region.samples(goal.term)
+    ranked = []
+    for variable in variables(goal.term):
+        parts = [_varying_part(ring, divisor, variable) for divisor in _divisors(ring, value, variable)]
+        for divisor, part in list({ring.term(part): part for part in parts}.items())[:_MOST_DIVISORS]:
+            sign = samples.sign(divisor) or 1
+            function = goal.term if divisor is ONE else _divided(ring, value, sign * part, variable)
+            rate = derivative(function, variable)
+            hardest = max(
+                [weight(factor) for factor, times in region.form(rate).factors if times % 2], default=()
+            )
+            slope = Slope(
+                variable, normal(signed(divisor, sign)), function, rate, hardest < weight(goal.term)
+            )
+            ranked.append((hardest, len(ranked), slope))
+    return [slope for _, _, slope in sorted(ranked)]

@@ -22,6 +22,11 @@ class Entry:
     outline: Outline
     cited: Mapping[str, "Entry"]
     repair: "Entry | None"
+    shelf: "Shelf"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Terms belong to one process, so another one parses the text again.
+        return self.shelf.entry, (self.outline.name,)
 
     def foundation(self) -> list["Entry"]:
         """Every theorem that this one rests on, each after those that it cites, and last this one."""
@@ -57,6 +62,9 @@ class Shelf:
         self._entries: dict[str, Entry] = {}
         self._open: list[str] = []
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Shelf, (list(self.blocks.values()), self._beneath)
+
     def entry(self, name: str) -> Entry:
         """The block of this name, parsed and linked."""
         if name not in self.blocks:
@@ -83,7 +91,8 @@ class Shelf:
             for name, step, in_reach in _outside_citations(outline.steps, facts)
         }
         place = f"{outline.path}:{outline.line}"
-        return Entry(outline, cited, self._theorem(outline.repair, None, place) if outline.repair else None)
+        repair = self._theorem(outline.repair, None, place) if outline.repair else None
+        return Entry(outline, cited, repair, self)
 
     def _theorem(self, name: str, citing: Block | None, place: str, facts: Iterable[str] = ()) -> Entry:
         own, beneath = self.blocks.get(name), self._beneath

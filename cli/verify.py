@@ -1,0 +1,104 @@
+"""`deltaphi verify`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from deltaphi.cli.output import Exit, JsonFlag, print_json, progress
+
+if TYPE_CHECKING:
+    from deltaphi.proofs.reports import ErratumReport, TheoremReport, Verification
+
+
+def verify(
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[THEOREM | FILE.proof]...", help="With none, the whole library."),
+    ] = None,
+    certificates: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each theorem's certificate here.")
+    ] = None,
+    timeout: Annotated[float, typer.Option(metavar="S", help="Processor seconds for each step.")] = 5.0,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", help="Worker processes [default: all cores].")
+    ] = None,
+    times: Annotated[bool, typer.Option("--times", help="Show every step with its processor time.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Prove theorems step by step, and show each erratum false.
+
+    Example: deltaphi verify potential-method my-analysis.proof
+    """
+    from deltaphi.proofs import verifying
+
+    with progress("theorems and errata") as report:
+        found = verifying.verify(
+            *targets or (), timeout=timeout, jobs=jobs, certificates=certificates, progress=report
+        )
+    if as_json:
+        print_json(_as_json(found, times))
+    else:
+        for theorem in found.theorems:
+            _print_theorem(theorem, every_step=bool(targets) or times, times=times)
+        for erratum in found.errata:
+            _print_erratum(erratum)
+        print(_summary(found))
+    raise typer.Exit(Exit.SUCCESS if found.passed else Exit.NEGATIVE if found.faulty else Exit.UNKNOWN)
+
+
+def _as_json(found: Verification, times: bool) -> dict[str, object]:
+    def fields(report: object, *names: str) -> dict[str, object]:
+        return {name: getattr(report, name) for name in names}
+
+    step_keys = ("name", "line", "verdict", "witness", "note", *["seconds"] * times)
+    theorems = [
+        fields(theorem, "name", "verdict", "assumptions", "point", "line")
+        | {"file": str(theorem.path), "steps": [fields(step, *step_keys) for step in theorem.steps]}
+        for theorem in found.theorems
+    ]
+    errata = [fields(erratum, "name", "verdict", "witness", "repair") for erratum in found.errata]
+    return {"theorems": theorems, "errata": errata}
+
+
+def _print_theorem(theorem: TheoremReport, every_step: bool, times: bool) -> None:
+    from deltaphi.proofs.reports import describe_point
+
+    total = f" ({sum(step.seconds for step in theorem.steps):.2f} s)" if times else ""
+    print(f"{theorem.name}: {theorem.verdict}{total}")
+    for assumption in theorem.assumptions:
+        print(f"  on trust: {assumption}")
+    if theorem.verdict == "vacuous":
+        print(f"  {theorem.path}:{theorem.line}: the hypotheses contradict each other")
+        return
+    for step in theorem.steps:
+        if every_step or step.verdict != "proved":
+            seconds = f"{step.seconds:6.2f} s  " if times else ""
+            print(f"  {seconds}{step.verdict:<9}  line {step.line}: {step.name}")
+        if step.verdict != "proved":
+            for line in step.explanation(theorem.path):
+                print(f"      {line}")
+    if theorem.verdict == "proved" and theorem.point is None:
+        print("  no point that meets the hypotheses was found")
+    elif theorem.verdict == "proved" and theorem.point:
+        print(f"  the hypotheses hold {describe_point(theorem.point)}")
+
+
+def _print_erratum(erratum: ErratumReport) -> None:
+    from deltaphi.proofs.reports import describe_point
+
+    print(f"erratum {erratum.name}: {erratum.verdict}")
+    print(f"  as printed: {erratum.text}")
+    print(
+        f"  fails {describe_point(erratum.witness or {})}" if erratum.shown else "  it was not shown to fail"
+    )
+    print(f"  repair: {erratum.repair}")
+
+
+def _summary(found: Verification) -> str:
+    proved = sum(theorem.verdict == "proved" for theorem in found.theorems)
+    shown = sum(erratum.shown for erratum in found.errata)
+    errata = f"; errata shown to fail: {shown} of {len(found.errata)}" if found.errata else ""
+    return f"theorems proved: {proved} of {len(found.theorems)}{errata}"

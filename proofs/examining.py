@@ -1,0 +1,160 @@
+"""Examining blocks inside a worker process: prove, certify, and look for witnesses where that failed."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from deltaphi.proofs.certificates import certify
+from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.terms import FALSE, TRUE
+from deltaphi.proofs.library import Entry
+from deltaphi.proofs.outline import Step
+from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.steps import Proof, StepProof, prove_outline
+from deltaphi.proofs.refuter import find_point, refute
+from deltaphi.proofs.reports import FALSIFIED, ErratumReport, StepReport, TheoremReport
+from deltaphi.proofs.verdicts import Verdict
+
+# The seconds for a point that meets a theorem's hypotheses and, if none is found, for a contradiction.
+_POINT_SECONDS = 0.5
+_CONTRADICTION_SECONDS = 0.5
+
+
+class Task(NamedTuple):
+    """A piece of work that may have to be stopped from outside."""
+
+    action: str
+    path: str
+    line: int
+
+
+def named_steps(steps: Sequence[Step], prefix: str = "") -> Iterator[tuple[str, Step]]:
+    """Every step with its dotted name, in the order of proving: a step comes after those under it."""
+    for step in steps:
+        yield from named_steps(step.steps, f"{prefix}{step.name}.")
+        yield prefix + step.name, step
+
+
+def assumptions(entry: Entry) -> tuple[str, ...]:
+    """What a theorem takes on trust, itself or through the theorems that it cites."""
+    listed = []
+    for used in reversed(entry.foundation()):
+        prefix = "" if used is entry else f"{used.outline.name}/"
+        listed += [f"{prefix}{given.name}: {given.text}" for given in used.outline.given if given.trusted]
+    return tuple(listed)
+
+
+class Examiner:
+    """Announces each task before it begins, and leaves out those that an earlier worker was stopped in."""
+
+    def __init__(
+        self, seconds: float, abandoned: Mapping[Task, str], announce: Callable[[Task], None]
+    ) -> None:
+        self._seconds, self._abandoned, self._announce = seconds, abandoned, announce
+        self._proofs: dict[Entry, Proof] = {}
+
+    def _begin(self, action: str, entry: Entry, line: int) -> bool:
+        task = Task(action, str(entry.outline.path), line)
+        self._announce(task)
+        return task not in self._abandoned
+
+    def _stopped(self, action: str, entry: Entry, line: int) -> str | None:
+        return self._abandoned.get(Task(action, str(entry.outline.path), line))
+
+    def _prove(self, entry: Entry) -> Proof:
+        """Try the steps of a theorem whose cited theorems were tried."""
+
+        def kept(steps: Sequence[Step]) -> tuple[Step, ...]:
+            alive = [step for step in steps if not self._stopped("prove", entry, step.line)]
+            return tuple(replace(step, steps=kept(step.steps)) for step in alive)
+
+        def announce_next(done: StepProof | None = None) -> None:
+            following = 0 if done is None else positions[done.step.line] + 1
+            self._begin("prove", entry, lines[min(following, len(lines) - 1)])
+
+        outline, steps = entry.outline, kept(entry.outline.steps)
+        complete = steps == outline.steps
+        if self._stopped("prove", entry, outline.steps[-1].line):
+            steps += (Step("show", outline.line, "", TRUE),)
+        lines = [step.line for _, step in named_steps(steps)]
+        positions = {line: position for position, line in enumerate(lines)}
+        announce_next()
+        theorems = {name: self._proofs[cited].theorem for name, cited in entry.cited.items()}
+        proof = prove_outline(replace(outline, steps=steps), theorems.get, self._seconds, announce_next)
+        if complete:
+            return proof
+        return Proof(None, [pair for pair in proof.certifiable if pair[0].name != outline.name], proof.steps)
+
+    def theorem(self, entry: Entry) -> TheoremReport:
+        """The verdict on a theorem and on each of its steps."""
+        for needed in entry.foundation():
+            if needed not in self._proofs:
+                self._proofs[needed] = self._prove(needed)
+        outline, proof = entry.outline, self._proofs[entry]
+        certificate, refusal = self._certify(entry, proof)
+        tried = {result.step.line: result for result in proof.steps}
+        steps = [
+            self._step(entry, name, step, tried.get(step.line), refusal)
+            for name, step in sorted(named_steps(outline.steps), key=lambda pair: pair[1].line)
+        ]
+        shown = next(step.verdict for step in steps if step.name == "show")
+        proved = proof.theorem is not None and certificate is not None
+        verdict = Verdict.PROVED if proved else shown if shown in FALSIFIED else Verdict.UNKNOWN
+        point = absurd = None
+        if proved and outline.statement.claim is FALSE:
+            absurd = certificate
+        elif not any(step.verdict in FALSIFIED for step in steps):
+            point = self._point(entry)
+            absurd = self._contradiction(entry) if point is None else None
+        if absurd is not None:
+            verdict = Verdict.VACUOUS
+            steps = [replace(step, verdict=verdict, note="") for step in steps]
+        head = (outline.name, outline.path, outline.line, verdict, assumptions(entry))
+        return TheoremReport(*head, tuple(steps), point, absurd or (certificate if proved else None))
+
+    def erratum(self, entry: Entry) -> ErratumReport:
+        """The verdict on the statement of an erratum."""
+        outline, show = entry.outline, entry.outline.steps[-1]
+        searching = self._begin("refute", entry, show.line)
+        if found := searching and refute(outline.statement, Budget(self._seconds)):
+            return ErratumReport(outline.name, show.text, found.verdict, found.witness, outline.repair or "")
+        report = self.theorem(entry)
+        witness = next(step.witness for step in report.steps if step.name == "show")
+        return ErratumReport(outline.name, show.text, report.verdict, witness, outline.repair or "")
+
+    def _certify(self, entry: Entry, proof: Proof) -> tuple[str | None, str | None]:
+        """The certificate of the proved steps, or why the kernel gave none."""
+        if not self._begin("certify", entry, entry.outline.line):
+            return None, self._stopped("certify", entry, entry.outline.line)
+        try:
+            return (certify(proof.certifiable) if proof.certifiable else None), None
+        except Rejected as error:
+            return None, f"the kernel refused the certificate: {error}"
+
+    def _step(
+        self, entry: Entry, name: str, step: Step, result: StepProof | None, refusal: str | None
+    ) -> StepReport:
+        report = StepReport(name, step.line, step.text, Verdict.UNKNOWN)
+        if result is None:
+            return replace(report, note=self._stopped("prove", entry, step.line) or "it was not reached")
+        report = replace(report, seconds=result.seconds)
+        if result.proved:
+            return replace(report, note=refusal) if refusal else replace(report, verdict=Verdict.PROVED)
+        found = self._begin("refute", entry, step.line) and refute(result.context, Budget(self._seconds))
+        if not found:
+            return replace(report, note=result.note)
+        return replace(report, verdict=found.verdict, witness=found.witness, note=found.fault or "")
+
+    def _point(self, entry: Entry) -> dict[str, str] | None:
+        if not self._begin("find a point", entry, entry.outline.line):
+            return None
+        return find_point(entry.outline.statement, Budget(min(self._seconds, _POINT_SECONDS)))
+
+    def _contradiction(self, entry: Entry) -> str | None:
+        """A certificate that the hypotheses contradict each other."""
+        outline = entry.outline
+        if not self._begin("find a contradiction", entry, outline.line):
+            return None
+        absurd = replace(outline, steps=(Step("show", outline.line, "false", FALSE),))
+        proof = prove_outline(absurd, lambda _: None, min(self._seconds, _CONTRADICTION_SECONDS))
+        return self._certify(entry, proof)[0]

@@ -1,0 +1,38 @@
+"""Checking a stored certificate, with no prover."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from deltaphi.proofs.kernel.certificate import check_file
+from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.printing import show_statement
+from deltaphi.proofs.kernel.statement import Statement
+from deltaphi.reference.errors import InputError
+
+
+@dataclass(frozen=True)
+class Recheck:
+    """The statements that a certificate proves, the main one last, or else why it was rejected."""
+
+    statements: tuple[Statement, ...] = ()
+    cause: str | None = None
+
+    @property
+    def accepted(self) -> bool:
+        """Whether the kernel accepted the certificate."""
+        return bool(self.statements)
+
+    @property
+    def text(self) -> str | None:
+        """The main statement, as the kernel prints it."""
+        return show_statement(self.statements[-1]) if self.statements else None
+
+
+def recheck(path: str | Path) -> Recheck:
+    """Have the kernel check the certificate in a file. Raises `InputError` if the file cannot be read."""
+    try:
+        return Recheck(tuple(check_file(Path(path))))
+    except Rejected as error:
+        return Recheck(cause=str(error))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error

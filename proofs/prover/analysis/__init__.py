@@ -38,13 +38,9 @@ def prove(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | Non
 
 
 def _connected(facts: list[Theorem], goal: Term) -> list[Theorem]:
-    """The facts that share a symbol with the goal, or with such a fact. All of them if the goal is false."""
+    """The facts that share a symbol with the goal, or with such a fact. All of them if the goal is `false`."""
     reached, kept = set(goal.symbols), list[Theorem]()
-    while new := [
-        f
-        for f in facts
-        if f not in kept and not (reached.isdisjoint(f.conclusion.symbols) and f.conclusion.symbols)
-    ]:
+    while new := [fact for fact in facts if fact not in kept and reached & fact.conclusion.symbols]:
         kept += new
         reached.update(*[fact.conclusion.symbols for fact in new])
     return kept if normal(goal).args else facts

@@ -227,7 +227,7 @@ def _exp_at(point: Fraction, value: Fraction, direction: int) -> Theorem:
     if direction < 0:
         facts = [_exp_at(-point, 1 / value, 1), axiom("exp-positive", x=point)]
         return rules.arithmetic(
-            goal, [(number(value), facts), (number(value), [at(lemmas.exp_opposite(), x=point)])]
+            goal, [(number(value), facts), (number(-value), [at(lemmas.exp_opposite(), x=point)])]
         )
     for degree in _TAYLOR_DEGREES:
         slack = sum(point**k / factorial(k) for k in range(degree + 1)) - value

@@ -12,6 +12,7 @@ from deltaphi.proofs.kernel.terms import Term
 from deltaphi.proofs.prover.analysis.derived import Unproved
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.region import Region, essential
+from deltaphi.proofs.prover.analysis.shapes import transcendental
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.logic import restated
 
@@ -66,7 +67,20 @@ class Search:
         self._nodes: dict[Goal, _Node] = {}
         self._path: list[Goal] = []
         self._cut_short = 0
-        self.stuck: list[Goal] = []  # The first chain of subgoals that ended in one with no move left.
+
+    @property
+    def depth(self) -> int:
+        """How many goals are open."""
+        return len(self._path)
+
+    def is_given(self, facts: Iterable[Term]) -> bool:
+        """Whether one of the facts has a function that stood in the facts at the start."""
+        given = (
+            {atom for fact in self._path[0].region.facts for atom in transcendental(fact)}
+            if self._path
+            else set()
+        )
+        return any(atom.symbols and atom in given for fact in facts for atom in transcendental(fact))
 
     def region(self, formulas: Iterable[Term]) -> Region:
         """The region where the formulas hold."""

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from deltaphi.proofs.prover import algebra
 from deltaphi.proofs.prover.analysis.goals import Goal
 from deltaphi.proofs.prover.analysis.methods import (
     cases,
@@ -30,12 +31,11 @@ _INEQUALITY: list[tuple[int, Method]] = [
     *_PREPARING,
     (0, intervals.constant),
     (0, cases.piecewise),
-    (0, hypotheses.instances),
+    (0, partial(hypotheses.instances, effort=0)),
     (0, factors.factorise),
     (0, summands.termwise),
-    (0, solvers.products),
     (0, comparisons.exponentials),
-    (0, solvers.polynomial),
+    (0, partial(solvers.polynomial, effort=2)),
     (1, hypotheses.contrapose),
     (1, partial(comparisons.logarithms, nested=False)),
     (1, tangents.tangents),
@@ -44,12 +44,14 @@ _INEQUALITY: list[tuple[int, Method]] = [
     (1, partial(intervals.turning, simpler=True)),
     (1, comparisons.squares),
     (1, summands.dropping),
+    (1, partial(hypotheses.instances, effort=1)),
     (2, substitution.limits),
     (2, partial(comparisons.logarithms, nested=True)),
     (2, cases.signs),
     (2, partial(monotone.monotone, simpler=False)),
     (3, partial(intervals.turning, simpler=False)),
     (3, intervals.boxes),
+    (4, partial(solvers.polynomial, effort=algebra.FULL)),
 ]
 _BY_CONNECTIVE: dict[str, list[tuple[int, Method]]] = {
     "and": [(0, connectives.conjunction)],
@@ -58,7 +60,7 @@ _BY_CONNECTIVE: dict[str, list[tuple[int, Method]]] = {
         *_PREPARING,
         (0, connectives.identity),
         (0, cases.piecewise),
-        (0, hypotheses.instances),
+        (0, partial(hypotheses.instances, effort=0)),
         (1, connectives.both_ways),
     ],
     "!=": [*_PREPARING, (0, connectives.nonzero), (0, cases.piecewise), (1, hypotheses.contrapose)],

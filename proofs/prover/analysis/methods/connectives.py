@@ -8,6 +8,7 @@ from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ZERO, Term, unequal
 from deltaphi.proofs.prover.analysis.derived import closed, routine
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
+from deltaphi.proofs.prover.analysis.methods.cases import split
 from deltaphi.proofs.prover.analysis.shapes import transcendental
 from deltaphi.proofs.prover.logic import axiom, use
 
@@ -50,6 +51,8 @@ def nonzero(goal: Goal) -> Moves:
     region, term = goal.region, goal.term
     for sign in (term > 0, term < 0):
         yield Move(0, [Goal(region, sign)], partial(routine, goal.formula))
+    if not region.samples(term).sign(term):
+        yield from (split(goal, fact.args[0] > 0, 1) for fact in region.facts if fact.op == "!=")
     form = region.form(term)
     if len(form.factors) != 1 or form.factors[0][1] != 1:
         yield Move(1, [Goal(region, term**2 > 0)], partial(routine, goal.formula, effort=1))

@@ -17,7 +17,8 @@ from deltaphi.proofs.prover.analysis.region import Region
 from deltaphi.proofs.prover.analysis.shapes import log, positive, transcendental
 from deltaphi.proofs.prover.logic import at, axiom, clash, use
 
-_SECONDS = 0.25
+_SECONDS = 0.15
+_DEEPEST = 3  # Products of hints are slow, so they are tried only near the top of a proof.
 _MOST_ATOMS = 14
 
 
@@ -76,28 +77,33 @@ def _hints(goal: Goal, logarithms: bool) -> list[Theorem]:
     return [*hints, lemmas.exp_zero(), lemmas.log_one(), *orders]
 
 
-def instances(goal: Goal) -> Moves:
+def _hypotheses(goal: Goal) -> list[Term]:
+    """The facts with a function of a variable, other than those that only make the goal defined."""
+    needed = {normal(part.args[0] > 0) for part in transcendental(goal.formula) if part.op != "exp"}
+    facts = [fact for fact in goal.region.facts if fact.op != "!=" and fact not in needed]
+    return [fact for fact in facts if any(part.symbols for part in transcendental(fact))]
+
+
+def instances(goal: Goal, effort: int) -> Moves:
     """Hand the core solver the laws, tangents and monotonicity of the functions in the goal and the facts."""
-    region = goal.region
+    region, hypotheses = goal.region, _hypotheses(goal)
 
     def attempt(logarithms: bool) -> Theorem | None:
-        return core.prove(
-            [*region.assumed, *_hints(goal, logarithms)], goal.formula, region.search.budget.part(_SECONDS), 1
-        )
+        facts = [*region.assumed, *_hints(goal, logarithms)]
+        return core.prove(facts, goal.formula, region.search.budget.part(_SECONDS), effort)
 
-    if any(map(transcendental, region.facts)):
-        yield Move(0, [], partial(attempt, False))
-        if any(atom.op in ("exp", "^") for fact in region.facts for atom in transcendental(fact)):
+    if region.search.is_given(hypotheses) and (not effort or region.search.depth <= _DEEPEST):
+        if any(atom.op in ("exp", "^") for fact in hypotheses for atom in transcendental(fact)):
             yield Move(0, [], partial(attempt, True))
+        yield Move(0, [], partial(attempt, False))
 
 
 def contrapose(goal: Goal) -> Moves:
     """Deny the goal, and refute a fact that is harder than it."""
     region = goal.region
-    for fact in sorted(region.facts, key=lambda fact: -len(transcendental(fact))):
-        if len(transcendental(fact)) > len(transcendental(goal.formula)) or (
-            transcendental(fact) and not region.samples()
-        ):
+    hardness = sum(bool(part.symbols) for part in transcendental(goal.formula))
+    for fact in sorted(_hypotheses(goal), key=lambda fact: -len(transcendental(fact))):
+        if not region.samples() or (region.search.is_given([fact]) and len(transcendental(fact)) > hardness):
             others = [other for other in region.facts if other is not fact]
             denial = Goal(region.search.region([*others, negation(goal.formula)]), negation(fact))
             yield Move(1, [denial], partial(_refuted, goal, fact))

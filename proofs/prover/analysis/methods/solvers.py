@@ -1,10 +1,10 @@
 """Goals that the solvers for linear and polynomial arithmetic can finish."""
 
-from deltaphi.proofs.prover import algebra, core
+from deltaphi.proofs.prover import algebra
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.shapes import transcendental
 
-_QUICK, _THOROUGH = 0.05, 0.6  # Seconds.
+_QUICK, _THOROUGH = 0.15, 0.6  # Seconds.
 
 
 def linear(goal: Goal) -> Moves:
@@ -17,23 +17,13 @@ def linear(goal: Goal) -> Moves:
     )
 
 
-def products(goal: Goal) -> Moves:
-    """By a few products of facts."""
-    if not transcendental(goal.formula):
-        yield Move(
-            0,
-            [],
-            lambda: core.prove(goal.region.assumed, goal.formula, goal.region.search.budget.part(_QUICK), 1),
-        )
-
-
-def polynomial(goal: Goal) -> Moves:
+def polynomial(goal: Goal, effort: int) -> Moves:
     """By the prover for algebraic claims."""
+    region = goal.region
     if not transcendental(goal.formula):
+        seconds = _THOROUGH if effort == algebra.FULL else _QUICK
         yield Move(
             0,
             [],
-            lambda: algebra.prove(
-                goal.region.assumed, goal.formula, goal.region.search.budget.part(_THOROUGH)
-            ),
+            lambda: algebra.prove(region.assumed, goal.formula, region.search.budget.part(seconds), effort),
         )

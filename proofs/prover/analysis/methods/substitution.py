@@ -21,7 +21,6 @@ from deltaphi.proofs.prover.analysis.shapes import (
     transcendental,
     variables,
 )
-from deltaphi.proofs.prover.analysis.slopes import weight
 
 _COMMON_ENDS = [number(Fraction(k, 2)) for k in (0, 2, -2, 1, -1)]
 
@@ -64,35 +63,55 @@ def _move(goal: Goal, variable: Term, new: Term, changed: Goal, cost: int) -> Mo
     return Move(cost, [changed], build)
 
 
-def _shrinking(goal: Goal) -> Iterator[Term]:
-    """The functions in the goal, their arguments, and the ratios of its variables."""
-    functions = [atom for atom in atoms(goal.term) if atom.op in ("exp", "log", "sqrt") and atom.symbols]
-    yield from functions
+def _absorbs(term: Term, atom: Term, variable: Term) -> bool:
+    """Whether a function, taken for the variable, leaves the term with fewer functions."""
+    others = [other for other in atoms(term) if other is not atom and mentions(other, variable)]
+    if atom.op == "sqrt":
+        return all(other.op != "sqrt" for other in others)
+    if atom.op == "exp" and atom.args[0].op == "*" and atom.args[0].args[0].op == "number":
+        root = atom.args[0].args[-1]
+        if len(atom.args[0].args) == 2 and root.op == "log" and root.args[0] is variable:
+            return atom.args[0].args[0].value.numerator == 1
+    return all(
+        other.op == "log" and variable not in atoms(other.args[0]) and atom in atoms(other.args[0])
+        for other in others
+    )
+
+
+def _separates(goal: Goal, variable: Term, new: Term) -> bool:
+    """Whether another variable seems only to scale the goal's term while the new term stays fixed."""
+    samples, old = goal.region.samples(goal.term), _inverse(new, variable, variable)
+    if old is None:
+        return False
+    samples = samples.where([value > 0 for value in samples.of(goal.term)])
+    for other in [other for other in variables(new) if other is not variable]:
+        halved = samples.moved(other, samples.of(other / 2)).moved(variable, samples.of(new))
+        after = halved.moved(variable, halved.of(old)).of(goal.term)
+        ratios = [a / b for a, b in zip(after, samples.of(goal.term), strict=True) if a.is_finite()]
+        if len(ratios) > 1 and all(ratio.overlaps(ratios[0]) for ratio in ratios):
+            return True
+    return False
+
+
+def _shrinking(goal: Goal) -> Iterator[tuple[Term, Term]]:
+    """Each variable with a term to take its place: a function, the argument of one, or a ratio."""
+    functions = [atom for atom in atoms(goal.term) if atom.op in ("exp", "log", "sqrt")]
+    compound = [term_of({m: c for m, c in polynomial(atom.args[0]).items() if m}) for atom in functions]
+    if len(unknowns := variables(goal.term)) == 2:
+        compound.append(normal(unknowns[0] / unknowns[1]))
+    for new in dict.fromkeys(compound):
+        yield from [(v, new) for v in variables(new) if len(variables(new)) > 1 and _separates(goal, v, new)][
+            :1
+        ]
     for atom in functions:
-        if len(variables(atom)) > 1:
-            yield term_of(
-                {monomial: scale for monomial, scale in polynomial(atom.args[0]).items() if monomial}
-            )
-    unknowns = variables(goal.term)
-    if len(unknowns) == 2:
-        yield from (normal(a / b) for a, b in (unknowns, reversed(unknowns)))
+        yield from [(v, atom) for v in variables(atom) if _absorbs(goal.term, atom, v)][:1]
 
 
 def shrink(goal: Goal) -> Moves:
     """Take a compound term for a variable, where that leaves fewer functions or variables."""
-    before = weight(goal.term)
-    for new in dict.fromkeys(_shrinking(goal)):
-        for variable in variables(new):
-            if changed := _changed(goal, variable, new):
-                factors = changed.region.form(changed.term).factors
-                after = max([weight(factor) for factor, _ in factors], default=(0, 0, 0))
-                if (
-                    after[:3] < before[:3]
-                    and after[0] <= before[0]
-                    and (after[0] < before[0] or after[2] < before[2] or new.op == "sqrt")
-                ):
-                    yield _move(goal, variable, new, changed, 0)
-                    break
+    for variable, new in _shrinking(goal):
+        if changed := _changed(goal, variable, new):
+            yield _move(goal, variable, new, changed, 0)
 
 
 def limits(goal: Goal) -> Moves:

@@ -195,6 +195,7 @@ def _confine(parent: int) -> None:
     for stream in range(3):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Each of its threads reserves memory and spends processor time.
+    os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = os.devnull  # Its cache would land in the caller's folder.
     if sys.platform != "win32":
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
     if sys.platform == "linux":

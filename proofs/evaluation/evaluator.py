@@ -24,7 +24,7 @@ from deltaphi.proofs.evaluation.arithmetic import (
 from deltaphi.proofs.evaluation.slopes import slope
 from deltaphi.proofs.kernel.calculus import defined, expand
 from deltaphi.proofs.kernel.printing import index_range
-from deltaphi.proofs.kernel.terms import TRUE, Term, unbind
+from deltaphi.proofs.kernel.terms import TRUE, Term, body_at, fresh
 from deltaphi.reference.numbers import Enclosure
 
 Value: TypeAlias = int | Fraction | Enclosure | Term | fmpq | arb | None
@@ -41,8 +41,10 @@ class Truth(IntFlag):
     UNDEFINED = 4
 
 
+_INDEX = "#"  # No point has this name, so a bound variable hides none that a family's terms may use.
 # The flags as plain integers, which are many times faster.
 _TRUE, _FALSE, _UNDEFINED, _ANY = 1, 2, 4, 7
+_TRUTHS = [Truth(flags) for flags in range(_ANY + 1)]
 # A comparison's truth where left minus right is negative, zero and positive.
 _OUTCOMES = {
     "<": (_TRUE, _FALSE, _FALSE),
@@ -73,34 +75,41 @@ class Evaluator:
 
     def assign(self, point: Point) -> None:
         """Give values to more names, or new values to some. Only integer variables keep the known sums."""
-        with ctx.workprec(self.precision):
-            for name, value in point.items():
-                if type(value) is not int or type(self.values.get(name, 0)) is not int:
-                    self.sums.clear()
-                self.values[name] = value if callable(value) else self.number(value)
+        for name, value in point.items():
+            if type(value) is not int or type(self.values.get(name, 0)) is not int:
+                self.sums.clear()
+            self.values[name] = value if callable(value) else self.number(value)
 
     def value(self, term: Term) -> Number:
         """An `int` or `fmpq` if exact, else a ball, which is not finite if the term may have no value.
 
         Raises `Undefined` if it certainly has none.
         """
-        with ctx.workprec(self.precision):
+        outer, ctx.prec = ctx.prec, self.precision
+        try:
             return _compile(term)(self)
+        finally:
+            ctx.prec = outer
 
     def truth(self, formula: Term) -> Truth:
         """What the formula may be. `and`, `or`, `implies` and `if` need only the parts that they reach."""
-        return Truth(self.value(formula))
+        return _TRUTHS[self.value(formula)]
+
+    def allows(self, formula: Term) -> bool:
+        """Whether the formula may be true."""
+        return bool(self.value(formula) & _TRUE)
 
     def number(self, value: Value) -> Number:
         """A value of a point, as this evaluator computes with it."""
-        if type(value) is int:
+        if type(value) is int or type(value) is fmpq:
             return value
         if isinstance(value, Fraction | int):
             top, bottom = value.as_integer_ratio()
             return top if bottom == 1 else fmpq(top, bottom)
         if isinstance(value, Enclosure):
             lower = self.number(value.lower)
-            return lower if value.is_exact else arb(lower).union(arb(self.number(value.upper)))
+            with ctx.workprec(self.precision):
+                return lower if value.is_exact else arb(lower).union(arb(self.number(value.upper)))
         if isinstance(value, Term):
             return self.value(value)
         if isinstance(value, float):
@@ -256,7 +265,8 @@ def _conditional(test: _Code, yes: _Code, no: _Code) -> _Code:
 
 
 def _sum(term: Term) -> _Code:
-    variable, summand = unbind(term)
+    variable = fresh(_INDEX, True, term)
+    summand = body_at(term, variable)
     name, low, high, body = variable.value.name, *map(_compile, (*term.args[:2], summand))
     others = [known.name for known in summand.symbols - variable.symbols if not known.arity]
 
@@ -281,7 +291,7 @@ def _sum(term: Term) -> _Code:
 
 
 def _quantifier(term: Term) -> _Code:
-    variable, _ = unbind(term)
+    variable = fresh(_INDEX, term.value, term)
     ranged = index_range(term, variable)
     if ranged is None:
         possible = _TRUE | _FALSE if defined(term) is TRUE else _ANY

@@ -4,15 +4,18 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, permutations
+from itertools import islice, pairwise, permutations
 from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from deltaphi.proofs.evaluation import Evaluator, Number, Truth, Undefined
-from deltaphi.proofs.kernel.terms import Term, make
+from deltaphi.proofs.evaluation import Evaluator, Number, Undefined
+from deltaphi.proofs.kernel.calculus import derivative
+from deltaphi.proofs.kernel.terms import Term, is_variable, make
 from deltaphi.proofs.refuter.landmarks import edges, roots
 from deltaphi.proofs.refuter.problem import Candidate, Problem, nearby
+
+_MAX_DERIVED_SIZE = 200
 
 
 class Mark(NamedTuple):
@@ -58,10 +61,12 @@ class Axis:
 
     @cached_property
     def _landmarks(self) -> list[Term]:
-        return [*self._roots(edges(self.problem.claim)), *self._breaks, *self.earlier]
+        changes = [edge for edge in edges(self.problem.claim) if edge.symbols <= self._known]
+        turns = [derivative(edge, self.variable) for edge in changes if edge.size <= _MAX_DERIVED_SIZE]
+        return [*self._roots([*changes, *turns]), *self._breaks, *self.earlier[-4:]]
 
     def landmarks(self, at: Evaluator) -> list[Mark]:
-        """The values at which something happens to the claim or to an assumption."""
+        """The zeros and turning points of the claim's edges, the assumptions' ends, and earlier values."""
         return self._marks(self._landmarks, at)
 
     def _marks(self, terms: Iterable[Term], at: Evaluator) -> list[Mark]:
@@ -80,7 +85,7 @@ class Axis:
     def admits(self, value: Any, at: Evaluator, given: Sequence[Term] | None = None) -> bool:
         """Give the variable a value, and tell whether its assumptions may hold there."""
         at.assign({self.name: value})
-        return all(Truth.TRUE in at.truth(formula) for formula in (self.given if given is None else given))
+        return all(map(at.allows, self.given if given is None else given))
 
     def span(self, at: Evaluator) -> Span:
         """The variable's range, where the earlier ones have the evaluator's values."""
@@ -94,7 +99,7 @@ class Axis:
             return Span()
         ends = [None, *marks, None]
         nears = [mark.near for mark in marks]
-        inner = [fmpq(low + high) / 2 for low, high in zip(nears, nears[1:], strict=False)]
+        inner = [fmpq(low + high) / 2 for low, high in pairwise(nears)]
         probes = [nears[0] - 1 - abs(nears[0]), *inner, nears[-1] + 1 + abs(nears[-1])]
         open_parts = [part for part, probe in enumerate(probes) if self.admits(probe, at, self.solved)]
         if open_parts:
@@ -120,6 +125,20 @@ class Chart:
         return candidate
 
 
+def _stated_last(order: Sequence[Term], problem: Problem) -> list[Term]:
+    """The order, with each variable that an equation states moved behind the variables of its value."""
+    values: dict[Term, Term] = {}
+    for left, right in (given.args for given in problem.given if given.op == "=="):
+        stated, value = (left, right) if is_variable(left) and left not in values else (right, left)
+        values.setdefault(stated, value)
+    placed, waiting = [v for v in order if v not in values], [v for v in order if v in values]
+    while waiting:
+        missing = {variable.value for variable in waiting}
+        placed.append(next((v for v in waiting if missing.isdisjoint(values[v].symbols)), waiting[0]))
+        waiting.remove(placed[-1])
+    return placed
+
+
 def charts(problem: Problem, count: int) -> list[Chart]:
     """A few orders of the variables. Those that solve the most assumptions, equations above all, lead."""
     variables, chance = problem.variables, random.Random(0)
@@ -127,6 +146,7 @@ def charts(problem: Problem, count: int) -> list[Chart]:
         orders = [list(order) for order in permutations(variables)]
     else:
         orders = [variables, variables[::-1], *(chance.sample(variables, len(variables)) for _ in range(10))]
+        orders = [_stated_last(order, problem) for order in orders]
 
     def unsolved(order: Sequence[Term]) -> int:
         total = 0

@@ -10,19 +10,21 @@ from collections.abc import Callable, Generator, Iterator
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
-from deltaphi.proofs.evaluation import Evaluator, Undefined, as_ball
+from deltaphi.proofs.evaluation import Evaluator, Number, Undefined, as_ball
+from deltaphi.proofs.evaluation.arithmetic import is_exact
 from deltaphi.proofs.kernel.calculus import defined, expand
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, bit_length, make, rebuild, subterms
 from deltaphi.proofs.refuter.charts import Axis, Chart, Span
-from deltaphi.proofs.refuter.problem import Candidate, Problem, exact
+from deltaphi.proofs.refuter.problem import Candidate, Problem, exact, nearby
 from deltaphi.proofs.refuter.recognition import recognised
 
 Position: TypeAlias = list[float]
 Score: TypeAlias = tuple[float, float]  # How far the assumptions are from holding, then the room.
 
-_REACH = 140.0  # At this coordinate, a variable is at the end of its range or near 10^60.
+_REACH = 140.0  # At this coordinate, a variable is within 10^-60 of its range's end, or near 10^60.
+_FLOAT_REACH_BITS = 60  # A shorter constant errs by enough for a float to land in the fault.
 _NOWHERE: Score = (math.inf, math.inf)
 _NUDGE = 1 + Fraction(1, 2**40)
 
@@ -89,8 +91,10 @@ def _place(axis: Axis, span: Span, coordinate: float) -> Any:
     if low and high:
         end, other = (low, high) if coordinate < 0 else (high, low)
         value = end.near + (other.near - end.near) * exact(1 / (1 + math.exp(abs(coordinate))))
-    elif end := low or high:  # type: ignore[assignment]
-        value = end.near + exact(math.exp(coordinate)) * (1 if low else -1)
+    elif low:
+        value = low.near + exact(math.exp(coordinate))
+    elif high:
+        value = high.near - exact(math.exp(coordinate))
     else:
         value = exact(math.sinh(coordinate))
     return int(fmpq(value).round()) if axis.variable.integer else value
@@ -111,7 +115,7 @@ class _Landscape:
     def score(self, candidate: Candidate) -> Score:
         try:
             at = self.chart.problem.evaluator(candidate)
-            unmet = [room for given, room in self.given if not at.truth(given) & 1]
+            unmet = [room for given, room in self.given if not at.allows(given)]
             distance = sum(1.0 if room is None else abs(_size(room, at)) + 1e-300 for room in unmet)
             score = (distance, 0.0 if unmet else _size(self.measure, at))
         except Undefined:
@@ -152,6 +156,39 @@ def descents(chart: Chart, measure: Term, chance: random.Random, starts: int) ->
     for start in hollows[: starts + 2 * (size == 1)]:
         lowest = landscape.candidate((yield from _simplex_descent(landscape.visit, start)))
         yield from recognised(lowest, chart.problem)
+        if chart.problem.constant_bits > _FLOAT_REACH_BITS:
+            yield from _newton_steps(lowest, measure, chart.problem)
+
+
+def _newton_steps(candidate: Candidate, measure: Term, problem: Problem) -> Iterator[Candidate]:
+    """Refine a smooth minimum past the digits of a float, for a constant that is right to more than those."""
+    real = [variable.value.name for variable in problem.variables if not variable.integer]
+    names = [name for name in real if is_exact(candidate[name])]
+    width = fmpq(1, 2**problem.constant_bits)
+
+    def height(*moves: tuple[str, int]) -> Number:
+        moved = dict(candidate)
+        for name, direction in moves:
+            moved[name] += direction * width
+        return problem.evaluator(moved).value(measure)
+
+    def slope(name: str, *moves: tuple[str, int]) -> Number:
+        return height((name, 1), *moves) - height((name, -1), *moves)
+
+    for _ in range(problem.constant_bits.bit_length() - 3):
+        try:
+            slopes = [nearby(slope(name)) for name in names]
+            bends = [nearby(slope(a, (b, 1)) - slope(a, (b, -1))) for a in names for b in names]
+            if any(entry is None for entry in (*slopes, *bends)):
+                return
+            step = fmpq_mat(len(names), len(names), bends).solve(fmpq_mat(len(names), 1, slopes))
+        except (Undefined, ZeroDivisionError):
+            return
+        moved = [candidate[name] / width - 2 * move for name, move in zip(names, step.entries(), strict=True)]
+        candidate = candidate | {
+            name: value.round() * width for name, value in zip(names, moved, strict=True)
+        }
+        yield candidate
 
 
 def _neighbours(

@@ -19,7 +19,8 @@ Candidate: TypeAlias = dict[str, Any]
 
 STEPS = 20_000  # The indices of sums and quantifiers that one evaluation may visit.
 _MAX_PRECISION = 4096
-_VERDICTS = {Truth.FALSE: Verdict.REFUTED, Truth.UNDEFINED: Verdict.UNDEFINED}
+VERDICTS = {Truth.FALSE: Verdict.REFUTED, Truth.UNDEFINED: Verdict.UNDEFINED}
+_TIED = Truth.TRUE | Truth.FALSE
 
 
 def conjuncts(formula: Term) -> Iterator[Term]:
@@ -62,7 +63,8 @@ class Problem:
         nodes = [node for formula in (*self.given, self.claim) for node in subterms(formula)]
         known = sorted({known for node in nodes for known in node.symbols})
         self.variables = [symbol(name, integer=integer) for name, integer, _ in known]
-        self.precision = 192 + 2 * max(map(_constant_bits, nodes))
+        self.constant_bits = max(map(_constant_bits, nodes))
+        self.precision = 192 + 2 * self.constant_bits
         self.doubtful: list[Candidate] = []
         # Elsewhere two sides that agree to the working precision are no sign of a fault.
         self._ties_matter = any(
@@ -81,10 +83,10 @@ class Problem:
         try:
             at = self.evaluator(candidate)
             truth = at.truth(self.claim)
-            tied = truth is Truth.TRUE | Truth.FALSE and not self._ties_matter
+            tied = truth is _TIED and not self._ties_matter
             if truth is Truth.TRUE or (tied and self.variables):
                 return None
-            if not all(Truth.TRUE in at.truth(given) for given in self.given):
+            if not all(map(at.allows, self.given)):
                 return None
             return self._confirm(self.closed(candidate))
         except Undefined:  # One of the candidate's own terms has no value.
@@ -98,11 +100,11 @@ class Problem:
         if truth is Truth.TRUE:
             return None
         assumed = [evaluate(given, point, steps=STEPS) for given in self.given]
-        if truth in _VERDICTS and all(given is Truth.TRUE for given in assumed):
+        if truth in VERDICTS and all(given is Truth.TRUE for given in assumed):
             # A closed form that may have no value must not pass for a number.
             terms = [value for value in point.values() if isinstance(value, Term)]
             if all(evaluate(term * 0 <= 0, {}) is Truth.TRUE for term in terms):
-                return _VERDICTS[truth]
+                return VERDICTS[truth]
         if all(Truth.TRUE in given for given in assumed):
             self.doubtful.append(point)
         return None

@@ -2,14 +2,14 @@
 
 import random
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import partial
 from itertools import count, product
 from math import gcd
 from typing import Any
 
 from flint import fmpq
 
-from deltaphi.proofs.evaluation import Evaluator, Number, Undefined
+from deltaphi.proofs.evaluation import Evaluator, Number
 from deltaphi.proofs.kernel.terms import make
 from deltaphi.proofs.refuter.charts import Axis, Chart, Mark, Span
 from deltaphi.proofs.refuter.problem import Candidate
@@ -60,9 +60,10 @@ def _simple_values(axis: Axis, at: Evaluator) -> list[Any]:
     if len(ends) == 2:
         beside += [ends[0].near + (ends[1].near - ends[0].near) * part for part in (_HALF, fmpq(1, 4))]
     plain = [Mark(value, value) for value in (*_USUAL, *beside)]
-    marks = {fmpq(mark.near): mark for mark in reversed([*plain[:5], *ends, *plain[5:]])}
-    ordered = dict.fromkeys(fmpq(mark.near) for mark in (*plain[:5], *ends, *plain[5:]))
-    fitting = [near for near in ordered if span.covers(near) and (near.q == 1 or not axis.variable.integer)]
+    marks: dict[Number, Mark] = {}
+    for mark in (*plain[:5], *ends, *plain[5:]):
+        marks.setdefault(fmpq(mark.near), mark)
+    fitting = [near for near in marks if span.covers(near) and (near.q == 1 or not axis.variable.integer)]
     return [marks[near].value for near in fitting if axis.admits(marks[near].value, at)]
 
 
@@ -84,15 +85,16 @@ def lattice(chart: Chart) -> Iterator[Candidate]:
         for combination in product(range(side + 1), repeat=len(whole)) if len(whole) > 1 else [(side,)]:
             if side in combination:
                 offsets.update(zip(whole, combination, strict=True))
-                with suppress(Undefined):
-                    yield chart.build(choose)
+                yield chart.build(choose)
 
 
 def scales(charts: list[Chart], chance: random.Random) -> Iterator[Candidate]:
     """Random points at, near or far from notable values. Several variables often share one scale."""
+    # A fault is about as small as the error in a constant, or as its square root.
+    written = charts[0].problem.constant_bits * 3 // 10
     while True:
-        chart, digits = chance.choice(charts), chance.choice(_DIGITS)
-        yield chart.build(lambda axis, span, at: _draw(axis, span, at, chance, digits))  # noqa: B023
+        digits = chance.choice((*_DIGITS, written + 2, written // 2 + 2))
+        yield chance.choice(charts).build(partial(_draw, chance=chance, digits=digits))
 
 
 def _draw(axis: Axis, span: Span, at: Evaluator, chance: random.Random, digits: int) -> Any:

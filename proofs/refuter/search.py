@@ -2,13 +2,15 @@
 
 import random
 from collections.abc import Iterator
-from itertools import chain, count, islice
+from itertools import chain, islice
 
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.refuter.charts import charts
 from deltaphi.proofs.refuter.descent import descents, measures
+from deltaphi.proofs.refuter.fuzzing import fuzz
 from deltaphi.proofs.refuter.problem import Candidate, Problem
 from deltaphi.proofs.refuter.sampling import extremes, grid, lattice, scales
+from deltaphi.proofs.refuter.smt import models
 
 
 def candidates(problem: Problem, effort: int, budget: Budget) -> Iterator[Candidate]:
@@ -29,11 +31,14 @@ def candidates(problem: Problem, effort: int, budget: Budget) -> Iterator[Candid
             yield from descents(views[0], measure, chance, 2)
         yield from extremes(views[0], chance)
         return
+    yield from models(problem, budget.part(budget.left / 3))
     yield from chain(islice(grid(views[-1]), 1000), islice(lattice(views[0]), 2000))
-    for turn in range(8):
+    for turn in range(4):
         for measure in measures(problem):
             yield from descents(views[(turn + 1) % len(views)], measure, chance, 4)
         yield from islice(scales(views, chance), 500)
+        if turn == 1:
+            yield fuzz(problem, budget)
 
 
 def search(problem: Problem, effort: int, budget: Budget) -> Candidate | None:

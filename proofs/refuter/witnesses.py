@@ -1,21 +1,34 @@
-"""Finding a witness, simplifying it, and writing it down."""
+"""Finding a witness, simplifying it, and saying what goes wrong there."""
 
+import re
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
+from deltaphi.proofs.certificates import certify
+from deltaphi.proofs.evaluation import Evaluator, Point, Truth, enclose, evaluate
+from deltaphi.proofs.kernel.calculus import defined
+from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.printing import show
-from deltaphi.proofs.kernel.statement import Statement
-from deltaphi.proofs.kernel.terms import FALSE, Term
-from deltaphi.proofs.prover.budget import Budget
-from deltaphi.proofs.refuter.problem import Problem
+from deltaphi.proofs.kernel.statement import Statement, obligation
+from deltaphi.proofs.kernel.terms import COMPARISONS, FALSE, Term, make
+from deltaphi.proofs.prover.budget import Budget, OutOfTime
+from deltaphi.proofs.refuter.families import Families, has_families
+from deltaphi.proofs.refuter.problem import STEPS, VERDICTS, Candidate, Problem, conjuncts
 from deltaphi.proofs.refuter.search import search
 from deltaphi.proofs.refuter.simplifying import simplified
 from deltaphi.proofs.verdicts import Verdict
+from deltaphi.reference.numbers import Enclosure, format_decimal
+
+_INSTANCES = (5, 20, 80)  # How many sizes each effort tries.
 
 
 @dataclass(frozen=True)
 class Counterexample:
-    """A point that meets the assumptions, with values in the claim language, and how the claim fails there."""
+    """A point that meets the assumptions, with values in the claim language, and how the claim fails there.
+
+    A family's members are named like `w[1, 2]`, and those that are left out are 0.
+    """
 
     verdict: Verdict
     witness: dict[str, str]
@@ -23,25 +36,126 @@ class Counterexample:
 
 
 def refute(statement: Statement, budget: Budget, effort: int = 2, skip: int = 0) -> Counterexample | None:
-    """A point at which the claim is false or undefined. Efforts below `skip` are taken as tried."""
-    if any(
-        known.arity for f in (*statement.given, *statement.trusted, statement.claim) for known in f.symbols
-    ):
-        return None
-    problem = Problem(statement)
+    """A point at which the claim is false or undefined. The efforts below `skip` are taken as tried.
+
+    Effort 0 enumerates, 1 minimises, and 2 goes on longer and asks z3, Hypothesis and the kernel.
+    """
+    attempt = _refute_small_sizes if has_families(statement) else _refute_scalar
     for level in range(skip, effort + 1):
-        if (found := search(problem, level, budget)) is not None:
-            found = simplified(found, problem, budget.part(0.5))
-            point = problem.closed(found)
-            return Counterexample(problem.fault(found), {name: _text(point[name]) for name in sorted(point)})
+        try:
+            if found := attempt(statement, level, budget):
+                return found
+        except Rejected:  # A term that the search built is beyond one of the kernel's limits.
+            continue
     return None
 
 
 def find_point(statement: Statement, budget: Budget, effort: int = 2, skip: int = 0) -> dict[str, str] | None:
     """A simple point that meets the assumptions."""
     found = refute(statement._replace(claim=FALSE), budget, effort, skip)
-    return None if found is None else found.witness
+    if found is None:
+        return None
+    assumed = make("and", *statement.given, *statement.trusted)
+    free = {known.name: "0" for known in statement.claim.symbols - assumed.symbols if not known.arity}
+    return dict(sorted((free | found.witness).items(), key=_reading_order))
+
+
+def _refute_scalar(statement: Statement, effort: int, budget: Budget) -> Counterexample | None:
+    problem = Problem(statement)
+    found = search(problem, effort, budget.part(0.8 * budget.left))
+    if found is not None:
+        point = problem.closed(simplified(found, problem, budget.part(0.5)))
+        return _described(statement.claim, point, point)
+    for point in problem.doubtful[:3] if effort == 2 else ():
+        if verdict := _ask_kernel(problem, point, budget.part(budget.left / 2)):
+            return Counterexample(verdict, _texts(point))
+    return None
+
+
+def _refute_small_sizes(statement: Statement, effort: int, budget: Budget) -> Counterexample | None:
+    families = Families(statement)
+    for place, (instance, sizes) in enumerate(islice(families.instances(budget), _INSTANCES[effort])):
+        problem = Problem(instance)
+        # The smallest sizes have had the cheap search, so they get the dearer one.
+        found = search(
+            problem, int(effort > 0 and place < _INSTANCES[effort - 1]), budget.part(budget.left / 4)
+        )
+        if found is None:
+            continue
+        values = dict.fromkeys([known.name for known in families.symbols if not known.arity], 0)
+        values |= sizes | problem.closed(simplified(found, problem, budget.part(0.3)))
+        if families.admits(values, budget) and (
+            it := _described(families.claim, families.point(values), values)
+        ):
+            return it
+    return None
+
+
+def _ask_kernel(problem: Problem, point: Candidate, budget: Budget) -> Verdict | None:
+    """Have the kernel confirm what balls cannot, such as the sign of `9^9^9^9`."""
+    from deltaphi.proofs.prover import scalar
+
+    if any(formula.derives for formula in (*problem.given, problem.claim)):
+        return None
+    numbers = [value * 0 <= 0 for value in point.values() if isinstance(value, Term)]
+    for verdict, fails in ((Verdict.REFUTED, problem.claim), (Verdict.UNDEFINED, defined(problem.claim))):
+        facts = make("and", *numbers, problem.at(make("and", *problem.given, make("not", fails)), point))
+        try:
+            if theorem := scalar.prove([], obligation(facts), budget.part(budget.left / 2)):
+                certify([(Statement("witness", (), (), facts), theorem)])
+                return verdict
+        except (Rejected, OutOfTime, RecursionError):
+            continue
+    return None
+
+
+def _described(claim: Term, point: Point, values: Candidate) -> Counterexample | None:
+    verdict = VERDICTS.get(evaluate(claim, point, steps=STEPS))
+    if verdict is None:
+        return None
+    fault = _why_false(claim, point) if verdict is Verdict.REFUTED else _why_undefined(claim, point)
+    return Counterexample(verdict, _texts(values), fault)
+
+
+def _why_false(claim: Term, point: Point) -> str | None:
+    part = next(part for part in conjuncts(claim) if evaluate(part, point, steps=STEPS) is not Truth.TRUE)
+    if part.op not in COMPARISONS:
+        return None
+    left, right, gap = (
+        enclose(term, point, steps=STEPS) for term in (*part.args, part.args[0] - part.args[1])
+    )
+    place = "" if part is claim else f"in {show(part)}, "
+    if left is None or right is None or gap is None:
+        return None
+    if 0 in gap:
+        return f"{place}both sides are {_brief(left)}" if gap.is_exact else None
+    if abs(gap.lower) * 10**8 < abs(left.lower):
+        return f"{place}the left side minus the right is {_brief(gap)}"
+    return f"{place}the left side is {_brief(left)} and the right is {_brief(right)}"
+
+
+def _why_undefined(claim: Term, point: Point) -> str | None:
+    at = Evaluator(point, 512, symbolic=True, steps=STEPS)
+    if at.truth(claim) is not Truth.UNDEFINED or at.fault is None or at.fault.term is None:
+        return None
+    return f"{show(at.fault.term)} has no value: {at.fault}"
+
+
+def _texts(values: Candidate) -> dict[str, str]:
+    return {name: _text(value) for name, value in sorted(values.items(), key=_reading_order)}
 
 
 def _text(value: Any) -> str:
-    return show(value).replace("exp(1)", "E") if isinstance(value, Term) else str(value)
+    if not isinstance(value, Term):
+        return str(value)
+    return re.sub(r"(?<![\w)])-1\*", "-", show(value)).replace("exp(1)", "E").replace("+ -", "- ")
+
+
+def _brief(value: Enclosure) -> str:
+    return str(value) if len(str(value)) <= 12 else f"about {format_decimal(value.lower)}"
+
+
+def _reading_order(item: tuple[str, Any]) -> tuple[bool, str, list[int]]:
+    """Variables, then the members of each family by index."""
+    name, bracket, indices = item[0].partition("[")
+    return bool(bracket), name, [int(index) for index in re.findall(r"-?\d+", indices)]

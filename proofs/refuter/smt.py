@@ -1,0 +1,107 @@
+"""Candidates from z3, for statements that are algebraic. Its models are guesses, like any other."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from deltaphi.proofs.kernel.statement import assumption, obligation
+from deltaphi.proofs.kernel.terms import COMPARISONS, Term, make
+from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.refuter.problem import Candidate, Problem, exact
+from deltaphi.proofs.refuter.recognition import recognised
+
+_MAX_EXPONENT = 64
+_DIGITS = 40
+
+
+class Untranslatable(Exception):
+    """A term has an operation that the solver lacks."""
+
+
+class Script:
+    """SMT-LIB text for the points where a claim fails. Its variables are `v0`, `v1`, ... in order."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.lines: list[str] = []
+        self._names: dict[Term, str] = {}
+        for place, variable in enumerate(problem.variables):
+            self.lines.append(f"(declare-const v{place} {'Int' if variable.integer else 'Real'})")
+            self._names[variable] = f"(to_real v{place})" if variable.integer else f"v{place}"
+        for formula in (*map(assumption, problem.given), make("not", obligation(problem.claim))):
+            self.require(formula)
+
+    def require(self, formula: Term | str) -> None:
+        """Assert a formula."""
+        text = formula if isinstance(formula, str) else self.name(formula)
+        self.lines.append(f"(assert {text})")
+
+    def unknown(self) -> str:
+        """Declare a new real."""
+        name = f"u{len(self.lines)}"
+        self.lines.append(f"(declare-const {name} Real)")
+        return name
+
+    def name(self, term: Term) -> str:
+        """A short text for a term, so that a shared subterm is written once."""
+        if term not in self._names:
+            text = self.translate(term, *map(self.name, term.args))
+            self._names[term] = name = f"t{len(self.lines)}"
+            self.lines.append(f"(define-fun {name} () {'Bool' if term.formula else 'Real'} {text})")
+        return self._names[term]
+
+    def translate(self, term: Term, *parts: str) -> str:
+        """The text of a term, from the texts of its arguments."""
+        match term.op, parts:
+            case "number", _:
+                size = f"(/ {abs(term.value.numerator)}.0 {term.value.denominator}.0)"
+                return f"(- {size})" if term.value < 0 else size
+            case "+" | "*" | "and" | "or", _:
+                unit = {"+": "0.0", "*": "1.0", "and": "true", "or": "false"}[term.op]
+                return f"({term.op} {unit} {' '.join(parts) or unit})"
+            case op, _ if op in (*COMPARISONS, "/", "neg", "not", "implies", "if"):
+                names = {"==": "=", "!=": "distinct", "neg": "-", "implies": "=>", "if": "ite"}
+                return f"({names.get(op, op)} {' '.join(parts)})"
+            case "abs", (inner,):
+                return f"(ite (< {inner} 0.0) (- {inner}) {inner})"
+            case "min" | "max", (left, right):
+                return f"(ite ({'<' if term.op == 'min' else '>'} {left} {right}) {left} {right})"
+            case "floor", (inner,):
+                return f"(to_real (to_int {inner}))"
+            case "ceil", (inner,):
+                return f"(- (to_real (to_int (- {inner}))))"
+            case "sqrt", (inner,):
+                return self._root(inner, 2)
+            case "^", (base, _) if term.args[1].op == "number":
+                times, degree = term.args[1].value.as_integer_ratio()
+                if max(abs(times), degree) <= _MAX_EXPONENT:
+                    factor = base if degree == 1 else self._root(base, degree)
+                    power = f"(* 1.0 1.0{f' {factor}' * abs(times)})"
+                    return power if times >= 0 else f"(/ 1.0 {power})"
+        raise Untranslatable(term.op)
+
+    def _root(self, inner: str, degree: int) -> str:
+        root = self.unknown()
+        self.require(f"(=> (>= {inner} 0.0) (and (>= {root} 0.0) (= (*{f' {root}' * degree}) {inner})))")
+        return root
+
+
+def models(problem: Problem, budget: Budget) -> Iterator[Candidate]:
+    """The model that z3 finds, and exact points that it may stand for."""
+    try:
+        script = Script(problem)
+    except Untranslatable:
+        return
+    import z3
+
+    solver = z3.Solver()
+    solver.set(timeout=max(1, int(1000 * budget.left)))
+    solver.from_string("\n".join(script.lines))
+    if solver.check() != z3.sat:
+        return
+    candidate = {}
+    for place, variable in enumerate(problem.variables):
+        constant = (z3.Int if variable.integer else z3.Real)(f"v{place}")
+        value: Any = solver.model().eval(constant, model_completion=True)
+        value = value.approx(_DIGITS) if z3.is_algebraic_value(value) else value
+        candidate[variable.value.name] = value.as_long() if variable.integer else exact(value.as_fraction())
+    yield candidate
+    yield from recognised(candidate, problem)

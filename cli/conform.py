@@ -1,5 +1,6 @@
 """`deltaphi conform`: test a port against the reference."""
 
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -32,7 +33,7 @@ def conform(
     context: typer.Context,
     algorithms: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[ALGORITHM]...", help="The algorithms to test (default: all)."),
+        typer.Argument(metavar="ALGORITHM", help="The algorithms to test (default: all)."),
     ] = None,
     tolerance: Annotated[
         str | None,
@@ -68,6 +69,8 @@ def conform(
       deltaphi conform -- node examples/javascript/port.mjs
       deltaphi conform round-robin --tolerance 1e-9 -- ./my-port
     """
+    from tempfile import TemporaryDirectory
+
     from deltaphi import porting
     from deltaphi.reference.numbers import parse_rational
 
@@ -78,7 +81,9 @@ def conform(
         error_allowed = parse_rational("0" if tolerance is None else tolerance)
     except InputError as error:
         raise InputError(f"--tolerance: {error}") from None
-    with open_port(command, timeout) as port:
+    with open_port(command, timeout) as port, TemporaryDirectory() as scratch:
+        # Hypothesis would otherwise leave a cache in the user's folder.
+        os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
         try:
             outcome = porting.conform(
                 port,
@@ -152,10 +157,11 @@ def _rows(failure: "Difference") -> list[tuple[str, str]]:
         "start": case.exchanges[0].send,
         f"event {failure.step}": failure.event,
         "expected": failure.expected,
-        "actual": failure.actual,
     }
     rows = [("case", f"{case.name}: {case.catches}")]
-    rows += [(label, printable(encode(value))) for label, value in messages.items() if value is not None]
+    rows += [(label, printable(encode(value))) for label, value in messages.items()]
+    if failure.actual is not None:
+        rows.append(("actual", printable(failure.line)))
     rows.append(("difference", failure.cause))
     if failure.margin is not None:
         rows.append(("margin", f"{_amount(failure.margin)}: {failure.margin.meaning}"))
@@ -174,6 +180,8 @@ def _amount(margin: "Margin") -> str:
 
     if margin.exact == "0":
         return "0 (a tie)"
+    if margin.value.is_exact and len(margin.exact) < 8:
+        return margin.exact
     about = f"about {format_decimal(margin.value.upper, 3)}"
     return f"{margin.exact} ({about})" if len(margin.exact) <= 120 else f"{about} (exactly in --json)"
 

@@ -63,8 +63,8 @@ def _votes(*steps: str) -> ExpertsInstance:
 
 
 def _sets(count: int, elements: str, costs: str | None = None) -> SetCoverInstance:
-    """Each element is written as the digits of its sets."""
-    rows = [map(int, word) for word in elements.split()]
+    """Each element is written as the hexadecimal digits of its sets."""
+    rows = [[int(digit, 16) for digit in word] for word in elements.split()]
     return SetCoverInstance(count, rows, None if costs is None else _numbers(costs))
 
 
@@ -100,9 +100,8 @@ def _round_robin(case: _Maker) -> Iterator[Case]:
 
 def _set_cover(case: _Maker) -> Iterator[Case]:
     ring = [sorted({step % 31, (3 * step + 1) % 31, (7 * step + 2) % 31}) for step in range(31)]
-    # Every element shares sets with the two before it, so the exact x grows exponentially in length.
-    chain = [[*range(max(0, step - 2), step + 1), *range(40 + 4 * step, 44 + 4 * step)] for step in range(24)]
-    chain += [chain[0], *([136 + step, 137 + step] for step in range(10))]
+    # The last of these elements takes a denominator past 4,096 bits.
+    chain = "379ab 1379c 1378f 15678 57cf 358bc 356c 589c 89c 59ce 689e 58abe 268a 28ae 15ae 0568e"
     yield case("one-set", "A single set, where the offset 1/m is 1", _sets(1, "0 0"))
     yield case("covered", "Changing x for an element that is covered", _sets(3, "01 01 012 2 12"))
     yield case("offset", "An offset of 1/k for the element's k sets, not 1/m", _sets(5, "01 123 34"))
@@ -111,13 +110,10 @@ def _set_cover(case: _Maker) -> Iterator[Case]:
     yield case(
         "rounding",
         "Rounding down, too early, too late or to the wrong grid; not counting covered elements",
-        SetCoverInstance(150, chain),
+        _sets(16, chain + " 379ab" * 16 + " 04d 24d 4d"),
     )
-    yield case("exact", "Rounding in an exact run", SetCoverInstance(150, chain[:_EXACT_CHAIN]), exact=True)
+    yield case("exact", "Rounding in an exact run", _sets(16, chain), exact=True)
     yield from _attacks(case, "set-cover", 8)
-
-
-_EXACT_CHAIN = 14
 
 
 def _softmax_greedy(case: _Maker) -> Iterator[Case]:
@@ -181,13 +177,12 @@ def _weighted_majority(case: _Maker) -> Iterator[Case]:
 def _adaptive_weighted_majority(case: _Maker) -> Iterator[Case]:
     yield from _majority(case)
     yield case("floor", "Halving a weight below W/(4n)", _votes(*["01 0"] * 8, *["01 1"] * 5))
-    edge = _votes(*_EDGE)
+    edge = _votes("00111 0", "00111 0", "00011 0", "00001 0", "10011 0")
     yield case("at-the-floor", "Sparing a weight of exactly W/(4n)", edge)
-    yield case("average", "An average taken during or after the updates", _votes(*_AVERAGE))
-
-
-_EDGE = ["10 1"]
-_AVERAGE = [*["01 0"] * 3, "11 0", *["01 1"] * 4]
+    during = _votes(*["0011 0"] * 3, "0100 1", "0110 0", "0110 0")
+    yield case("average-during", "An average that follows the step's updates", during)
+    after = _votes(*["10 0"] * 3, "00 1", "01 0", "01 0", "10 1")
+    yield case("average-after", "An average taken after the step's updates", after)
 
 
 def _randomized_weighted_majority(case: _Maker) -> Iterator[Case]:

@@ -10,7 +10,7 @@ from deltaphi.reference.protocols import Arrival, Completion, Element, Event, Wa
 
 _MOST_SHORTFALL = Fraction(1, 2**128)
 _CHOICES = ("machine", "vote", "expert")
-_ZERO = Fraction(0)
+_ZERO, _ONE = Fraction(0), Fraction(1)
 
 
 class Mismatch(NamedTuple):
@@ -29,7 +29,7 @@ class Comparison:
     def __init__(self, tolerance: Fraction) -> None:
         self._tolerance = tolerance
         self._divisions = (Division(), Division())
-        self._covers: tuple[dict[int, Fraction], ...] = ({}, {})
+        self._covers: tuple[dict[int, Fraction], dict[int, Fraction]] = ({}, {})
 
     def check(self, event: Event, expected: Reply, actual: Reply) -> Mismatch | None:
         """Compare the replies to the run's next event."""
@@ -115,7 +115,7 @@ class Comparison:
             return None
         for index in sorted(expected.keys() | actual.keys()):
             wanted, given = expected.get(index, _ZERO), actual.get(index, _ZERO)
-            if (error := abs(given - wanted)) > slack + self._tolerance * max(1, abs(wanted)):
+            if (error := abs(given - wanted)) > slack + self._tolerance * max(_ONE, abs(wanted)):
                 return Mismatch(
                     f"the {name} {index} must be {abbreviate(wanted)}; "
                     f"the port's is {format_decimal(error, 3)} too {'high' if given > wanted else 'low'}"

@@ -38,14 +38,16 @@ class Status(StrEnum):
 class Difference:
     """The first reply of a case in which the port departs from the reference. Step 0 is the start message.
 
-    `actual` is None if there was no readable reply. `margin` is given for a discrete decision. It is a
-    `close_call` if that margin is within the tolerance, and `fatal` if the port's process is gone.
+    `actual` is read from the port's `line`, and is None if there was no readable reply. `margin` is given for
+    a discrete decision. It is a `close_call` if that margin is within the tolerance, and `fatal` if the
+    port's process is gone.
     """
 
     case: Case
     step: int
     cause: str
     actual: Reply | None = None
+    line: bytes = b""
     margin: Margin | None = None
     close_call: bool = False
     fatal: bool = False
@@ -163,13 +165,13 @@ class _Judge:
         comparison = Comparison(self.tolerance)
         for step, (event, expected) in enumerate(case.exchanges):
             try:
-                actual = self.port.ask(event)
+                actual, line = self.port.ask(event)
             except (ReplyError, PortError) as error:
                 return Difference(case, step, str(error), fatal=isinstance(error, PortError))
             if (mismatch := comparison.check(event, expected, actual)) is not None:
                 margin = None if mismatch.chosen is None else margin_of(case, step, mismatch.chosen)
                 close = bool(self.tolerance and margin and margin.is_within(self.tolerance))
-                return Difference(case, step, mismatch.cause, actual, margin, close)
+                return Difference(case, step, mismatch.cause, actual, line, margin, close)
         return None
 
     def _shrunk(self, failure: Difference) -> Difference:

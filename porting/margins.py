@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, pairwise
+from math import floor
 from typing import Any
 
 from flint import arb, ctx, fmpq
@@ -103,10 +104,11 @@ def _powers(base: Fraction, terms: Sequence[tuple[Fraction | int, Fraction | int
     """The sum of coefficient · base^exponent, with like terms gathered so that a tie comes out as 0."""
     gathered: dict[Fraction, Fraction] = {}
     for coefficient, exponent in terms:
-        whole, rest = divmod(Fraction(exponent), 1)
+        whole = floor(exponent)
+        rest = Fraction(exponent) - whole
         gathered[rest] = gathered.get(rest, Fraction(0)) + coefficient * base**whole
     magnitude = max(
-        Fraction(1), *(abs(coefficient) * base ** (exponent // 1) for coefficient, exponent in terms)
+        Fraction(1), *(abs(coefficient) * base ** floor(exponent) for coefficient, exponent in terms)
     )
     gathered = {rest: coefficient for rest, coefficient in sorted(gathered.items()) if coefficient}
     if not any(gathered):

@@ -91,8 +91,8 @@ class Port:
             raise InputError(f"the port lacks {algorithm.name}; its algorithms are: {has}")
         return replace(algorithm, factory=partial(_Proxy, self, algorithm))
 
-    def ask(self, event: Event) -> Reply:
-        """Send one message, and return the reply."""
+    def ask(self, event: Event) -> tuple[Reply, bytes]:
+        """Send one message, and return the reply and the line that it was read from."""
         link = self._link()
         seconds = self.timeout
         if isinstance(event, Start):
@@ -133,7 +133,7 @@ class Port:
 
     def _greet(self, process: Process) -> tuple[str, ...]:
         try:
-            greeting = _exchange(process, Hello(PROTOCOL), Greeting, self.timeout)
+            greeting, _ = _exchange(process, Hello(PROTOCOL), Greeting, self.timeout)
         except ReplyError as error:
             example = encode(Greeting(PROTOCOL, ("srpt",))).decode()
             raise process.fail(f"must greet with a line like {example}, but {error}") from None
@@ -142,13 +142,13 @@ class Port:
         return greeting.algorithms
 
 
-def _exchange(process: Process, event: Event, shape: type[_Shape], seconds: float) -> _Shape:
+def _exchange(process: Process, event: Event, shape: type[_Shape], seconds: float) -> tuple[_Shape, bytes]:
     message = encode(event)
     line = process.ask(message, seconds)
     if line == message:
         raise process.fail(f"echoed its input instead of replying: {printable(line)}")
     try:
-        return decode(line, shape)
+        return decode(line, shape), line
     except (msgspec.ValidationError, InputError) as error:
         raise ReplyError(f"the reply {printable(line)} is malformed: {printable(str(error))}") from None
     except msgspec.DecodeError as error:
@@ -207,7 +207,7 @@ class _Proxy(Player):
         return self._send(event)
 
     def _send(self, event: Event) -> Reply:
-        reply = self._port.ask(event)
+        reply, _ = self._port.ask(event)
         if reply.error is not None:
             raise ReplyError(f"the port reports an error: {printable(reply.error)}")
         if reply.unsuitable is not None:

@@ -1,0 +1,119 @@
+import pytest
+
+from deltaphi.porting import SPECIFIED, Status, conform
+
+MAJORITY_VOTE = """  const epsilon = parse(options.epsilon);
+  let weights = Array(size).fill(1n);
+  let last;
+  return {
+    advice({ predictions }) {
+      last = predictions;
+      return { vote: majority(weights, predictions) };
+    },
+    outcome({ outcome }) {
+      weights = shrink(weights, epsilon, mistakes(last, outcome));"""
+DOUBLES = """  const factor = 1 - Number(parse(options.epsilon).top) / Number(parse(options.epsilon).bottom);
+  let weights = Array(size).fill(1);
+  let last;
+  const side = (vote) => weights.reduce((a, weight, i) => a + weight * (last[i] === vote), 0);
+  return {
+    advice({ predictions }) {
+      last = predictions;
+      return { vote: +(side(1) >= side(0)) };
+    },
+    outcome({ outcome }) {
+      weights = weights.map((weight, i) => (last[i] === outcome ? weight : weight * factor));"""
+# The outcome is not known yet, so the early update can only use the one before.
+EARLY_UPDATE = """  const epsilon = parse(options.epsilon);
+  let weights = Array(size).fill(1n);
+  let known = 1;
+  return {
+    advice({ predictions }) {
+      weights = shrink(weights, epsilon, mistakes(predictions, known));
+      return { vote: majority(weights, predictions) };
+    },
+    outcome({ outcome }) {
+      known = outcome;"""
+TIE_IS_YES = "predictions) >= weightOf(0"
+FLOOR_TEST = "BigInt(4 * size) * weight >= before"
+ROUND_UP = "ceilDivide(product, bottom)"
+
+FAULTS = {
+    "srpt": {
+        "flipped tie": ("|| a.job - b.job", "|| b.job - a.job"),
+        "no work subtracted": ("if (running) running.remaining =", "if (false) running.remaining ="),
+    },
+    "round-robin": {
+        "scale in doubles": ("ratio(1, active)", "1 / active"),
+        "completions ignored": ("active -= 1;", ""),
+    },
+    "set-cover": {
+        "rounding down": ("ceilDivide(top * grid, bottom)", "(top * grid) / bottom"),
+        "rounding too late": ("bits(bottom) > 4096", "bits(bottom) > 8192"),
+        "rounding switched off again": ("rounding ||= !exact &&", "rounding = !exact &&"),
+        "rounding an exact run": ("rounding ||= !exact &&", "rounding ||="),
+        "covered elements not counted": (">= 0) return {};", ">= 0) return (seen -= 1), {};"),
+    },
+    "softmax-greedy": {
+        "flipped tie": ("if (tied) return false;", "if (tied) return true;"),
+        "loads kept on doubling": (
+            "loads.fill(ZERO);",
+            "loads.forEach((l, i) => (loads[i] = l.times(HALF)));",
+        ),
+        "refusal on equality": ("** b > ceiling.top", "** b >= ceiling.top"),
+        "slow machines allowed": (" || time.compare(target) > 0", ""),
+        "limit for c = 2": ("ONE.plus(base.minus(ONE).times(ratio(size - 1)))", "ratio(size)"),
+    },
+    "halving": {
+        "flipped tie": (TIE_IS_YES, "predictions) > weightOf(0"),
+        "experts come back": ("outcome ? flag : 0n", "outcome ? 1n : 0n"),
+        "no last expert": ("perfect.includes(1n) ?", "true ?"),
+    },
+    "weighted-majority": {
+        "flipped tie": (TIE_IS_YES, "predictions) > weightOf(0"),
+        "doubles for weights": (MAJORITY_VOTE, DOUBLES),
+        "update before the prediction": (MAJORITY_VOTE, EARLY_UPDATE),
+        "always halves": (MAJORITY_VOTE, MAJORITY_VOTE.replace("parse(options.epsilon)", "HALF")),
+    },
+    "adaptive-weighted-majority": {
+        "no floor": (FLOOR_TEST, "true"),
+        "strict floor": (FLOOR_TEST, FLOOR_TEST.replace(">=", ">")),
+    },
+    "randomized-weighted-majority": {
+        "boundary to the earlier": ("draw.bottom > mark", "draw.bottom >= mark"),
+        "draws a side": ("predictions[pick(weights, parse(draw))]", "pick(sides, parse(draw))"),
+        "odds swapped": ("[0, 1].map((vote)", "[1, 0].map((vote)"),
+    },
+    "multiplicative-weights": {
+        "boundary to the earlier": ("draw.bottom > mark", "draw.bottom >= mark"),
+        "gains as losses": ("losses.map(parse)", 'losses.map((loss) => parse(loss.replace("-", "")))'),
+    },
+    "covering-lp": {
+        "weights rounded down": (ROUND_UP, "product / bottom"),
+        "flipped tie": ("|| a - b);", "|| b - a);"),
+        "parts rounded up": ("(parts * missing) / ofSet[set]", "ceilDivide(parts * missing, ofSet[set])"),
+        "K rounded down": (
+            "ceilDivide(4n * delta.bottom ** 2n, delta.top",
+            "((a, b) => a / b)(4n * delta.bottom ** 2n, delta.top",
+        ),
+        "strict stop": ("ratio(fewest))) <= 0", "ratio(fewest))) < (cost.top ? 0 : 1)"),
+    },
+    "covering-lp-feasibility": {
+        "weights rounded down": (ROUND_UP, "product / bottom"),
+        "flipped tie": ("ofSet.indexOf(heaviest)", "ofSet.lastIndexOf(heaviest)"),
+        "refusal on equality": ("budget.top < weights.total", "budget.top <= weights.total"),
+        "search at full delta": ("costs, budget, half)", "costs, budget, delta)"),
+    },
+}
+
+
+def test_every_specified_algorithm_has_a_planted_fault():
+    assert tuple(FAULTS) == SPECIFIED
+
+
+@pytest.mark.parametrize(("algorithm", "fault"), [(name, fault) for name in FAULTS for fault in FAULTS[name]])
+def test_the_vectors_alone_catch_a_planted_fault_as_a_wrong_decision(edited, algorithm, fault):
+    with edited(*FAULTS[algorithm][fault]) as port:
+        (result,) = conform(port, [algorithm], examples=0).results
+    assert result.status is Status.FAILED
+    assert result.failure.actual is not None, result.failure.cause

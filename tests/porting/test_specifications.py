@@ -1,0 +1,59 @@
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from deltaphi.porting import SPECIFIED, Reply
+from deltaphi.porting.comparison import Comparison
+from deltaphi.porting.messages import Start, decode
+from deltaphi.porting.transcripts import Recorder
+from deltaphi.porting.vectors import Step
+from deltaphi.reference import Losses, Outcome, UnsuitableInstanceError, load_algorithm
+
+PAGES = Path(__file__).parents[2] / "docs" / "algorithms"
+
+
+def worked_example(algorithm):
+    (block,) = re.findall(r"```transcript\n(.*?)```", (PAGES / f"{algorithm}.md").read_text(), re.DOTALL)
+    pairs = re.findall(r"> (.*)\n< (.*)\n", block)
+    assert len(pairs) == block.count("\n") / 2 > 1
+    return [decode(f'{{"send":{send},"expect":{expect}}}', Step) for send, expect in pairs]
+
+
+def assert_same(steps, replies):
+    for step, reply in zip(steps, replies, strict=True):
+        if isinstance(step.send, Start):
+            comparison = Comparison(Fraction(0))
+        assert comparison.check(step.send, reply, step.expect) is None, step
+
+
+def test_each_specified_algorithm_has_a_page():
+    assert {page.stem for page in PAGES.iterdir()} == set(SPECIFIED)
+
+
+@pytest.mark.parametrize("algorithm", SPECIFIED)
+def test_the_worked_example_is_what_the_reference_does(algorithm):
+    steps, exchanges = worked_example(algorithm), []
+    for event in (step.send for step in steps):
+        if isinstance(event, Start):
+            size = () if event.size is None else (event.size,)
+            player = Recorder(load_algorithm(algorithm, **event.options), size, exchanges, iter(()))
+            continue
+        try:
+            (player.learn if isinstance(event, Outcome | Losses) else player.decide)(event)
+        except UnsuitableInstanceError:
+            assert event is steps[-1].send
+    assert [exchange.send for exchange in exchanges] == [step.send for step in steps]
+    assert_same(steps, [exchange.expect for exchange in exchanges])
+
+
+@pytest.mark.parametrize("algorithm", SPECIFIED)
+def test_the_worked_example_is_what_the_javascript_port_does(algorithm, javascript):
+    steps = worked_example(algorithm)
+    assert_same(steps, [javascript.ask(step.send)[0] for step in steps])
+
+
+def test_a_wrong_worked_example_is_noticed():
+    with pytest.raises(AssertionError):
+        assert_same(worked_example("halving")[:2], [Reply(), Reply(vote=0)])

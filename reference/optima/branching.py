@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from time import monotonic
 
-from deltaphi.reference.optima.refutation import Case, State, machine_kinds, state, with_job
+from deltaphi.reference.optima.refutation import Case, State, machine_kinds, outnumber, state, with_job
 from deltaphi.reference.optima.schedules import Times
 
 # The search recurses once per job.
@@ -48,8 +48,13 @@ class Branching:
             self.capacity = max(loads) - 1
             yield self.assignment.copy()
             return
-        job, weights = self._weigh(left, loads, weights)
-        if job is not None:
+        rooms = [self.capacity - load for load in loads]
+        job, weights = self._weigh(left, rooms, weights)
+        if job is None:
+            self.refuted[key] = Case(placed, loads, tuple(weights))
+        elif outnumber([self.times[other] for other in left], rooms):
+            self.refuted[key] = Case(placed, loads, None)
+        else:
             rest = [other for other in left if other != job]
             row = self.times[job]
             for machine in sorted(row, key=lambda machine: (weights[machine] * row[machine], loads[machine])):
@@ -57,15 +62,14 @@ class Branching:
                 yield from self._complete(
                     placed | 1 << job, rest, with_job(loads, machine, row[machine]), weights
                 )
-        self.refuted[key] = Case(placed, loads, tuple(weights) if job is None else job)
+            self.refuted[key] = Case(placed, loads, job)
 
     def _weigh(
-        self, left: list[int], loads: tuple[int, ...], weights: Sequence[int]
+        self, left: list[int], rooms: list[int], weights: Sequence[int]
     ) -> tuple[int | None, Sequence[int]]:
         """Return no job and weights that refute this case, or else a job to branch on and good weights."""
         if monotonic() > self.deadline or len(self.refuted) > _MOST_CASES:
             raise Unfinished
-        rooms = [self.capacity - load for load in loads]
         choices = []
         for job in left:
             fitting = [choice for choice in self.times[job].items() if choice[1] <= rooms[choice[0]]]

@@ -86,12 +86,15 @@ def certificate_from_json(value: Any) -> Certificate:
 
 
 def _case_to_json(case: Case) -> dict[str, object]:
-    reason = {"job": case.reason} if isinstance(case.reason, int) else {"weights": _texts(case.reason)}
+    reason: dict[str, object] = {}
+    if case.reason is not None:
+        reason = {"job": case.reason} if isinstance(case.reason, int) else {"weights": _texts(case.reason)}
     return {"placed": f"{case.placed:b}"[::-1], "loads": _texts(case.loads), **reason}
 
 
 def _case_from_json(value: Any) -> Case:
-    reason = _whole(value["job"]) if "job" in value else tuple(map(_whole, value["weights"]))
+    weights = tuple(map(_whole, value["weights"])) if "weights" in value else None
+    reason = _whole(value["job"]) if "job" in value else weights
     return Case(int(value["placed"][::-1], 2), tuple(map(_whole, value["loads"])), reason)
 
 

@@ -1,6 +1,8 @@
 """Proofs that no schedule keeps every machine's load within a capacity. Times are whole numbers."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from deltaphi.reference.optima.errors import require
@@ -14,12 +16,13 @@ class Case(NamedTuple):
 
     - a job: wherever it fits, the result is an earlier case;
     - a weight per machine, which is a dual solution: even if each job left goes where its weighted time is
-      least, they need more weighted room than there is.
+      least, they need more weighted room than there is;
+    - None: even if each machine takes the shortest of the jobs left, there are too few places for them.
     """
 
     placed: int
     loads: tuple[int, ...]
-    reason: int | tuple[int, ...]
+    reason: int | tuple[int, ...] | None
 
 
 State = tuple[int, tuple[tuple[int, int], ...]]
@@ -52,6 +55,17 @@ def overflows(jobs: Iterable[dict[int, int]], rooms: Sequence[int], weights: Seq
     return needed > sum([weight * room for weight, room in zip(weights, rooms, strict=True)])
 
 
+def outnumber(jobs: Sequence[dict[int, int]], rooms: Sequence[int]) -> bool:
+    """Say whether there are more jobs than the machines' rooms could hold, each taken alone."""
+    places = 0
+    for machine, room in enumerate(rooms):
+        shortest_first = sorted([row[machine] for row in jobs if machine in row])
+        places += bisect_right(list(accumulate(shortest_first)), room)
+        if places >= len(jobs):
+            return False
+    return True
+
+
 def check_refutation(times: Times, machines: int, capacity: int, cases: Iterable[Case]) -> None:
     """Raise CertificateError unless the cases show that every schedule loads a machine past `capacity`."""
     if capacity < 0:
@@ -61,6 +75,7 @@ def check_refutation(times: Times, machines: int, capacity: int, cases: Iterable
     for number, (placed, loads, reason) in enumerate(cases):
         require(len(loads) == machines, f"case {number} needs one load per machine")
         rooms = [capacity - load for load in loads]
+        left = [row for job, row in enumerate(times) if not placed >> job & 1]
         if isinstance(reason, int):
             require(0 <= reason < len(times) and not placed >> reason & 1, f"case {number} names no job left")
             sound = all(
@@ -68,8 +83,9 @@ def check_refutation(times: Times, machines: int, capacity: int, cases: Iterable
                 for machine, time in times[reason].items()
                 if time <= rooms[machine]
             )
+        elif reason is None:
+            sound = outnumber(left, rooms)
         else:
-            left = (row for job, row in enumerate(times) if not placed >> job & 1)
             sound = len(reason) == machines and min(reason) >= 0 and overflows(left, rooms, reason)
         require(sound, f"the reason of case {number} does not hold")
         refuted.add(state(kinds, placed, loads))

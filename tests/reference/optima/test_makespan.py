@@ -16,7 +16,7 @@ from deltaphi.reference.optima.makespan_search import MakespanSearch
 from deltaphi.reference.optima.refutation import Case
 
 TIMES = st.sampled_from([None, 0, 1, 2, 3, 5, 7, Fraction(5, 3), 10**30, 10**30 + 1, Fraction(1, 10**30)])
-# The average load is 3, and only branching shows that 4 is needed.
+# The average load is 3, and no weights show that 4 is needed.
 THREE_JOBS = LoadBalancingInstance([[2, 2], [2, 2], [2, 3]])
 
 
@@ -76,6 +76,12 @@ def test_a_benchmark_matrix_is_enclosed_within_two_percent(consistent):
     assert value.upper <= value.lower * Fraction(102, 100)
 
 
+def test_counting_jobs_settles_nearly_equal_times_in_one_case():
+    best = optimum(LoadBalancingInstance([[1000 + job] * 4 for job in range(9)]), timeout=600)
+    assert best.value == Enclosure.exactly(3003)
+    assert best.certificate.cases == (Case(0, (0,) * 4, None),)
+
+
 def test_a_hidden_perfect_matching_is_found():
     draws, machines = random.Random(4), 48
     allowed = [{job, *draws.sample(range(machines), 2)} for job in range(machines)]
@@ -101,6 +107,7 @@ def test_times_with_too_long_a_denominator_are_rounded_safely(monkeypatch):
         ({"assignment": (0, 1)}, "one machine per job"),
         ({"assignment": (0, 1, -1)}, "job 2 may not go"),
         ({"unit": Fraction(-1)}, "unit must be positive"),
+        ({"cases": (Case(0, (0, 0), None),), "units": 5}, "does not hold"),
         ({"unit": Fraction(2)}, "does not hold"),
         ({"cases": ()}, "empty schedule"),
         ({"cases": (Case(0, (3, 3), 0),)}, "empty schedule"),

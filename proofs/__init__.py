@@ -1,1 +1,54 @@
-"""Claims, proof files, the prover and the kernel that checks it."""
+"""Claims, proof files, the prover, and the kernel that checks it.
+
+Each public name is imported when it is first used, so the kernel runs with the standard library alone.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from deltaphi.proofs.checking import Checked, Claim, check, check_batch
+    from deltaphi.proofs.language import parse_claim, read_outlines
+    from deltaphi.proofs.language.latex.printing import to_latex
+    from deltaphi.proofs.rechecking import Recheck, recheck
+    from deltaphi.proofs.reports import ErratumReport, StepReport, TheoremReport, Verification
+    from deltaphi.proofs.verdicts import Verdict
+    from deltaphi.proofs.verifying import verify
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__
+
+
+_HOMES = {
+    **dict.fromkeys(("Checked", "Claim", "check", "check_batch"), "checking"),
+    **dict.fromkeys(("parse_claim", "read_outlines"), "language"),
+    "to_latex": "language.latex.printing",
+    **dict.fromkeys(("Recheck", "recheck"), "rechecking"),
+    **dict.fromkeys(("ErratumReport", "StepReport", "TheoremReport", "Verification"), "reports"),
+    "Verdict": "verdicts",
+    "verify": "verifying",
+}
+
+__all__ = [
+    "Checked",
+    "Claim",
+    "ErratumReport",
+    "Recheck",
+    "StepReport",
+    "TheoremReport",
+    "Verdict",
+    "Verification",
+    "check",
+    "check_batch",
+    "parse_claim",
+    "read_outlines",
+    "recheck",
+    "to_latex",
+    "verify",
+]

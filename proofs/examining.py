@@ -1,6 +1,6 @@
 """Examining blocks inside a worker process: prove, certify, and look for witnesses where that failed."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from deltaphi.proofs.certificates import certify
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.terms import FALSE, TRUE
 from deltaphi.proofs.library import Entry
-from deltaphi.proofs.outline import Step
+from deltaphi.proofs.outline import Step, named_steps
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.steps import Proof, StepProof, prove_outline
 from deltaphi.proofs.refuter import find_point, refute
@@ -26,13 +26,6 @@ class Task(NamedTuple):
     action: str
     path: str
     line: int
-
-
-def named_steps(steps: Sequence[Step], prefix: str = "") -> Iterator[tuple[str, Step]]:
-    """Every step with its dotted name, in the order of proving: a step comes after those under it."""
-    for step in steps:
-        yield from named_steps(step.steps, f"{prefix}{step.name}.")
-        yield prefix + step.name, step
 
 
 def assumptions(entry: Entry) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """A proof file once it is parsed: names are resolved, and every `let` is written out."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -102,3 +103,10 @@ class Outline:
             tuple(given.formula for given in stated if given.trusted),
             self.steps[-1].formula,
         )
+
+
+def named_steps(steps: Sequence[Step], prefix: str = "") -> Iterator[tuple[str, Step]]:
+    """Every step with its dotted name, in the order of proving: a step comes after those under it."""
+    for step in steps:
+        yield from named_steps(step.steps, f"{prefix}{step.name}.")
+        yield prefix + step.name, step

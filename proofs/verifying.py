@@ -8,9 +8,10 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from deltaphi.proofs.examining import Examiner, Task, named_steps
+from deltaphi.proofs.examining import Examiner, Task
 from deltaphi.proofs.isolation import Ended, isolated
 from deltaphi.proofs.library import Entry, library, load
+from deltaphi.proofs.outline import named_steps
 from deltaphi.proofs.reports import ErratumReport, TheoremReport, Verification
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import write_whole

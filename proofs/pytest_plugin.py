@@ -1,0 +1,104 @@
+"""The pytest plug-in: each step of a `*.proof` file is a test, and so is each erratum.
+
+pytest imports this in every project that has deltaphi installed, so the rest is imported on first use.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from deltaphi.proofs.library import Entry
+    from deltaphi.proofs.reports import TheoremReport, Verification
+
+_ON_TRUST = "on trust"
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    """Add the setting `proof_timeout`."""
+    parser.addini("proof_timeout", "Processor seconds for each step of a *.proof file.", default="5")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ProofFile | None:
+    """Collect proof files."""
+    return ProofFile.from_parent(parent, path=file_path) if file_path.suffix == ".proof" else None
+
+
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+    """List what the proofs that passed take on trust."""
+    notes = [note for report in terminalreporter.getreports("passed") for note in report.user_properties]
+    for trusted in dict.fromkeys(value for key, value in notes if key == _ON_TRUST):
+        terminalreporter.write_line(f"{_ON_TRUST} in {trusted}")
+
+
+class ProofFile(pytest.File):
+    """A proof file. Its selected blocks are verified together, when the first of their tests runs."""
+
+    def collect(self) -> Iterator[pytest.Item]:
+        from deltaphi.proofs.library import load_file
+        from deltaphi.proofs.outline import named_steps
+        from deltaphi.reference.errors import InputError
+
+        try:
+            entries = load_file(self.path)
+        except InputError as error:
+            raise self.CollectError(str(error)) from None
+        for entry in entries:
+            outline = entry.outline
+            if entry.repair is not None:
+                yield ErratumItem.from_parent(self, name=outline.name, entry=entry, line=outline.line)
+                continue
+            for name, step in sorted(named_steps(outline.steps), key=lambda pair: pair[1].line):
+                yield StepItem.from_parent(self, name=f"{outline.name}::{name}", entry=entry, line=step.line)
+
+    @cached_property
+    def verification(self) -> Verification:
+        """The verdicts on the blocks that have a selected test."""
+        from deltaphi.proofs.verifying import verify_entries
+
+        items = [item for item in self.session.items if isinstance(item, _Item) and item.parent is self]
+        return verify_entries(
+            [item.entry for item in items], timeout=float(self.config.getini("proof_timeout"))
+        )
+
+
+class _Item(pytest.Item):
+    def __init__(self, *, parent: ProofFile, entry: Entry, line: int, **options: Any) -> None:
+        super().__init__(parent=parent, **options)
+        self.file, self.entry, self.line = parent, entry, line
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.line - 1, self.name
+
+    def report(self, entry: Entry) -> TheoremReport:
+        place = (entry.outline.path, entry.outline.line)
+        return next(found for found in self.file.verification.theorems if (found.path, found.line) == place)
+
+
+class StepItem(_Item):
+    """Passes if the step is proved."""
+
+    def runtest(self) -> None:
+        theorem = self.report(self.entry)
+        self.user_properties += [(_ON_TRUST, f"{theorem.name}: {trusted}") for trusted in theorem.assumptions]
+        step = next(step for step in theorem.steps if step.line == self.line)
+        if step.verdict == "vacuous":
+            pytest.fail(f"vacuous: the hypotheses of {theorem.name} contradict each other", pytrace=False)
+        if step.verdict != "proved":
+            pytest.fail(f"{step.verdict}: " + "\n".join(step.explanation(self.path)), pytrace=False)
+
+
+class ErratumItem(_Item):
+    """Passes if the statement is shown false or undefined, and its repair is proved."""
+
+    def runtest(self) -> None:
+        erratum = next(erratum for erratum in self.file.verification.errata if erratum.name == self.name)
+        if not erratum.shown:
+            pytest.fail(f"{erratum.verdict}: the erratum was not shown to fail", pytrace=False)
+        if self.entry.repair and self.report(self.entry.repair).verdict != "proved":
+            pytest.fail(f"its repair, {erratum.repair}, is not proved", pytrace=False)

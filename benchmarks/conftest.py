@@ -13,6 +13,10 @@ import pytest
 ROWS = pytest.StashKey[list]()
 
 
+def pytest_addoption(parser):
+    parser.addoption("--data", help="A folder with OR-Library's files under set-cover/, for further rows.")
+
+
 def cpu_seconds():
     usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     return sum(usage.ru_utime + usage.ru_stime for usage in usages)

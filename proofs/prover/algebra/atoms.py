@@ -6,14 +6,15 @@ from typing import TypeAlias
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import ATOMS, comparison, polynomial
-from deltaphi.proofs.kernel.terms import COMPARISONS, Term, make
+from deltaphi.proofs.kernel.terms import COMPARISONS, Term, equal, make, symbol
 from deltaphi.proofs.prover.algebra.context import Attempt, Context
 from deltaphi.proofs.prover.algebra.facts import Fact, Ring
 from deltaphi.proofs.prover.algebra.polynomials import Poly
 from deltaphi.proofs.prover.algebra.roots import from_squares
-from deltaphi.proofs.prover.logic import axiom, parts, use
+from deltaphi.proofs.prover.logic import TRUTH, axiom, congruent, parts, use
 
-INTERPRETED = ("/", "sqrt", "abs", "min", "max", "floor", "ceil", "if")
+INTERPRETED = ("/", "sqrt", "abs", "min", "max", "floor", "ceil")
+MOST_POWER = 8  # In the numerator or the denominator of a rational exponent.
 SIDE_EFFORT = 3  # The most that is spent on showing that a quotient or a root is defined.
 
 # Runs an attempt in every case, and joins the results.
@@ -27,7 +28,32 @@ def atoms_of(term: Term) -> frozenset[Term]:
         return frozenset[Term]().union(*[atoms_of(part) for part in term.args if not part.loose])
     monomials = comparison(term)[0] if term.formula else polynomial(term)
     direct = frozenset(ATOMS[serial] for monomial in monomials for serial in monomial)
-    return direct.union(*[atoms_of(part) for atom in direct if atom.op in INTERPRETED for part in atom.args])
+    inner = [part for atom in direct if atom.op in INTERPRETED or meaning(atom) for part in atom.args]
+    return direct.union(*map(atoms_of, inner))
+
+
+@cache
+def meaning(atom: Term) -> list[rules.Theorem]:
+    """What a conditional or a small rational power is, as formulas that may have cases."""
+    if atom.op == "if":
+        return [rules.conditional(atom)]
+    if atom.op != "^" or atom.args[1].op != "number" or atom.args[1].integer:
+        return []
+    base, exponent = atom.args
+    top, bottom = exponent.value.as_integer_ratio()
+    if max(abs(top), bottom) > MOST_POWER:
+        return []
+    # Both the base and the atom are whole powers of exp(step).
+    step = make("log", base) / bottom
+    chain = [axiom("exp-sum", x=times * step, y=step) for times in range(min(top, 1), max(top, bottom))]
+    positive, zero = rules.assume(base > 0), rules.assume(equal(base, 0))
+    links = [use(axiom("power", x=base, y=exponent), positive), use(axiom("log", x=base), positive)]
+    found = [*chain, rules.discharge(base > 0, rules.conjoin(links))]
+    if top > 0:
+        hole = symbol("base")
+        at_zero = [congruent(zero, hole, hole**exponent), use(axiom("power-of-zero", y=exponent), TRUTH)]
+        found.append(rules.discharge(zero.conclusion, rules.conjoin(at_zero)))
+    return found
 
 
 def root_factors(atom: Term) -> list[Term]:
@@ -81,12 +107,12 @@ def _root(context: Context, atom: Term, effort: int) -> Context:
         return context
 
     @cache
-    def meaning() -> list[rules.Theorem]:
+    def law() -> list[rules.Theorem]:
         return parts(use(axiom("sqrt", x=atom.args[0]), ring.weakened(sign, ">=")))
 
     size, square = (
-        Fact(root, ">=", lambda: meaning()[0]),
-        Fact(root**2 - radicand, "==", lambda: meaning()[1]),
+        Fact(root, ">=", lambda: law()[0]),
+        Fact(root**2 - radicand, "==", lambda: law()[1]),
     )
     if sign.strict:
         size = from_squares(ring, size, ring.zero, ring.total((1, [square]), (1, [sign])))
@@ -111,9 +137,9 @@ def _root(context: Context, atom: Term, effort: int) -> Context:
 
 def _piecewise(context: Context, atom: Term, later: Sequence[Term], effort: int) -> Cases:
     ring = context.ring
-    meanings = parts(axiom(atom.op, **dict(zip("xy", atom.args, strict=False))))
-    tests = [ring.read(rules.assume(meaning.conclusion.args[0])) for meaning in meanings]
-    values = [ring.read(use(meaning, test.theorem)) for meaning, test in zip(meanings, tests, strict=True)]
+    laws = parts(axiom(atom.op, **dict(zip("xy", atom.args, strict=False))))
+    tests = [ring.read(rules.assume(law.conclusion.args[0])) for law in laws]
+    values = [ring.read(use(law, test.theorem)) for law, test in zip(laws, tests, strict=True)]
     yes, no = [unfold(context.given(*pair), later, effort) for pair in zip(tests, values, strict=True)]
 
     def run(attempt: Attempt) -> Fact | None:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from math import prod
+from math import inf, prod
 from typing import NamedTuple, TypeAlias
 
 from deltaphi.proofs.prover.algebra.facts import Fact, Ring, Summand
+from deltaphi.proofs.prover.algebra.plain import Plain
 from deltaphi.proofs.prover.algebra.polynomials import (
     Poly,
     coefficients,
-    constant_term,
     degree,
     pseudo_divide,
     variables,
@@ -21,6 +21,7 @@ from deltaphi.proofs.prover.algebra.sampling import Samples
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 
 HOPELESS = 1000  # More effort than is ever spent.
+LARGEST_SHARE = 0.6  # Of the time that is left, for one method on the main goal.
 Attempt: TypeAlias = "Callable[[Context], Fact | None]"
 
 
@@ -33,11 +34,11 @@ class Goal(NamedTuple):
 
 
 class Method(NamedTuple):
-    """A way to prove goals, the efforts at which it is tried, and its share of the time that is left."""
+    """A way to prove goals, the efforts at which it is tried, and the most time that one try may take."""
 
     run: Callable[[Context, Goal], Fact | None]
-    efforts: range
-    share: float = 1
+    efforts: tuple[int, ...]
+    seconds: float = inf
 
 
 @dataclass
@@ -46,8 +47,11 @@ class Search:
 
     ring: Ring
     methods: Sequence[Method]
+    narrow: Callable[[Context, Poly], Context]  # A context that says no less about a polynomial's variables.
     budget: Budget
     shared_out: bool = False
+    # The greatest effort that has failed on a goal, under given facts.
+    failures: dict[tuple[frozenset[str], str, bool], int] = field(default_factory=dict)
 
 
 class Bound(NamedTuple):
@@ -94,10 +98,11 @@ class Context:
     ) -> None:
         self.search, self.ring, self.facts, self.solved = search, search.ring, facts, solved
         self.absurd: Fact | None = None
+        self.depth: int = parent.depth if parent else 0  # The number of case splits that led here.
         self.samples: Samples = Samples(self.ring, facts, parent.samples if parent else None)
         self.projections: dict[int, Context] = {}
         self._known: dict[str, Fact] = dict(parent._known) if parent else {}
-        self._tried: dict[tuple[str, bool], int] = {}
+        self.plain = Plain(self.ring, facts).prove
         self._bounds: dict[int, tuple[list[Bound], list[Bound]]] = {}
 
     def prove(self, poly: Poly, strict: bool = False, effort: int = 0) -> Fact | None:
@@ -117,32 +122,47 @@ class Context:
         return found
 
     def _search(self, key: str, goal: Goal) -> Fact | None:
-        while (effort := self._tried.get((key, goal.strict), -1) + 1) <= goal.effort:
-            self._tried[key, goal.strict] = effort  # Set first, so that no method can go round in a circle.
-            if effort == 1 and self.samples.refute(goal.poly, goal.strict):
-                self.abandon(goal)
-                break
-            for method in self.search.methods:
-                if effort in method.efforts and (found := self._run(method, goal._replace(effort=effort))):
-                    return found
+        if (narrower := self.search.narrow(self, goal.poly)) is not self:
+            return narrower.prove(*goal)
+        failures, problem = self.search.failures, (self._signature, key, goal.strict)
+        while (effort := failures.get(problem, -1) + 1) <= goal.effort:
+            failures[problem] = effort  # Noted in advance, so that no method can go round in a circle.
+            failed = False
+            try:
+                if effort == 1 and self.samples.refute(goal.poly, goal.strict):
+                    self.abandon(goal)
+                for method in self.search.methods:
+                    wanted = effort in method.efforts and failures[problem] != HOPELESS
+                    if wanted and (found := self._run(method, goal._replace(effort=effort))):
+                        return found
+                failed = True
+            finally:
+                if not failed:
+                    failures[problem] = effort - 1
         return None
 
+    @cached_property
+    def _signature(self) -> frozenset[str]:
+        return frozenset(fact.text for fact in self.facts)
+
     def _run(self, method: Method, goal: Goal) -> Fact | None:
-        search, whole = self.search, self.search.budget
+        search, whole, shared_out = self.search, self.search.budget, self.search.shared_out
         whole.check()
-        if method.share == 1 or search.shared_out:
+        if not goal.effort:
             return method.run(self, goal)
-        search.budget, search.shared_out = whole.part(whole.left * method.share), True
+        search.budget = whole.part(min(method.seconds, whole.left * (1 if shared_out else LARGEST_SHARE)))
+        search.shared_out = True
         try:
             return method.run(self, goal)
         except OutOfTime:
+            whole.check()
             return None
         finally:
-            search.budget, search.shared_out = whole, False
+            search.budget, search.shared_out = whole, shared_out
 
     def abandon(self, goal: Goal) -> None:
         """Note that a goal is false."""
-        self._tried[str(goal.poly), goal.strict] = HOPELESS
+        self.search.failures[self._signature, str(goal.poly), goal.strict] = HOPELESS
 
     def sign(self, poly: Poly, strict: bool = False, effort: int = 0) -> Fact | None:
         """A fact about the polynomial or its negative."""
@@ -155,48 +175,14 @@ class Context:
         """That the polynomial, its negative or its square is positive."""
         return self.sign(poly, True) or self.prove(poly**2, True)
 
-    def plain(self, poly: Poly, strict: bool) -> Fact | None:
-        """A goal that is a multiple of a fact plus a constant, or whose terms all have the right sign."""
-        if not poly.is_constant():
-            size = abs(poly.leading_coefficient())
-            for fact in self.facts:
-                if abs(len(fact.poly) - len(poly)) <= 1:
-                    lead = fact.poly.leading_coefficient()
-                    scale = poly.leading_coefficient() / lead if fact.equation else size / abs(lead)
-                    rest = poly - scale * fact.poly
-                    if rest.is_zero() and (fact.strict or not strict):
-                        return self.ring.derive(poly, [(scale, [fact])])
-                    if rest.is_constant() and rest.leading_coefficient() > 0:
-                        return self.ring.derive(poly, [(scale, [fact]), (rest, [])])
-        summands: list[Summand] = []
-        for powers, value in poly.terms():
-            factors = []
-            for variable, power in enumerate(powers):
-                if power and variable in self._signs:
-                    sign = self._signs[variable]
-                    factors += [sign] * power
-                    value *= sign.poly.leading_coefficient() ** power
-                elif power % 2:
-                    return None
-                elif power:
-                    factors += [self.ring.square(self.ring.generators[variable])] * (power // 2)
-            if value < 0:
-                return None
-            summands.append((value, factors))
-        found = self.ring.derive(poly, summands)
-        return found if found.strict or not strict else None
-
-    @cached_property
-    def _signs(self) -> dict[int, Fact]:
-        """For each variable with a constant bound that shows its sign, a fact about it or its negative."""
-        signs = {}
-        for fact in self.facts:
-            offset = constant_term(fact.poly)
-            if len(fact.variables) == 1 and fact.poly.total_degree() == 1 and offset <= 0:
-                size = abs(fact.poly.leading_coefficient())
-                margin: list[Summand] = [(-offset / size, [])] if offset else []
-                signs[min(fact.variables)] = self.ring.total((1 / size, [fact]), *margin)
-        return signs
+    def about(self, poly: Poly) -> tuple[list[Fact], list[int]]:
+        """The facts that shared variables link to a polynomial, and all those variables. A constant has all."""
+        present = set(variables(poly)) or {variable for fact in self.facts for variable in fact.variables}
+        while True:
+            facts = [fact for fact in self.facts if fact.variables & present]
+            if all(fact.variables <= present for fact in facts):
+                return facts, sorted(present)
+            present = present.union(*[fact.variables for fact in facts])
 
     def bounds(self, variable: int) -> tuple[list[Bound], list[Bound]]:
         """The lower and the upper bounds on a variable."""
@@ -214,9 +200,14 @@ class Context:
     ) -> Fact | None:
         """What an attempt proves both where an inequality holds and where it does not."""
         hypothesis = self.ring.assume(poly, strict)
-        yes = attempt(self.given(hypothesis))
-        no = yes and (otherwise or attempt)(self.given(self.ring.deny(poly, strict)))
+        yes = attempt(self._case(hypothesis))
+        no = yes and (otherwise or attempt)(self._case(self.ring.deny(poly, strict)))
         return self.ring.cases(hypothesis, yes, no) if yes and no else None
+
+    def _case(self, hypothesis: Fact) -> Context:
+        case = self.given(hypothesis)
+        case.depth = self.depth + 1
+        return case
 
     def split(self, poly: Poly, strict: bool, goal: Goal) -> Fact | None:
         """A goal, by cases on an inequality."""
@@ -258,8 +249,8 @@ class Context:
         elif not linear and (simpler := self._cancelled(fact)):
             context = self.given(*simpler)
         else:
-            alone = Context(self.search, [fact])
-            others = [old for old in self.facts if not old.equation and not alone.plain(old.poly, old.strict)]
+            alone = Plain(self.ring, [fact])
+            others = [old for old in self.facts if not old.equation and not alone.prove(old.poly, old.strict)]
             # The new fact may give the sign that is needed to solve an equation.
             context = self.keeping([*others, fact]).given(*[old for old in self.facts if old.equation])
         if context is not self:
@@ -288,7 +279,8 @@ class Context:
         if poly.is_zero():
             return self
         factors = poly.factor()[1]
-        signs = [(self.sign(factor, True), factor, power) for factor, power in factors]
+        linear = poly.total_degree() == 1  # Solving it will show any conflict.
+        signs = [(None if linear else self.sign(factor, True), factor, power) for factor, power in factors]
         scale = [sign for sign, _, power in signs if sign for _ in range(power)]
         rest = prod([factor for sign, factor, _ in signs if not sign], start=ring.one)
         if rest.is_constant():

@@ -29,6 +29,11 @@ class Fact:
         return self._build()
 
     @cached_property
+    def text(self) -> str:
+        """What it says, as a key."""
+        return f"{self.poly}{self.relation}"
+
+    @cached_property
     def variables(self) -> frozenset[int]:
         """The variables that occur."""
         return frozenset(variables(self.poly))

@@ -7,11 +7,12 @@ from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import comparison, negation, normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import COMPARISONS, FALSE, TRUE, ZERO, Term, make, symbol
-from deltaphi.proofs.prover.algebra.atoms import Cases, atoms_of, root_factors, unequal, unfold
+from deltaphi.proofs.prover.algebra.atoms import Cases, atoms_of, meaning, root_factors, unequal, unfold
 from deltaphi.proofs.prover.algebra.context import Context, Search
 from deltaphi.proofs.prover.algebra.facts import Fact, Ring
 from deltaphi.proofs.prover.algebra.methods import FULL, METHODS
 from deltaphi.proofs.prover.algebra.polynomials import Poly
+from deltaphi.proofs.prover.algebra.projection import narrowed
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.logic import axiom, clash, either, evident, parts, restated
 
@@ -88,10 +89,10 @@ def _related(facts: list[Theorem], goal: Term) -> tuple[list[Theorem], set[Term]
 
 
 def _by_cases(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
-    """A comparison, with the meaning of its conditionals added to the facts."""
+    """A comparison, with the meaning of its conditionals and rational powers added to the facts."""
     facts, atoms = _related(facts, goal)
-    conditionals = [rules.conditional(atom) for atom in _ordered(atoms) if atom.op == "if"]
-    return _split(facts + _literals(conditionals), goal, budget, effort)
+    meanings = [law for atom in _ordered(atoms) for law in meaning(atom)]
+    return _split(_literals(meanings) + facts, goal, budget, effort)
 
 
 def _split(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
@@ -122,7 +123,7 @@ def _comparison(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -
     ring = Ring(atoms)
     facts = [axiom("exp-positive", x=atom.args[0]) for atom in atoms if atom.op == "exp"] + facts
     known = sorted(map(ring.read, facts), key=lambda f: (f.equation, f.poly.total_degree(), len(f.poly)))
-    cases = unfold(Context(Search(ring, METHODS, budget)).given(*known), atoms, effort)
+    cases = unfold(Context(Search(ring, METHODS, narrowed, budget)).given(*known), atoms, effort)
     difference, relation = comparison(goal)
     poly = ring.poly(difference)
     if relation == "!=":

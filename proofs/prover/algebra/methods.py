@@ -1,22 +1,52 @@
 """The methods in the order in which they are tried, and the efforts at which each is."""
 
-from deltaphi.proofs.prover.algebra.context import Method
+from deltaphi.proofs.prover.algebra.context import Context, Goal, Method
 from deltaphi.proofs.prover.algebra.expansion import by_slacks
 from deltaphi.proofs.prover.algebra.factoring import by_factors
+from deltaphi.proofs.prover.algebra.facts import Fact
+from deltaphi.proofs.prover.algebra.integers import by_first_values, by_order, by_rounding
+from deltaphi.proofs.prover.algebra.products import by_products
 from deltaphi.proofs.prover.algebra.projection import by_projection
 from deltaphi.proofs.prover.algebra.quadratic import by_discriminant
 from deltaphi.proofs.prover.algebra.roots import by_squaring
+from deltaphi.proofs.prover.algebra.splits import by_cases, by_contraposition
+from deltaphi.proofs.prover.algebra.subdivision import by_subdivision
 from deltaphi.proofs.prover.algebra.univariate import by_roots_on_line
 
-FULL = 5
-ALWAYS = range(FULL + 1)
+FULL = 4
+
+
+def _by_squares(context: Context, goal: Goal) -> Fact | None:
+    from deltaphi.proofs.prover.algebra.squares import by_squares  # It loads numpy.
+
+    return by_squares(context, goal)
+
 
 METHODS = (
-    Method(by_factors, ALWAYS),
-    Method(by_slacks, range(1)),
-    Method(by_squaring, ALWAYS),
-    Method(by_roots_on_line, range(1)),
-    Method(by_projection, ALWAYS),
-    Method(by_discriminant, ALWAYS[1:], 0.3),
-    Method(by_slacks, ALWAYS[1:], 0.3),
+    Method(by_factors, (0, 1, 2, 3, 4)),
+    Method(by_slacks, (0,)),
+    Method(by_roots_on_line, (0,)),
+    Method(by_products, (1,), 0.1),
+    Method(by_squaring, (0, 1, 2), 0.3),
+    Method(by_discriminant, (1,), 0.1),
+    Method(by_subdivision, (2,), 0.15),
+    Method(_by_squares, (3,)),
+    Method(by_squaring, (3, 4)),
+    Method(by_projection, (0, 1, 2), 0.1),
+    Method(by_rounding, (1, 2), 0.05),
+    Method(by_slacks, (1, 2), 0.05),
+    Method(by_first_values, (2,), 0.2),
+    Method(by_order, (2,), 0.05),
+    Method(by_products, (2,), 0.05),
+    Method(by_cases, (2,), 0.1),
+    Method(by_contraposition, (2,), 0.05),
+    Method(by_subdivision, (4,)),
+    Method(_by_squares, (4,)),
+    Method(by_projection, (3, 4), 0.5),
+    Method(by_first_values, (3,), 1),
+    Method(by_rounding, (3,), 0.5),
+    Method(by_discriminant, (3, 4), 0.3),
+    Method(by_slacks, (3, 4), 0.3),
+    Method(by_contraposition, (3, 4), 0.3),
+    Method(by_cases, (3, 4)),
 )

@@ -67,3 +67,15 @@ def primitive(poly: Poly) -> tuple[fmpq, Poly, fmpq]:
     for coefficient in rest.coeffs():
         scale = scale.gcd(coefficient)
     return scale, rest / scale, offset / scale
+
+
+def is_homogeneous(poly: Poly) -> bool:
+    """Whether all terms have one degree."""
+    return len({sum(powers) for powers in poly.monoms()}) <= 1
+
+
+def interval(ends: Sequence[Poly]) -> tuple[fmpq | None, fmpq | None]:
+    """Between which values some linear polynomials in one variable are all positive. None is infinite."""
+    zeros = [(end.leading_coefficient() > 0, -constant_term(end) / end.leading_coefficient()) for end in ends]
+    low = max([zero for rising, zero in zeros if rising], default=None)
+    return low, min([zero for rising, zero in zeros if not rising], default=None)

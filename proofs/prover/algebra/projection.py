@@ -4,7 +4,7 @@ from itertools import product
 
 from deltaphi.proofs.prover.algebra.context import Bound, Context, Goal
 from deltaphi.proofs.prover.algebra.facts import Fact, Ring
-from deltaphi.proofs.prover.algebra.polynomials import coefficients, degree, variables
+from deltaphi.proofs.prover.algebra.polynomials import Poly, coefficients, degree, variables
 from deltaphi.proofs.prover.algebra.roots import root_of
 
 MOST_PAIRS = 12
@@ -20,9 +20,10 @@ def without(context: Context, variable: int) -> Context:
     if not any(variable in fact.variables for fact in context.facts):
         return context
     if variable not in context.projections:
+        rest = context.keeping(fact for fact in context.facts if variable not in fact.variables)
+        context.projections[variable] = rest  # What the next lines prove may need it already.
         pairs = list(product(*context.bounds(variable)))[:MOST_PAIRS]
         implied = [gap(context.ring, *pair) for pair in pairs] + _squared(context, variable)
-        rest = context.keeping(fact for fact in context.facts if variable not in fact.variables)
         context.projections[variable] = rest.given(*implied)
     return context.projections[variable]
 
@@ -55,17 +56,33 @@ def _squared(context: Context, variable: int) -> list[Fact]:
     return [fact for fact in implied if variable not in fact.variables]
 
 
+def _linked(context: Context, poly: Poly) -> list[int]:
+    """The variables that matter to a polynomial without being in it, the latest first."""
+    return (
+        [] if poly.is_constant() else sorted(set(context.about(poly)[1]) - set(variables(poly)), reverse=True)
+    )
+
+
+def _facts_lost(context: Context, variable: int) -> int:
+    """How many facts about a variable may say more than is kept when it is forgotten."""
+    facts = [fact for fact in context.facts if variable in fact.variables]
+    if root := root_of(context, variable):
+        pure = root.equation.poly.derivative(variable).subs({variable: 0}).is_zero()
+        if pure and degree(root.equation.poly, variable) == 2:
+            return sum(fact.poly != context.ring.generators[variable] for fact in facts) - 1
+    lows, highs = context.bounds(variable)
+    return len(facts) - len(lows) - len(highs) + (len(lows) * len(highs) > len(facts))
+
+
+def narrowed(context: Context, poly: Poly) -> Context:
+    """The context without a variable that a polynomial lacks, if one can be forgotten at no loss."""
+    for variable in _linked(context, poly):
+        if not context.ring.atoms[variable].integer and not _facts_lost(context, variable):
+            return without(context, variable)
+    return context
+
+
 def by_projection(context: Context, goal: Goal) -> Fact | None:
-    """Forget a variable that the goal does not have, but that shares a fact with one that it has."""
-    present = set(variables(goal.poly))
-    linked = {v for fact in context.facts if fact.variables & present for v in fact.variables} - present
-    if not linked:
-        return None
-
-    def cost(variable: int) -> tuple[int, int]:
-        lost = sum(variable in fact.variables for fact in context.facts) - sum(
-            map(len, context.bounds(variable))
-        )
-        return lost - bool(root_of(context, variable)), -variable
-
-    return without(context, min(linked, key=cost)).prove(*goal)
+    """Forget the variable that the goal can best spare."""
+    variable = min(_linked(context, goal.poly), key=lambda v: _facts_lost(context, v), default=None)
+    return None if variable is None else without(context, variable).prove(*goal)

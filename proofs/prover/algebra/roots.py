@@ -34,7 +34,7 @@ def by_squaring(context: Context, goal: Goal) -> Fact | None:
             return root.prove(context, goal)
     if not roots or degree(roots[0].equation.poly, roots[0].variable) != 2:
         return None
-    variable, equation, _ = roots[0]
+    variable, equation, _ = root = roots[0]
     # The root of the discriminant, scaled so that it is the variable itself if the equation has no linear term.
     _, middle, lead = coefficients(equation.poly, variable)
     shift, inexact = divmod(middle, 2 * lead)
@@ -52,12 +52,12 @@ def by_squaring(context: Context, goal: Goal) -> Fact | None:
     ):
         return ring.derive(poly, [(1, [context.prove(irrational, True) or larger]), (1, [rest])])
     if larger and not context.prove(-rational):
-        squares = context.prove(irrational**2 - rational**2, strict, min(effort, 1))
+        squares = root.prove(context, Goal(irrational**2 - rational**2, strict, min(effort, 1)))
         if not squares:
             return context.split(-rational, not strict, goal)
     larger = larger or context.prove(rational, False, effort)
     if not larger:
         return None
     smaller = larger.poly - poly
-    squares = context.prove(larger.poly**2 - smaller**2, strict, effort)
+    squares = root.prove(context, Goal(larger.poly**2 - smaller**2, strict, effort))
     return from_squares(ring, larger, smaller, squares) if squares else None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from flint import ctx, fmpq, fmpq_poly
 
 from deltaphi.proofs.prover.algebra.facts import Fact, Ring
-from deltaphi.proofs.prover.algebra.polynomials import Poly, constant_term, degree, dense
+from deltaphi.proofs.prover.algebra.polynomials import Poly, constant_term, degree, dense, interval
 
 POINTS, DRAWS = 32, 96
 ROOT_BITS = 400
@@ -26,16 +26,25 @@ class Point(NamedTuple):
     exact: bool
 
 
-def complex_roots(poly: fmpq_poly, bits: int) -> list[tuple[fmpq, fmpq]]:
-    """The real and imaginary parts of the roots on or above the real line. Rational roots are exact."""
+class Root(NamedTuple):
+    """A root of an irreducible polynomial. It is exact if that is linear."""
+
+    real: fmpq
+    imaginary: fmpq
+    factor: fmpq_poly
+
+
+def complex_roots(poly: fmpq_poly, bits: int) -> list[Root]:
+    """The distinct roots on or above the real line."""
     found = []
     for factor, _ in poly.factor()[1]:
         if factor.degree() == 1:
-            found.append((-factor[0] / factor[1], fmpq(0)))
+            found.append(Root(-factor[0] / factor[1], fmpq(0), factor))
         else:
             with ctx.workprec(bits):
-                found += [(z.real.mid().fmpq(), z.imag.mid().fmpq()) for z, _ in factor.complex_roots()]
-    return [root for root in found if root[1] >= 0]
+                balls = [ball for ball, _ in factor.complex_roots()]
+                found += [Root(ball.real.mid().fmpq(), ball.imag.mid().fmpq(), factor) for ball in balls]
+    return [root for root in found if root.imaginary >= 0]
 
 
 def holds(relation: str, value: fmpq, slack: fmpq | int = 0) -> bool:
@@ -97,7 +106,7 @@ class Samples:
             equations = [poly for relation, poly in due if relation == "==" and not poly.is_constant()]
             if equations:
                 roots = complex_roots(dense(equations[0], variable), ROOT_BITS)
-                options = [real for real, imaginary in roots if not imaginary]
+                options = [root.real for root in roots if not root.imaginary]
                 random.shuffle(options)
                 exact = exact and all(equations[0].subs({variable: root}).is_zero() for root in options)
             ends = [poly for _, poly in due if degree(poly, variable) == 1]
@@ -113,9 +122,7 @@ class Samples:
 
 def _guesses(random: Random, ends: list[Poly], earlier: list[fmpq], integer: bool) -> Iterator[fmpq]:
     """Values within linear bounds: at all scales, at and near the ends, and at and near earlier values."""
-    zeros = [(end.leading_coefficient() > 0, -constant_term(end) / end.leading_coefficient()) for end in ends]
-    low = max([zero for rising, zero in zeros if rising], default=None)
-    high = min([zero for rising, zero in zeros if not rising], default=None)
+    low, high = interval(ends)
     for _ in range(4):
         step = random.choice(STEPS) if random.random() < 0.6 else fmpq(random.randrange(1, 60), 17)
         if earlier and random.random() < 0.2:

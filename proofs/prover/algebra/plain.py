@@ -1,0 +1,62 @@
+"""Goals that need no search."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from deltaphi.proofs.prover.algebra.facts import Fact, Ring, Summand
+from deltaphi.proofs.prover.algebra.polynomials import Poly, constant_term
+
+
+class Plain:
+    """Reads signs off some facts."""
+
+    def __init__(self, ring: Ring, facts: Sequence[Fact]) -> None:
+        self._ring, self._facts = ring, facts
+
+    def prove(self, poly: Poly, strict: bool) -> Fact | None:
+        """A goal that is a multiple of a fact plus a constant, or whose terms all have the right sign."""
+        return (None if poly.is_constant() else self._from_one_fact(poly, strict)) or self._by_terms(
+            poly, strict
+        )
+
+    def _from_one_fact(self, poly: Poly, strict: bool) -> Fact | None:
+        for fact in self._facts:
+            scale = poly.leading_coefficient() / fact.poly.leading_coefficient()
+            if abs(len(fact.poly) - len(poly)) <= 1 and (scale > 0 or fact.equation):
+                rest = poly - scale * fact.poly
+                if rest.is_zero() and (fact.strict or not strict):
+                    return self._ring.derive(poly, [(scale, [fact])])
+                if rest.is_constant() and rest.leading_coefficient() > 0:
+                    return self._ring.derive(poly, [(scale, [fact]), (rest, [])])
+        return None
+
+    def _by_terms(self, poly: Poly, strict: bool) -> Fact | None:
+        summands: list[Summand] = []
+        for powers, value in poly.terms():
+            factors = []
+            for variable, power in enumerate(powers):
+                if power and variable in self._signs:
+                    sign = self._signs[variable]
+                    factors += [sign] * power
+                    value *= sign.poly.leading_coefficient() ** power
+                elif power % 2:
+                    return None
+                elif power:
+                    factors += [self._ring.square(self._ring.generators[variable])] * (power // 2)
+            if value < 0:
+                return None
+            summands.append((value, factors))
+        found = self._ring.derive(poly, summands)
+        return found if found.strict or not strict else None
+
+    @cached_property
+    def _signs(self) -> dict[int, Fact]:
+        """For each variable with a constant bound that shows its sign, a fact about it or its negative."""
+        signs = {}
+        for fact in self._facts:
+            offset = constant_term(fact.poly)
+            if len(fact.variables) == 1 and fact.poly.total_degree() == 1 and offset <= 0:
+                size = abs(fact.poly.leading_coefficient())
+                margin: list[Summand] = [(-offset / size, [])] if offset else []
+                signs[min(fact.variables)] = self._ring.total((1 / size, [fact]), *margin)
+        return signs

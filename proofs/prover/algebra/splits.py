@@ -1,0 +1,98 @@
+"""Case splits on the signs that the other methods lack, and proof by contraposition."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from deltaphi.proofs.prover.algebra.context import Context, Goal
+from deltaphi.proofs.prover.algebra.facts import Fact
+from deltaphi.proofs.prover.algebra.polynomials import (
+    Poly,
+    coefficients,
+    degree,
+    pseudo_divide,
+    variables,
+)
+
+MOST_CASES_DEEP = 12
+
+
+def _factors_of_facts(context: Context, goal: Goal) -> Iterator[Poly]:
+    for fact in context.about(goal.poly)[0]:
+        factors = fact.poly.factor()[1]
+        if sum(power for _, power in factors) > 1:
+            yield from (factor for factor, _ in factors)
+
+
+def _factors_of_goal(context: Context, goal: Goal) -> Iterator[Poly]:
+    factors = [factor for factor, power in goal.poly.factor()[1] if power % 2]
+    yield from sorted(factors, key=len)[:-1]
+
+
+def _slopes_of_facts(context: Context, goal: Goal) -> Iterator[Poly]:
+    """Once signed, these make bounds of inequalities, and let equations be solved."""
+    facts, present = context.about(goal.poly)
+    slopes = [fact.poly.derivative(v) for fact in facts for v in present if degree(fact.poly, v) == 1]
+    for slope in sorted(slopes, key=len):
+        yield from (factor for factor, _ in slope.factor()[1])
+
+
+def _rival_bounds(context: Context, goal: Goal) -> Iterator[Poly]:
+    for variable in variables(goal.poly):
+        for side in context.bounds(variable):
+            for first, second in combinations(side, 2):
+                yield first.fact.poly * second.slope.poly - second.fact.poly * first.slope.poly
+
+
+def _turning_points(context: Context, goal: Goal) -> Iterator[Poly]:
+    """Where the least value is, for a variable in which the goal is linear or quadratic."""
+    for variable in sorted(variables(goal.poly), key=lambda variable: degree(goal.poly, variable)):
+        if degree(goal.poly, variable) <= 2:
+            yield coefficients(goal.poly, variable)[-1]
+            for side in context.bounds(variable):
+                yield from (
+                    pseudo_divide(goal.poly.derivative(variable), b.fact.poly, variable)[2] for b in side
+                )
+
+
+def _edges(context: Context, goal: Goal) -> Iterator[Poly]:
+    """A strict goal may need one argument on the edge of the domain, and another inside."""
+    if goal.strict:
+        yield from (fact.poly for fact in context.about(goal.poly)[0] if not fact.equation)
+
+
+# With each source of polynomials, whether it matters that they may be zero.
+SOURCES = (
+    (_factors_of_facts, True),
+    (_factors_of_goal, False),
+    (_slopes_of_facts, True),
+    (_rival_bounds, False),
+    (_turning_points, False),
+    (_edges, True),
+)
+
+
+def by_cases(context: Context, goal: Goal) -> Fact | None:
+    """Split on the first open sign or, with more effort, try the first of each source."""
+    for source, zero_matters in SOURCES if context.depth < MOST_CASES_DEEP else ():
+        for poly in source(context, goal):
+            sign = context.sign(poly, True) or context.sign(poly)
+            if sign and (sign.relation != ">=" or not zero_matters):
+                continue
+            lighter = goal._replace(effort=max(goal.effort - 1, 2))
+            found = context.split(sign.poly if sign else poly, bool(sign), lighter)
+            if found or goal.effort == 2:
+                return found
+            break
+    return None
+
+
+def by_contraposition(context: Context, goal: Goal) -> Fact | None:
+    """Deny the goal, and refute a fact that the other methods can make little use of."""
+    ring, facts = context.ring, context.about(goal.poly)[0]
+    for fact in facts:
+        if fact.poly.total_degree() > 1 and not fact.equation:
+            others = context.keeping(other for other in facts if other is not fact)
+            denied = others.given(ring.deny(goal.poly, goal.strict))
+            if found := denied.prove(-fact.poly, not fact.strict, goal.effort - 1):
+                return ring.refute(goal.poly, goal.strict, ring.total((1, [fact]), (1, [found])))
+    return None

@@ -88,17 +88,16 @@ class Argument:
             scope.named[c.name] if c.name in scope.named else self._theorems(c.name) for c in citations
         ]
         prover = Prover(Budget(self._seconds))
-        near = [*map(Fact.of, inner), *scope.ambient]
-        local = [(c, source) for c, source in zip(citations, sources, strict=True) if c.name in scope.named]
-        cited = [Fact.of(source) for c, source in local if source is not None and _is_bare(c)]
-        citer = Citer(prover, goal, [*cited, *near], scope.remote)
-        for citation, source in zip(citations, sources, strict=True):
+        near = [*[Fact.of(part) for theorem in inner for part in logic.parts(theorem)], *scope.ambient]
+        citer, cited = Citer(prover, goal, near, scope.remote), []
+        # Local facts come first, since a theorem's hypotheses may need them.
+        for citation, source in sorted(
+            zip(citations, sources, strict=True), key=lambda c: c[0].name not in scope.named
+        ):
             if source is None:
                 citer.notes.append(f"'{citation.name}' is not proved, so it was not used")
-            elif citation.name not in scope.named:
-                cited += map(Fact.of, citer.theorem(citation, source))
-            elif not _is_bare(citation):
-                cited += map(Fact.of, citer.fact(citation, source))
+            else:
+                cited += (citer.fact if citation.name in scope.named else citer.theorem)(citation, source)
         splits, witnesses = ((), ()) if base else (self._step.splits, self._step.witnesses)
 
         def by_cases(facts: list[Fact], splits: Sequence[Term]) -> Theorem | None:

@@ -37,24 +37,24 @@ class Citer:
         self._scope = [goal, *[fact.formula for fact in (*near, *far)]]
         self.notes: list[str] = []
 
-    def fact(self, citation: Citation, theorem: Theorem) -> list[Theorem]:
+    def fact(self, citation: Citation, theorem: Theorem) -> list[Fact]:
         """A hypothesis or an earlier step, at the cited values, and summed if the citation says so."""
         cited = self._at(citation, theorem, citation.values)
-        if not citation.summed:
-            return [cited]
-        totals = list(self._sum(cited, self._near))
-        if not totals:
+        found = list(self._sum(cited, self._near)) if citation.summed else [cited]
+        if not found:
             raise BadCitation(f"'{citation.name}' is not a comparison over a range, so it cannot be summed")
-        return totals
+        facts = [Fact.of(part) for whole in found for part in logic.parts(whole)]
+        self._near = [*facts, *self._near]
+        return facts
 
-    def theorem(self, citation: Citation, theorem: Theorem) -> list[Theorem]:
+    def theorem(self, citation: Citation, theorem: Theorem) -> list[Fact]:
         """Another theorem, of the form `hypotheses imply claim`, at the terms that fit."""
-        cited = []
-        for bindings in self._bindings(citation, theorem.conclusion):
-            met = self._meet_hypotheses(citation, logic.instance(theorem, matching.as_values(bindings)))
-            cited += self.fact(citation, met)
-        self._near += map(Fact.of, cited)
-        return cited
+        instances = [
+            logic.instance(theorem, matching.as_values(b)) for b in self._bindings(citation, theorem)
+        ]
+        return [
+            fact for each in instances for fact in self.fact(citation, self._meet_hypotheses(citation, each))
+        ]
 
     def _at(self, citation: Citation, theorem: Theorem, values: Sequence[Term | None]) -> Theorem:
         formula = theorem.conclusion
@@ -103,8 +103,9 @@ class Citer:
             left, right = reversed(formula.args) if formula.op in ("<", "<=") else formula.args
             yield rules.restate(theorem, make(comparison(formula)[1], left - right, 0))
 
-    def _bindings(self, citation: Citation, formula: Term) -> list[matching.Bindings]:
+    def _bindings(self, citation: Citation, theorem: Theorem) -> list[matching.Bindings]:
         """The cited bindings, completed by matching the goal or else by the symbols of the same names."""
+        formula = theorem.conclusion
         by_name = {known.name: known for known in formula.symbols}
         given: matching.Bindings = {}
         for name, parameters, value in citation.bindings:
@@ -115,9 +116,16 @@ class Citer:
             if known.integer and not value.integer:
                 raise BadCitation(f"'{name}' of '{citation.name}' is an integer, but {value} need not be one")
             given[known] = (parameters, value)
-        if formula.symbols <= given.keys():
-            return [given]
-        found = islice(matching.matches(formula.args[1], self._goal, given), 50)
+        unbound = formula.symbols - given.keys()
+        here = {(known.name, known.arity) for term in self._scope for known in term.symbols}
+        whole = matching.match(formula.args[1], self._goal, given)
+        if whole is not None and formula.symbols <= whole.keys():
+            return [whole]
+        # A theorem about families that all go by the same names here is meant as it stands.
+        same_names = any(s.arity for s in unbound) and all((s.name, s.arity) in here for s in unbound)
+        found = (
+            () if same_names else islice(matching.landmark_matches(formula.args[1], self._goal, given), 50)
+        )
         complete = {frozenset(b.items()): b for b in found if formula.symbols <= b.keys()}
         return list(complete.values())[:_MOST_MATCHES] or [self._namesakes(formula) | given]
 

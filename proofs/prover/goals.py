@@ -44,7 +44,7 @@ _LINEAR = _Means(_settings(0, 1), 0.5)
 _NEAR = _Means(_settings(1, 1), 0.5)
 _WIDER = _Means(_settings(1, 2), 1)
 _WIDEST = _Means(_settings(2, 3), 2)
-_SCALAR_NEAR = _Means(_settings(0, 1), 1.5, scalar=True)
+_SCALAR_NEAR = _Means(_settings(0, 1), 0.5, scalar=True)
 _SCALAR_WIDER = _Means(_settings(0, 2), float("inf"), scalar=True)
 
 

@@ -36,13 +36,14 @@ def _landmarks(formula: Term) -> list[Term]:
     return sorted((t for t in subterms(formula) if t.op in kinds and not t.loose), key=lambda t: -t.size)
 
 
-def matches(conclusion: Term, goal: Term, given: Bindings) -> Iterator[Bindings]:
-    """Ways to extend the bindings so that the conclusion, or its landmarks, are found in the goal."""
-    whole = _match(conclusion, goal, given, ())
-    if whole is not None and conclusion.symbols <= whole.keys():
-        yield whole
-    else:
-        yield from _match_all(_landmarks(conclusion), _landmarks(goal), given)
+def match(conclusion: Term, goal: Term, given: Bindings) -> Bindings | None:
+    """The bindings extended so that the conclusion is the goal."""
+    return _match(conclusion, goal, given, ())
+
+
+def landmark_matches(conclusion: Term, goal: Term, given: Bindings) -> Iterator[Bindings]:
+    """Ways to extend the bindings so that the conclusion's landmarks are found in the goal."""
+    return _match_all(_landmarks(conclusion), _landmarks(goal), given)
 
 
 def _match_all(patterns: Sequence[Term], targets: Sequence[Term], bindings: Bindings) -> Iterator[Bindings]:

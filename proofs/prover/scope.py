@@ -30,8 +30,8 @@ class Scope:
     def assuming(self, formula: Term, theorem: Theorem | None = None) -> Scope:
         """An inner scope where a formula holds: by the theorem if there is one, and else as a hypothesis."""
         inner = self.inner()
-        fact = Fact.of(theorem or rules.assume(formula))
-        return replace(inner, ambient=[fact, *inner.ambient], assumptions=[*inner.assumptions, formula])
+        facts = map(Fact.of, logic.parts(theorem or rules.assume(formula)))
+        return replace(inner, ambient=[*facts, *inner.ambient], assumptions=[*inner.assumptions, formula])
 
     def obtain(self, name: str, existence: Theorem, variables: tuple[Term, ...]) -> None:
         """Name the values that an `exists` promises."""

@@ -95,6 +95,12 @@ class _Prover:
             theorem = rules.cut(rules.conjunct(together, position), theorem)
         return Proof(rules.discharge(together.conclusion, theorem), certifiable, self._results)
 
+    def _theorem(self, name: str) -> Theorem | None:
+        started = time.process_time()
+        theorem = self._theorems(name)
+        self._nested_seconds += time.process_time() - started
+        return theorem
+
     def _hypotheses(self) -> Scope:
         scope, local = Scope(), self._outline.local_definitions
         for given in self._outline.given:
@@ -140,7 +146,7 @@ class _Prover:
         if claim is not None and step.obtains:
             scope.obtain(step.name, claim, step.variables)
         elif claim is not None:
-            scope.remote.append(Fact.of(claim, 1))
+            scope.remote += [Fact.of(part, 1) for part in logic.parts(claim)]
         return theorem
 
     def _defined_and_true(self, scope: Scope, step: Step, name: str) -> tuple[Theorem | None, str]:
@@ -149,7 +155,7 @@ class _Prover:
             return theorem and _claim_of(theorem, nested.formula)
 
         plain = replace(step, variables=()) if step.obtains else step
-        argument = Argument(plain, self._theorems, inner, self._seconds)
+        argument = Argument(plain, self._theorem, inner, self._seconds)
         found = argument.prove(scope, expand(step.formula))
         if not found:
             return None, "; ".join(argument.notes)

@@ -1,7 +1,7 @@
 """Contradictions among polynomial facts, found by multiplying facts so that their monomials cancel."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import combinations
 
@@ -19,23 +19,37 @@ _HIGHEST_DEGREE = 8
 _ROWS_PER_ROUND = 12
 
 
-def refute(rows: list[Row], effort: int, budget: Budget) -> Theorem | None:
-    """Falsehood from rows that are consistent while each monomial is read as a separate unknown."""
-    plain = _distinct([*rows, *cleared(rows)])
-    solved = substituted(rows)
-    solved = plain if solved is rows else _distinct([*solved, *cleared(solved)])
-    # Each attempt: the rows, the most factors in a product, and the rounds of multiplying.
-    attempts = [(solved, 1, 0), (plain, 2, 1), (solved, 2, 1), (solved, 3, 1)]
+def refute(rows: list[Row], near: set[int], effort: int, budget: Budget) -> Theorem | None:
+    """Falsehood from rows that are consistent while each monomial is read as a separate unknown.
+
+    `near` are the atoms of the goal and of the cited facts. The rows about those alone are tried first.
+    """
+    close = [row for row in rows if all(near.issuperset(monomial) for monomial in row.terms)]
+    selections = [_variants(close), _variants(rows)] if len(close) < len(rows) else [_variants(rows)]
+    # Each attempt: whether to solve equations, the most factors in a product, and the rounds of multiplying.
+    attempts = [(True, 1, 0), (False, 2, 1), (True, 2, 1), (True, 3, 1)]
     if effort > 1:
-        attempts += [(plain, 3, 1), (solved, 2, 2), (solved, 4, 1), (solved, 3, 2)]
+        attempts += [(False, 3, 1), (True, 2, 2), (True, 4, 1), (True, 3, 2)]
     tried = set()
-    for base, factors, rounds in attempts:
-        pool = _pool(base, factors, rounds, budget)
-        if (id(base), len(pool)) not in tried:
-            tried.add((id(base), len(pool)))
-            if (absurd := _solve(_useful(pool), budget)) is not None:
-                return absurd
+    for solved, factors, rounds in attempts:
+        for variants in selections:
+            pool = _pool(base := variants(solved), factors, rounds, budget)
+            if (id(base), len(pool)) not in tried:
+                tried.add((id(base), len(pool)))
+                if (absurd := _solve(_useful(pool), budget)) is not None:
+                    return absurd
     return None
+
+
+def _variants(rows: list[Row]) -> Callable[[bool], list[Row]]:
+    """The rows beside their forms without denominators, as they are or with the equations solved."""
+
+    @cache
+    def variant(solve: bool) -> list[Row]:
+        solved = substituted(rows) if solve else rows
+        return variant(False) if solve and solved is rows else _distinct([*solved, *cleared(solved)])
+
+    return variant
 
 
 def _distinct(rows: Iterable[Row]) -> list[Row]:

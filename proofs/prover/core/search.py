@@ -12,16 +12,15 @@ from typing import Protocol
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import ATOMS, negation, normal
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.kernel.terms import FALSE, Term, fresh, implies, make
+from deltaphi.proofs.kernel.terms import COMPARISONS, FALSE, Term, equal, fresh, implies, make
 from deltaphi.proofs.prover import logic
 from deltaphi.proofs.prover.budget import Budget
-from deltaphi.proofs.prover.core import products, triggers
+from deltaphi.proofs.prover.core import bounds, products, triggers
 from deltaphi.proofs.prover.core.atoms import atoms_of, meaning
-from deltaphi.proofs.prover.core.congruence import equal_if_alike, family, likeness
+from deltaphi.proofs.prover.core.congruence import Likeness, equal_if_alike, family, likeness
 from deltaphi.proofs.prover.core.rows import Conflict, Row, absurdity, row_of, terms_of
-from deltaphi.proofs.prover.core.simplex import NOUGHT, Simplex, satisfies
+from deltaphi.proofs.prover.core.simplex import Simplex, satisfies
 
-_LINEAR = (">", ">=", "==")
 _MOST_ROUNDINGS = 6
 _meaning = cache(meaning)
 
@@ -126,25 +125,27 @@ class Search:
         except _Closed as closed:
             return [Fact.of(closed.absurd)]
         named = {variable.value for _, variable in self._chosen}
-        plain = [fact for fact in branch.known.values() if fact.formula.op in (*_LINEAR, "!=")]
+        plain = [fact for fact in branch.known.values() if fact.formula.op in COMPARISONS]
         return [fact for fact in (*plain, *branch.clauses) if named.isdisjoint(fact.formula.symbols)]
 
     def _explore(self, branch: Branch) -> None:
         """Return if the branch stays open, and raise `_Closed` if not."""
         while True:
             self._saturate(branch)
-            choice = self._choose(branch)
-            if choice is not None:
-                literal, distance = choice
-                absurd = self.refute([Fact(literal, distance, partial(rules.assume, literal))], branch)
+            guesses = self._choose(branch)
+            if guesses:
+                facts = [Fact(guess, far, partial(rules.assume, guess)) for guess, far in guesses.items()]
+                absurd = self.refute(facts, branch)
                 if absurd is None:
                     return
-                if literal not in absurd.hypotheses:
+                used = [guess for guess in guesses if guess in absurd.hypotheses]
+                if not used:
                     raise _Closed(absurd)
-                self._waiting = [Fact.of(rules.contradiction(negation(literal), absurd), distance)]
+                self._waiting = [Fact.of(_not_all(used, absurd), min(guesses[guess] for guess in used))]
             elif not self._waiting:
                 self._multiply(branch)
-                return
+                if not self._waiting:
+                    return
 
     def _saturate(self, branch: Branch) -> None:
         """Add everything that follows without splitting."""
@@ -227,22 +228,18 @@ class Search:
     def _probe(self, branch: Branch, clause: Fact) -> None:
         """Learn which parts of a new clause the rows already rule out, such as an index out of its range."""
         for part in clause.formula.args:
-            if part.op in _LINEAR and negation(part) not in branch.known:
-                row = row_of(part, partial(rules.assume, part))
-                if not satisfies(self._simplex.value(row.terms), row.relation):
-                    conflict = self._simplex.refutes(row)
-                    self._close_on(self._simplex.check())
-                    if conflict is not None:
-                        self._learn(
-                            branch, Fact(negation(part), clause.distance, partial(_deny, part, conflict))
-                        )
-                        self._close_on(self._simplex.check())
+            if negation(part) not in branch.known and (conflict := bounds.ruled_out(self._simplex, part)):
+                self._learn(
+                    branch, Fact(negation(part), clause.distance, partial(bounds.deny, part, conflict))
+                )
+                self._close_on(self._simplex.check())
 
     def _instantiate(self, branch: Branch) -> None:
         near = [atom for atom, distance in branch.atoms.items() if distance < self._settings.reach]
         if not branch.universals or branch.matched == (len(branch.universals), len(near)):
             return
         branch.matched = len(branch.universals), len(near)
+        variables = [atom for atom in near if not atom.args and not branch.atoms[atom]]
         for distance in range(self._settings.reach):
             targets: defaultdict[object, list[Term]] = defaultdict(list)
             for atom in near:
@@ -255,32 +252,37 @@ class Search:
                 desperate = not values and not fact.distance and not self._settings.strict
                 if desperate or triggers.is_blind(fact.formula):
                     values += triggers.boundaries(fact.formula)
+                if triggers.is_blind(fact.formula):
+                    values += [atom for atom in variables if atom.integer == fact.formula.value]
                 for value in values:
                     body = triggers.instance(fact.formula, value)
                     if body not in branch.known:
                         self._waiting.append(Fact(body, distance + 1, partial(_specialise, fact, value)))
 
     def _holds(self, formula: Term) -> bool:
-        """Whether the current point meets a formula. It is taken to meet every quantifier."""
+        """Whether the current point meets a formula. It meets no quantifier."""
         if formula.op in ("and", "or"):
             return (all if formula.op == "and" else any)(map(self._holds, formula.args))
         if formula.op in ("forall", "exists"):
-            return True
+            return False
         return satisfies(self._simplex.value(terms_of(formula.args[0])), formula.op)
 
-    def _choose(self, branch: Branch) -> tuple[Term, int] | None:
-        """A formula to split on. With none, either new facts are waiting or the branch is complete."""
-        agreeing = None
+    def _choose(self, branch: Branch) -> dict[Term, int]:
+        """Formulas to try, with their distances. With none, new facts are waiting or the branch is complete.
+
+        That is a part of a clause which the current point breaks, or else a part that it meets of each.
+        """
+        agreeing: dict[Term, int] = {}
         for clause in sorted(branch.clauses, key=lambda clause: clause.distance):
             parts = [part for part in clause.formula.args if negation(part) not in branch.known]
-            met = [part for part in parts if self._holds(part)]
-            if not met:
-                return parts[0], clause.distance
-            agreeing = agreeing or (met[0], clause.distance)
+            met = next(filter(self._holds, parts), None)
+            if met is None:
+                return {parts[0]: clause.distance}
+            agreeing.setdefault(met, clause.distance)
         self._round(branch)
         if not self._waiting:
             self._identify(branch)
-        return None if self._waiting else agreeing
+        return {} if self._waiting else agreeing
 
     def _round(self, branch: Branch) -> None:
         """Rule out a fractional value of an integer atom."""
@@ -299,37 +301,42 @@ class Search:
         for atom in branch.atoms:
             families[family(atom)].append(atom)
         families.pop(None, None)
-        value = cache(lambda term: self._simplex.value(terms_of(term)))
-        for atoms in families.values():
-            for first, second in combinations(atoms, 2):
-                alike = likeness(first, second) or likeness(second, first)
-                if alike and all(value(left) == value(right) for _, left, right in alike.holes):
-                    theorem = _equal_if_alike(alike)
-                    if normal(theorem.conclusion) not in branch.known:
-                        self._state(theorem, max(branch.atoms[first], branch.atoms[second]))
+        values = {atom: self._simplex.value(terms_of(atom)) for atom in branch.atoms}
+        pairs = [pair for atoms in families.values() for pair in combinations(atoms, 2)]
+        agreeing = [
+            (first, second, alike)
+            for first, second in pairs
+            if (alike := likeness(first, second) or likeness(second, first))
+            and all(self._holds(normal(equal(left, right))) for _, left, right in alike.holes)
+        ]
+        for first, second, alike in agreeing:
+            # Atoms that happen to be equal already matter only to products, and only if they must be.
+            if values[first] != values[second] or (self._settings.effort and self._forced(alike)):
+                theorem = _equal_if_alike(alike)
+                if normal(theorem.conclusion) not in branch.known:
+                    self._state(theorem, max(branch.atoms[first], branch.atoms[second]))
+
+    def _forced(self, alike: Likeness) -> bool:
+        rows = (bounds.fixed(self._simplex, left - right) for _, left, right in alike.holes)
+        return all(row is not None for row in rows)
 
     def _multiply(self, branch: Branch) -> None:
-        factors = [ATOMS[serial] for serial in products.factors(branch.rows)]
-        if self._settings.effort and factors:
+        """Look for a contradiction among products, unless a factor should first be split on."""
+        factors = [ATOMS[serial] for serial in products.factors(branch.rows)] if self._settings.effort else []
+        values = {atom: row for atom in factors if (row := bounds.fixed(self._simplex, atom)) is not None}
+        varying = [atom for atom in factors if atom not in values]
+        for atom in varying:
+            for split in bounds.few_values(self._simplex, atom) if atom.integer else ():
+                if normal(split.conclusion) not in branch.known:
+                    self._state(split, branch.atoms[atom])
+        if factors and not self._waiting:
             divisors = [atom.args[1] for atom in branch.atoms if atom.op == "/"]
-            signs = [row for term in (*factors, *divisors) if (row := self._sign(term)) is not None]
-            absurd = products.refute([*signs, *branch.rows], self._settings.effort, self._budget)
+            signs = [row for term in (*varying, *divisors) if (row := bounds.sign(self._simplex, term))]
+            rows = [*values.values(), *signs, *branch.rows]
+            near = {atom.serial for atom, distance in branch.atoms.items() if not distance}
+            absurd = products.refute(rows, near, self._settings.effort, self._budget)
             if absurd is not None:
                 raise _Closed(absurd)
-
-    def _sign(self, term: Term) -> Row | None:
-        """The sign of a term, if the rows fix it."""
-        self._simplex.check()
-        value = self._simplex.value(terms_of(term))
-        options = [term > 0, term >= 0] if value > NOUGHT else [term < 0, term <= 0]
-        for option in [term >= 0, term <= 0] if value == NOUGHT else options:
-            opposite = negation(option)
-            if opposite.op in _LINEAR:
-                conflict = self._simplex.refutes(row_of(opposite, partial(rules.assume, opposite)))
-                if conflict is not None:
-                    sign = normal(option)
-                    return Row(terms_of(sign.args[0]), sign.op, partial(_deny, opposite, conflict))
-        return None
 
 
 _equal_if_alike = cache(equal_if_alike)
@@ -343,8 +350,11 @@ def _specialise(fact: Fact, value: Term) -> Theorem:
     return rules.specialise(fact.proof if fact.proof.conclusion.op == "forall" else fact.theorem, value)
 
 
-def _deny(literal: Term, conflict: Conflict) -> Theorem:
-    return rules.contradiction(negation(literal), absurdity(conflict))
+def _not_all(guesses: list[Term], absurd: Theorem) -> Theorem:
+    together = rules.assume(make("and", *guesses))
+    for position in range(len(guesses) if len(guesses) > 1 else 0):
+        absurd = rules.cut(rules.conjunct(together, position), absurd)
+    return rules.contradiction(negation(together.conclusion), absurd)
 
 
 def _resolve(clause: Fact, denied: list[Fact], last: Term) -> Theorem:

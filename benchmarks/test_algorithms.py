@@ -1,6 +1,8 @@
 """Our whole process, reading included, against the plain `Fraction` loop alone. Both must give one cost."""
 
+import csv
 import json
+from decimal import Decimal
 from fractions import Fraction
 from heapq import heappop, heappush
 from random import Random
@@ -14,7 +16,6 @@ from deltaphi.reference import (
     load_algorithm,
     parse_rational,
     run,
-    write_instance,
 )
 
 ROUNDS = 3
@@ -89,36 +90,40 @@ def plain_weighted_majority(instance):
     return mistakes
 
 
-RACES = {
-    "srpt": (
-        "SRPT, 200,000 jobs at load 1",
-        lambda: random_jobs(200_000, 1),
-        "heap of Fractions",
-        plain_srpt,
-        3,
-    ),
-    "round-robin": (
-        "Round robin, 5,000 jobs at load 2",
-        lambda: random_jobs(5_000, 2),
-        "heap of Fractions on a work clock",
-        plain_round_robin,
-        15,
-    ),
-    "weighted-majority": (
-        "Weighted majority, 50 experts, 5,000 steps",
-        lambda: random_votes(5_000),
-        "Fraction weights",
-        plain_weighted_majority,
-        40,
-    ),
+def write_csv(path, instance):
+    if isinstance(instance, FlowTimeInstance):
+        pairs = zip(instance.release_ticks, instance.size_ticks, strict=True)
+        rows = [("release", "size"), *((Decimal(a).scaleb(-2), Decimal(b).scaleb(-2)) for a, b in pairs)]
+    else:
+        header = [*(f"expert{index}" for index in range(instance.experts)), "outcome"]
+        rows = [
+            header,
+            *((*row, truth) for row, truth in zip(instance.predictions, instance.outcomes, strict=True)),
+        ]
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+
+
+BASELINES = {
+    "srpt": ("heap of Fractions", plain_srpt, "3×"),
+    "round-robin": ("heap of Fractions on a work clock", plain_round_robin, "15×"),
+    "weighted-majority": ("Fraction weights", plain_weighted_majority, "40×"),
 }
 
 
-@pytest.mark.parametrize("name", RACES)
-def test_against_the_plain_loop(name, benchmark, command, timed, row, tmp_path):
-    work, make, baseline, plain, target = RACES[name]
-    instance, path = make(), tmp_path / "instance.json"
-    write_instance(path, instance)
+@pytest.mark.parametrize(
+    ("name", "work", "make"),
+    [
+        ("srpt", "SRPT, 200,000 jobs at load 2", lambda: random_jobs(200_000, 2)),
+        ("srpt", "SRPT, 200,000 jobs at load 1", lambda: random_jobs(200_000, 1)),
+        ("round-robin", "Round robin, 5,000 jobs at load 2", lambda: random_jobs(5_000, 2)),
+        ("weighted-majority", "Weighted majority, 50 experts, 5,000 steps", lambda: random_votes(5_000)),
+    ],
+)
+def test_against_the_plain_loop(name, work, make, benchmark, command, timed, row, tmp_path):
+    baseline, plain, target = BASELINES[name]
+    instance, path = make(), tmp_path / "instance.csv"
+    write_csv(path, instance)
     if isinstance(instance, FlowTimeInstance):
         instance = list(zip(instance.releases, instance.sizes, strict=True))
     expected, theirs = timed(lambda: plain(instance))
@@ -127,7 +132,7 @@ def test_against_the_plain_loop(name, benchmark, command, timed, row, tmp_path):
         lambda: runs.append(timed(lambda: command("run", name, path, "--no-audit", "--json"))), rounds=ROUNDS
     )
     assert parse_rational(json.loads(runs[0][0])["cost"]["lower"]) == expected
-    row(work, baseline, theirs, min(seconds for _, seconds in runs), f"{target}×")
+    row(work, baseline, theirs, min(seconds for _, seconds in runs), target)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The `deltaphi` command: its subcommands, and how errors become exit codes."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -55,8 +56,13 @@ app.command(cls=ConformCommand)(conform)
 
 def main() -> None:
     """Run the command line."""
+    # Imports and instances make many objects that live to the end; frequent collections only slow them.
+    gc.set_threshold(50_000)
     try:
         app(prog_name="deltaphi")
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(Exit.BAD_INPUT)
+    finally:
+        # This spares the collections at exit a walk over every object.
+        gc.freeze()

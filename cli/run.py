@@ -20,6 +20,7 @@ from deltaphi.cli.options import (
     UnitCosts,
 )
 from deltaphi.cli.output import Exit, JsonFlag, print_json, progress
+from deltaphi.cli.port import PortOption, played_by
 from deltaphi.cli.reading import (
     FileArgument,
     FormatOption,
@@ -52,6 +53,7 @@ def run(
     timeout: Annotated[
         float | None, typer.Option("--timeout", metavar="S", help="Seconds to spend on the optimum.")
     ] = None,
+    port: PortOption = None,
     format: FormatOption = None,
     machines: MachinesOption = None,
     outcome: OutcomeOption = None,
@@ -95,7 +97,7 @@ def run(
         options = ReadOptions(format, machines, outcome, yes, missing)
         instance = read_instance(file, options, INSTANCE_TYPES[player.problem])
         try:
-            with progress(f"{player.name}, step") as report:
+            with played_by(port, player) as player, progress(f"{player.name}, step") as report:
                 result = running.run(
                     player, instance, with_optimum=not no_audit, timeout=timeout, progress=report
                 )
@@ -119,6 +121,7 @@ def _as_json(result: "Run", with_decisions: bool) -> dict[str, object]:
         "cost": _quantity(result.cost),
         "optimum": _quantity(result.optimum.value if result.optimum else None),
         "ratio": _quantity(result.ratio),
+        "regret": _quantity(result.regret),
         "rounded": result.rounded,
         "too_small": result.too_small,
         "skipped": result.skipped,
@@ -163,12 +166,14 @@ def _as_lines(result: "Run", with_decisions: bool) -> list[str]:
     if result.optimum is not None:
         rows["optimum"] = _whole(result.optimum.value)
     if result.ratio is not None:
-        rows["ratio"] = _whole(result.ratio) if len(str(result.ratio)) < 12 else _decimal(result.ratio)
+        rows["ratio"] = _brief(result.ratio)
+    if result.regret is not None:
+        rows["regret"] = _brief(result.regret)
     if result.rounded and result.cost is not None:
         rows["rounded"] = (
             "yes: the algorithm rounded its numbers up, and the cost is exact for that run"
             if result.cost.is_exact
-            else "yes: the cost is known to within 1e-30, and every decision is exact"
+            else "yes: the cost is enclosed between two rationals, and every decision is exact"
         )
     if result.skipped:
         rows["skipped"] = f"{result.skipped:,} of the logged jobs, of unknown size"
@@ -189,7 +194,6 @@ def _whole(value: "Enclosure") -> str:
     return f"{text} ({decimal})" if len(text) <= 40 else f"about {decimal}, exactly {text}"
 
 
-def _decimal(value: "Enclosure") -> str:
-    from deltaphi.reference.numbers import format_decimal
-
-    return f"about {format_decimal(value.lower)}" if value.is_exact else str(value)
+def _brief(value: "Enclosure") -> str:
+    text = str(value)
+    return text if "about" in text else _whole(value)

@@ -13,6 +13,8 @@ from deltaphi.reference.numbers.rounding import SMALL_BITS
 
 MAX_SETS = 10_000_000
 
+_VOTES = frozenset({0, 1})
+
 
 class FlowTimeInstance:
     """Jobs for one machine: job j arrives at `releases[j]` and needs `sizes[j]` of work.
@@ -222,9 +224,13 @@ def _element(members: tuple[int, ...], sets: int, index: int) -> tuple[int, ...]
 
 
 def _bits(values: tuple[Any, ...], field: str, step: int) -> tuple[int, ...]:
-    if values.count(0) + values.count(1) != len(values):
+    if not _VOTES.issuperset(values):
         raise InstanceError("a vote must be 0 or 1", field, step)
-    return values if set(map(type, values)) == {int} else tuple(map(int, values))
+    try:
+        # The quickest way to turn True into 1.
+        return tuple(bytes(values))
+    except TypeError:
+        return tuple(map(int, values))
 
 
 def _width(rows: Sequence[Sized], width: int | None, field: str, columns: str) -> int:

@@ -64,6 +64,14 @@ class Run:
         return self.cost / self.optimum.value
 
     @property
+    def regret(self) -> Enclosure | None:
+        """Cost less the best expert's, for the two expert problems."""
+        learning = isinstance(self.instance, ExpertsInstance | LossesInstance)
+        if not learning or self.cost is None or self.optimum is None:
+            return None
+        return self.cost - self.optimum.value
+
+    @property
     def skipped(self) -> int:
         """How many logged jobs were left out because their size is unknown."""
         return len(self.instance.skipped) if isinstance(self.instance, FlowTimeInstance) else 0

@@ -18,22 +18,20 @@ class PowerWeights:
         self.exponents = [0] * count
         self._factor = factor
         self._top, self._bottom = factor.as_integer_ratio()
-        # Entry k is below 2^_TABLE_BITS · factor^k by at most k.
+        # Entry k is below 2^_TABLE_BITS · factor^k by at most k. There is one for every possible gap.
         self._table = [1 << _TABLE_BITS]
 
     def shrink(self, chosen: Sequence[bool]) -> None:
         """Multiply each chosen weight by the factor."""
         self.exponents = list(map(add, self.exponents, chosen))
+        self._table.append(self._table[-1] * self._top // self._bottom)
 
     def at_least_half(self, chosen: Sequence[int]) -> bool:
         """Whether the chosen weights make up at least half of the total."""
         table, lead = self._table, min(self.exponents)
-        widest_gap = max(self.exponents) - lead
-        while len(table) <= widest_gap:
-            table.append(table[-1] * self._top // self._bottom)
         estimates = [table[exponent - lead] for exponent in self.exponents]
         margin = 2 * sum(compress(estimates, chosen)) - sum(estimates)
-        if abs(margin) > widest_gap * len(estimates):
+        if abs(margin) > len(table) * len(estimates):
             return margin > 0
         return self._exact_margin(chosen) >= 0
 

@@ -9,7 +9,7 @@ from deltaphi.reference.numbers.enclosure import Enclosure
 SMALL_BITS = 4096
 """Numbers are exact while their denominators have at most this many bits."""
 
-EXACT_LIMIT_BITS = 2**18
+EXACT_LIMIT_BITS = 2**19
 """Where a run that may not round gives up."""
 
 _ENCLOSURE_BITS = 192

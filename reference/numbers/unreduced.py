@@ -121,7 +121,8 @@ class _LowestTerms:
 
 def reduce(value: Exact, divisor: int = 1) -> Fraction:
     """The value over `divisor`, in lowest terms."""
-    numerator, denominator = value.numerator, value.denominator * divisor
+    numerator = value.numerator
+    denominator: _Integer = value.denominator * divisor
     if type(denominator) is int:
         return Fraction(int(numerator), denominator)
     shared = denominator.gcd(numerator)

@@ -32,6 +32,11 @@ def test_votes_are_integers_and_no_audit_skips_the_optimum(run):
     assert (report["decisions"], report["optimum"]) == ([1, 0], None)
 
 
+def test_regret_is_shown_where_a_negative_optimum_gives_no_ratio(run):
+    report = json.loads(run("multiplicative-weights", {"losses": [[-1, 1, 1]]}, "--json").stdout)
+    assert (report["ratio"], report["regret"]["lower"]) == (None, "4/3")
+
+
 def test_a_logged_job_of_unknown_size_is_counted_and_has_no_decision(run):
     log = "".join(f"{job} 0 0 {size}" + " -1" * 14 + "\n" for job, size in enumerate([2, -1, 1], 1))
     report = json.loads(run("srpt", log, "--json", "--decisions", name="log.swf").stdout)

@@ -138,5 +138,5 @@ def test_a_long_run_is_enclosed_narrowly_and_says_so_unless_it_must_be_exact():
 
 
 def test_an_exact_run_stops_at_the_stated_size():
-    with pytest.raises(InputError, match=r"step \d+: .* 262,144 bits"):
-        run(load_algorithm("multiplicative-weights", exact=True), LossesInstance(long_losses(20, 20_000)))
+    with pytest.raises(InputError, match=r"step \d+: .* 524,288 bits"):
+        run(load_algorithm("multiplicative-weights", exact=True), LossesInstance(long_losses(3, 300_000)))

@@ -42,7 +42,8 @@ def test_exact_sum_adds(values):
 )
 def test_a_vote_of_powers_is_exact_near_a_tie(experts, factor):
     weights = PowerWeights(len(experts), factor)
-    weights.exponents = [exponent for exponent, _ in experts]
+    for step in range(max(experts)[0]):
+        weights.shrink([step < exponent for exponent, _ in experts])
     margin = sum(factor**exponent * (1 if vote else -1) for exponent, vote in experts)
     assert weights.at_least_half([vote for _, vote in experts]) == (margin >= 0)
 

@@ -108,7 +108,8 @@ def _powers(base: Fraction, terms: Sequence[tuple[Fraction | int, Fraction | int
         rest = Fraction(exponent) - whole
         gathered[rest] = gathered.get(rest, Fraction(0)) + coefficient * base**whole
     magnitude = max(
-        Fraction(1), *(abs(coefficient) * base ** floor(exponent) for coefficient, exponent in terms)
+        Fraction(1),
+        *(abs(Fraction(coefficient)) * base ** floor(exponent) for coefficient, exponent in terms),
     )
     gathered = {rest: coefficient for rest, coefficient in sorted(gathered.items()) if coefficient}
     if not any(gathered):

@@ -1,4 +1,4 @@
-// Three algorithms as they are often first written, in doubles. It shows what --tolerance does and does not excuse.
+// Three algorithms in doubles, to show what --tolerance does and does not excuse.
 //
 //   deltaphi conform --tolerance 1e-9 -- node examples/javascript/doubles.mjs
 
@@ -43,7 +43,8 @@ function weightedMajority({ size, options }) {
       return { vote: side(1) >= side(0) ? 1 : 0 };
     },
     outcome({ outcome }) {
-      weights = weights.map((weight, i) => (last[i] === outcome ? weight : weight * (1 - number(options.epsilon))));
+      const factor = 1 - number(options.epsilon);
+      weights = weights.map((weight, i) => (last[i] === outcome ? weight : weight * factor));
       return {};
     },
   };

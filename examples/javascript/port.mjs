@@ -229,8 +229,9 @@ function softmaxGreedy({ size, options }) {
 // Experts. Only proportions matter, so the weights are integers.
 
 const weightOf = (vote, weights, predictions) => total(weights.filter((_, i) => predictions[i] === vote));
-const majority = (weights, predictions) =>
-  weightOf(1, weights, predictions) >= weightOf(0, weights, predictions) ? 1 : 0;
+const majority = (weights, predictions) => ({
+  vote: weightOf(1, weights, predictions) >= weightOf(0, weights, predictions) ? 1 : 0,
+});
 
 /** Weights in proportion to weights[i] · (1 − rate · losses[i]). */
 function shrink(weights, rate, losses) {
@@ -239,7 +240,7 @@ function shrink(weights, rate, losses) {
   return weights.map((weight, i) => weight * (factors[i] / shared));
 }
 
-const mistakes = (predictions, outcome) => predictions.map((vote) => (vote === outcome ? ZERO : ONE));
+const penalty = (rate) => (weights, erred) => shrink(weights, rate, erred.map((flag) => (flag ? ONE : ZERO)));
 
 function pick(weights, draw) {
   const mark = draw.top * total(weights);
@@ -254,71 +255,47 @@ function odds(weights, exact) {
   return { weights: weights.map((weight) => String(weight >> excess)), shortfall: weights.length };
 }
 
-function halving({ size }) {
-  let perfect = Array(size).fill(1n);
-  let last;
-  return {
-    advice({ predictions }) {
-      last = predictions;
-      return { vote: majority(perfect, predictions) };
-    },
-    outcome({ outcome }) {
-      perfect = perfect.map((flag, i) => (last[i] === outcome ? flag : 0n));
-      return perfect.includes(1n) ? {} : { unsuitable: "the last perfect expert erred" };
-    },
-  };
-}
-
-function weightedMajority({ size, options }) {
-  const epsilon = parse(options.epsilon);
-  let weights = Array(size).fill(1n);
-  let last;
-  return {
-    advice({ predictions }) {
-      last = predictions;
-      return { vote: majority(weights, predictions) };
-    },
-    outcome({ outcome }) {
-      weights = shrink(weights, epsilon, mistakes(last, outcome));
-      return {};
-    },
-  };
-}
-
-function adaptiveWeightedMajority({ size }) {
-  let weights = Array(size).fill(1n);
-  let last;
-  return {
-    advice({ predictions }) {
-      last = predictions;
-      return { vote: majority(weights, predictions) };
-    },
-    outcome({ outcome }) {
-      const before = total(weights);
-      const halved = weights.map((weight, i) => last[i] !== outcome && BigInt(4 * size) * weight >= before);
-      weights = weights.map((weight, i) => (halved[i] ? weight : 2n * weight));
-      const lightest = smallest(weights);
-      weights = weights.map((weight) => weight / lightest);
-      return {};
-    },
-  };
-}
-
-function randomizedWeightedMajority({ size, options, exact }) {
-  const epsilon = parse(options.epsilon);
+/** A rule that decides on the weights and the advice, and then updates the weights by who erred. */
+function voter(size, decide, update) {
   let weights = Array(size).fill(1n);
   let last;
   return {
     advice({ predictions, draw }) {
       last = predictions;
-      const sides = [0, 1].map((vote) => weightOf(vote, weights, predictions));
-      return { vote: predictions[pick(weights, parse(draw))], ...odds(sides, exact) };
+      return decide(weights, predictions, draw);
     },
     outcome({ outcome }) {
-      weights = shrink(weights, epsilon, mistakes(last, outcome));
-      return {};
+      const erred = last.map((vote) => vote !== outcome);
+      weights = update(weights, erred);
+      return weights.some((weight) => weight > 0n) ? {} : { unsuitable: "the last perfect expert erred" };
     },
   };
+}
+
+function halving({ size }) {
+  return voter(size, majority, (weights, erred) => weights.map((weight, i) => (erred[i] ? 0n : weight)));
+}
+
+function weightedMajority({ size, options }) {
+  return voter(size, majority, penalty(parse(options.epsilon)));
+}
+
+function adaptiveWeightedMajority({ size }) {
+  return voter(size, majority, (weights, erred) => {
+    const before = total(weights);
+    const halved = weights.map((weight, i) => erred[i] && BigInt(4 * size) * weight >= before);
+    const updated = penalty(HALF)(weights, halved);
+    const lightest = smallest(updated);
+    return updated.map((weight) => weight / lightest);
+  });
+}
+
+function randomizedWeightedMajority({ size, options, exact }) {
+  function sample(weights, predictions, draw) {
+    const sides = [0, 1].map((vote) => weightOf(vote, weights, predictions));
+    return { vote: predictions[pick(weights, parse(draw))], ...odds(sides, exact) };
+  }
+  return voter(size, sample, penalty(parse(options.epsilon)));
 }
 
 function multiplicativeWeights({ size, options, exact }) {

@@ -57,10 +57,7 @@ def test_a_failure_is_shrunk(edited):
 
 
 def test_random_cases_catch_a_fault_that_the_vectors_miss(edited):
-    with edited(
-        "return { vote: majority(perfect, predictions) };",
-        "return { vote: size === 1 ? 1 : majority(perfect, predictions) };",
-    ) as port:
+    with edited("vote: weightOf(1,", "vote: weights.length === 1 || weightOf(1,") as port:
         assert conform(port, ["halving"], examples=0).passed
         assert failure_of(port, "halving").case.name.startswith("random-")
 

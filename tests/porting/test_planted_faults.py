@@ -2,38 +2,25 @@ import pytest
 
 from deltaphi.porting import SPECIFIED, Status, conform
 
-MAJORITY_VOTE = """  const epsilon = parse(options.epsilon);
-  let weights = Array(size).fill(1n);
-  let last;
-  return {
-    advice({ predictions }) {
-      last = predictions;
-      return { vote: majority(weights, predictions) };
-    },
-    outcome({ outcome }) {
-      weights = shrink(weights, epsilon, mistakes(last, outcome));"""
-DOUBLES = """  const factor = 1 - Number(parse(options.epsilon).top) / Number(parse(options.epsilon).bottom);
-  let weights = Array(size).fill(1);
-  let last;
-  const side = (vote) => weights.reduce((a, weight, i) => a + weight * (last[i] === vote), 0);
-  return {
-    advice({ predictions }) {
-      last = predictions;
-      return { vote: +(side(1) >= side(0)) };
-    },
-    outcome({ outcome }) {
-      weights = weights.map((weight, i) => (last[i] === outcome ? weight : weight * factor));"""
-# The outcome is not known yet, so the early update can only use the one before.
-EARLY_UPDATE = """  const epsilon = parse(options.epsilon);
-  let weights = Array(size).fill(1n);
-  let known = 1;
-  return {
-    advice({ predictions }) {
-      weights = shrink(weights, epsilon, mistakes(predictions, known));
-      return { vote: majority(weights, predictions) };
-    },
-    outcome({ outcome }) {
-      known = outcome;"""
+WEIGHTED = "voter(size, majority, penalty(parse(options.epsilon)))"
+DOUBLES = """voter(
+  size,
+  (weights, votes) => {
+    const side = (vote) => weights.reduce((sum, weight, i) => sum + Number(weight) * (votes[i] === vote), 0);
+    return { vote: +(side(1) >= side(0)) };
+  },
+  (weights, erred) => {
+    const { top, bottom } = ONE.minus(parse(options.epsilon));
+    return weights.map((weight, i) => Number(weight) * (erred[i] ? Number(top) / Number(bottom) : 1));
+  },
+)"""
+# The outcome is not known yet, so an update before the prediction can only use the one before.
+EARLY_UPDATE = (
+    "last = predictions;",
+    "weights = update(weights, predictions.map((vote) => vote !== (last ?? 1)));",
+    "const erred = last.map((vote) => vote !== outcome);\n      weights = update(weights, erred);",
+    "last = outcome;",
+)
 TIE_IS_YES = "predictions) >= weightOf(0"
 FLOOR_TEST = "BigInt(4 * size) * weight >= before"
 ROUND_UP = "ceilDivide(product, bottom)"
@@ -66,14 +53,14 @@ FAULTS = {
     },
     "halving": {
         "flipped tie": (TIE_IS_YES, "predictions) > weightOf(0"),
-        "experts come back": ("outcome ? flag : 0n", "outcome ? 1n : 0n"),
-        "no last expert": ("perfect.includes(1n) ?", "true ?"),
+        "experts come back": ("erred[i] ? 0n : weight", "erred[i] ? 0n : 1n"),
+        "no last expert": ("weights.some((weight) => weight > 0n) ?", "true ?"),
     },
     "weighted-majority": {
         "flipped tie": (TIE_IS_YES, "predictions) > weightOf(0"),
-        "doubles for weights": (MAJORITY_VOTE, DOUBLES),
-        "update before the prediction": (MAJORITY_VOTE, EARLY_UPDATE),
-        "always halves": (MAJORITY_VOTE, MAJORITY_VOTE.replace("parse(options.epsilon)", "HALF")),
+        "doubles for weights": (WEIGHTED, DOUBLES),
+        "update before the prediction": EARLY_UPDATE,
+        "always halves": (WEIGHTED, WEIGHTED.replace("parse(options.epsilon)", "HALF")),
     },
     "adaptive-weighted-majority": {
         "no floor": (FLOOR_TEST, "true"),

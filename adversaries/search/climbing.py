@@ -44,7 +44,7 @@ def space_for(algorithm: Algorithm, size: int, events: int | None = None) -> Spa
         case Problem.FLOW_TIME:
             return Jobs(size)
         case Problem.SET_COVER | Problem.COVERING_LP:
-            return Elements(size, events or 3 * size)
+            return Elements(size, events or 4 * size)
         case Problem.LOAD_BALANCING:
             return Placements(size, events or 2 * size, target_of(algorithm))
         case Problem.EXPERTS:

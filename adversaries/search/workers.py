@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from threading import get_ident
 from typing import Any
 
 from deltaphi.adversaries.search.climbing import Climb, Summit, run_climb
@@ -52,6 +53,8 @@ def cluster_workers(algorithm: Algorithm, address: str, deliver: Deliver) -> Ite
     except ImportError:
         raise InputError("a cluster needs Dask: install deltaphi with the extra [cluster]") from None
 
+    if not address.strip():
+        raise InputError("the cluster's address is empty; it looks like tcp://HOST:8786")
     parcel = _pack(algorithm, _with_user_code)
     try:
         client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
@@ -63,22 +66,21 @@ def cluster_workers(algorithm: Algorithm, address: str, deliver: Deliver) -> Ite
     def finish(future: Any) -> None:
         running.discard(future)
         try:
-            deliver(future.result())
+            with _watching(address):
+                deliver(Summit() if isinstance(future.exception(), KilledWorker) else future.result())
         except InputError as error:
             deliver(error)
-        except KilledWorker:
-            deliver(Summit())
-        except BaseException as error:
-            deliver(ClusterError(f"the cluster at {address} failed: {type(error).__name__}: {error}"))
 
     def start(climb: Climb) -> None:
-        future = client.submit(_work, parcel, climb, pure=False)
+        with _watching(address):
+            future = client.submit(_work, parcel, climb, pure=False)
         running.add(future)
         future.add_done_callback(finish)
 
     def count() -> int:
-        # One climb waits in the queue when there is no worker yet.
-        return max(1, client.scheduler_info().get("total_threads", 0))
+        # Threads would only take turns, so each worker gets one climb. With no worker, one climb waits.
+        with _watching(address):
+            return max(1, len(client.nthreads()))
 
     with client:
         yield Workers(start, count)
@@ -86,6 +88,16 @@ def cluster_workers(algorithm: Algorithm, address: str, deliver: Deliver) -> Ite
 
 class ClusterError(InputError):
     """The scheduler was lost, or its workers cannot run a climb."""
+
+
+@contextmanager
+def _watching(address: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise ClusterError(f"the cluster at {address} failed: {type(error).__name__}: {error}") from error
 
 
 def _cores() -> int:
@@ -123,11 +135,12 @@ def _prepare_process() -> None:
     sys.stdout = sys.stderr
 
 
-@lru_cache(maxsize=1)
-def _unpack(parcel: bytes) -> Algorithm:
+@lru_cache(maxsize=16)
+def _unpack(parcel: bytes, thread: int) -> Algorithm:
+    """Once for each thread, since an algorithm that is played by a port owns a process."""
     algorithm: Algorithm = pickle.loads(parcel)
     return algorithm
 
 
 def _work(parcel: bytes, climb: Climb) -> Summit:
-    return run_climb(_unpack(parcel), climb)
+    return run_climb(_unpack(parcel, get_ident()), climb)

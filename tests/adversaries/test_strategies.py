@@ -1,7 +1,7 @@
 from itertools import pairwise
 
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from deltaphi.adversaries import strategies
@@ -15,6 +15,8 @@ from deltaphi.reference.instances import (
 )
 from deltaphi.reference.registry import ALGORITHMS, load_algorithm
 from deltaphi.reference.running import play
+
+SHRINKING = settings(phases=[Phase.generate, Phase.shrink])
 
 
 @pytest.mark.parametrize(
@@ -32,14 +34,14 @@ from deltaphi.reference.running import play
     ],
 )
 def test_instances_shrink_to_the_smallest_case(strategy, condition, smallest):
-    assert find(strategy, condition, settings=settings()) == smallest
+    assert find(strategy, condition, settings=SHRINKING) == smallest
 
 
 def test_schedules_idle_and_preempt():
     def idles_inside_a_job(schedule):
         return any(before.job == after.job for before, after in pairwise(schedule.pieces))
 
-    assert len(find(strategies.schedules(), idles_inside_a_job, settings=settings()).jobs) == 1
+    assert len(find(strategies.schedules(), idles_inside_a_job, settings=SHRINKING).jobs) == 1
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)

@@ -5,12 +5,16 @@ from collections.abc import Sequence
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.kernel.terms import Term
+from deltaphi.proofs.kernel.terms import Term, subterms
 from deltaphi.proofs.prover import algebra, analysis, core
+from deltaphi.proofs.prover.analysis.integers import by_induction, power_steps
+from deltaphi.proofs.prover.analysis.relaxation import is_plain, literals
 from deltaphi.proofs.prover.analysis.shapes import transcendental
 from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.logic import either
 
-_LINEAR_SECONDS, _PRODUCT_SECONDS = 0.3, 0.1
+_LINEAR_SECONDS, _QUICK_SECONDS = 0.3, 0.05
+_MOST_DISJUNCTIONS = 3
 
 
 def prove(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | None:
@@ -27,14 +31,65 @@ def prove(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | Non
         premise, conclusion = goal.args
         theorem = prove([*facts, rules.assume(premise)], conclusion, budget)
         return theorem and rules.discharge(premise, theorem)
+    facts = literals([*facts, *power_steps(goal, *[fact.conclusion for fact in facts])])
+    return (
+        _directly(facts, goal, budget)
+        or _by_cases(facts, goal, budget)
+        or by_induction(facts, goal, lambda known, wanted: _directly(known, wanted, budget))
+    )
+
+
+def open_subgoal(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Term | None:
+    """For a goal that `prove` fails on: a part of it, simplified, that a user could try to prove apart."""
+    if goal.op != "and":
+        return analysis.open_subgoal(facts, goal, budget)
+    for part in goal.args[:-1]:
+        if prove(facts, part, budget.part(budget.left / 2)) is None:
+            return open_subgoal(facts, part, budget)
+    return open_subgoal(facts, goal.args[-1], budget) if goal.args else None
+
+
+def _directly(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | None:
+    if budget.left <= 0:
+        return None
     if theorem := core.prove(facts, goal, budget.part(_LINEAR_SECONDS), 0):
         return theorem
-    if any(transcendental(normal(formula)) for formula in (goal, *[fact.conclusion for fact in facts])):
-        return analysis.prove(facts, goal, budget.part(0.85 * budget.left)) or algebra.prove(
-            facts, goal, budget
+    known = {atom for fact in facts for atom in transcendental(normal(fact.conclusion))}
+    wanted = transcendental(normal(goal))
+    if not known and not wanted:
+        return (
+            algebra.prove(facts, goal, budget.part(_QUICK_SECONDS), 1)
+            or core.prove(facts, goal, budget.part(_QUICK_SECONDS), 1)
+            or algebra.prove(facts, goal, budget.part(0.75 * budget.left))
+            or analysis.prove(facts, goal, budget)
         )
+    # Where the facts hold every function of the goal, it may follow whatever those functions are.
     return (
-        core.prove(facts, goal, budget.part(_PRODUCT_SECONDS), 1)
-        or algebra.prove(facts, goal, budget.part(0.75 * budget.left))
-        or analysis.prove(facts, goal, budget)
+        (algebra.prove(facts, goal, budget.part(_QUICK_SECONDS), 1) if known.issuperset(wanted) else None)
+        or analysis.prove(facts, goal, budget.part(0.9 * budget.left))
+        or core.prove(facts, goal, budget.part(_LINEAR_SECONDS), 2)
+        or algebra.prove(facts, goal, budget.part(0.5 * budget.left))
     )
+
+
+def _by_cases(facts: list[Theorem], goal: Term, budget: Budget) -> Theorem | None:
+    """Split a disjunction among the facts, since analysis reads only comparisons."""
+    if not any(transcendental(normal(formula)) for formula in (goal, *[fact.conclusion for fact in facts])):
+        return None
+    splits = [fact for fact in facts if fact.conclusion.op == "or" and _is_worth_splitting(fact, goal)]
+    if not 0 < len(splits) <= _MOST_DISJUNCTIONS:
+        return None
+    others, branches = [fact for fact in facts if fact is not splits[0]], []
+    for option in splits[0].conclusion.args:
+        narrowed = literals([*others, rules.assume(option)])
+        if (theorem := _directly(narrowed, goal, budget) or _by_cases(narrowed, goal, budget)) is None:
+            return None
+        branches.append(theorem)
+    return either(splits[0], splits[0].conclusion.args, branches)
+
+
+def _is_worth_splitting(fact: Theorem, goal: Term) -> bool:
+    """Not a lemma, and not the condition for a real power to be defined, which tests for a whole exponent."""
+    formula = fact.conclusion
+    related = bool(formula.symbols & goal.symbols) and bool(fact.hypotheses)
+    return related and is_plain(formula) and all(part.op != "floor" for part in subterms(formula))

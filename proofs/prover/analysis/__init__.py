@@ -1,75 +1,71 @@
 """The prover for claims with exponentials, logarithms and real powers."""
 
 from collections.abc import Sequence
-from math import floor
+from contextlib import suppress
 
 from flint import ctx
 
 from deltaphi.proofs.kernel import rules
-from deltaphi.proofs.kernel.normal import normal
+from deltaphi.proofs.kernel.normal import negation, normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term
 from deltaphi.proofs.prover.analysis.goals import Goal
+from deltaphi.proofs.prover.analysis.integers import gap
 from deltaphi.proofs.prover.analysis.methods import methods_for
-from deltaphi.proofs.prover.analysis.relaxation import Relaxation, is_plain
-from deltaphi.proofs.prover.analysis.samples import PRECISION, rational
+from deltaphi.proofs.prover.analysis.phrasing import readable_implication
+from deltaphi.proofs.prover.analysis.relaxation import Relaxation, is_plain, literals
+from deltaphi.proofs.prover.analysis.samples import PRECISION
 from deltaphi.proofs.prover.analysis.search import Search
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
-from deltaphi.proofs.prover.logic import parts, restated
 
 _ALLOWANCES = (3, 5, 7, 9, 12, 16, 22)
-_MOST_INTEGER_SPLITS = 40
-_LARGEST_SPLIT = 10**6
+_MOST_GAPS = 40
 
 
 def prove(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | None:
     """The goal from those facts that are comparisons, or None."""
+    if is_plain(normal(goal)):
+        with suppress(OutOfTime), ctx.workprec(PRECISION):
+            return _prove(Search(methods_for, budget), _relevant(facts, goal), goal, _MOST_GAPS)
+    return None
+
+
+def open_subgoal(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Term:
+    """What the search reduces an unproved goal to, with the cases that it has split off as premises."""
     if not is_plain(normal(goal)):
-        return None
-    literals = [part for fact in facts for part in parts(restated(fact, normal(fact.conclusion)))]
-    comparisons = [fact for fact in literals if fact.conclusion.op in COMPARISONS]
-    try:
-        with ctx.workprec(PRECISION):
-            return _prove(
-                Search(methods_for, budget), _connected(comparisons, goal), goal, _MOST_INTEGER_SPLITS
-            )
-    except OutOfTime:
-        return None
+        return goal
+    search, problem = Search(methods_for, budget), Relaxation(_relevant(facts, goal), goal)
+    root = Goal(search.region(problem.facts), normal(problem.goal))
+    with suppress(OutOfTime), ctx.workprec(PRECISION):
+        search.prove(root, _ALLOWANCES[:1])
+    region, formula = search.remainder(root)
+    cases = [problem.original(fact) for fact in region.facts if fact not in root.region.facts]
+    return readable_implication(cases, problem.original(formula))
 
 
-def _connected(facts: list[Theorem], goal: Term) -> list[Theorem]:
-    """The facts that share a symbol with the goal, or with such a fact. All of them if the goal is `false`."""
+def _relevant(facts: Sequence[Theorem], goal: Term) -> list[Theorem]:
+    """The comparisons that share a symbol with the goal, or with such a one. For `false`, all of them."""
+    comparisons = [fact for fact in literals(facts) if fact.conclusion.op in COMPARISONS]
     reached, kept = set(goal.symbols), list[Theorem]()
-    while new := [fact for fact in facts if fact not in kept and reached & fact.conclusion.symbols]:
+    while new := [fact for fact in comparisons if fact not in kept and reached & fact.conclusion.symbols]:
         kept += new
         reached.update(*[fact.conclusion.symbols for fact in new])
-    return kept if normal(goal).args else facts
+    return kept if normal(goal).args else comparisons
 
 
-def _prove(search: Search, facts: list[Theorem], goal: Term, splits: int) -> Theorem | None:
+def _prove(search: Search, facts: list[Theorem], goal: Term, gaps: int) -> Theorem | None:
     """Prove the goal for real values, or else cut the gap between two integers in which it fails."""
     search.budget.check()
     problem = Relaxation(facts, goal)
     region = search.region(problem.facts)
-    if region.plausible(problem.goal) or (
-        any(fact.op == "==" for fact in region.facts) and not problem.integers
-    ):
-        theorem = search.prove(Goal(region, problem.goal), _ALLOWANCES)
-        return theorem and problem.restore(theorem)
     samples = region.samples(problem.goal)
     failing = samples.where([not holds for holds in samples.truth(normal(problem.goal), lenient=True)])
-    gaps = [
-        (abs(value), floor(value), integer.serial, integer)
-        for variable, integer in problem.integers.items()
-        for point in failing.columns.get(variable, [])
-        if abs(point) < _LARGEST_SPLIT and not point.contains_integer() and (value := rational(point))
-    ]
-    if not gaps or not splits:
+    if not failing:
+        theorem = search.prove(Goal(region, problem.goal), _ALLOWANCES)
+        return theorem and problem.restore(theorem)
+    condition = gap(failing, problem.integers) if gaps else None
+    if condition is None:
         return None
-    _, below, _, integer = min(gaps, key=lambda gap: gap[:3])
-    proved = []
-    for case in (integer <= below, integer > below):
-        if (theorem := _prove(search, [*facts, rules.assume(case)], goal, splits - 1)) is None:
-            return None
-        proved.append(theorem)
-    return rules.cases(integer <= below, *proved)
+    below = _prove(search, [*facts, rules.assume(condition)], goal, gaps - 1)
+    above = below and _prove(search, [*facts, rules.assume(negation(condition))], goal, gaps - 1)
+    return below and above and rules.cases(condition, below, above)

@@ -199,10 +199,10 @@ def _power(region: Region, atom: Term) -> Law | None:
         return Law(base**simple, lambda: congruent(region.identity(exponent, simple), hole, base**hole))
     if sign := region.show(base > 0):
         return Law(exp(exponent * log(base)), lambda: use(axiom("power", x=base, y=exponent), sign))
-    if region.form(base).scale == 0 and (above := region.show(exponent > 0)):
+    if (nothing := region.show(equal(base, 0))) and (above := region.show(exponent > 0)):
 
         def prove() -> Theorem:
-            zero = congruent(region.identity(base, ZERO), hole, hole**exponent)
+            zero = congruent(nothing, hole, hole**exponent)
             return chained(zero, use(axiom("power-of-zero", y=exponent), above))
 
         return Law(ZERO, prove)

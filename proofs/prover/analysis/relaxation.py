@@ -7,7 +7,7 @@ from math import lcm
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import normal, polynomial
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.kernel.terms import COMPARISONS, Term, fresh, is_variable, rebuild, symbol
+from deltaphi.proofs.kernel.terms import COMPARISONS, Term, fresh, is_variable, rebuild, substitute, symbol
 from deltaphi.proofs.prover.analysis.shapes import atoms
 from deltaphi.proofs.prover.logic import axiom, instance, parts, restated
 
@@ -15,6 +15,11 @@ from deltaphi.proofs.prover.logic import axiom, instance, parts, restated
 def is_plain(formula: Term) -> bool:
     """Whether a formula in normal form has no quantifier outside its terms."""
     return formula.op in COMPARISONS or (formula.op in ("and", "or") and all(map(is_plain, formula.args)))
+
+
+def literals(facts: Sequence[Theorem]) -> list[Theorem]:
+    """The facts in normal form, with their conjunctions taken apart."""
+    return [part for fact in facts for part in parts(restated(fact, normal(fact.conclusion)))]
 
 
 def _is_opaque(term: Term) -> bool:
@@ -73,6 +78,10 @@ class Relaxation:
     def integers(self) -> dict[Term, Term]:
         """The variables that stand for integers, with those."""
         return {variable: term for term, variable in self._names.items() if term.integer}
+
+    def original(self, formula: Term) -> Term:
+        """A formula on the real variables, in the terms that they stand for."""
+        return substitute(formula, {variable: term for term, variable in self._names.items()})
 
     def restore(self, theorem: Theorem) -> Theorem:
         """The original goal from the original facts, given the relaxed goal under the relaxed facts."""

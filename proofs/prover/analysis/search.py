@@ -98,6 +98,25 @@ class Search:
                 return theorem
         return None
 
+    def remainder(self, goal: Goal) -> Goal:
+        """The subgoal that stayed open, following only the moves that narrow the region or keep it."""
+        seen = [goal]
+        while (node := self._nodes.get(seen[-1])) is not None:
+            region = node.goal.region
+            moves = [
+                m
+                for m in node.moves
+                if m.subgoals and (m.final or all(s.region is region for s in m.subgoals))
+            ]
+            parts = [Goal(part.region, normal(part.formula)) for move in moves[:1] for part in move.subgoals]
+            waiting = [
+                p for p in parts if p not in seen and (p not in self._nodes or not self._nodes[p].theorem)
+            ]
+            if not waiting:
+                break
+            seen.append(waiting[0])
+        return seen[-1]
+
     def side_condition(self, region: Region, formula: Term) -> Theorem | None:
         """A formula in normal form that should be easy."""
         return self._solve(Goal(region, formula), _SIDE_ALLOWANCE) if region.plausible(formula) else None

@@ -15,6 +15,7 @@ from deltaphi.proofs.prover.analysis.methods import (
     monotone,
     projection,
     solvers,
+    solving,
     substitution,
     summands,
     tangents,
@@ -25,6 +26,7 @@ from deltaphi.proofs.prover.analysis.search import Method
 _PREPARING: list[tuple[int, Method]] = [
     (0, solvers.linear),
     (0, equations.eliminate),
+    (0, solving.clear_equations),
     (0, projection.project),
 ]
 _INEQUALITY: list[tuple[int, Method]] = [
@@ -36,6 +38,7 @@ _INEQUALITY: list[tuple[int, Method]] = [
     (0, summands.termwise),
     (0, comparisons.exponentials),
     (0, partial(solvers.polynomial, effort=2)),
+    (1, solving.isolate),
     (1, hypotheses.contrapose),
     (1, partial(comparisons.logarithms, nested=False)),
     (1, tangents.tangents),
@@ -50,6 +53,7 @@ _INEQUALITY: list[tuple[int, Method]] = [
     (2, cases.signs),
     (2, partial(monotone.monotone, simpler=False)),
     (3, partial(intervals.turning, simpler=False)),
+    (3, substitution.shifts),
     (3, intervals.boxes),
     (4, partial(solvers.polynomial, effort=algebra.FULL)),
 ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import combinations
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import negation, normal
@@ -10,7 +11,7 @@ from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.laws import branches
 from deltaphi.proofs.prover.analysis.region import Region
 from deltaphi.proofs.prover.analysis.shapes import transcendental, variables
-from deltaphi.proofs.prover.analysis.slopes import slopes, weight
+from deltaphi.proofs.prover.analysis.slopes import Slope, slopes, weight
 
 
 def split(goal: Goal, condition: Term, cost: int) -> Move:
@@ -25,7 +26,7 @@ def _is_open(region: Region, condition: Term) -> bool:
 
 def _piecewise_conditions(region: Region, formula: Term) -> Iterator[Term]:
     powers = transcendental(formula)
-    for part in reversed(list(subterms(formula))):
+    for part in sorted(subterms(formula), key=lambda part: part.size):
         if branches(part) and region.law(part) is None:
             yield normal(branches(part)[0][0])
         elif part.op == "^" and part in powers and region.law(part) is None:
@@ -48,6 +49,13 @@ def _sign_change(region: Region, factor: Term) -> Term | None:
     return None if region.plausible(condition) else condition
 
 
+def _rival_ends(region: Region, slope: Slope) -> list[Term]:
+    """Conditions that tell which of two bounds on the same side of the variable is the nearer."""
+    pairs = combinations(region.bounds(slope.variable), 2)
+    gaps = [first.term - second.term for first, second in pairs if first.direction == second.direction]
+    return [gap >= 0 for gap in gaps if not region.samples(gap).sign(gap)][-1:]
+
+
 def signs(goal: Goal) -> Moves:
     """Split where a divisor or a factor of a derivative changes sign.
 
@@ -61,6 +69,7 @@ def signs(goal: Goal) -> Moves:
         if several and not any(condition is not None for condition in dividing):
             factors = [factor for factor, times in region.form(slope.rate).factors if times % 2]
             changing = [factor for factor in factors if not region.samples(factor).sign(factor)]
+            conditions += _rival_ends(region, slope)
             conditions += [factor >= 0 for factor in sorted(changing, key=weight)[:1]]
     conditions += [
         fact.args[0] > 0

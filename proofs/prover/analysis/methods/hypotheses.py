@@ -36,7 +36,7 @@ def _logarithms(region: Region, fact: Term) -> Iterator[Theorem]:
     """The logarithm of a fact that compares two positive products."""
     terms = polynomial(fact.args[0]) if fact.op in (">", ">=", "==") else {}
     larger, smaller = (term_of({m: sign * c for m, c in terms.items() if sign * c > 0}) for sign in (1, -1))
-    if len(terms) == 2 and (signs := [region.show(smaller > 0)])[0] and (above := region.show(larger > 0)):
+    if len(terms) == 2 and region.show(smaller > 0) and region.show(larger > 0):
         lemma = lemmas.log_monotone(fact.op == ">")
         for x, y in [(smaller, larger), (larger, smaller)][: 1 + (fact.op == "==")]:
             yield use(

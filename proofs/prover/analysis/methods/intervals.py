@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import negation
@@ -45,9 +46,9 @@ def _positive_on(goal: Goal, box: Box, precisions: tuple[int, ...]) -> Callable[
 
 def constant(goal: Goal) -> Moves:
     """A positive term without variables."""
-    if not goal.term.symbols and goal.region.search.region([]).plausible(goal.term > 0):
-        if prove := _positive_on(goal, {}, PRECISIONS):
-            yield Move(0, [], prove)
+    hopeful = not goal.term.symbols and goal.region.search.region([]).plausible(goal.term > 0)
+    if hopeful and (prove := _positive_on(goal, {}, PRECISIONS)):
+        yield Move(0, [], prove)
 
 
 def turning(goal: Goal, simpler: bool) -> Moves:
@@ -67,7 +68,7 @@ def _first_turn(goal: Goal, slope: Slope) -> tuple[Fraction, Fraction] | None:
         (x, sign_of(rate)) for x, rate in zip(samples.of(slope.variable), samples.of(slope.rate), strict=True)
     ]
     signed = [point for point in signed if point[1]]
-    for (low, before), (high, after) in zip(signed, signed[1:], strict=False):
+    for (low, before), (high, after) in pairwise(signed):
         if before != after:
             for _ in range(_BISECTIONS):
                 middle = ((low + high) / 2).mid()

@@ -104,7 +104,8 @@ def _shrinking(goal: Goal) -> Iterator[tuple[Term, Term]]:
             :1
         ]
     for atom in functions:
-        yield from [(v, atom) for v in variables(atom) if _absorbs(goal.term, atom, v)][:1]
+        free = [v for v in variables(atom) if not any(b.term.symbols for b in goal.region.bounds(v))]
+        yield from [(v, atom) for v in free if _absorbs(goal.term, atom, v)][:1]
 
 
 def shrink(goal: Goal) -> Moves:
@@ -112,6 +113,14 @@ def shrink(goal: Goal) -> Moves:
     for variable, new in _shrinking(goal):
         if changed := _changed(goal, variable, new):
             yield _move(goal, variable, new, changed, 0)
+
+
+def shifts(goal: Goal) -> Moves:
+    """Take a function's argument in several variables for one of them, so that it stays fixed as others move."""
+    for new in [atom.args[0] for atom in atoms(goal.term) if atom.op == "log" and len(variables(atom)) > 1]:
+        for variable in variables(new)[:1]:
+            if changed := _changed(goal, variable, new):
+                yield _move(goal, variable, new, changed, 2)
 
 
 def limits(goal: Goal) -> Moves:

@@ -25,10 +25,10 @@ def _apart(goal: Goal, parts: list[Term], cost: int) -> Moves:
 
 
 def termwise(goal: Goal) -> Moves:
-    """Each monomial has the right sign, or each coefficient of a product of functions has."""
+    """Each monomial has the right sign, or each group with the same functions or the same variables has."""
     everything = list(atoms(goal.term))
     functions = [atom for atom in everything if atom.op != "symbol" and atom.symbols]
-    for chosen in (everything, functions):
+    for chosen in (everything, functions, [atom for atom in everything if atom.op == "symbol"]):
         yield from _apart(goal, _parts(goal, chosen), 0)
 
 

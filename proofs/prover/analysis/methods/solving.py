@@ -1,0 +1,64 @@
+"""Restating a fact so that it is solved for a variable, which sampling and anchors depend on."""
+
+from functools import partial
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.normal import normal
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import ONE, Term, equal, unequal
+from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
+from deltaphi.proofs.prover.analysis.region import Region
+from deltaphi.proofs.prover.analysis.roots import roots
+from deltaphi.proofs.prover.analysis.shapes import linear_in, positive, product, signed, variables
+
+
+def _is_solved(fact: Term) -> bool:
+    return any(linear_in(fact.args[0], variable) for variable in variables(fact))
+
+
+def _replaced(goal: Goal, fact: Term, better: list[Term]) -> Goal:
+    others = [other for other in goal.region.facts if other is not fact]
+    return Goal(goal.region.search.region([*others, *better]), goal.formula)
+
+
+def clear_equations(goal: Goal) -> Moves:
+    """Replace an equation among the facts by its numerator."""
+    region = goal.region
+    for fact in [fact for fact in region.facts if fact.op == "==" and not _is_solved(fact)]:
+        form = region.form(fact.args[0])
+        top = [factor for factor, times in form.factors if times > 0 and not region.show(unequal(factor, 0))]
+        cleared = normal(equal(product(top), 0))
+        if len(top) == 1 and _is_solved(cleared):
+            build = partial(_cleared, region, fact, top[0])
+            yield Move(0, [_replaced(goal, fact, [cleared])], build, final=True)
+            return
+
+
+def _cleared(region: Region, fact: Term, zero: Term, theorem: Theorem) -> Theorem:
+    multiplier = region.form(zero / fact.args[0]).term
+    same = region.identity(zero, multiplier * fact.args[0])
+    vanishes = rules.arithmetic(equal(zero, 0), [(ONE, [same]), (multiplier, [rules.assume(fact)])])
+    return rules.cut(vanishes, theorem)
+
+
+def isolate(goal: Goal) -> Moves:
+    """Replace an inequality in one variable by the bounds that it implies."""
+    region = goal.region
+    for fact in region.facts:
+        if fact.op in (">", ">=") and len(variables(fact)) == 1 and not _is_solved(fact) and region.samples():
+            (variable,) = variables(fact)
+            ends = [end for end in roots(region, fact.args[0], variable) if region.samples().finite(end)]
+            options = [
+                positive(signed(variable - end, side), fact.op == ">") for end in ends for side in (1, -1)
+            ]
+            bounds = [bound for bound in options if region.plausible(bound)]
+            if bounds and normal(goal.formula) not in map(normal, bounds):
+                subgoals = [_replaced(goal, fact, bounds), *[Goal(region, bound) for bound in bounds]]
+                yield Move(0, subgoals, _cut)
+                return
+
+
+def _cut(theorem: Theorem, *bounds: Theorem) -> Theorem:
+    for bound in bounds:
+        theorem = rules.cut(bound, theorem)
+    return theorem

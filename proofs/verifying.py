@@ -23,7 +23,7 @@ def verify(
     *targets: str | Path,
     timeout: float = 5.0,
     jobs: int | None = None,
-    certificates: Path | None = None,
+    certificates: str | Path | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Verification:
     """Verify the library's theorems and errata of these names, and these files; with none, the library.

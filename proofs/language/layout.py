@@ -5,7 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from deltaphi.proofs.language.scanner import LABEL, normalise
-from deltaphi.proofs.language.source import MAX_FILE_BYTES, MAX_NAME_LENGTH, MAX_STEP_NESTING, Source
+from deltaphi.proofs.language.source import (
+    MAX_BLOCKS,
+    MAX_FILE_BYTES,
+    MAX_LINES,
+    MAX_NAME_LENGTH,
+    MAX_STEP_NESTING,
+    Source,
+)
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import read_text
 
@@ -133,6 +140,9 @@ def split_blocks(text: str, path: Path) -> list[Block]:
     blocks: dict[str, Block] = {}
     for comment, (head, *lines) in groups:
         name = sole_name(source, head)
+        if len(blocks) == MAX_BLOCKS or len(lines) > MAX_LINES:
+            cause = f"the limits are {MAX_BLOCKS:,} blocks in a file and {MAX_LINES:,} lines in a block"
+            raise source.error(head.position, cause)
         if name in blocks:
             raise source.error(head.position, f"line {blocks[name].head.number} already has the name {name}")
         blocks[name] = Block(name, path, source, head, comment, lines)

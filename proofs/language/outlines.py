@@ -6,7 +6,7 @@ from typing import Any
 
 from lark import Token, Tree
 
-from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.limits import Rejected, limited_work
 from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.rules import definition
 from deltaphi.proofs.kernel.terms import Term, body_at, fresh, symbol
@@ -30,7 +30,12 @@ def parse_outlines(text: str, path: Path = Path("<text>")) -> list[Outline]:
 
 def outline_of(block: Block) -> Outline:
     """Parse one block."""
-    return _Reader(block).outline()
+    try:
+        # A few lines of `let` can stand for very large terms, and use them often.
+        with limited_work():
+            return _Reader(block).outline()
+    except Rejected as error:
+        raise block.source.error(block.head.position, str(error)) from None
 
 
 class _Reader:
@@ -77,6 +82,8 @@ class _Reader:
         if len(lines) != (head.keyword == "erratum"):
             cause = "an erratum has one line 'repair THEOREM', and a theorem has none"
             raise self.source.error((lines[-1] if lines else head).position, cause)
+        if lines and (steps := [line for line in self.block.lines if line.keyword in ("step", "obtain")]):
+            raise self.source.error(steps[0].position, "an erratum has no step but its 'show'")
         return sole_name(self.source, lines[0]) if lines else None
 
     def parts(self, start: int, line: Line, form: str) -> list[Any]:

@@ -6,6 +6,8 @@ from deltaphi.reference.errors import InputError
 
 MAX_FILE_BYTES = 1_000_000
 MAX_LENGTH = 20_000  # Characters in a claim, or in a line of a proof file with its continuations.
+MAX_BLOCKS = 2_000
+MAX_LINES = 2_000  # In one block, not counting continuations.
 MAX_NESTING = 64
 MAX_STEP_NESTING = 12
 MAX_DIGITS = 2_000  # Also the largest exponent, as in 1e-2000.

@@ -15,7 +15,7 @@ _MISSING_BACKSLASH = GREEK | {"eps", "pi"}
 _FUNCTION_PARTS = ("ln", "log", "exp", "min", "max", "sin", "cos", "tan")
 
 
-def _sound(name: str) -> str:
+def sound(name: str) -> str:
     """What a name shares with its other spellings: η and eta, x1 and x_1, eps and varepsilon."""
     base, _, rest = name.partition("_")
     letters = base.rstrip("0123456789")
@@ -37,13 +37,13 @@ class Notation:
         self.families = {known.name for known in plain if known.arity}
         self.alone = set(self.plain)  # Names seen where they cannot be a function's.
         self._letters = {"e", *self.plain}
-        self._sounds = {_sound(name): name for name in sorted(self.plain)}
+        self._sounds = {sound(name): name for name in sorted(self.plain)}
         self._words: dict[str, tuple[Source, int]] = {}
         self._applied: dict[str, tuple[Source, int]] = {}
 
     def split(self, source: Source, position: int, run: str) -> list[str]:
         """The names in a run of letters."""
-        if run in self.plain:
+        if run in self.plain or (len(run) > 2 and run in _MISSING_BACKSLASH):
             return [run]
         if run in _MISSING_BACKSLASH or any(part in run for part in _FUNCTION_PARTS):
             cause = f"LaTeX reads {run[:30]} as a product of letters; is a backslash or a space missing?"
@@ -56,7 +56,7 @@ class Notation:
 
     def resolve(self, source: Source, position: int, name: str) -> str:
         """The name under which the other parts know this one."""
-        known = name if name in self.plain else self._sounds.setdefault(_sound(name), name)
+        known = name if name in self.plain else self._sounds.setdefault(sound(name), name)
         if known != name and known not in self.plain:
             raise source.error(position, f"{name} and {known} may be one variable or two; use one, or rename")
         return known

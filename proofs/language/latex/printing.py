@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.statement import is_name
-from deltaphi.proofs.kernel.terms import COMPARISONS, ONE, Symbol, Term, body_at, fresh, number
-from deltaphi.proofs.language.latex.notation import GREEK
+from deltaphi.proofs.kernel.terms import COMPARISONS, ONE, Term, body_at, fresh, number
+from deltaphi.proofs.language.latex.notation import GREEK, sound
 
 # How tightly a form holds together. A big sum may stand wherever nothing follows it in its product.
 _OPEN, _IMPLIES, _OR, _AND, _NOT, _COMPARISON, _SUM, _SIGN, _BIG_SUM, _PRODUCT, _FACTOR, _ATOM = range(12)
@@ -25,10 +25,8 @@ def _round(text: str) -> str:
     return rf"\left({text}\right)"
 
 
-def _letter(name: str) -> str:
-    if name in GREEK or name == "ell":
-        return f"\\{name}"
-    return name if len(name) == 1 and name != "π" else r"\mathit{" + name.replace("_", r"\_") + "}"
+def _verbatim(name: str) -> str:
+    return r"\mathit{" + name.replace("_", r"\_") + "}"
 
 
 class _Printer:
@@ -52,9 +50,9 @@ class _Printer:
             case "number", _:
                 return str(term.value), _ATOM
             case "symbol", ():
-                return self.variable(term.value), _ATOM
+                return self.name(term.value.name), _ATOM
             case "symbol", indices:
-                return f"{_letter(term.value.name)}_{{{self.listed(indices)}}}", _ATOM
+                return self.member(term.value.name, indices), _ATOM
             case op, () if op in _EMPTY:
                 return _EMPTY[op], _ATOM
             case "+", (first, *rest):
@@ -103,15 +101,29 @@ class _Printer:
         joint, tightness = (r" \land ", _AND) if formula.op == "and" else (r" \lor ", _OR)
         return joint.join([at(part, _NOT) for part in parts]), tightness
 
-    def variable(self, variable: Symbol) -> str:
-        """A name, with a star or a numeric subscript where it has one that cannot be taken for an index."""
-        found = re.fullmatch(r"([^_]+)_(star|[0-9]+)", variable.name)
-        families = {known.name for term in self.scope for known in term.symbols if known.arity}
-        if found is None or found[1] in families or _letter(found[1]).endswith("}"):
-            return _letter(variable.name)
-        return (
-            f"{{{_letter(found[1])}^{{*}}}}" if found[2] == "star" else f"{_letter(found[1])}_{{{found[2]}}}"
+    def name(self, name: str) -> str:
+        """A name with its Greek letter, star or numeric subscript, unless that could be taken for another."""
+        base, _, suffix = name.partition("_")
+        letter = f"\\{base}" if base in GREEK or base == "ell" else base
+        others = {known for term in self.scope for known in term.symbols if known.name != name}
+        confusable = any(
+            sound(known.name) == sound(name) or (known.arity and known.name == base) for known in others
         )
+        if confusable or base == "π" or (letter == base and len(base) != 1):
+            return _verbatim(name)
+        if suffix == "star":
+            return f"{{{letter}^{{*}}}}"
+        return letter if name == base else f"{letter}_{{{suffix}}}" if suffix.isdigit() else _verbatim(name)
+
+    def member(self, family: str, indices: tuple[Term, ...]) -> str:
+        # Side by side, as in w_{i j}, two letters could be two indices.
+        listed = [
+            r" \cdot ".join([self.at(part, _ATOM) for part in index.args])
+            if index.op == "*" and all(part.op == "symbol" for part in index.args)
+            else self.at(index, _OPEN)
+            for index in indices
+        ]
+        return f"{_verbatim(family) if '_' in family else self.name(family)}_{{{', '.join(listed)}}}"
 
     def product(self, factors: tuple[Term, ...]) -> tuple[str, int]:
         text, tightness = "", _PRODUCT

@@ -80,6 +80,8 @@ class _Translator:
 
     def formula(self, listed: Iterable[Item]) -> list[Token]:
         items, tokens, last = deque(listed), [], _END
+        while len(items) == 1 and items[0].text == "{":
+            items = deque(items[0].inner)
         while items:
             if items[0].is_operand:
                 tokens += self.product(items, last)
@@ -246,7 +248,7 @@ class _Translator:
         if group.kind == "group" and group.text in (*_BRACKETS, "{"):
             items.popleft()
             argument = self.bracketed(group, group.inner[0].inner if wrapped else group.inner)
-            if _is_mark(_next(items), "^") and (upper or not wrapped):
+            if _is_mark(_next(items), "^") and (upper or not (wrapped or item.text in ("min", "max"))):
                 cause = "this may raise the argument or the function's value; add brackets"
                 raise self.error(items[0], cause)
             upper = upper or self.script(items, "^")

@@ -1,0 +1,2 @@
+# This file is wrong on purpose.
+collect_ignore = ["flipped-step.proof"]

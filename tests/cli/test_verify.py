@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+
+@pytest.fixture
+def proof(tmp_path):
+    def write(text):
+        (tmp_path / "my.proof").write_text(text)
+        return tmp_path / "my.proof"
+
+    return write
+
+
+def test_json_has_every_step_and_erratum(deltaphi, proof):
+    path = proof(
+        "theorem t\ntrust sign: x >= 0\nstep a: x > 0\nshow x > -1\nerratum bad\nrepair t\nshow y > 0"
+    )
+    result = deltaphi("verify", path, "--json")
+    found = json.loads(result.stdout)
+    (theorem,) = found["theorems"]
+    assert result.returncode == 1
+    assert (theorem["name"], theorem["verdict"], theorem["assumptions"]) == ("t", "unknown", ["sign: x >= 0"])
+    assert [(step["name"], step["line"], step["verdict"], step["witness"]) for step in theorem["steps"]] == [
+        ("a", 3, "refuted", {"x": "0"}),
+        ("show", 4, "proved", None),
+    ]
+    assert found["errata"] == [{"name": "bad", "verdict": "refuted", "witness": {"y": "0"}, "repair": "t"}]
+
+
+def test_an_open_step_exits_3(deltaphi, proof):
+    result = deltaphi("verify", proof("theorem t\nshow exp(x) + x^4 > x^3"), "--timeout", "1e-9", "--times")
+    assert result.returncode == 3
+    assert " s  unknown    line 2: show" in result.stdout
+
+
+def test_a_bad_file_exits_2_without_a_traceback(deltaphi, proof):
+    result = deltaphi("verify", path := proof("theorem t\nshow 2x > 0"))
+    assert (result.returncode, result.stdout) == (2, "")
+    assert result.stderr.startswith(f"error: {path}:2:7: expected")
+
+
+def test_recheck_accepts_what_verify_wrote_and_nothing_else(deltaphi, proof, tmp_path):
+    path = proof("theorem t\ngiven x > 2\nshow x > 1")
+    assert deltaphi("verify", path, "--certificates", tmp_path).returncode == 0
+    good, forged = tmp_path / "t.json", tmp_path / "forged.json"
+    forged.write_text(json.dumps(json.loads(good.read_text()) | {"given": []}))
+    accepted = deltaphi("recheck", good)
+    assert (accepted.returncode, accepted.stdout) == (0, "proved: t\n  given x > 2\n  show x > 1\n")
+    rejected = deltaphi("recheck", forged, good, "--json")
+    assert rejected.returncode == 1
+    assert [entry["accepted"] for entry in json.loads(rejected.stdout)["certificates"]] == [False, True]
+    missing = deltaphi("recheck", tmp_path / "missing.json", forged)
+    assert missing.returncode == 2
+    assert "missing.json" in missing.stderr

@@ -1,0 +1,155 @@
+import os
+import time
+from pathlib import Path
+
+import pytest
+
+from deltaphi import proofs
+from deltaphi.proofs import examining, recheck, verify
+from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.prover import scalar
+from deltaphi.reference.errors import InputError
+
+SAMPLE = Path(__file__).parent / "samples" / "version-1.proof"
+needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="only a forked worker inherits the fault")
+
+
+@pytest.fixture
+def verified(tmp_path):
+    def run(text, **options):
+        (tmp_path / "my.proof").write_text(text)
+        return verify(tmp_path / "my.proof", **options)
+
+    return run
+
+
+def verdicts(theorem):
+    return {step.name: step.verdict for step in theorem.steps}
+
+
+def test_every_public_name_can_be_imported():
+    assert [getattr(proofs, name).__name__ for name in proofs.__all__] == proofs.__all__
+
+
+def test_the_stored_sample_is_proved_and_its_certificates_are_accepted(tmp_path):
+    calls = []
+    found = verify(SAMPLE, certificates=tmp_path / "out", progress=lambda *call: calls.append(call))
+    assert found.passed
+    assert calls[-1] == (4, 4)
+    assert [(erratum.verdict, erratum.witness) for erratum in found.errata] == [("refuted", {"x": "0"})]
+    proved = {path.name: recheck(path).statements[-1] for path in (tmp_path / "out").iterdir()}
+    assert proved == {f"{read.name}.json": read.statement for read in proofs.read_outlines(SAMPLE)[:3]}
+
+
+def test_a_name_verifies_that_theorem_alone():
+    assert [(found.name, found.verdict) for found in verify("potential-method").theorems] == [
+        ("potential-method", "proved")
+    ]
+
+
+def test_a_failed_step_gets_its_line_and_a_witness_and_later_steps_are_checked_without_it(verified):
+    found = verified("theorem t\ngiven x >= 0\nstep a: x > 0\nstep b: 1/x != 0\nshow x + 1 > 0")
+    (theorem,) = found.theorems
+    assert [(step.line, step.verdict, step.witness) for step in theorem.steps] == [
+        (3, "refuted", {"x": "0"}),
+        (4, "undefined", {"x": "0"}),
+        (5, "proved", None),
+    ]
+    assert (theorem.verdict, theorem.certificate, found.passed, found.faulty) == (
+        "unknown",
+        None,
+        False,
+        True,
+    )
+
+
+def test_a_nested_step_is_refuted_under_its_local_assumptions(verified):
+    (theorem,) = verified("theorem t\nshow x >= 2 implies x > 0\n  step inner: x > 2").theorems
+    assert theorem.steps[1].name == "show.inner"
+    assert theorem.steps[1].witness == {"x": "2"}
+
+
+def test_a_false_theorem_is_of_no_use_to_one_that_cites_it(verified):
+    found = verified("theorem a\nshow x > 0\ntheorem b\nshow y > 0 by a(x = y)")
+    assert [theorem.verdict for theorem in found.theorems] == ["refuted", "refuted"]
+
+
+@pytest.mark.parametrize("claim", ["x > 5", "false"])
+def test_contradictory_hypotheses_are_vacuous(verified, tmp_path, claim):
+    found = verified(f"theorem t\ngiven x > 1\ngiven x^2 < 1\nshow {claim}", certificates=tmp_path)
+    assert (found.theorems[0].verdict, found.passed, found.faulty) == ("vacuous", False, True)
+    assert recheck(tmp_path / "t.json").text.startswith("vacuous: t")
+
+
+def test_a_proved_theorem_shows_a_point(verified):
+    assert verified("theorem t\ngiven 2*x == 3\nshow x > 0").theorems[0].point == {"x": "3/2"}
+
+
+def test_trust_is_listed_for_every_theorem_that_rests_on_it(verified):
+    text = "theorem a\ntrust sign: x > 0\nshow x >= 0\ntheorem b\nshow 1 >= 0 by a(x = 1)\n"
+    found = verified(text + "theorem c\nshow true by b")
+    assert [theorem.assumptions for theorem in found.theorems] == [
+        ("sign: x > 0",),
+        *[("a/sign: x > 0",)] * 2,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("printed", "repaired", "verdict", "passed"),
+    [
+        ("1/x^2 > 0", "x^2 >= 0", "undefined", True),
+        ("x^2 >= 0", "x^2 >= 0", "proved", False),
+        ("x^2 > 0", "x^2 >= 1", "refuted", False),
+    ],
+)
+def test_an_erratum_must_fail_and_its_repair_must_hold(verified, printed, repaired, verdict, passed):
+    found = verified(f"erratum bad\nrepair good\nshow {printed}\ntheorem good\nshow {repaired}")
+    assert (found.errata[0].verdict, found.passed, found.faulty) == (verdict, passed, not passed)
+
+
+def test_theorems_of_one_name_get_a_certificate_each(verified, tmp_path):
+    verified("theorem t\nshow 1 > 0\ntheorem T\nshow 2 > 0", certificates=tmp_path / "out")
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["T~2.json", "t.json"]
+
+
+@needs_fork
+def test_nothing_is_proved_if_the_kernel_refuses_the_certificate(verified, monkeypatch):
+    def refuse(_):
+        raise Rejected("no")
+
+    monkeypatch.setattr(examining, "certify", refuse)
+    found = verified("theorem t\nstep a: 1 > 0\nshow 2 > 0")
+    assert (found.theorems[0].verdict, found.passed, found.faulty) == ("unknown", False, False)
+    assert verdicts(found.theorems[0]) == {"a": "unknown", "show": "unknown"}
+
+
+@needs_fork
+@pytest.mark.parametrize(
+    ("fault", "stuck", "other"),
+    [
+        (lambda: time.sleep(1000), "a", "show"),
+        (lambda: os._exit(1), "show", "a"),
+        (lambda: 1 / 0, "a", "show"),
+    ],
+    ids=["hang", "death", "exception"],
+)
+def test_a_step_that_overruns_or_crashes_is_stopped_and_the_rest_go_on(
+    verified, monkeypatch, fault, stuck, other
+):
+    def prove(facts, goal, budget, honest=scalar.prove):
+        return fault() if "hard" in repr(goal) else honest(facts, goal, budget)
+
+    monkeypatch.setattr(scalar, "prove", prove)
+    claims = {stuck: "hard^2 >= 0", other: "1 > 0"}
+    found = verified(
+        f"theorem t\nstep a: {claims['a']}\nshow {claims['show']}\ntheorem u\nshow true", timeout=0.1
+    )
+    assert [theorem.verdict for theorem in found.theorems] == ["unknown", "proved"]
+    assert verdicts(found.theorems[0]) == {stuck: "unknown", other: "proved"}
+    assert any(step.note.startswith("stopped: ") for step in found.theorems[0].steps)
+
+
+@pytest.mark.parametrize("options", [{"timeout": 0}, {"timeout": float("nan")}, {"jobs": 0}])
+def test_a_senseless_limit_is_refused(options):
+    with pytest.raises(InputError, match="must be"):
+        verify("potential-method", **options)

@@ -10,7 +10,7 @@ from deltaphi.proofs.kernel.terms import COMPARISONS, Term, equal, make, symbol
 from deltaphi.proofs.prover.algebra.context import Attempt, Context
 from deltaphi.proofs.prover.algebra.facts import Fact, Ring
 from deltaphi.proofs.prover.algebra.polynomials import Poly
-from deltaphi.proofs.prover.algebra.roots import from_squares
+from deltaphi.proofs.prover.algebra.roots import from_powers
 from deltaphi.proofs.prover.logic import TRUTH, axiom, congruent, parts, use
 
 INTERPRETED = ("/", "sqrt", "abs", "min", "max", "floor", "ceil")
@@ -115,7 +115,7 @@ def _root(context: Context, atom: Term, effort: int) -> Context:
         Fact(root**2 - radicand, "==", lambda: law()[1]),
     )
     if sign.strict:
-        size = from_squares(ring, size, ring.zero, ring.total((1, [square]), (1, [sign])))
+        size = from_powers(ring, size, ring.zero, ring.total((1, [square]), (1, [sign])))
     context = context.given(size)
     value = ring.one
     for factor in root_factors(atom):
@@ -128,8 +128,8 @@ def _root(context: Context, atom: Term, effort: int) -> Context:
             gap = root**2 - radicand * value**2
             known = context.prove(gap - square.poly), context.prove(square.poly - gap)
             if product and known[0] and known[1]:
-                above = from_squares(ring, size, product.poly, ring.total((1, [known[0]]), (1, [square])))
-                below = from_squares(ring, product, root, ring.total((1, [known[1]]), (-1, [square])))
+                above = from_powers(ring, size, product.poly, ring.total((1, [known[0]]), (1, [square])))
+                below = from_powers(ring, product, root, ring.total((1, [known[1]]), (-1, [square])))
                 if not (above.strict or below.strict):
                     square = ring.equality(above, below)
     return context.given(square)

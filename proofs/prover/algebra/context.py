@@ -17,7 +17,7 @@ from deltaphi.proofs.prover.algebra.polynomials import (
     pseudo_divide,
     variables,
 )
-from deltaphi.proofs.prover.algebra.sampling import Samples
+from deltaphi.proofs.prover.algebra.sampling import FEW_POINTS, POINTS, Samples
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 
 HOPELESS = 1000  # More effort than is ever spent.
@@ -103,6 +103,7 @@ class Context:
         self.projections: dict[int, Context] = {}
         self._known: dict[str, Fact] = dict(parent._known) if parent else {}
         self.plain = Plain(self.ring, facts).prove
+        self._false: set[tuple[str, bool]] = set()
         self._bounds: dict[int, tuple[list[Bound], list[Bound]]] = {}
 
     def prove(self, poly: Poly, strict: bool = False, effort: int = 0) -> Fact | None:
@@ -122,23 +123,29 @@ class Context:
         return found
 
     def _search(self, key: str, goal: Goal) -> Fact | None:
-        if (narrower := self.search.narrow(self, goal.poly)) is not self:
-            return narrower.prove(*goal)
         failures, problem = self.search.failures, (self._signature, key, goal.strict)
         while (effort := failures.get(problem, -1) + 1) <= goal.effort:
-            failures[problem] = effort  # Noted in advance, so that no method can go round in a circle.
-            failed = False
+            failures[problem] = HOPELESS  # For now, so that no method can go round in a circle.
+            failed = effort - 1
             try:
-                if effort == 1 and self.samples.refute(goal.poly, goal.strict):
-                    self.abandon(goal)
-                for method in self.search.methods:
-                    wanted = effort in method.efforts and failures[problem] != HOPELESS
-                    if wanted and (found := self._run(method, goal._replace(effort=effort))):
-                        return found
-                failed = True
+                if found := self._try_methods(goal._replace(effort=effort)):
+                    return found
+                failed = HOPELESS if (key, goal.strict) in self._false else effort
             finally:
-                if not failed:
-                    failures[problem] = effort - 1
+                failures[problem] = failed
+        return None
+
+    def _try_methods(self, goal: Goal) -> Fact | None:
+        if (narrower := self.search.narrow(self, goal.poly)) is not self:
+            return narrower.prove(*goal)
+        # A curved domain makes even the cheap methods costly enough to deserve a glance at some points.
+        curved = any(len(fact.variables) > 1 and fact.poly.total_degree() > 1 for fact in self.facts)
+        if self.samples.refute(goal.poly, goal.strict, POINTS if goal.effort else FEW_POINTS * curved):
+            self.abandon(goal)
+            return None
+        for method in self.search.methods:
+            if goal.effort in method.efforts and (found := self._run(method, goal)):
+                return found
         return None
 
     @cached_property
@@ -162,7 +169,7 @@ class Context:
 
     def abandon(self, goal: Goal) -> None:
         """Note that a goal is false."""
-        self.search.failures[self._signature, str(goal.poly), goal.strict] = HOPELESS
+        self._false.add((str(goal.poly), goal.strict))
 
     def sign(self, poly: Poly, strict: bool = False, effort: int = 0) -> Fact | None:
         """A fact about the polynomial or its negative."""
@@ -278,6 +285,13 @@ class Context:
         ring, poly = self.ring, equation.poly
         if poly.is_zero():
             return self
+        for side in (poly, -poly) if len(poly) > 1 else ():
+            terms = [self.plain(poly.context().term(value, powers), False) for powers, value in side.terms()]
+            signed = [term for term in terms if term]
+            if len(signed) == len(terms):
+                # No term is negative, so each is zero.
+                rests = [[(1, [other]) for other in signed if other is not term] for term in signed]
+                return self.given(*[ring.total((-side / poly, [equation]), *rest) for rest in rests])
         factors = poly.factor()[1]
         linear = poly.total_degree() == 1  # Solving it will show any conflict.
         signs = [(None if linear else self.sign(factor, True), factor, power) for factor, power in factors]

@@ -28,7 +28,7 @@ METHODS = (
     Method(by_roots_on_line, (0,)),
     Method(by_products, (1,), 0.1),
     Method(by_squaring, (0, 1, 2), 0.3),
-    Method(by_discriminant, (1,), 0.1),
+    Method(by_discriminant, (0, 1), 0.1),
     Method(by_subdivision, (2,), 0.15),
     Method(_by_squares, (3,)),
     Method(by_squaring, (3, 4)),

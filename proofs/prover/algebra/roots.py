@@ -1,5 +1,7 @@
 """Using equations that cannot be solved for a variable: taking remainders, and squaring roots away."""
 
+from math import comb
+
 from deltaphi.proofs.prover.algebra.context import Context, Goal, Solved
 from deltaphi.proofs.prover.algebra.facts import Fact, Ring
 from deltaphi.proofs.prover.algebra.polynomials import Poly, coefficients, degree, variables
@@ -18,46 +20,57 @@ def root_of(context: Context, variable: int) -> Solved | None:
     return None
 
 
-def from_squares(ring: Ring, larger: Fact, smaller: Poly, squares: Fact) -> Fact:
-    """From `x >= 0` and the sign of `x^2 - y^2`, that of `x - y`."""
-    denial = ring.deny(larger.poly - smaller, squares.strict)
-    absurd = ring.derive(ring.zero, [(1, [denial, denial]), (2, [larger, denial]), (1, [squares])])
-    return ring.refute(larger.poly - smaller, squares.strict, absurd)
+def from_powers(ring: Ring, larger: Fact, smaller: Poly, powers: Fact, times: int = 2) -> Fact:
+    """From `x >= 0` and the sign of `x^n - y^n`, that of `x - y`."""
+    excess = ring.deny(larger.poly - smaller, powers.strict)
+    binomial = [(comb(times, k), [excess] * k + [larger] * (times - k)) for k in range(1, times + 1)]
+    absurd = ring.derive(ring.zero, [*binomial, (1, [powers])])
+    return ring.refute(larger.poly - smaller, powers.strict, absurd)
+
+
+def reducer(context: Context, poly: Poly) -> Solved | None:
+    """An equation by which a polynomial has a smaller remainder."""
+    roots = (root_of(context, variable) for variable in reversed(variables(poly)))
+    return next(
+        (r for r in roots if r and degree(poly, r.variable) >= degree(r.equation.poly, r.variable)), None
+    )
 
 
 def by_squaring(context: Context, goal: Goal) -> Fact | None:
-    """Write the goal as `a + b*root`, and compare the squares of the two parts."""
-    ring, (poly, strict, effort) = context.ring, goal
-    roots = [root for variable in reversed(variables(poly)) if (root := root_of(context, variable))]
-    for root in roots:
-        if degree(poly, root.variable) >= degree(root.equation.poly, root.variable):
-            return root.prove(context, goal)
-    if not roots or degree(roots[0].equation.poly, roots[0].variable) != 2:
+    """Write the goal as `a + b*root`, and compare the powers of the two parts that have no root."""
+    if root := reducer(context, goal.poly):
+        return root.prove(context, goal)
+    roots = [root for variable in reversed(variables(goal.poly)) if (root := root_of(context, variable))]
+    if not roots or degree(goal.poly, roots[0].variable) != 1:
         return None
     variable, equation, _ = root = roots[0]
-    # The root of the discriminant, scaled so that it is the variable itself if the equation has no linear term.
-    _, middle, lead = coefficients(equation.poly, variable)
-    shift, inexact = divmod(middle, 2 * lead)
-    if not inexact.is_zero():
+    _, *between, lead = coefficients(equation.poly, variable)
+    # A quadratic's linear term is shifted away. Other equations must have none between the first and last.
+    shift, inexact = divmod(between[0], 2 * lead) if len(between) == 1 else (0 * lead, 0 * lead)
+    if not inexact.is_zero() or (len(between) != 1 and not all(part.is_zero() for part in between)):
         return None
-    radical, factor = ring.generators[variable] + shift, poly.derivative(variable)
+    radical, factor = context.ring.generators[variable] + shift, goal.poly.derivative(variable)
     for part in (radical, factor):
-        if not context.sign(part, False, min(effort, 1)):
+        if not context.sign(part, False, min(goal.effort, 1)):
             return context.split(part, False, goal)
-    irrational = radical * factor
-    rational = poly - irrational
-    larger = context.prove(irrational, False, min(effort, 1))
-    if larger and (
-        rest := context.prove(rational, strict and not context.prove(irrational, True), min(effort, 1))
-    ):
-        return ring.derive(poly, [(1, [context.prove(irrational, True) or larger]), (1, [rest])])
-    if larger and not context.prove(-rational):
-        squares = root.prove(context, Goal(irrational**2 - rational**2, strict, min(effort, 1)))
-        if not squares:
-            return context.split(-rational, not strict, goal)
-    larger = larger or context.prove(rational, False, effort)
+    return _compare_parts(context, goal, root, radical * factor)
+
+
+def _compare_parts(context: Context, goal: Goal, root: Solved, irrational: Poly) -> Fact | None:
+    ring, (poly, strict, effort) = context.ring, goal
+    rational, quick, times = poly - irrational, min(effort, 1), degree(root.equation.poly, root.variable)
+
+    def by_powers(larger: Fact, level: int) -> Fact | None:
+        smaller = larger.poly - poly
+        powers = root.prove(context, Goal(larger.poly**times - smaller**times, strict, level))
+        return powers and from_powers(ring, larger, smaller, powers, times)
+
+    larger = context.prove(irrational, True) or context.prove(irrational, False, quick)
     if not larger:
-        return None
-    smaller = larger.poly - poly
-    squares = root.prove(context, Goal(larger.poly**2 - smaller**2, strict, effort))
-    return from_squares(ring, larger, smaller, squares) if squares else None
+        larger = context.prove(rational, False, effort)
+        return larger and by_powers(larger, effort)
+    if rest := context.prove(rational, strict and not larger.strict, quick):
+        return ring.derive(poly, [(1, [larger]), (1, [rest])])
+    if context.prove(-rational):
+        return by_powers(larger, effort)
+    return by_powers(larger, quick) or context.split(-rational, not strict, goal)

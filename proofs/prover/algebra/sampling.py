@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from flint import ctx, fmpq, fmpq_poly
 from deltaphi.proofs.prover.algebra.facts import Fact, Ring
 from deltaphi.proofs.prover.algebra.polynomials import Poly, constant_term, degree, dense, interval
 
-POINTS, DRAWS = 32, 96
+FEW_POINTS, POINTS, DRAWS = 4, 32, 96
 ROOT_BITS = 400
 ROUNDING = fmpq(1, 2**130)  # What a value may be off by, where a coordinate stands for an irrational root.
 STEPS = [fmpq(n) for n in (0, 0, 1, 1, 1, 2, 3, 5, 12, 100, 10**4)] + [
@@ -68,11 +69,11 @@ class Samples:
                 self._found.append(point)
             yield self._found[position]
 
-    def refute(self, poly: Poly, strict: bool) -> bool:
-        """Whether an inequality fails at one of the points."""
+    def refute(self, poly: Poly, strict: bool, points: int = POINTS) -> bool:
+        """Whether an inequality fails at one of the first points."""
         return any(
             not holds(">" if strict and exact else ">=", poly(*values), 0 if exact else ROUNDING)
-            for values, exact in self
+            for values, exact in islice(self, points)
         )
 
     def _generate(self) -> Iterator[Point]:

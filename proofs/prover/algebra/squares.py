@@ -11,10 +11,11 @@ from deltaphi.proofs.prover.algebra.context import Context, Goal
 from deltaphi.proofs.prover.algebra.facts import Fact, Summand
 from deltaphi.proofs.prover.algebra.gram import Block, decompose
 from deltaphi.proofs.prover.algebra.polynomials import Poly, is_homogeneous
+from deltaphi.proofs.prover.algebra.roots import reducer
 from deltaphi.proofs.prover.algebra.sampling import holds
 from deltaphi.proofs.prover.budget import Budget
 
-MOST_UNKNOWNS = 3000
+ENTRIES_AT_EFFORT = {3: 1500, 4: 6000}  # Of all the Gram matrices.
 MOST_MONOMIALS = 1500
 MOST_FACTORS = 4
 _THREADS = ThreadpoolController()
@@ -24,14 +25,12 @@ def by_squares(context: Context, goal: Goal) -> Fact | None:
     """At the goal's own degree first. More effort raises the degree, or multiplies the goal by a sum."""
     ring, (poly, strict, effort) = context.ring, goal
     facts, present = context.about(poly)
-    if not present:
+    if not present or reducer(context, poly):
         return None
     least = max(poly.total_degree(), min([fact.poly.total_degree() for fact in facts], default=0), 2)
     most = max([least, *[fact.poly.total_degree() for fact in facts]])
-    for top in (
-        sorted({least, most, most + most % 2}) if effort == 3 else range(most + 1 + most % 2, most + 3)
-    ):
-        if found := _sum_of_squares(context, poly, strict, facts, present, top):
+    for top in sorted({least, most, most + most % 2}) if effort == 3 else range(most, most + 3):
+        if found := _sum_of_squares(context, goal, top):
             return found
     if effort == 3 or poly.is_constant():
         return None
@@ -41,7 +40,7 @@ def by_squares(context: Context, goal: Goal) -> Fact | None:
     parts += [] if is_homogeneous(poly) else [ring.total((1, []))]
     multiplier = ring.total(*[(1, [part]) for part in parts])
     scaled, inside = poly * multiplier.poly, ring.assume(multiplier.poly, True)
-    found = _sum_of_squares(context, scaled, strict, facts, present, scaled.total_degree())
+    found = _sum_of_squares(context, Goal(scaled, strict, effort), scaled.total_degree())
     if not found or multiplier.strict:
         return found and ring.derive(poly, [(1, [found])], [multiplier])
     # Where the multiplier vanishes, each of its parts does.
@@ -51,10 +50,10 @@ def by_squares(context: Context, goal: Goal) -> Fact | None:
     return rest and ring.cases(inside, ring.derive(poly, [(1, [found])], [inside]), rest)
 
 
-def _sum_of_squares(
-    context: Context, poly: Poly, strict: bool, facts: list[Fact], present: list[int], top: int
-) -> Fact | None:
-    ring, equations = context.ring, [fact for fact in facts if fact.equation]
+def _sum_of_squares(context: Context, goal: Goal, top: int) -> Fact | None:
+    ring, (poly, strict, effort) = context.ring, goal
+    facts, present = context.about(poly)
+    equations = [fact for fact in facts if fact.equation]
 
     def divide(rest: Poly) -> tuple[list[Summand], Poly]:
         multiples: list[Summand] = []
@@ -69,7 +68,7 @@ def _sum_of_squares(
         blocks = _pruned(poly, blocks, context.search.budget)
     for zero in _zeros(context, poly, facts, present):
         blocks = [_vanishing(block, zero) for block in blocks]
-    if sum(len(block.basis) ** 2 for block in blocks) > 2 * MOST_UNKNOWNS:
+    if sum(len(block.basis) ** 2 for block in blocks) > ENTRIES_AT_EFFORT[effort]:
         return None
     # The matrices are small, and threads that wait for a busy core would use up the budget.
     with _THREADS.limit(limits=1):

@@ -52,13 +52,20 @@ def numbers(cells: Sequence[str], place: Place) -> Sequence[Rational]:
 
 def scaled_numbers(cells: Sequence[str], place: Place) -> tuple[Sequence[Rational], int]:
     """Read numbers as numerators and one denominator, so that decimals need no fraction each."""
+    fixed = len(cells[0].partition(".")[2]) if cells else 0
+    if 0 < fixed <= 40 and _all_match(re.compile(rf"(?:-?[0-9]{{1,99}}+\.[0-9]{{{fixed}}},)*+"), cells):
+        # A log written with a fixed number of places needs no scaling cell by cell.
+        return list(_without_points(cells)), 10**fixed
     if any("." in cell for cell in cells) and _all_match(_DECIMALS, cells):
         places = [len(cell.partition(".")[2]) for cell in cells]
         most = max(places)
         factors = [10 ** (most - count) for count in range(most + 1)]
-        digits = map(int, ",".join(cells).replace(".", "").split(","))
-        return list(map(mul, digits, map(factors.__getitem__, places))), 10**most
+        return list(map(mul, _without_points(cells), map(factors.__getitem__, places))), 10**most
     return numbers(cells, place), 1
+
+
+def _without_points(cells: Sequence[str]) -> Iterator[int]:
+    return map(int, ",".join(cells).replace(".", "").split(","))
 
 
 def jobs_from_text(releases: Sequence[str], sizes: Sequence[str], place: Place) -> FlowTimeInstance:

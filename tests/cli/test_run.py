@@ -26,6 +26,14 @@ def test_json_gives_rationals_as_strings_and_quantities_as_two_ends(run):
     assert report["decisions"] == ["5/2", "2"]
 
 
+@pytest.mark.parametrize("rows", ["0.00,1.50\n2.25,10.00", "0.00,1.5\n2.25,10", "0.0,1.50\n2.25,10.000"])
+def test_decimals_are_exact_with_a_fixed_or_a_varying_number_of_places(run, rows):
+    report = json.loads(
+        run("srpt", f"release,size\n{rows}\n", "--json", "--decisions", name="jobs.csv").stdout
+    )
+    assert report["decisions"] == ["3/2", "49/4"]
+
+
 def test_votes_are_integers_and_no_audit_skips_the_optimum(run):
     votes = {"predictions": [[1, 0], [1, 0]], "outcomes": [0, 0]}
     report = json.loads(run("weighted-majority", votes, "--json", "--decisions", "--no-audit").stdout)

@@ -139,4 +139,7 @@ def test_a_long_run_is_enclosed_narrowly_and_says_so_unless_it_must_be_exact():
 
 def test_an_exact_run_stops_at_the_stated_size():
     with pytest.raises(InputError, match=r"step \d+: .* 524,288 bits"):
-        run(load_algorithm("multiplicative-weights", exact=True), LossesInstance(long_losses(3, 300_000)))
+        run(
+            load_algorithm("multiplicative-weights", exact=True),
+            LossesInstance([[Fraction(1, 2**300_000), 0]] * 3),
+        )

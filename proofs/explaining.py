@@ -6,23 +6,34 @@ from collections.abc import Iterator, Sequence
 from decimal import ROUND_DOWN, Context
 from fractions import Fraction
 from functools import cache
+from itertools import count
 
-from deltaphi.proofs.certificates import premises
-from deltaphi.proofs.kernel.calculus import derivative
+from deltaphi.proofs.certificates import derivation, premises
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.axioms import AXIOMS
+from deltaphi.proofs.kernel.calculus import derivative, expand
 from deltaphi.proofs.kernel.certificate import THEOREM, _Reader
 from deltaphi.proofs.kernel.normal import constant, normal, polynomial
 from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.statement import Statement, assumption
 from deltaphi.proofs.kernel.terms import FALSE, ONE, TRUE, ZERO, Term
+from deltaphi.proofs.prover import core
 from deltaphi.proofs.prover.analysis import lemmas
 from deltaphi.proofs.prover.analysis.derived import is_strict, side
 from deltaphi.proofs.prover.analysis.phrasing import readable, readable_product
-from deltaphi.proofs.prover.analysis.shapes import total, transcendental
+from deltaphi.proofs.prover.analysis.relaxation import literals
+from deltaphi.proofs.prover.analysis.shapes import atoms, log, total, transcendental
+from deltaphi.proofs.prover.budget import Budget
 
 MOST_LINES = 40
 _DEPTH_OF_CHOICE = 8  # The inferences that lie between the mean value theorem and what is drawn from it.
+_SMALL_LEMMA = 30  # Inferences.
+
 Summands = Sequence[tuple[Term, Sequence[Theorem]]]
+_Step = tuple[
+    Sequence[Theorem | Iterator[str]], Iterator[str]
+]  # What comes first, and the lines of a theorem.
 
 
 def explain(certificate: str) -> list[str]:
@@ -44,6 +55,7 @@ def explain(certificate: str) -> list[str]:
 def _reasons() -> dict[Term, str]:
     """The lemmas that a paper would name."""
     reasons = {
+        AXIOMS["square"]: "as a square",
         lemmas.log_tangent().conclusion: "since log(u) <= u - 1",
         lemmas.exp_taylor(1).conclusion: "since 1 + u <= exp(u)",
     }
@@ -81,34 +93,42 @@ def _source(theorem: Theorem) -> Theorem:
 
 
 def _factors(term: Term) -> list[tuple[Term, int]]:
-    if term.op == "*":
-        return [factor for argument in term.args for factor in _factors(argument)]
-    whole = term.op == "^" and term.args[1].op == "number" and term.args[1].integer
-    return [(term.args[0], int(term.args[1].value))] if whole else [(term, 1)]
+    match term.op, term.args:
+        case "*", factors:
+            return [found for factor in factors for found in _factors(factor)]
+        case "/", (top, bottom):
+            return _factors(top) + [(factor, -times) for factor, times in _factors(bottom)]
+        case "neg", (inner,) if inner.op == "/":
+            return _factors(inner.args[0] / -inner.args[1])
+        case "^", (base, exponent) if exponent.op == "number" and exponent.integer:
+            return [(factor, times * int(exponent.value)) for factor, times in _factors(base)]
+    return [(term, 1)]
 
 
 def _factored(*terms: Term) -> Term:
     """A product as it stands in the certificate, not multiplied out."""
     powers, scale = Counter[Term](), Fraction(1)
     for factor, times in [factor for term in terms for factor in _factors(term)]:
-        if (value := constant(polynomial(factor))) is not None:
-            scale *= value**times
-        else:
+        if (value := constant(polynomial(factor))) is None:
             powers[normal(factor)] += times
-    factors = [(factor, times) for factor, times in powers.items() if times]
-    for position, (factor, times) in enumerate(factors):
-        if scale < 0 and times % 2 and min(polynomial(factor).values()) < 0:
-            factors[position], scale = (normal(-factor), times), -scale
-    return readable_product(factors, scale) if scale else ZERO
+        else:
+            scale *= value**times
+    return readable_product([item for item in powers.items() if item[1]], scale) if scale else ZERO
+
+
+def _expression(summands: Summands) -> str:
+    return show(total(_factored(scale, *map(_base, facts)) for scale, facts in summands))
 
 
 class _Narrator:
     """Walks a derivation from its premises to its conclusion, and words the inferences that carry an idea."""
 
     def __init__(self, statement: Statement) -> None:
-        given = [normal(assumption(formula)) for formula in (*statement.given, *statement.trusted)]
-        self._standing = {_text(part) for whole in given for part in (whole, *whole.args) if part.formula}
-        self._taken = {symbol.name for formula in (*given, statement.claim) for symbol in formula.symbols}
+        self._given = literals([rules.assume(assumption(f)) for f in (*statement.given, *statement.trusted)])
+        formulas = [normal(expand(statement.claim)), *[fact.conclusion for fact in self._given]]
+        self._standing = {_text(fact.conclusion) for fact in self._given}
+        self._taken = {symbol.name for formula in formulas for symbol in formula.symbols}
+        self._algebraic = not any(map(transcendental, formulas))
         self._functions: dict[Term, str] = {}
         self._seen: set[Theorem] = set()
 
@@ -120,67 +140,106 @@ class _Narrator:
                 yield from entry
             elif entry not in self._seen:
                 self._seen.add(entry)
-                needed, lines = self._step(entry)
+                needed, lines = self._lemma(entry) or self._sum(entry) or self._other(entry)
                 waiting += [lines, *reversed(needed)]
 
-    def _step(self, theorem: Theorem) -> tuple[Sequence[Theorem], Iterator[str]]:
-        """The theorems to explain first, and the lines for this one."""
-        rule, earlier, added = theorem.origin[0], premises(theorem), _plain_sum(theorem)
-        if rule == "instantiate" and not earlier[0].hypotheses and _is_lemma(earlier[0]):
-            reason = _reasons().get(earlier[0].conclusion)
-            return [], self._say(theorem, f"{_text(theorem.conclusion)}, {reason}") if reason else iter(())
-        if rule == "apply" and earlier[0].origin[0] == "instantiate":
-            lemma = premises(earlier[0])[0]
-            if reason := _reasons().get(lemma.conclusion):
-                last = premises(earlier[1])[-1:] if earlier[1].origin[0] == "conjoin" else earlier[1:]
-                return last, self._say(theorem, f"{_text(theorem.conclusion)}, {reason}")
-        if len(added) == 2 and (found := _mean_value(added[0])):
-            return [found[1], added[1]], self._monotone(theorem, *found)
-        if len(added) == 2 and added[0].conclusion.op == "==" and theorem.conclusion.op in (">", ">="):
-            sign = _source(added[1])
-            if theorem.conclusion.args[0] is added[0].conclusion.args[0] and len(_summands(sign)) == 1:
-                return premises(sign), self._rewritten(theorem, added[0])
+    def _lemma(self, theorem: Theorem) -> _Step | None:
+        earlier = premises(theorem)
+        applied = theorem.origin[0] == "apply"
+        instance = earlier[0] if applied else theorem
+        if instance.origin[0] != "instantiate" or not _is_lemma(lemma := premises(instance)[0]):
+            return None
+        reason, formula = _reasons().get(lemma.conclusion), theorem.conclusion
+        if reason is None:
+            return None if applied else ([], iter(()))
+        if lemma.conclusion is lemmas.log_tangent().conclusion and applied:
+            u = _factored(formula.args[0].args[0])
+            return [], self._say(theorem, f"{show(log(u) <= u - 1)}, {reason}")
+        if lemma.conclusion is AXIOMS["square"]:
+            return [], self._say(theorem, f"{show(_factored(formula.args[0]))} >= 0, {reason}")
+        # The last premise is the comparison that the lemma carries over. The others are signs.
+        last = premises(earlier[1])[-1:] if applied and earlier[1].origin[0] == "conjoin" else earlier[1:]
+        return last, self._say(theorem, f"{_text(formula)}, {reason}")
+
+    def _sum(self, theorem: Theorem) -> _Step | None:
+        added = _plain_sum(theorem)
+        if len(added) != 2 or theorem.conclusion.op not in (">", ">="):
+            return None
+        if found := _mean_value(added[0]):
+            return [self._introduce(found[0]), found[1], added[1]], self._monotone(theorem, *found)
+        equation, sign = added[0], _source(added[1])
+        simplifies = equation.conclusion.op == "==" and equation.origin[0] != "apply"
+        if (
+            simplifies
+            and theorem.conclusion.args[0] is equation.conclusion.args[0]
+            and len(_summands(sign)) == 1
+        ):
+            return _unsquared(premises(sign)), self._rewritten(theorem, sign)
+        return None
+
+    def _other(self, theorem: Theorem) -> _Step:
+        formula, earlier, summands = theorem.conclusion, premises(theorem), _summands(theorem)
         if (bound := _enclosed(theorem)) is not None:
-            words = f"{_text(theorem.conclusion.args[0])} > 0 by interval arithmetic, which gives at least"
-            return [], self._say(theorem, f"{words} {bound}")
-        if theorem.conclusion.op == "==" and any(transcendental(normal(s)) for s in theorem.conclusion.args):
+            words = f"{_text(formula.args[0])} >= {bound} > 0, by interval arithmetic"
+            return [], self._say(theorem, words)
+        if theorem.origin[0] == "induction":
+            variable, start = (show(term) for term in theorem.origin[1:3] if isinstance(term, Term))
+            return [], iter([f"Use induction on {variable}, from {start}."])
+        if formula.op == "==" and summands and transcendental(normal(formula)):
             return [], iter(())
-        if any(len(facts) > 1 or _is_square(facts) for _, facts in _summands(theorem)):
-            return earlier, self._products(theorem)
+        if any(len(facts) > 1 or _is_square(facts) for _, facts in summands):
+            return _unsquared(earlier), self._products(theorem)
         return earlier, iter(())
 
     def _say(self, theorem: Theorem, words: str) -> Iterator[str]:
-        local = sorted({_text(hypothesis) for hypothesis in theorem.hypotheses} - self._standing)
+        local = [h for h in sorted(theorem.hypotheses, key=_text) if _text(h) not in self._standing]
+        for hypothesis in local.copy():
+            others = [rules.assume(other) for other in local if other is not hypothesis]
+            if normal(theorem.conclusion) is not FALSE and core.prove(
+                [*self._given, *others], hypothesis, Budget(0.05), 0
+            ):
+                local.remove(hypothesis)
         if normal(theorem.conclusion) is not TRUE:
-            yield f"Where {' and '.join(local)}: {words}." if local else f"We have {words}."
+            yield f"Where {' and '.join(map(_text, local))}: {words}." if local else f"We have {words}."
 
-    def _rewritten(self, theorem: Theorem, equation: Theorem) -> Iterator[str]:
-        left, right = equation.conclusion.args
-        before, after = _text(left), show(_factored(right))
-        if before != after and len(polynomial(left)) > 1:
+    def _rewritten(self, theorem: Theorem, sign: Theorem) -> Iterator[str]:
+        left, ((_, factors),) = theorem.conclusion.args[0], _summands(sign)
+        before, after = _text(left), _expression(_summands(sign))
+        if len(polynomial(left)) > 1 and before != after and (len(factors) > 1 or _is_square(factors)):
             yield from self._say(theorem, f"{before} = {after} {theorem.conclusion.op} 0")
 
     def _products(self, theorem: Theorem) -> Iterator[str]:
-        summands = _summands(theorem)
-        shown = show(total(_factored(scale, *[_base(fact) for fact in facts]) for scale, facts in summands))
-        if normal(theorem.conclusion) is FALSE:
-            yield from self._say(
-                theorem, f"{shown} would be positive, but it expands to {_text(side(theorem.conclusion))}"
-            )
-        elif len(summands) > 1 or len(polynomial(side(theorem.conclusion))) > 1:
-            relation = ">" if is_strict(theorem) else "=" if theorem.conclusion.op == "==" else ">="
-            yield from self._say(theorem, f"{_text(side(theorem.conclusion))} = {shown} {relation} 0")
+        summands, formula = _summands(theorem), theorem.conclusion
+        shown = _expression(summands)
+        if any(
+            fact.conclusion.op == "==" and "/" in {a.op for a in atoms(side(fact.conclusion))}
+            for fact in premises(theorem)
+        ):
+            yield from ["Divide by the denominators, whose signs are known."] * self._algebraic
+        elif normal(formula) is FALSE:
+            if self._algebraic:
+                yield from self._say(
+                    theorem, f"{shown} would be positive, but it expands to {_text(side(formula))}"
+                )
+        elif transcendental(normal(formula)):
+            if len(summands) > 1:
+                yield from self._say(theorem, f"{_text(formula)}, by the bounds above")
+        elif len(polynomial(side(formula))) > (1 if self._algebraic else 3):
+            relation = ">" if is_strict(theorem) else "=" if formula.op == "==" else ">="
+            yield from self._say(theorem, f"{_text(side(formula))} = {shown} {relation} 0")
+
+    def _introduce(self, rule: Theorem) -> Iterator[str]:
+        point, _, _, term = (argument for argument in rule.origin if isinstance(argument, Term))
+        if term not in self._functions:
+            names = (f"{letter}{suffix or ''}" for suffix in count() for letter in "fgh")
+            name = self._functions[term] = next(name for name in names if name not in self._taken)
+            self._taken.add(name)
+            rate = _text(derivative(term, point))
+            yield f"Let {name}({show(point)}) = {_text(term)}, so that {name}'({show(point)}) = {rate}."
 
     def _monotone(self, theorem: Theorem, rule: Theorem, slope: Theorem, direction: int) -> Iterator[str]:
         point, low, high, term = (argument for argument in rule.origin if isinstance(argument, Term))
-        anchor, variable = (low, high)[::direction]
-        function, t = readable(term), show(point)
-        if term not in self._functions:
-            names = (f"{letter}{suffix or ''}" for suffix in range(len(self._taken) + 1) for letter in "fghk")
-            self._functions[term] = next(name for name in names if name not in self._taken)
-            self._taken.add(self._functions[term])
-            rate = _text(derivative(term, point))
-            yield f"Let {self._functions[term]}({t}) = {show(function)}, with derivative {rate}."
+        (anchor, variable), t = (low, high)[::direction], show(point)
         name, relation = self._functions[term], ">" if is_strict(slope) else ">="
         sign = relation if direction > 0 else relation.replace(">", "<")
         between = f"{name}'({t}) {sign} 0 for {_text(low)} < {t} < {_text(high)}"
@@ -191,12 +250,19 @@ class _Narrator:
 
 
 def _is_lemma(theorem: Theorem) -> bool:
-    """Whether a theorem without hypotheses is a general fact, and not a part of the claim's own proof."""
-    return theorem.origin[0] == "axiom" or theorem.conclusion in _reasons() or theorem.conclusion.op == "=="
+    """Whether a theorem is a general fact, and not a part of the claim's own proof."""
+    formula = theorem.conclusion
+    law = (formula.args[-1] if formula.op == "implies" else formula).op == "=="
+    small = not transcendental(normal(formula)) and len(derivation(theorem)) < _SMALL_LEMMA
+    return not theorem.hypotheses and (theorem.origin[0] == "axiom" or formula in _reasons() or law or small)
 
 
 def _is_square(facts: Sequence[Theorem]) -> bool:
     return any(not fact.hypotheses and fact.conclusion.args[0].op == "^" for fact in facts)
+
+
+def _unsquared(facts: Sequence[Theorem]) -> list[Theorem]:
+    return [fact for fact in facts if not _is_square([fact])]
 
 
 def _base(fact: Theorem) -> Term:

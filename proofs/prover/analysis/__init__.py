@@ -6,6 +6,7 @@ from contextlib import suppress
 from flint import ctx
 
 from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import negation, normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term
@@ -25,7 +26,7 @@ _MOST_GAPS = 40
 def prove(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | None:
     """The goal from those facts that are comparisons, or None."""
     if is_plain(normal(goal)):
-        with suppress(OutOfTime), ctx.workprec(PRECISION):
+        with suppress(OutOfTime, Rejected), ctx.workprec(PRECISION):
             return _prove(Search(methods_for, budget), _relevant(facts, goal), goal, _MOST_GAPS)
     return None
 
@@ -36,7 +37,7 @@ def open_subgoal(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Term:
         return goal
     search, problem = Search(methods_for, budget), Relaxation(_relevant(facts, goal), goal)
     root = Goal(search.region(problem.facts), normal(problem.goal))
-    with suppress(OutOfTime), ctx.workprec(PRECISION):
+    with suppress(OutOfTime, Rejected), ctx.workprec(PRECISION):
         search.prove(root, _ALLOWANCES[:1])
     region, formula = search.remainder(root)
     cases = [problem.original(fact) for fact in region.facts if fact not in root.region.facts]

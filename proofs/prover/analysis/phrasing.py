@@ -19,14 +19,14 @@ def readable(term: Term) -> Term:
         return term
     if term.op in COMPARISONS:
         difference, relation = comparison(term)
-        larger, smaller = ({m: sign * c for m, c in difference.items() if sign * c > 0} for sign in (1, -1))
-        if not any(larger) and any(smaller):
-            larger, smaller, relation = smaller, larger, _MIRRORED[relation]
-        if larger.keys() - {()} and len(larger) == 1 and not any(smaller):
-            ((monomial, scale),) = larger.items()
-            larger, smaller = {monomial: 1}, {m: Fraction(c) / scale for m, c in smaller.items()}
-        elif (common := lcm(*[c.denominator for c in difference.values()])) <= _LARGEST_CLEARED:
-            larger, smaller = ({m: c * common for m, c in part.items()} for part in (larger, smaller))
+        varying = [monomial for monomial in difference if monomial]
+        if len(varying) == 1:
+            scale = Fraction(difference[varying[0]])
+            bound = number(-difference.get((), 0) / scale)
+            return make(relation if scale > 0 else _MIRRORED[relation], _sum({varying[0]: 1}), bound)
+        common = lcm(*[c.denominator for c in difference.values()])
+        common = common if common <= _LARGEST_CLEARED else 1
+        larger, smaller = ({m: s * c * common for m, c in difference.items() if s * c > 0} for s in (1, -1))
         return make(relation, _sum(larger), _sum(smaller))
     return rebuild(term, tuple(map(readable, term.args))) if term.formula else _sum(polynomial(term))
 
@@ -68,7 +68,16 @@ def _sum(terms: Polynomial) -> Term:
     ordered = sorted(
         terms.items(), key=lambda item: (item[1] < 0, sum(ATOMS[serial].size for serial in item[0]))
     )
-    return total(_monomial(monomial, scale) for monomial, scale in ordered)
+    summands = [_monomial(monomial, scale) for monomial, scale in ordered]
+    return total([*map(_unbracketed, summands[:1]), *summands[1:]])
+
+
+def _unbracketed(term: Term) -> Term:
+    """A negated product or quotient with the sign on its first factor."""
+    if term.op == "neg" and term.args[0].op in ("*", "/"):
+        first, *rest = term.args[0].args
+        return make(term.args[0].op, _unbracketed(-first), *rest)
+    return term
 
 
 def _monomial(monomial: Monomial, scale: Fraction | int) -> Term:

@@ -90,6 +90,8 @@ def _varying_part(ring: Ring, value: fmpq_mpoly, variable: Term) -> fmpq_mpoly:
 def _divided(ring: Ring, value: fmpq_mpoly, divisor: fmpq_mpoly, variable: Term) -> Term:
     """The quotient as a sum, each part in lowest terms, so that it has as few poles as can be."""
     moving = [atom for atom in ring.atoms if atom.op == "log" and mentions(atom, variable)]
+    if variable in ring.atoms and not divisor.degrees()[ring.atoms.index(variable)] and len(divisor) > 1:
+        moving.append(variable)
     parts = []
     for part in groups(ring, value, moving).values():
         common = part.gcd(divisor)

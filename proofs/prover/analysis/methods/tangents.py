@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Term
 from deltaphi.proofs.prover.analysis import lemmas
 from deltaphi.proofs.prover.analysis.derived import added
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.region import Region
-from deltaphi.proofs.prover.analysis.shapes import atoms, by_power, exp, log, positive, signed
+from deltaphi.proofs.prover.analysis.shapes import atoms, by_power, exp, log, positive, signed, transcendental
 from deltaphi.proofs.prover.logic import at, axiom, use
 
 _MOST_MOVES = 3
@@ -50,8 +51,11 @@ def _gaps(
             )
 
 
-def tangents(goal: Goal) -> Moves:
-    """Use the tangent at the neutral point, or at the argument of another such function."""
+def tangents(goal: Goal, finishing: bool) -> Moves:
+    """Use the tangent at the neutral point, or at the argument of another such function.
+
+    `finishing` chooses the tangents that leave no function of a variable, or the others.
+    """
     region, found = goal.region, 0
     for atom in [atom for atom in atoms(goal.term) if atom.op in ("log", "exp") and atom.symbols]:
         parts = by_power(goal.term, atom)
@@ -60,9 +64,13 @@ def tangents(goal: Goal) -> Moves:
         for gap, prove in _gaps(region, atom, others, direction) if direction else ():
             scale = signed(parts[1], direction)
             rest = positive(goal.term - scale * gap, goal.strict)
-            if found < _MOST_MOVES and region.plausible(rest):
+            if found < _MOST_MOVES and _is_algebraic(rest) == finishing and region.plausible(rest):
                 found += 1
                 yield Move(1, [Goal(region, scale >= 0), Goal(region, rest)], partial(_combine, goal, prove))
+
+
+def _is_algebraic(formula: Term) -> bool:
+    return not any(part.symbols for part in transcendental(normal(formula)))
 
 
 def _combine(goal: Goal, prove: Callable[[], Theorem], scale: Theorem, rest: Theorem) -> Theorem:

@@ -190,6 +190,7 @@ def _die_after(seconds: float) -> None:
 
 def _confine(parent: int) -> None:
     gc.freeze()  # Collecting inherited objects would copy every page that holds one.
+    gc.set_threshold(200_000)  # Terms are never garbage, and the provers make millions of small objects.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     for stream in range(3):

@@ -1,6 +1,6 @@
 """Proving one goal from a list of facts, by ever dearer means."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -40,12 +40,14 @@ def _settings(effort: int, reach: int) -> Settings:
     return Settings(effort, reach, strict=reach == 1, theory=sums.theory)
 
 
-_LINEAR = _Means(_settings(0, 1), 0.5)
-_NEAR = _Means(_settings(1, 1), 0.5)
-_WIDER = _Means(_settings(1, 2), 1)
-_WIDEST = _Means(_settings(2, 3), 2)
-_SCALAR_NEAR = _Means(_settings(0, 1), 0.5, scalar=True)
-_SCALAR_WIDER = _Means(_settings(0, 2), float("inf"), scalar=True)
+_LINEAR = _Means(_settings(0, 1), 0.2)
+_NEAR = _Means(_settings(1, 1), 0.2)
+_WIDER = _Means(_settings(1, 2), 0.3)
+_WIDEST = _Means(_settings(2, 3), 0.5)
+_SCALAR_NEAR = _Means(_settings(0, 1), 0.3, scalar=True)
+_SCALAR_WIDER = _Means(_settings(0, 2), 1, scalar=True)
+_GLANCE = 0.03  # Seconds for the core solver before a scalar goal goes to the scalar prover.
+_PATIENCE = 4  # How many times longer an attempt gets after it has run out of time.
 
 
 @cache
@@ -141,25 +143,29 @@ class Prover:
         families |= goal.symbols
         related = [fact for fact in others if all(s in families or not s.arity for s in fact.formula.symbols)]
         near = [*chosen, *related]
-        transcendental = any(
-            _is_transcendental(f) for f in (goal, *[f.formula for f in chosen if not f.distance])
-        )
         plan = [(_LINEAR, chosen)] if "sum" in _operators(goal) else []
         plan += [(_NEAR, chosen), (_NEAR, near)]
         if not quick:
-            plan += [(_SCALAR_NEAR, near)] if transcendental else []
-            plan += [(_WIDER, chosen), (_NEAR, everything), (_WIDER, near), (_WIDER, everything)]
-            plan += [(_WIDEST, near), (_SCALAR_WIDER, everything)]
-        for (means, _), facts in {(means, len(facts)): facts for means, facts in plan}.items():
-            theorem = self._attempt(goal, facts, means, self.budget.part(means.seconds))
+            plan += [(_SCALAR_NEAR, near)] if _is_transcendental(goal) else []
+            plan += [(_WIDER, chosen), (_NEAR, everything), (_WIDER, near), (_SCALAR_NEAR, near)]
+            plan += [(_WIDER, everything), (_WIDEST, near), (_SCALAR_WIDER, everything)]
+        waiting = deque({(means, len(facts)): (means, facts) for means, facts in plan}.values())
+        while waiting and self.budget.left > 0:
+            means, facts = waiting.popleft()
+            budget = self.budget.part(means.seconds)
+            theorem = self._attempt(goal, facts, means, budget)
             if theorem is not None:
                 return theorem
+            # The scalar prover shares its time among methods, so it can be cut short with some left.
+            if budget.left <= (means.seconds / 2 if means.scalar else 0):
+                waiting.append((means._replace(seconds=_PATIENCE * means.seconds), facts))
         return None
 
     def _try_scalar(self, goal: Term, chosen: Sequence[Fact], everything: Sequence[Fact]) -> Theorem | None:
-        theorem = None
-        if len(chosen) < len(everything):
-            theorem = _scalar(chosen, goal, self.budget.part(self.budget.left / 3))
+        theorem = core.solve(chosen, goal, _NEAR.settings, self.budget.part(_GLANCE))
+        if theorem is None and len(chosen) < len(everything):
+            theorem = core.solve(everything, goal, _NEAR.settings, self.budget.part(_GLANCE))
+            theorem = theorem or _scalar(chosen, goal, self.budget.part(self.budget.left / 3))
         return theorem or _scalar(everything, goal, self.budget)
 
     def _attempt(self, goal: Term, facts: Sequence[Fact], means: _Means, budget: Budget) -> Theorem | None:

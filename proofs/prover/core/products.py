@@ -118,7 +118,11 @@ def _pool(rows: list[Row], factors: int, rounds: int, budget: Budget) -> list[Ro
         yield from (((), tuple(sorted(chosen))) for chosen in covers(monomial, factors, 1) if len(chosen) > 2)
 
     for _ in range(rounds):
-        for monomial in [target for target in _nonlinear(pool) if target not in done]:
+        targets = _nonlinear(pool)
+        if factors > 2:
+            # A product of three bounds also holds the products of two of their atoms.
+            targets += [divisor for whole in targets for divisor, _ in _splits(whole) if len(divisor) > 1]
+        for monomial in [target for target in dict.fromkeys(targets) if target not in done]:
             budget.check()
             done.add(monomial)
             for multiplier, chosen in candidates(monomial):

@@ -13,7 +13,7 @@ from flint import fmpq
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import ATOMS, Monomial, comparison, polynomial, term_of
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.kernel.terms import ZERO, Term, make
+from deltaphi.proofs.kernel.terms import ZERO, Term, make, number
 from deltaphi.proofs.prover.logic import axiom
 
 Terms: TypeAlias = dict[Monomial, fmpq]
@@ -114,7 +114,12 @@ def row_of(literal: Term, prove: Callable[[], Theorem]) -> Row:
         above = rules.arithmetic(whole > least - 1, summands)
         return rules.apply(axiom("integer-gap", m=least - 1, n=whole), above)
 
-    return Row(terms_of(whole - least), ">=", round_up)
+    row = Row(terms_of(whole - least), ">=", round_up)
+    if literal.op != "==":
+        return row
+    # An integer cannot equal a fraction: less the equation, the rounded row is a false constant.
+    equation = Row(terms_of(literal.args[0]), "==", prove)
+    return combination((UNIT, (row,)), (terms_of(number(-scale)), (equation,)))
 
 
 @cache
@@ -122,11 +127,11 @@ def _rounded(literal: Term) -> tuple[Term, int, Fraction] | None:
     """An integer term, the least value that the literal leaves it, and the factor between the two."""
     difference, relation = comparison(literal)
     varying = {monomial: c for monomial, c in difference.items() if monomial}
-    if relation == "==" or not all(ATOMS[atom].integer for monomial in varying for atom in monomial):
+    if not all(ATOMS[atom].integer for monomial in varying for atom in monomial):
         return None
     coefficients = varying.values()
     scale = Fraction(lcm(*[c.denominator for c in coefficients]), gcd(*[c.numerator for c in coefficients]))
     bound = -scale * difference.get((), 0)
-    if relation == ">=" and bound.denominator == 1:
+    if relation != ">" and bound.denominator == 1:
         return None
     return term_of({monomial: c * scale for monomial, c in varying.items()}), bound // 1 + 1, scale

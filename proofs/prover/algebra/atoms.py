@@ -122,7 +122,7 @@ def _root(context: Context, atom: Term, effort: int) -> Context:
         value, radicand = value * ring.poly(factor), radicand / ring.poly(factor.args[0])
     if not value.is_one() and (product := context.prove(value)):
         # The radicand is now c times a square, so the root is a multiple of `value` if c is a square too.
-        ((powers, scale),) = radicand.terms()
+        scale = radicand.leading_coefficient()
         if scale > 0 and (scale.p * scale.q).is_square():
             product = context.prove(value * radicand.sqrt())
             gap = root**2 - radicand * value**2

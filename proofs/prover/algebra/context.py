@@ -183,7 +183,7 @@ class Context:
         return self.sign(poly, True) or self.prove(poly**2, True)
 
     def about(self, poly: Poly) -> tuple[list[Fact], list[int]]:
-        """The facts that shared variables link to a polynomial, and all those variables. A constant has all."""
+        """The facts linked to a polynomial by shared variables, and those variables. A constant has all."""
         present = set(variables(poly)) or {variable for fact in self.facts for variable in fact.variables}
         while True:
             facts = [fact for fact in self.facts if fact.variables & present]
@@ -317,7 +317,7 @@ class Context:
         )
 
     def _solve(self, equation: Fact) -> Solved | None:
-        """The equation solved for a variable, if it is linear in one. Integers stay, unless it has no others."""
+        """The equation solved for a variable in which it is linear: a real one, unless all are integers."""
         poly, whole = equation.poly, self.ring.is_integer(equation.poly)
         leads = [
             (variable, coefficients(poly, variable)[1])

@@ -138,7 +138,7 @@ class Ring:
         for by, facts in summands:
             numbers = [f.poly for f in facts if f.poly.is_constant() and f.poly.leading_coefficient() > 0]
             others = [fact.theorem for fact in facts if fact.poly not in numbers]
-            written.append((self.term(prod(numbers, start=unit * by)), others))
+            written.append((self.term(self.one * prod(numbers, start=unit * by)), others))
         if len(written) == 1 and written[0][0] is ONE and len(written[0][1]) == 1:
             (only,) = written[0][1]
             if comparison(only.conclusion)[1] == relation:

@@ -91,11 +91,11 @@ def _solve(
     for position, (_, row) in enumerate(system):
         dense[position, list(row)] = [float(value) for value in row.values()]
     # Orthonormal equations keep the solver's linear systems well conditioned.
-    dense = np.linalg.solve(np.linalg.qr(dense[:, :-1].T, mode="r").T, dense)
+    orthonormal = np.linalg.solve(np.linalg.qr(dense[:, :-1].T).R.T, dense).astype(float)
     equations = [np.zeros((len(system), len(block.basis), len(block.basis))) for block in blocks]
     for position, (j, a, b) in enumerate(places):
-        equations[j][:, a, b] = equations[j][:, b, a] = dense[:, position]
-    return central_solution(equations, dense[:, -1], budget)
+        equations[j][:, a, b] = equations[j][:, b, a] = orthonormal[:, position]
+    return central_solution(equations, orthonormal[:, -1], budget)
 
 
 def _roundings(system: list[tuple[int, dict[int, fmpq]]], floats: list[float]) -> Iterator[list[fmpq]]:

@@ -61,7 +61,7 @@ def homogenised(parts: Sequence[Poly], top: Poly, bottom: Poly) -> Poly:
 
 
 def primitive(poly: Poly) -> tuple[fmpq, Poly, fmpq]:
-    """s, q and c, where `poly == s * (q + c)`, s > 0, and q has coprime integer coefficients and no constant."""
+    """s > 0, q and c with `poly == s * (q + c)`. q has coprime integer coefficients and no constant."""
     offset = constant_term(poly)
     rest, scale = poly - offset, fmpq(0)
     for coefficient in rest.coeffs():

@@ -15,7 +15,9 @@ def root_of(context: Context, variable: int) -> Solved | None:
             if positive := context.nonzero(lead):
                 multiplier = positive.poly / lead
                 return Solved(
-                    variable, fact if multiplier == 1 else context.ring.total((multiplier, [fact])), positive
+                    variable,
+                    fact if multiplier.is_one() else context.ring.total((multiplier, [fact])),
+                    positive,
                 )
     return None
 

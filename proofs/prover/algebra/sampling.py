@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import ctx, fmpq, fmpq_poly
 
@@ -43,8 +43,8 @@ def complex_roots(poly: fmpq_poly, bits: int) -> list[Root]:
             found.append(Root(-factor[0] / factor[1], fmpq(0), factor))
         else:
             with ctx.workprec(bits):
-                balls = [ball for ball, _ in factor.complex_roots()]
-                found += [Root(ball.real.mid().fmpq(), ball.imag.mid().fmpq(), factor) for ball in balls]
+                pairs: Any = factor.complex_roots()  # Its declared type leaves out the multiplicities.
+                found += [Root(z.real.mid().fmpq(), z.imag.mid().fmpq(), factor) for z, _ in pairs]
     return [root for root in found if root.imaginary >= 0]
 
 
@@ -138,4 +138,4 @@ def _guesses(random: Random, ends: list[Poly], earlier: list[fmpq], integer: boo
             value = low + step
         else:
             value = step * random.choice((1, -1)) if high is None else high - step
-        yield fmpq(value.round()) if integer else value
+        yield fmpq((value + fmpq(1, 2)).floor()) if integer else value

@@ -87,7 +87,8 @@ def _blocks(
     context: Context, poly: Poly, strict: bool, facts: list[Fact], present: list[int], top: int
 ) -> list[Block]:
     """Each product of distinct facts, with the monomials whose squares keep it within the degree."""
-    ring, blocks = context.ring, []
+    ring = context.ring
+    blocks: list[Block] = []
     generators = [ring.generators[variable] for variable in present]
     if not all(is_homogeneous(part) for part in (poly, *[fact.poly for fact in facts])):
         generators.append(ring.one)

@@ -3,15 +3,14 @@
 import math
 import time
 from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from typing import Any
 
 from deltaphi.proofs.deciding import Decision, decisions
-from deltaphi.proofs.isolation import OUT_OF_TIME, Ended, isolated
-from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.isolation import Ended, isolated
 from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.language import parse_claim
 from deltaphi.proofs.prover.budget import Budget

@@ -1,0 +1,167 @@
+"""deltaphi beside cvc5, z3 and sympy on a file of labelled claims.
+
+    python benchmarks/solvers.py [FILE.jsonl] [--timeout S] [--solver NAME]... [--first N]
+
+Every solver gets the claim from deltaphi's parser, with the same conditions of definedness, and a process
+of its own that is ended at the time limit. A peer that is not installed is left out. A peer is right if it
+says whether the claim holds; unlike deltaphi, it need not tell false from undefined, or give evidence.
+"""
+
+import argparse
+import importlib
+import importlib.util
+import json
+import operator
+import sys
+import time
+from functools import partial, reduce
+from pathlib import Path
+
+from deltaphi.proofs.checking import check
+from deltaphi.proofs.isolation import Ended, isolated
+from deltaphi.proofs.kernel.statement import assumption, obligation
+from deltaphi.proofs.kernel.terms import COMPARISONS, make
+from deltaphi.proofs.language import parse_claim
+from deltaphi.proofs.refuter.problem import Problem, conjuncts
+from deltaphi.proofs.refuter.smt import Script, Untranslatable
+
+PEERS = ("cvc5", "z3", "sympy")
+VERDICTS = {"true": "proved", "false": "refuted", "undefined": "undefined"}
+
+
+class TranscendentalScript(Script):
+    """Logarithms and powers in terms of `exp`, which both solvers read."""
+
+    def translate(self, term, *parts):
+        try:
+            return super().translate(term, *parts)
+        except Untranslatable:
+            if term.op == "exp":
+                return f"(exp {parts[0]})"
+            if term.op == "log2":
+                return self.name(make("log", term.args[0]) / make("log", 2))
+            if term.op == "log":
+                value = self.unknown()
+                self.require(f"(=> (> {parts[0]} 0.0) (= (exp {value}) {parts[0]}))")
+                return value
+            if term.op == "^":
+                base, exponent = parts
+                positive = self.name(make("exp", term.args[1] * make("log", term.args[0])))
+                at_zero = f"(ite (= {exponent} 0.0) 1.0 0.0)"
+                return f"(ite (> {base} 0.0) {positive} (ite (= {base} 0.0) {at_zero} {self.unknown()}))"
+            raise
+
+
+def ask_z3(statement):
+    import z3
+
+    solver = z3.Solver()
+    solver.from_string("\n".join(TranscendentalScript(Problem(statement)).lines))
+    return {"unsat": True, "sat": False}.get(str(solver.check()))
+
+
+def ask_cvc5(statement):
+    import cvc5
+
+    solver = cvc5.Solver(cvc5.TermManager())
+    text = "\n".join(["(set-logic ALL)", *TranscendentalScript(Problem(statement)).lines])
+    parser = cvc5.InputParser(solver)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, text, "claim")
+    while not (command := parser.nextCommand()).isNull():
+        command.invoke(solver, parser.getSymbolManager())
+    result = solver.checkSat()
+    return True if result.isUnsat() else False if result.isSat() else None
+
+
+def to_sympy(term, symbols):
+    import sympy
+
+    if term.op == "number":
+        return sympy.Rational(*term.value.as_integer_ratio())
+    if term.op == "symbol":
+        return symbols[term]
+    parts = [to_sympy(argument, symbols) for argument in term.args]
+    if term.op in COMPARISONS:
+        return sympy.Rel(*parts, term.op)
+    operators = {"neg": operator.neg, "/": operator.truediv, "log2": lambda x: sympy.log(x, 2)}
+    names = {"+": "Add", "*": "Mul", "^": "Pow", "ceil": "ceiling", "exp": "exp", "log": "log"}
+    names |= {"sqrt": "sqrt", "floor": "floor"}
+    return (operators.get(term.op) or getattr(sympy, names.get(term.op, term.op.capitalize())))(*parts)
+
+
+def ask_sympy(statement):
+    """Simplification under the variables' signs, then `solveset` for one variable, or else `ask`."""
+    import sympy
+
+    variables = Problem(statement).variables
+    kinds = {variable: {"integer" if variable.integer else "real": True} for variable in variables}
+    plain = {variable: sympy.Symbol(variable.value.name, real=True) for variable in variables}
+    given = [part for whole in statement.given for part in conjuncts(assumption(whole))]
+    for variable, symbol in plain.items():
+        own = [to_sympy(part, plain).as_set() for part in given if part.symbols == variable.symbols]
+        domain = reduce(sympy.Intersection, own, sympy.Reals)
+        for name, allowed in (("nonnegative", False), ("positive", True)):
+            if domain.is_subset(sympy.Interval(0, sympy.oo, left_open=allowed)):
+                kinds[variable][name] = True
+    signed = {variable: sympy.Symbol(variable.value.name, **kinds[variable]) for variable in variables}
+
+    def holds(part):
+        formula = to_sympy(part, signed)
+        if formula.is_Relational:
+            formula = formula.func(sympy.simplify(formula.lhs - formula.rhs), 0)
+        if formula in (sympy.true, sympy.false):
+            return bool(formula)
+        if len(variables) != 1:
+            return sympy.ask(formula, sympy.And(*[to_sympy(fact, signed) for fact in given])) or None
+        failing = to_sympy(make("not", part), plain).as_set() & domain
+        return (failing & sympy.Integers if variables[0].integer else failing).is_empty
+
+    for part in conjuncts(obligation(statement.claim)):
+        if not (answer := holds(part)):
+            return answer
+    return True
+
+
+def ask_peer(name, entry, send):
+    statement = parse_claim(entry["claim"], entry["given"], entry["integers"])
+    send({"cvc5": ask_cvc5, "z3": ask_z3, "sympy": ask_sympy}[name](statement))
+
+
+def attempt(name, entry, timeout):
+    """True if the solver's answer is right, False if it is wrong, and None if it has none."""
+    if name == "deltaphi":
+        verdict = check(entry["claim"], entry["given"], entry["integers"], timeout=timeout).verdict
+        return None if verdict == "unknown" else verdict == VERDICTS[entry["truth"]]
+    (_, answer), *_ = isolated([partial(ask_peer, name, entry)], timeout)
+    return None if answer is None or isinstance(answer, Ended) else answer == (entry["truth"] == "true")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("file", nargs="?", type=Path, default=Path(__file__).with_name("claims.jsonl"))
+    parser.add_argument("--timeout", type=float, default=5.0)
+    parser.add_argument("--solver", action="append", choices=("deltaphi", *PEERS))
+    parser.add_argument("--first", type=int, help="Use only this many claims.")
+    options = parser.parse_args()
+    entries = [json.loads(line) for line in options.file.read_text().splitlines()][: options.first]
+    parse_claim("0 < 1")
+    print(f"| Solver | Right, of {len(entries)} | Wrong | PAR-2, s |\n|---|---|---|---|")
+    for name in options.solver or ("deltaphi", *PEERS):
+        if importlib.util.find_spec(name) is None:
+            print(f"{name} is not installed", file=sys.stderr)
+            continue
+        importlib.import_module(name)  # No solver pays for its import on each claim.
+        outcomes, charged = [], 0.0
+        for entry in entries:
+            started = time.monotonic()
+            outcomes.append(attempt(name, entry, options.timeout))
+            charged += time.monotonic() - started if outcomes[-1] else 2 * options.timeout
+            if not outcomes[-1]:
+                outcome = "unsettled" if outcomes[-1] is None else "wrong"
+                print(f"{name}: {entry['id']}: {outcome}", file=sys.stderr)
+        row = (name, outcomes.count(True), outcomes.count(False), f"{charged / len(entries):.3f}")
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

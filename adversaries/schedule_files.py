@@ -32,7 +32,7 @@ def read_schedule(path: Path | str) -> Schedule:
     """Read a schedule and check that it is feasible."""
     text = read_text(Path(path), MAX_BYTES)
     try:
-        file = msgspec.json.Decoder(_File, float_hook=str).decode(text)
+        file = msgspec.json.Decoder(_File, strict=False, float_hook=str).decode(text)
         jobs = instance_from_json({"jobs": file.jobs})
         assert isinstance(jobs, FlowTimeInstance)
         pieces = enumerate(file.schedule)

@@ -97,7 +97,7 @@ def ask_sympy(statement):
     kinds = {variable: {"integer" if variable.integer else "real": True} for variable in variables}
     plain = {variable: sympy.Symbol(variable.value.name, real=True) for variable in variables}
     given = [part for whole in statement.given for part in conjuncts(assumption(whole))]
-    for variable, symbol in plain.items():
+    for variable in variables:
         own = [to_sympy(part, plain).as_set() for part in given if part.symbols == variable.symbols]
         domain = reduce(sympy.Intersection, own, sympy.Reals)
         for name, allowed in (("nonnegative", False), ("positive", True)):
@@ -150,7 +150,10 @@ def main():
         if importlib.util.find_spec(name) is None:
             print(f"{name} is not installed", file=sys.stderr)
             continue
-        importlib.import_module(name)  # No solver pays for its import on each claim.
+        importlib.import_module(name)  # No solver pays for its imports on each claim.
+        if name == "sympy":
+            for claim in ("x^2 >= x", "x*y >= 0"):
+                ask_sympy(parse_claim(claim, ["x >= 1"]))
         outcomes, charged = [], 0.0
         for entry in entries:
             started = time.monotonic()

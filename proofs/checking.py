@@ -1,16 +1,15 @@
 """Checking claims given as text, each in a process of its own and within a time limit."""
 
+import gc
 import math
 import time
 from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from importlib import import_module
 from typing import Any
 
-from deltaphi.proofs.deciding import Decision, decisions
-from deltaphi.proofs.isolation import Ended, isolated
+from deltaphi.proofs.deciding import Decision, decisions, open_goal
+from deltaphi.proofs.isolation import Ended, Work, isolated
 from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.language import parse_claim
 from deltaphi.proofs.prover.budget import Budget
@@ -19,6 +18,8 @@ from deltaphi.reference.errors import InputError
 
 DEFAULT_TIMEOUT = 10.0
 _SEARCH_SHARE = 0.92  # The rest of the time limit is left for the kernel.
+_EXPLAINING_SHARE, _OPEN_GOAL_SECONDS = 0.2, 0.5
+_OBJECTS_PER_COLLECTION = 200_000  # Terms live for ever, so frequent collections would free nothing.
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,6 @@ def check_batch(
 ) -> Generator[Checked | InputError, None, None]:
     """Check claims in turn, with `timeout` seconds each. One that cannot be read gives its error instead."""
     _require_positive(timeout)
-    _warm_up()
     return (_check(claim, timeout, explain) for claim in claims)
 
 
@@ -85,28 +85,32 @@ def _require_positive(timeout: float) -> None:
         raise InputError(f"the time limit must be a positive number of seconds, not {timeout:g}")
 
 
-def _warm_up() -> None:
-    """Do once what each claim's process would repeat. No claim's process changes what the next inherits."""
-    parse_claim("0 < 1")
-    import_module("deltaphi.proofs.prover.scalar")
-
-
 def _check(claim: Claim, timeout: float, explain: bool) -> Checked | InputError:
+    parse_claim("0 < 1")  # Builds the parser in this process, so that every claim inherits it.
     started, result = time.monotonic(), Checked(Verdict.UNKNOWN, read=claim)
-    parse_claim("0 < 1")  # Builds the parser here, where it lasts.
-    with closing(isolated([partial(_work, claim, timeout, explain)], timeout)) as events:
-        for _, event in events:
-            if isinstance(event, InputError):
-                return event
-            if not isinstance(event, Ended):
-                result = event
-            elif event.cause and result.verdict is Verdict.UNKNOWN:
-                result = replace(result, note=event.cause)
+    seconds = timeout * (1 - _EXPLAINING_SHARE if explain else 1)
+    for event in _events(partial(_decide, claim, seconds), seconds):
+        if isinstance(event, InputError):
+            return event
+        if isinstance(event, Checked):
+            result = event
+        elif result.verdict is Verdict.UNKNOWN:
+            result = replace(result, note=event.cause)
+    if explain and result.witness is None:
+        seconds = started + timeout - time.monotonic()
+        event = _events(partial(_explain, claim, result.certificate, seconds), seconds)[0]
+        lines = [f"No explanation: {event.cause}."] if isinstance(event, Ended) else event
+        result = replace(result, explanation=tuple(lines))
     return replace(result, seconds=time.monotonic() - started)
 
 
-def _work(claim: Claim, timeout: float, explain: bool, send: Callable[[Checked | InputError], None]) -> None:
-    budget = Budget(_SEARCH_SHARE * timeout)
+def _events(work: Work[Any], seconds: float) -> list[Any]:
+    return [event for _, event in isolated([work], seconds)]
+
+
+def _decide(claim: Claim, seconds: float, send: Callable[[Checked | InputError], None]) -> None:
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    budget = Budget(_SEARCH_SHARE * seconds)
     try:
         statement = parse_claim(claim.claim, claim.given, claim.integers)
     except InputError as error:
@@ -118,3 +122,16 @@ def _work(claim: Claim, timeout: float, explain: bool, send: Callable[[Checked |
     send(result := Checked(Verdict.UNKNOWN, read=Claim(shown, tuple(given), tuple(integers))))
     for decision in decisions(statement, budget):
         send(result := replace(result, **vars(decision)))
+
+
+def _explain(
+    claim: Claim, certificate: str | None, seconds: float, send: Callable[[list[str]], None]
+) -> None:
+    if certificate is not None:
+        from deltaphi.proofs.explaining import explain
+
+        send(explain(certificate))
+        return
+    statement = parse_claim(claim.claim, claim.given, claim.integers)
+    goal = open_goal(statement, Budget(min(seconds / 2, _OPEN_GOAL_SECONDS)))
+    send([f"This stayed open: {show(goal)}"])

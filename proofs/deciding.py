@@ -6,12 +6,11 @@ from pathlib import Path
 
 from deltaphi.proofs.certificates import certify
 from deltaphi.proofs.kernel import rules
-from deltaphi.proofs.kernel.calculus import expand
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.statement import Statement, assumption, obligation
-from deltaphi.proofs.kernel.terms import BINDERS, FALSE, subterms
+from deltaphi.proofs.kernel.terms import BINDERS, FALSE, Term, make, subterms
 from deltaphi.proofs.outline import Given, Outline, Step
-from deltaphi.proofs.prover import logic
+from deltaphi.proofs.prover import logic, scalar
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.refuter import find_point, refute
 from deltaphi.proofs.verdicts import Verdict
@@ -73,19 +72,32 @@ def _settle_domain(absurdity: Statement, certificate: str, budget: Budget) -> It
             return
 
 
+def open_goal(statement: Statement, budget: Budget) -> Term:
+    """What the prover could not show of a statement. At worst, that is the claim itself."""
+    if _has_binders(statement):
+        return statement.claim
+    goal = scalar.open_subgoal(_facts(statement), obligation(statement.claim), budget)
+    return statement.claim if goal is None else goal
+
+
+def _has_binders(statement: Statement) -> bool:
+    whole = make("and", *statement.given, *statement.trusted, statement.claim)
+    return any(node.op in BINDERS for node in subterms(whole))
+
+
+def _facts(statement: Statement) -> list[rules.Theorem]:
+    assumed = map(assumption, (*statement.given, *statement.trusted))
+    return [part for formula in assumed for part in logic.parts(rules.assume(formula))]
+
+
 def _certificate(statement: Statement, budget: Budget) -> str | None:
     """A certificate of exactly this statement that the kernel has accepted, if the prover finds one."""
-    assumed = (*statement.given, *statement.trusted)
-    nodes = (node for formula in (*assumed, statement.claim) for node in subterms(expand(formula)))
     try:
         budget.check()
-        if any(node.op in BINDERS for node in nodes):
+        if _has_binders(statement):
             theorem = _prove_with_binders(statement, budget)
         else:
-            from deltaphi.proofs.prover import scalar
-
-            facts = [part for given in assumed for part in logic.parts(rules.assume(assumption(given)))]
-            theorem = scalar.prove(facts, obligation(statement.claim), budget)
+            theorem = scalar.prove(_facts(statement), obligation(statement.claim), budget)
         return theorem and certify([(statement, theorem)])
     except (Rejected, OutOfTime, RecursionError):  # The search met one of the kernel's limits, or its own.
         return None

@@ -26,6 +26,7 @@ from deltaphi.proofs.kernel.terms import (
     symbol,
     unbind,
 )
+from deltaphi.proofs.prover import scalar
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.refuter.problem import STEPS, Candidate, fraction
 
@@ -116,8 +117,6 @@ class Families:
 
     def admits(self, values: Candidate, budget: Budget) -> bool:
         """Whether the assumptions certainly hold. For that, a definition needs a value at every index."""
-        from deltaphi.proofs.prover import scalar
-
         point = self.point(values)
         if any(evaluate(given, point, steps=STEPS) is not Truth.TRUE for given in self.given):
             return False

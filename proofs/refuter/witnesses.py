@@ -12,6 +12,7 @@ from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.statement import Statement, obligation
 from deltaphi.proofs.kernel.terms import COMPARISONS, FALSE, Term, make
+from deltaphi.proofs.prover import scalar
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.refuter.families import Families, has_families
 from deltaphi.proofs.refuter.problem import STEPS, VERDICTS, Candidate, Problem, conjuncts
@@ -93,8 +94,6 @@ def _refute_small_sizes(statement: Statement, effort: int, budget: Budget) -> Co
 
 def _ask_kernel(problem: Problem, point: Candidate, budget: Budget) -> Verdict | None:
     """Have the kernel confirm what balls cannot, such as the sign of `9^9^9^9`."""
-    from deltaphi.proofs.prover import scalar
-
     if any(formula.derives for formula in (*problem.given, problem.claim)):
         return None
     numbers = [value * 0 <= 0 for value in point.values() if isinstance(value, Term)]

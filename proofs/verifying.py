@@ -31,6 +31,8 @@ def verify(
     `timeout` is the processor time for each attempt on a step. `progress` gets the blocks done and in all.
     """
     entries = [entry for target in targets or library().blocks for entry in load(target)]
+    if certificates is not None:
+        _make_folder(Path(certificates))
     verification = verify_entries(entries, timeout=timeout, jobs=jobs, progress=progress)
     if certificates is not None:
         _write_certificates(verification, Path(certificates))
@@ -114,11 +116,14 @@ def _size(entry: Entry) -> int:
     return sum(len(list(named_steps(used.outline.steps))) for used in entry.foundation())
 
 
-def _write_certificates(verification: Verification, folder: Path) -> None:
+def _make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{folder}: cannot make the folder: {error.strerror}") from error
+
+
+def _write_certificates(verification: Verification, folder: Path) -> None:
     seen: Counter[str] = Counter()
     for theorem in verification.theorems:
         if theorem.certificate is not None:

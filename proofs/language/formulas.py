@@ -10,7 +10,7 @@ from lark import Token, Tree
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.terms import FALSE, TRUE, Term, between, bind, make, number, substitute, symbol
 from deltaphi.proofs.language.names import EULER, FUNCTION_NAMES, Local, Macro, Names, Scope, require_name
-from deltaphi.proofs.language.source import MAX_DIGITS, MAX_NESTING, MAX_SIZE, Source
+from deltaphi.proofs.language.source import MAX_DIGITS, MAX_EXPANSION, MAX_NESTING, MAX_SIZE, Source
 from deltaphi.proofs.language.syntax import Node, position
 from deltaphi.reference.errors import InputError
 
@@ -44,6 +44,7 @@ class Builder:
     def __init__(self, source: Source, names: Names) -> None:
         self.source, self.names = source, names
         self._depth = 0
+        self._expansion = 0
         self._eulers = 0
         self._assuming = False
 
@@ -127,6 +128,11 @@ class Builder:
             parameter: self._integer(node, scope, "an index") if parameter.integer else self.term(node, scope)
             for parameter, node in zip(macro.parameters, arguments, strict=True)
         }
+        self._expansion += macro.value.size
+        if self._expansion > MAX_EXPANSION:
+            raise self.error(
+                name, f"the uses of 'let' names hold more than the limit of {MAX_EXPANSION:,} parts"
+            )
         return substitute(macro.value, values)
 
     def _member(self, scope: Scope, name: Token, arguments: "Tree[Token]") -> Term:

@@ -6,7 +6,7 @@ from typing import Any
 
 from lark import Token, Tree
 
-from deltaphi.proofs.kernel.limits import Rejected, limited_work
+from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.rules import definition
 from deltaphi.proofs.kernel.terms import Term, body_at, fresh, symbol
@@ -31,9 +31,7 @@ def parse_outlines(text: str, path: Path = Path("<text>")) -> list[Outline]:
 def outline_of(block: Block) -> Outline:
     """Parse one block."""
     try:
-        # A few lines of `let` can stand for very large terms, and use them often.
-        with limited_work():
-            return _Reader(block).outline()
+        return _Reader(block).outline()
     except Rejected as error:
         raise block.source.error(block.head.position, str(error)) from None
 

@@ -13,6 +13,7 @@ MAX_STEP_NESTING = 12
 MAX_DIGITS = 2_000  # Also the largest exponent, as in 1e-2000.
 MAX_NAME_LENGTH = 100
 MAX_SIZE = 100_000  # Nodes in a formula, once every `let` is written out.
+MAX_EXPANSION = 500_000  # Nodes in all the uses of `let` names in one block.
 
 _CONTEXT = 60  # Characters shown on each side of a caret.
 

@@ -7,7 +7,7 @@ import pytest
 from deltaphi import proofs
 from deltaphi.proofs import examining, recheck, verify
 from deltaphi.proofs.kernel.limits import Rejected
-from deltaphi.proofs.prover import scalar
+from deltaphi.proofs.prover import steps
 from deltaphi.reference.errors import InputError
 
 SAMPLE = Path(__file__).parent / "samples" / "version-1.proof"
@@ -136,10 +136,10 @@ def test_nothing_is_proved_if_the_kernel_refuses_the_certificate(verified, monke
 def test_a_step_that_overruns_or_crashes_is_stopped_and_the_rest_go_on(
     verified, monkeypatch, fault, stuck, other
 ):
-    def prove(facts, goal, budget, honest=scalar.prove):
-        return fault() if "hard" in repr(goal) else honest(facts, goal, budget)
+    def establish(statement, theorem, honest=steps.establish):
+        return fault() if "hard" in repr(statement.claim) else honest(statement, theorem)
 
-    monkeypatch.setattr(scalar, "prove", prove)
+    monkeypatch.setattr(steps, "establish", establish)
     claims = {stuck: "hard^2 >= 0", other: "1 > 0"}
     found = verified(
         f"theorem t\nstep a: {claims['a']}\nshow {claims['show']}\ntheorem u\nshow true", timeout=0.1

@@ -112,6 +112,7 @@ def test_an_error_shows_file_line_and_caret():
         (["show true", "erratum u", "show false"], 3, "repair THEOREM"),
         (["show true", "erratum u", "repair t", "step a: true", "show false"], 5, "no step but"),
         (["integer n"] * 2001, 1, "2,000 lines in a block"),
+        (["let a = " + "x + " * 999 + "x", *["given a > 0"] * 600], 502, "limit of 500,000 parts"),
         (["integer e", "show true"], 2, "Euler's number"),
         (["let e = 1", "show true"], 2, "Euler's number"),
         (["given e > 0", "show true"], 2, "Euler's number"),

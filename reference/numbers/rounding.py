@@ -15,6 +15,9 @@ EXACT_LIMIT_BITS = 2**19
 _ENCLOSURE_BITS = 192
 _GRID_BITS = 128
 
+GRID_ALLOWANCE = Fraction(1, 2**_GRID_BITS)
+"""What all the roundings on a `RefiningGrid` may add together."""
+
 
 class SizeLimitError(InputError):
     """A run that may not round met a number past `EXACT_LIMIT_BITS`."""

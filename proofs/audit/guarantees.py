@@ -1,0 +1,116 @@
+"""A theorem's bound on the cost, read from its `let bound` line. It needs no trace."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from deltaphi.proofs.audit.settings import setting
+from deltaphi.proofs.audit.theorems import is_from_library, theorem_for
+from deltaphi.proofs.evaluation import Truth, Undefined, enclose, evaluate
+from deltaphi.proofs.kernel.terms import BINDERS, Term, rebuild, subterms, symbol
+from deltaphi.proofs.outline import Outline
+from deltaphi.reference.instances import Instance
+from deltaphi.reference.numbers import Enclosure
+from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.running import prepare
+
+_OPTIMUM, _COST, _UNIT = symbol("OPT"), symbol("#cost"), symbol("#unit")
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """A theorem's bound on one instance. `holds` is None without a cost, or if enclosures cannot decide.
+
+    Without a bound, `reason` says why. The theorem then still `applies` if only its bound is missing.
+    """
+
+    bound: Enclosure | None
+    holds: bool | None = None
+    reason: str | None = None
+    applies: bool = True
+
+
+class Guarantee:
+    """What a theorem promises of an algorithm with its options. Make it once, and `judge` many instances."""
+
+    def __init__(self, algorithm: Algorithm, theorem: Outline) -> None:
+        self.algorithm, self.theorem = algorithm, theorem
+        lets = theorem.abbreviations
+        self._bound = None
+        if "bound" in lets and not lets["bound"].parameters and not lets["bound"].value.formula:
+            optimum = lets["OPT"].value if "OPT" in lets else _OPTIMUM
+            self._bound = _UNIT * replaced(lets["bound"].value, optimum, _OPTIMUM)
+        # What the library's theorems ask of every entry of an instance, its constructor has checked.
+        checked = is_from_library(theorem)
+        self._conditions = [given for given in theorem.given if not (checked and _is_nested(given.formula))]
+
+    @property
+    def text(self) -> str:
+        """The bound as the proof file writes it."""
+        written = self.theorem.abbreviations.get("bound")
+        bound = "an unstated bound" if written is None else written.text.partition("=")[2].strip()
+        return f"cost <= {bound} (theorem {self.theorem.name})"
+
+    def judge(
+        self, instance: Instance, cost: Enclosure | None, optimum: Enclosure, *, rounded: bool = True
+    ) -> Judgement:
+        """The bound on this instance, and whether the cost meets it. Pass `rounded` if the run is at hand."""
+        found = setting(self.algorithm, prepare(self.algorithm, instance), rounded)
+        point: dict[str, Any] = {**found.point, "#unit": found.unit, "#cost": cost}
+        point["OPT"] = optimum / Enclosure.exactly(found.unit or 1)
+        if (reason := self._obstacle(point, optimum)) is not None:
+            return Judgement(None, reason=reason, applies=False)
+        if self._bound is None:
+            return Judgement(None, reason=f"{self.theorem.name} has no line 'let bound = ...'")
+        if missing := unbound(self._bound, point):
+            return Judgement(None, reason=f"the instance and the options do not settle {', '.join(missing)}")
+        try:
+            bound = enclose(self._bound, point)
+        except Undefined:
+            bound = None
+        if bound is None:
+            return Judgement(None, reason="the bound has no value here")
+        if cost is None:
+            return Judgement(bound)
+        if cost.upper <= bound.lower or cost.lower > bound.upper:
+            return Judgement(bound, cost.upper <= bound.lower)
+        truth = evaluate(_COST <= self._bound, point)
+        return Judgement(bound, {Truth.TRUE: True, Truth.FALSE: False}.get(truth))
+
+    def _obstacle(self, point: dict[str, Any], optimum: Enclosure) -> str | None:
+        target = self.algorithm.options.get("target")
+        if target is not None and optimum.upper > target:
+            known = "the optimum is above it" if optimum.lower > target else "none was found"
+            return f"{self.theorem.name} needs a schedule that meets the target, and {known}"
+        for given in self._conditions:
+            if not unbound(given.formula, point) and Truth.TRUE not in evaluate(given.formula, point):
+                return f"{self.theorem.name} needs {given.text}"
+        return None
+
+
+def guarantee(algorithm: Algorithm, proof: str | Path | None = None) -> Guarantee | None:
+    """The guarantee of the algorithm's own theorem, or of the theorem or file `proof`. None if it has none."""
+    theorem = theorem_for(algorithm, proof)
+    return None if theorem is None else Guarantee(algorithm, theorem)
+
+
+def unbound(term: Term, point: dict[str, Any]) -> list[str]:
+    """The names in a term that the point has no value of the right shape for."""
+    return sorted(
+        known.name
+        for known in term.symbols
+        if known.name not in point or callable(point[known.name]) != bool(known.arity)
+    )
+
+
+def replaced(term: Term, old: Term, new: Term) -> Term:
+    """The term with `new` wherever it has `old`."""
+    if term is old:
+        return new
+    if not old.symbols <= term.symbols or not term.args:
+        return term
+    return rebuild(term, tuple(replaced(argument, old, new) for argument in term.args))
+
+
+def _is_nested(formula: Term) -> bool:
+    return sum(part.op in BINDERS for part in subterms(formula)) > 1

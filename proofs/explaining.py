@@ -182,6 +182,8 @@ class _Narrator:
         if (bound := _enclosed(theorem)) is not None:
             words = f"{_text(formula.args[0])} >= {bound} > 0, by interval arithmetic"
             return [], self._say(theorem, words)
+        if theorem.origin[0] == "apply" and _is_carried_over(earlier[0]):
+            return earlier[:1], iter(())
         if theorem.origin[0] == "induction":
             variable, start = (show(term) for term in theorem.origin[1:3] if isinstance(term, Term))
             return [], iter([f"Use induction on {variable}, from {start}."])
@@ -255,6 +257,13 @@ def _is_lemma(theorem: Theorem) -> bool:
     law = (formula.args[-1] if formula.op == "implies" else formula).op == "=="
     small = not transcendental(normal(formula)) and len(derivation(theorem)) < _SMALL_LEMMA
     return not theorem.hypotheses and (theorem.origin[0] == "axiom" or formula in _reasons() or law or small)
+
+
+def _is_carried_over(implication: Theorem) -> bool:
+    """Whether the implication is an earlier step at another point, so that its premise is routine."""
+    while implication.origin[0] == "apply":
+        implication = premises(implication)[0]
+    return implication.origin[0] == "instantiate" and not _is_lemma(premises(implication)[0])
 
 
 def _is_square(facts: Sequence[Theorem]) -> bool:

@@ -11,7 +11,7 @@ from deltaphi.proofs.kernel.normal import negation, normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term
 from deltaphi.proofs.prover.analysis.goals import Goal
-from deltaphi.proofs.prover.analysis.integers import gap
+from deltaphi.proofs.prover.analysis.integers import failures, gap
 from deltaphi.proofs.prover.analysis.methods import methods_for
 from deltaphi.proofs.prover.analysis.phrasing import readable_implication
 from deltaphi.proofs.prover.analysis.relaxation import Relaxation, is_plain, literals
@@ -59,8 +59,7 @@ def _prove(search: Search, facts: list[Theorem], goal: Term, gaps: int) -> Theor
     search.budget.check()
     problem = Relaxation(facts, goal)
     region = search.region(problem.facts)
-    samples = region.samples(problem.goal)
-    failing = samples.where([not holds for holds in samples.truth(normal(problem.goal), lenient=True)])
+    failing = failures(region, normal(problem.goal), problem.integers)
     if not failing:
         theorem = search.prove(Goal(region, problem.goal), _ALLOWANCES)
         return theorem and problem.restore(theorem)

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import cycle, islice
 from math import floor
+
+from flint import arb
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import normal
@@ -17,7 +20,8 @@ from deltaphi.proofs.kernel.terms import (
     unequal,
 )
 from deltaphi.proofs.prover.analysis.derived import chained, closed, routine
-from deltaphi.proofs.prover.analysis.samples import Samples, rational
+from deltaphi.proofs.prover.analysis.region import Region
+from deltaphi.proofs.prover.analysis.samples import Samples, meeting, rational
 from deltaphi.proofs.prover.analysis.shapes import linear_in, mentions, transcendental, variables
 from deltaphi.proofs.prover.logic import at, axiom, congruent, use
 
@@ -25,17 +29,33 @@ Prover = Callable[[Sequence[Theorem], Term], Theorem | None]
 
 _LARGEST_GAP = 10**6
 _LONGEST_STEP = 4
+_NEAR_INTEGERS, _OFFSETS = 24, (1 / 64, 1 / 2, 63 / 64)
+
+
+def failures(region: Region, goal: Term, integers: dict[Term, Term]) -> Samples:
+    """Points of the region where the goal fails. Those just beside small integers are tried too."""
+    samples = region.samples(goal)
+    batches = [samples]
+    for variable in [variable for variable in integers if variable in samples.columns and samples]:
+        start = floor(rational(min(samples.of(variable), key=lambda value: abs(value).mid())))
+        values = [arb(start + step + offset) for step in range(_NEAR_INTEGERS) for offset in _OFFSETS]
+        columns = {v: list(islice(cycle(column), len(values))) for v, column in samples.columns.items()}
+        batches.append(meeting(Samples(columns | {variable: values}, [False] * len(values)), region.facts))
+    for batch in batches:
+        if failing := batch.where([not holds for holds in batch.truth(goal, lenient=True)]):
+            break
+    return failing
 
 
 def gap(failing: Samples, integers: dict[Term, Term]) -> Term | None:
     """A condition `n <= k` such that the smallest failing point has n strictly between k and k + 1."""
-    rows = zip(*[failing.columns[v] for v in integers if v in failing.columns], strict=True)
-    if any(all(point.contains_integer() for point in row) for row in rows):
+    columns = {integer: failing.columns[v] for v, integer in integers.items() if v in failing.columns}
+    if any(all(point.contains_integer() for point in row) for row in zip(*columns.values(), strict=True)):
         return None
     found = [
         (abs(rational(point)), position, integer <= floor(rational(point)))
-        for position, (variable, integer) in enumerate(integers.items())
-        for point in failing.columns.get(variable, [])
+        for position, (integer, column) in enumerate(columns.items())
+        for point in column
         if abs(point) < _LARGEST_GAP and not point.contains_integer()
     ]
     return min(found, key=lambda entry: entry[:2])[2] if found else None

@@ -199,6 +199,8 @@ def _power(region: Region, atom: Term) -> Law | None:
         return Law(base**simple, lambda: congruent(region.identity(exponent, simple), hole, base**hole))
     if sign := region.show(base > 0):
         return Law(exp(exponent * log(base)), lambda: use(axiom("power", x=base, y=exponent), sign))
+    if nought := region.show(equal(exponent, 0)):
+        return Law(ONE, lambda: congruent(nought, hole, base**hole))
     if (nothing := region.show(equal(base, 0))) and (above := region.show(exponent > 0)):
 
         def prove() -> Theorem:

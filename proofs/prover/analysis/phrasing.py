@@ -41,7 +41,8 @@ def readable_implication(premises: Sequence[Term], conclusion: Term) -> Term:
 
 def readable_product(factors: Sequence[tuple[Term, int]], scale: Fraction | int = 1) -> Term:
     """A number times whole powers of terms, as a quotient with the factors left unmultiplied."""
-    above, below = [], []
+    above: list[Term] = []
+    below: list[Term] = []
     for factor, times in factors:
         while factor.op == "/" and factor.args[0] is ONE:
             factor, times = factor.args[1], -times
@@ -49,7 +50,7 @@ def readable_product(factors: Sequence[tuple[Term, int]], scale: Fraction | int 
         (above if times > 0 else below).append(
             power(readable(shown), 1 if factor.op == "exp" else abs(times))
         )
-    quotient = _quotient(Fraction(abs(scale)), above, below)
+    quotient = _quotient(abs(Fraction(scale)), above, below)
     return quotient if scale > 0 else -quotient
 
 

@@ -40,7 +40,7 @@ def _offset(fact: Term) -> tuple[Term, Fraction]:
 
 
 def essential(formulas: Iterable[Term]) -> tuple[Term, ...]:
-    """The formulas in normal form, without conjunctions, and with the best of bounds that differ by a number."""
+    """The formulas in normal form and split at `and`, with the best of bounds that differ by a number."""
     best: dict[Term, Term] = {}
     for whole in map(normal, formulas):
         for fact in whole.args if whole.op == "and" else (whole,):

@@ -21,7 +21,7 @@ _NAN, _ZERO = arb("nan"), arb(0)
 _BATCH, _ENOUGH, _ROUNDS = 36, 56, 8
 _MODEST = 12  # Past this size, or this near an end, a value can cancel to nothing at the working precision.
 _FRACTIONS = (1 / 64, 1 / 16, 1 / 8, 3 / 16, 1 / 4, 5 / 16, 3 / 8, 7 / 16)
-_DISTANCES = (1 / 64, 1 / 16, 1 / 8, 1 / 4, 3 / 8, 1 / 2, 5 / 8, 3 / 4, 7 / 8, 1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 5, 7, 9)  # fmt: skip
+_DISTANCES = (1 / 64, 1 / 16, *[k / 8 for k in range(1, 9)], 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 5, 7, 9)
 _NEAR = (2**-8, 2**-12, 2**-20, 2**-32)
 _FAR = (14, 24, 48, 2**7, 2**10, 2**16, 2**30)
 
@@ -147,9 +147,9 @@ def at_point(variable: Term, value: arb) -> Samples:
 def draw(facts: Sequence[Term], unknowns: Sequence[Term]) -> Samples:
     """Points that meet the facts: at the ends of each range, near them, between them and far out."""
     if not unknowns:
-        return _meeting(Samples({}, [True]), facts)
+        return meeting(Samples({}, [True]), facts)
     if len(unknowns) == 1:
-        return _meeting(_line(facts, unknowns[0]), facts)
+        return meeting(_line(facts, unknowns[0]), facts)
     generator, found = random.Random(0), Samples({variable: [] for variable in unknowns}, [])
     batch = Samples({}, [])
     for attempt in range(_ROUNDS):
@@ -162,14 +162,15 @@ def draw(facts: Sequence[Term], unknowns: Sequence[Term]) -> Samples:
             ]
             rows = zip(_ranges(batch, usable, variable), batch.plain, strict=True)
             batch = batch.moved(variable, [_pick(*ends, plain, generator) for ends, plain in rows])
-        good = _meeting(batch, facts)
+        good = meeting(batch, facts)
         found = Samples({v: found.columns[v] + good.columns[v] for v in unknowns}, found.plain + good.plain)
         if len(found) >= _ENOUGH:
             break
     return found
 
 
-def _meeting(samples: Samples, facts: Sequence[Term]) -> Samples:
+def meeting(samples: Samples, facts: Sequence[Term]) -> Samples:
+    """The points at which the facts hold."""
     truths = [samples.truth(fact) for fact in facts]
     modest = [
         all(abs(column[row]) <= _MODEST for column in samples.columns.values()) for row in range(len(samples))

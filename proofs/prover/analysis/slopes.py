@@ -8,7 +8,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
-from flint import fmpq_mpoly
+from flint import fmpq, fmpq_mpoly
 
 from deltaphi.proofs.kernel.calculus import derivative
 from deltaphi.proofs.kernel.normal import normal
@@ -43,7 +43,7 @@ class Slope(NamedTuple):
 def groups(ring: Ring, value: fmpq_mpoly, chosen: list[Term]) -> dict[tuple[int, ...], fmpq_mpoly]:
     """The terms of a polynomial, gathered by their degrees in the chosen atoms."""
     places = [ring.atoms.index(atom) for atom in chosen]
-    gathered: dict[tuple[int, ...], dict[tuple[int, ...], object]] = {}
+    gathered: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = {}
     for degrees, coefficient in value.terms():
         gathered.setdefault(tuple(int(degrees[place]) for place in places), {})[degrees] = coefficient
     return {key: ring.context.from_dict(terms) for key, terms in sorted(gathered.items(), reverse=True)}
@@ -106,7 +106,7 @@ def slopes(goal: Goal) -> list[Slope]:
     """For a goal whose term is simplified: the choices, the one with the simplest derivative first."""
     region, ring = goal.region, Ring(goal.region, goal.term)
     value, samples = ring.of(goal.term), region.samples(goal.term)
-    ranked = []
+    ranked: list[tuple[tuple[int, ...], int, Slope]] = []
     for variable in variables(goal.term):
         parts = [_varying_part(ring, divisor, variable) for divisor in _divisors(ring, value, variable)]
         for divisor, part in list({ring.term(part): part for part in parts}.items())[:_MOST_DIVISORS]:

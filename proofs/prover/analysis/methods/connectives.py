@@ -16,7 +16,7 @@ from deltaphi.proofs.prover.logic import axiom, use
 def conjunction(goal: Goal) -> Moves:
     """Prove each part."""
     yield Move(
-        0, [Goal(goal.region, part) for part in goal.formula.args], lambda *all: rules.conjoin(all), True
+        0, [Goal(goal.region, part) for part in goal.formula.args], lambda *parts: rules.conjoin(parts), True
     )
 
 
@@ -57,5 +57,8 @@ def nonzero(goal: Goal) -> Moves:
     if len(form.factors) != 1 or form.factors[0][1] != 1:
         yield Move(1, [Goal(region, term**2 > 0)], partial(routine, goal.formula, effort=1))
     elif form.factors[0][0] is not term:
-        same = lambda theorem: routine(goal.formula, theorem, region.identity(term, form.term))  # noqa: E731
-        yield Move(1, [Goal(region, unequal(form.term, 0))], same)
+        yield Move(1, [Goal(region, unequal(form.term, 0))], partial(_same_value, goal, form.term))
+
+
+def _same_value(goal: Goal, value: Term, theorem: Theorem) -> Theorem:
+    return routine(goal.formula, theorem, goal.region.identity(goal.term, value))

@@ -70,9 +70,8 @@ def _hints(goal: Goal, logarithms: bool) -> list[Theorem]:
             hints += [sign, use(at(lemmas.log_tangent(), x=argument), sign)]
         if op in arguments:
             arguments[op][argument] = None
-            focus.add(argument) if atom in transcendental(goal.formula) or not transcendental(
-                goal.formula
-            ) else None
+            if atom in (transcendental(goal.formula) or functions):
+                focus.add(argument)
     orders = [order for op, listed in arguments.items() for order in _orders(region, op, list(listed), focus)]
     return [*hints, lemmas.exp_zero(), lemmas.log_one(), *orders]
 

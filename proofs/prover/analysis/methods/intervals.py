@@ -52,7 +52,7 @@ def constant(goal: Goal) -> Moves:
 
 
 def turning(goal: Goal, simpler: bool) -> Moves:
-    """In one variable, split at a root of a derivative. If that is not exact, cover it by a short interval."""
+    """In one variable, split at a root of a derivative, or cover an inexact root by a short interval."""
     region = goal.region
     if len(region.variables.union(variables(goal.term))) != 1:
         return
@@ -147,5 +147,9 @@ def _cover(goal: Goal, box: Box, allowed: Iterator[int], depth: int = 0) -> Call
     below, above = (
         _cover(goal, {**box, variable: ends}, allowed, depth + 1) for ends in ((low, middle), (middle, high))
     )
-    weaker = lambda: added(variable >= middle, rules.assume(variable > middle))  # noqa: E731
-    return lambda: rules.cases(variable <= middle, below(), rules.cut(weaker(), above()))
+
+    def prove() -> Theorem:
+        weaker = added(variable >= middle, rules.assume(variable > middle))
+        return rules.cases(variable <= middle, below(), rules.cut(weaker, above()))
+
+    return prove

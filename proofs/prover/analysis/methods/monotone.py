@@ -11,6 +11,7 @@ from deltaphi.proofs.kernel.terms import ONE, ZERO, Term, fresh, number, substit
 from deltaphi.proofs.prover.analysis.derived import added, same_sign
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.mean_value import change
+from deltaphi.proofs.prover.analysis.methods.cases import split
 from deltaphi.proofs.prover.analysis.region import Region
 from deltaphi.proofs.prover.analysis.roots import roots
 from deltaphi.proofs.prover.analysis.samples import sign_of
@@ -64,6 +65,9 @@ def _move(goal: Goal, slope: Slope, anchor: Term) -> Move | None:
         return None
     steep = goal.strict and not region.plausible(start > 0)
     subgoals = [Goal(region, slope.divisor > 0), Goal(region, positive(start, goal.strict and not steep))]
+    if steep and not region.plausible(unequal(variable, anchor)) and len(set(sides)) == 2:
+        # Off the anchor the slope gives the strict inequality, and on it the other facts may.
+        return split(goal, signed(variable - anchor, sum(set(sides))) > 0, 1) if 0 in sides else None
     if steep:
         subgoals.append(Goal(region, unequal(variable, anchor)))
     for side in (1, -1):

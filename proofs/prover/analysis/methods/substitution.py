@@ -10,6 +10,7 @@ from deltaphi.proofs.prover.analysis.derived import same_sign
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.methods.cases import split
 from deltaphi.proofs.prover.analysis.region import Region
+from deltaphi.proofs.prover.analysis.ring import rate_of
 from deltaphi.proofs.prover.analysis.shapes import (
     atoms,
     exp,
@@ -68,10 +69,8 @@ def _absorbs(term: Term, atom: Term, variable: Term) -> bool:
     others = [other for other in atoms(term) if other is not atom and mentions(other, variable)]
     if atom.op == "sqrt":
         return all(other.op != "sqrt" for other in others)
-    if atom.op == "exp" and atom.args[0].op == "*" and atom.args[0].args[0].op == "number":
-        root = atom.args[0].args[-1]
-        if len(atom.args[0].args) == 2 and root.op == "log" and root.args[0] is variable:
-            return atom.args[0].args[0].value.numerator == 1
+    if atom.op == "exp" and (rate := rate_of(atom))[1] is log(variable):
+        return rate[0].numerator == 1
     return all(
         other.op == "log" and variable not in atoms(other.args[0]) and atom in atoms(other.args[0])
         for other in others
@@ -116,17 +115,17 @@ def shrink(goal: Goal) -> Moves:
 
 
 def shifts(goal: Goal) -> Moves:
-    """Take a function's argument in several variables for one of them, so that it stays fixed as others move."""
+    """Take a logarithm's argument for a variable, so that it stays fixed as the others move."""
     for new in [atom.args[0] for atom in atoms(goal.term) if atom.op == "log" and len(variables(atom)) > 1]:
         for variable in variables(new)[:1]:
             if changed := _changed(goal, variable, new):
                 yield _move(goal, variable, new, changed, 2)
 
 
-def limits(goal: Goal) -> Moves:
-    """Bring an infinite end of a variable's range to 0."""
-    region = goal.region
-    for variable in variables(goal.term):
+def limits(goal: Goal, alone: bool) -> Moves:
+    """Bring an infinite end of a variable's range to 0. `alone` is for goals in one variable."""
+    region, unknowns = goal.region, variables(goal.term)
+    for variable in unknowns if (len(unknowns) == 1) == alone else ():
         rates = [
             part.args[0]
             for part in transcendental(goal.term)

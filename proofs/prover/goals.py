@@ -1,6 +1,6 @@
 """Proving one goal from a list of facts, by ever dearer means."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -192,11 +192,19 @@ class Prover:
         difference, relation = comparison(goal)
         bodies: defaultdict[tuple[Term, Term], list[Term]] = defaultdict(list)
         index = fresh("i", True, goal, *_mentioned(facts))
+        ranges = [
+            {ATOMS[atom].args[:2] for atom in monomial if ATOMS[atom].op == "sum"} for monomial in difference
+        ]
+        popularity = Counter(ends for found in ranges for ends in found)
         for monomial, coefficient in difference.items():
-            totals = [position for position, atom in enumerate(monomial) if ATOMS[atom].op == "sum"]
+            # In a product of sums, open the one whose range most of the goal shares.
+            totals = [
+                (popularity[ATOMS[a].args[:2]], k) for k, a in enumerate(monomial) if ATOMS[a].op == "sum"
+            ]
             if totals:
-                total = ATOMS[monomial[totals[-1]]]
-                factor = to_term({monomial[: totals[-1]] + monomial[totals[-1] + 1 :]: fmpq(1)})
+                position = max(totals)[1]
+                total = ATOMS[monomial[position]]
+                factor = to_term({monomial[:position] + monomial[position + 1 :]: fmpq(1)})
                 bodies[total.args[0], total.args[1]].append(coefficient * factor * body_at(total, index))
         compared = []
         for (low, high), summands in bodies.items():

@@ -25,7 +25,8 @@ def main() -> int:
             print(f"{path}: {error.strerror}", file=sys.stderr)
             status = 2
         else:
-            print(show_statement(statements[-1]))
+            text, encoding = show_statement(statements[-1]), sys.stdout.encoding
+            print(text.encode(encoding, "backslashreplace").decode(encoding))
     return status
 
 

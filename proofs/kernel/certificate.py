@@ -9,6 +9,7 @@ from typing import Any
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import MAX_CERTIFICATE_BYTES, Rejected, limited_work, require, spend
+from deltaphi.proofs.kernel.printing import show_statement
 from deltaphi.proofs.kernel.statement import Statement, establish, is_name
 from deltaphi.proofs.kernel.terms import BINDERS, Term, bind, make, number, symbol
 
@@ -107,10 +108,12 @@ class _Reader:
             statements.append(Statement(name, given, trusted, claim))
             establish(statements[-1], theorem)
         require(bool(statements), "the certificate claims nothing")
+        show_statement(statements[-1])  # A statement that is too long to print is refused here.
         return statements
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    spend(10)
     require(len(dict(pairs)) == len(pairs), "a key is repeated")
     return dict(pairs)
 
@@ -118,16 +121,16 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def check(text: str | bytes) -> list[Statement]:
     """The statements that a certificate proves, the main one last. Raises `Rejected` on any fault."""
     require(len(text) <= MAX_CERTIFICATE_BYTES, f"larger than the limit of {MAX_CERTIFICATE_BYTES:,} bytes")
-    try:
-        data = json.loads(text, object_pairs_hook=_unique_keys)
-    except (ValueError, RecursionError) as error:
-        raise Rejected(f"not valid JSON: {error}") from error
-    reader = _Reader()
-    try:
-        with limited_work():
+    with limited_work():
+        try:
+            data = json.loads(text, object_pairs_hook=_unique_keys)
+        except (ValueError, RecursionError) as error:
+            raise Rejected(f"not valid JSON: {error}") from error
+        reader = _Reader()
+        try:
             return reader.statements(data)
-    except (Rejected, RecursionError) as error:
-        raise Rejected(f"{reader.place}: {error}") from error
+        except (Rejected, RecursionError) as error:
+            raise Rejected(f"{reader.place}: {error}") from error
 
 
 def check_file(path: Path) -> list[Statement]:

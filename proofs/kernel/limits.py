@@ -9,9 +9,8 @@ MAX_DEPTH = 150
 MAX_TERM_SIZE = 1_000_000
 MAX_NUMBER_BITS = 14_000  # Just under the 4,300 digits that Python converts to and from text.
 MAX_DEGREE = 512
-MAX_PRODUCT = 1_000_000  # Pairs of monomials in one multiplication.
 MAX_CERTIFICATE_BYTES = 16_000_000
-MAX_WORK = 8_000_000  # A unit is about one operation on small rationals.
+MAX_WORK = 5_000_000  # A unit is about one operation on small numbers, or on an item of a set.
 
 
 class Rejected(Exception):

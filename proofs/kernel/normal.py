@@ -10,7 +10,7 @@ from functools import cache
 from itertools import groupby
 from typing import TypeAlias
 
-from deltaphi.proofs.kernel.limits import MAX_DEGREE, MAX_NUMBER_BITS, MAX_PRODUCT, require, spend
+from deltaphi.proofs.kernel.limits import MAX_DEGREE, MAX_NUMBER_BITS, require, spend
 from deltaphi.proofs.kernel.terms import (
     COMPARISONS,
     FALSE,
@@ -40,14 +40,14 @@ def _weight(polynomial: Polynomial) -> int:
     degree = max(map(len, polynomial), default=0)
     require(bits <= MAX_NUMBER_BITS, "a number is larger than the limit")
     require(degree <= MAX_DEGREE, "a polynomial's degree is over the limit")
-    return len(polynomial) * (1 + bits // 512 + degree // 32)
+    return len(polynomial) * (1 + bits // 512 + degree // 16)
 
 
 def add(polynomials: Iterable[Polynomial]) -> Polynomial:
     """The sum of polynomials."""
     total: Polynomial = {}
     for polynomial in polynomials:
-        spend(1 + _weight(polynomial))
+        spend(3 + _weight(polynomial))
         for monomial, coefficient in polynomial.items():
             _accumulate(total, monomial, coefficient)
     return total
@@ -55,8 +55,7 @@ def add(polynomials: Iterable[Polynomial]) -> Polynomial:
 
 def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
     """The product of two polynomials."""
-    require(len(left) * len(right) <= MAX_PRODUCT, "a polynomial is larger than the limit")
-    spend(1 + _weight(left) * _weight(right))
+    spend(3 + 2 * _weight(left) * _weight(right))
     product: Polynomial = {}
     for first, factor in left.items():
         for second, coefficient in right.items():
@@ -67,7 +66,9 @@ def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
 def _accumulate(polynomial: Polynomial, monomial: Monomial, coefficient: Fraction | int) -> None:
     if monomial in polynomial:
         coefficient += polynomial.pop(monomial)
-        require(coefficient.denominator.bit_length() <= MAX_NUMBER_BITS, "a number is larger than the limit")
+        if coefficient.denominator != 1:
+            # Adding fractions takes a greatest common divisor, in quadratic time.
+            spend(2 + (bit_length(coefficient) // 512) ** 2)
     if coefficient:
         polynomial[monomial] = coefficient.numerator if coefficient.denominator == 1 else coefficient
 
@@ -130,7 +131,7 @@ def polynomial(term: Term) -> Polynomial:
 
 def term_of(polynomial: Polynomial) -> Term:
     """The one term that stands for a polynomial."""
-    spend(3 * _weight(polynomial))
+    spend(4 * _weight(polynomial))
     summands = []
     for monomial in sorted(polynomial):
         factors = [number(polynomial[monomial])] if polynomial[monomial] != 1 or not monomial else []

@@ -1,12 +1,16 @@
 """Terms and statements as text in the claim language. A reader trusts this to see what was proved."""
 
+import re
 from itertools import pairwise
 
+from deltaphi.proofs.kernel.limits import spend
 from deltaphi.proofs.kernel.statement import Statement, is_name
 from deltaphi.proofs.kernel.terms import COMPARISONS, FALSE, Term, body_at, fresh
 
 # How tightly each form holds together. An operand that is looser than its place allows gets brackets.
 _OPEN, _IMPLIES, _OR, _AND, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(11)
+# Any other character might be invisible, run from right to left, or pass for another.
+_UNFAMILIAR = re.compile(r"[^\n -~α-ξπ-ωΓΔΘΛΞΠΣΦΨΩ]")
 
 
 def show(term: Term, *context: Term) -> str:
@@ -15,7 +19,7 @@ def show(term: Term, *context: Term) -> str:
 
 
 def show_statement(statement: Statement) -> str:
-    """A statement as the lines of a proof file."""
+    """A statement as the lines of a proof file. Unfamiliar characters are shown by their code points."""
     formulas = (*statement.given, *statement.trusted, statement.claim)
     integers = sorted({symbol.name for formula in formulas for symbol in formula.symbols if symbol.integer})
     printer = _Printer(*formulas)
@@ -24,7 +28,8 @@ def show_statement(statement: Statement) -> str:
     lines += [f"trust {printer.at(trusted, _OPEN)}" for trusted in statement.trusted]
     lines.append(f"show {printer.at(statement.claim, _OPEN)}")
     verdict = "vacuous" if statement.claim is FALSE else "proved"
-    return "\n  ".join([f"{verdict}: {statement.name}", *lines])
+    text = "\n  ".join([f"{verdict}: {statement.name}", *lines])
+    return _UNFAMILIAR.sub(lambda found: found[0].encode("ascii", "backslashreplace").decode(), text)
 
 
 def index_range(quantifier: Term, variable: Term) -> tuple[Term, Term, Term] | None:
@@ -48,6 +53,7 @@ class _Printer:
 
     def at(self, term: Term, place: int) -> str:
         text, tightness = self.form(term)
+        spend(3 + len(text) // (4 if text.isascii() else 1))
         return text if tightness >= place else f"({text})"
 
     def form(self, term: Term) -> tuple[str, int]:
@@ -80,9 +86,8 @@ class _Printer:
                 links = [f"{part.op} {at(part.args[1], _SUM)}" for part in parts]
                 return " ".join([at(parts[0].args[0], _SUM), *links]), _AND
             case "and" | "or", parts:
-                return f" {term.op} ".join(
-                    [at(part, _NOT) for part in parts]
-                ), _AND if term.op == "and" else _OR
+                text = f" {term.op} ".join([at(part, _NOT) for part in parts])
+                return text, _AND if term.op == "and" else _OR
             case "not", (argument,):
                 return f"not {at(argument, _ATOM)}", _NOT
             case "implies", (premise, conclusion):
@@ -100,13 +105,12 @@ class _Printer:
         ranged = (term.args[0], term.args[1], body) if term.op == "sum" else index_range(term, variable)
         if ranged is None:
             return f"{term.op} {'integer' if term.value else 'real'} {name}: {inner.at(body, _OPEN)}", _OPEN
-        text = (
-            f"{name} in {self.at(ranged[0], _SUM)}..{self.at(ranged[1], _SUM)}: {inner.at(ranged[2], _OPEN)}"
-        )
+        low, high, body = ranged
+        text = f"{name} in {self.at(low, _SUM)}..{self.at(high, _SUM)}: {inner.at(body, _OPEN)}"
         return (f"sum({text})", _ATOM) if term.op == "sum" else (f"{term.op} {text}", _OPEN)
 
 
 def _is_chain(parts: tuple[Term, ...]) -> bool:
-    return all(part.op in COMPARISONS for part in parts) and all(
-        left.args[1] is right.args[0] for left, right in pairwise(parts)
-    )
+    # A reader might take `a != b != c` to say that a differs from c.
+    links = all(part.op in COMPARISONS and part.op != "!=" for part in parts)
+    return links and all(left.args[1] is right.args[0] for left, right in pairwise(parts))

@@ -20,6 +20,7 @@ from deltaphi.proofs.kernel.terms import (
     body_at,
     equal,
     implies,
+    is_pattern,
     is_variable,
     make,
     substitute,
@@ -36,7 +37,7 @@ class Theorem:
         require(conclusion.formula and not conclusion.loose, "a conclusion must be a formula")
         require(not conclusion.derives, "diff may stand in a statement, but not in a proof")
         self.hypotheses, self.conclusion, self.origin = frozenset(hypotheses), conclusion, origin
-        spend(2 + len(self.hypotheses) // 8)
+        spend(2 + len(self.hypotheses))
 
     def __repr__(self) -> str:
         return f"⊢ {self.conclusion!r}"
@@ -49,8 +50,7 @@ def _require_same(found: Term, wanted: Term) -> None:
 
 
 def _require_absent(symbol: Term, terms: Iterable[Term], place: str) -> None:
-    for term in terms:
-        require(symbol.value not in term.symbols, f"the symbol must not occur in {place}")
+    require(all(symbol.value not in term.symbols for term in terms), f"the symbol must not occur in {place}")
 
 
 def assume(formula: Term) -> Theorem:
@@ -205,12 +205,8 @@ def definition(member: Term, value: Term) -> Term:
     it is `if t <= start then base else rest`, and only `rest` does, at first indices t - 1, t - 2, ...
     """
     indices = member.args
-    distinct = all(is_variable(index) and index.integer for index in indices) and len(set(indices)) == len(
-        indices
-    )
-    require(
-        member.op == "symbol" and bool(indices) and distinct, "the indices must be distinct integer variables"
-    )
+    require(is_pattern(member) and bool(indices), "expected a family at distinct variables")
+    require(all(index.integer for index in indices), "the indices must be integer variables")
     require(value.integer or not member.integer, "an integer family needs integer values")
     if member.value in value.symbols:
         guarded = value.op == "if" and value.args[0].op == "<=" and value.args[0].args[0] is indices[0]
@@ -220,7 +216,6 @@ def definition(member: Term, value: Term) -> Term:
         for index in indices:
             _require_absent(index, [start], "the start")
         for term in subterms(value):
-            spend(1)
             if term.op == "symbol" and term.value == member.value:
                 back = constant(polynomial(indices[0] - term.args[0]))
                 require(

@@ -7,12 +7,11 @@ from deltaphi.proofs.kernel.calculus import defined, expand
 from deltaphi.proofs.kernel.limits import require, spend
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.kernel.terms import TRUE, Term, implies, make
+from deltaphi.proofs.kernel.terms import CONNECTIVES, FUNCTIONS, TRUE, Term, implies, make
 
 # A variable with one of these names would print as something else.
-RESERVED = frozenset(
-    ("e", "E", "and", "or", "not", "implies", "if", "then", "else", "forall", "exists", "true", "false")
-)
+_WORDS = ("if", "then", "else", "forall", "exists", "true", "false")
+RESERVED = frozenset(("e", "E", "ln", "min", "max", *FUNCTIONS, *CONNECTIVES, *_WORDS))
 
 
 class Statement(NamedTuple):
@@ -44,7 +43,7 @@ def establish(statement: Statement, theorem: Theorem) -> None:
     """Refuse unless the theorem proves the statement."""
     assumed = (*statement.given, *statement.trusted)
     require(all(term.formula for term in (*assumed, statement.claim)), "a statement is made of formulas")
-    spend(sum(term.size for term in (*assumed, statement.claim)))  # It will be printed.
+    spend(sum(8 + len(term.symbols) for term in (*assumed, statement.claim)))
     symbols = statement.claim.symbols.union(*[term.symbols for term in assumed])
     require(len({symbol.name for symbol in symbols}) == len(symbols), "one name stands for two symbols")
     allowed = {normal(assumption(given)) for given in assumed}

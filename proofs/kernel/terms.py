@@ -50,8 +50,8 @@ class Term:
     """
 
     __slots__ = (
-        *("op", "value", "args", "serial", "formula", "integer"),
-        *("symbols", "loose", "derives", "depth", "size", "hint"),
+        *("op", "value", "args", "serial", "formula", "integer", "hint"),
+        *("symbols", "loose", "derives", "depth", "size", "work"),
     )
 
     def __init__(self, op: str, value: Any, args: tuple[Term, ...], hint: str) -> None:
@@ -59,22 +59,24 @@ class Term:
         self.serial = next(_serials)
         self.formula: bool = op in (*COMPARISONS, *CONNECTIVES, "forall", "exists")
         self.integer: bool = _is_integer(op, value, args)
-        symbols = {value} if op == "symbol" else set()
         # `loose` counts the enclosing binders that the term refers to; `derives` tells if it holds a `diff`.
-        loose, derives, depth, size = value[0] + 1 if op == "bound" else 0, op == "diff", 0, 1
+        loose, derives, depth, size, mentions = value[0] + 1 if op == "bound" else 0, op == "diff", 0, 1, 0
         for position, argument in enumerate(args, 1):
-            symbols |= argument.symbols
             loose = max(loose, argument.loose - (op in BINDERS and position == len(args)))
-            derives, depth, size = (
-                derives or argument.derives,
-                max(depth, argument.depth),
-                size + argument.size,
-            )
-        self.symbols: frozenset[Symbol] = frozenset(symbols)
+            derives = derives or argument.derives
+            depth = max(depth, argument.depth)
+            size += argument.size
+            mentions += len(argument.symbols)
         self.loose: int = loose
         self.derives: bool = derives
         self.depth: int = depth + 1
         self.size: int = size
+        self.work: int = 1 + len(args) + mentions  # What it costs to build or to visit this node.
+        require(self.depth <= MAX_DEPTH, "a term is nested deeper than the limit")
+        require(size <= MAX_TERM_SIZE, "a term is larger than the limit")
+        spend(6 + self.work)
+        own = frozenset([value] if op == "symbol" else [])
+        self.symbols: frozenset[Symbol] = own.union(*[argument.symbols for argument in args])
         self.hint = hint  # A name to show for a binder's variable. It has no meaning.
 
     def __bool__(self) -> bool:
@@ -132,11 +134,7 @@ def _node(op: str, value: Any, args: tuple[Term, ...], hint: str = "i") -> Term:
         if op == "diff":
             real_variable = (is_variable(args[1]) or args[1].op == "bound") and not args[1].integer
             require(real_variable, "diff needs a real variable as its second argument")
-        term = Term(op, value, args, hint)
-        spend(5 + len(args) + len(term.symbols) // 4)
-        require(term.depth <= MAX_DEPTH, "a term is nested deeper than the limit")
-        require(term.size <= MAX_TERM_SIZE, "a term is larger than the limit")
-        term = _interned.setdefault((op, value, args), term)
+        term = _interned.setdefault((op, value, args), Term(op, value, args, hint))
     return term
 
 
@@ -197,6 +195,12 @@ def is_variable(term: Term) -> bool:
     return term.op == "symbol" and not term.args
 
 
+def is_pattern(term: Term) -> bool:
+    """Whether the term is a variable, or a family at distinct variables."""
+    spend(len(term.args))
+    return term.op == "symbol" and all(map(is_variable, term.args)) and len(set(term.args)) == len(term.args)
+
+
 def is_natural(term: Term) -> bool:
     """Whether the term is one of the literals 0, 1, 2, ..."""
     return term.op == "number" and term.integer and term.value >= 0
@@ -210,7 +214,7 @@ def _rewrite(root: Term, affected: Callable[[Term, int], bool], leaf: Callable[[
         if not affected(term, depth):
             return term
         if (term, depth) not in done:
-            spend(1 + len(term.args))
+            spend(1 + term.work)
             body = len(term.args) - 1 if term.op in BINDERS else -1
             args = tuple([visit(arg, depth + (position == body)) for position, arg in enumerate(term.args)])
             done[term, depth] = leaf(rebuild(term, args), depth)
@@ -240,18 +244,18 @@ def _replace(root: Term, values: Mapping[Symbol, tuple[tuple[Term, ...], Term]])
             return _replace(value, {p.value: ((), arg) for p, arg in zip(parameters, term.args, strict=True)})
         return _replace_loose(value, lambda old, _: _node("bound", (old.value[0] + depth, old.integer), ()))
 
-    return _rewrite(root, lambda term, _: not term.symbols.isdisjoint(values), leaf)
+    replaced = frozenset(values)
+    return _rewrite(root, lambda term, _: not term.symbols.isdisjoint(replaced), leaf)
 
 
 def substitute(term: Term, values: Mapping[Term, Operand]) -> Term:
     """Replace symbols, all at once. A key is a variable, or a family at distinct variables: `f[i, j]`."""
     table = {}
     for pattern, operand in values.items():
-        value, parameters = as_term(operand), pattern.args
-        distinct = all(map(is_variable, parameters)) and len(set(parameters)) == len(parameters)
-        require(pattern.op == "symbol" and distinct, "only a symbol at distinct variables can be replaced")
+        value = as_term(operand)
+        require(is_pattern(pattern), "only a symbol at distinct variables can be replaced")
         require(not value.formula and not value.loose, "a symbol can only be replaced by a term")
-        table[pattern.value] = (parameters, value)
+        table[pattern.value] = (pattern.args, value)
     return _replace(term, table)
 
 
@@ -266,6 +270,7 @@ def body_at(binder: Term, operand: Operand) -> Term:
 
 def fresh(name: str, integer: bool, *avoided: Term) -> Term:
     """A variable, named like `name`, that none of the terms mentions."""
+    spend(sum(1 + len(term.symbols) for term in avoided) // 4)
     taken = {known.name for term in avoided for known in term.symbols}
     names = (f"{name}{suffix or ''}" for suffix in count())
     return symbol(next(candidate for candidate in names if candidate not in taken), integer=integer)
@@ -282,6 +287,7 @@ def subterms(root: Term) -> Iterator[Term]:
     seen, waiting = {root}, [root]
     while waiting:
         term = waiting.pop()
+        spend(1 + len(term.args))
         yield term
         new = [argument for argument in dict.fromkeys(term.args) if argument not in seen]
         seen.update(new)

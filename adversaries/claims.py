@@ -1,10 +1,12 @@
 """What `falsify` tries to break: a user's bound in the claim language, or a theorem of the library."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from pathlib import Path
 
 from deltaphi.adversaries.outcomes import Finding
+from deltaphi.proofs.audit import guarantee
 from deltaphi.proofs.evaluation import Truth, evaluate
 from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.language import parse_claim
@@ -12,6 +14,7 @@ from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import FlowTimeInstance, Instance, LoadBalancingInstance, SetCoverInstance
 from deltaphi.reference.numbers import Enclosure
 from deltaphi.reference.protocols import Algorithm, Problem
+from deltaphi.reference.registry import ALGORITHMS, load_algorithm
 
 _COVERING = (("m", "sets"), ("n", "elements"))
 _LEARNING = (("n", "N", "experts"), ("T", "steps"))
@@ -32,14 +35,20 @@ _OPTION_SYMBOLS = {
     "target": ("T",),
     "budget": ("B", "T"),
 }
+_TOO_CLOSE = "the two sides could not be told apart"
+_ANSWERS: dict[Truth, bool | str] = {
+    Truth.TRUE: True,
+    Truth.FALSE: False,
+    Truth.UNDEFINED: "a term has no value",
+}
 
 
 @dataclass(frozen=True)
 class Claim:
-    """`holds` is None where the claim does not apply, has no value, or cannot be decided."""
+    """`holds` answers True or False only when that is certain, and otherwise gives the reason."""
 
     text: str
-    holds: Callable[[Finding], bool | None]
+    holds: Callable[[Finding], bool | str]
 
 
 def user_claim(algorithm: Algorithm, bound: str, given: Iterable[str] = ()) -> Claim:
@@ -57,20 +66,47 @@ def user_claim(algorithm: Algorithm, bound: str, given: Iterable[str] = ()) -> C
                     + ", ".join(known)
                 )
 
-    def holds(finding: Finding) -> bool | None:
+    def holds(finding: Finding) -> bool | str:
         instance = finding.instance
         point = _values(algorithm, finding.cost, finding.optimum, _width(instance), len(instance))
         if any(evaluate(condition, point) != Truth.TRUE for condition in statement.given):
-            return None
-        return {Truth.TRUE: True, Truth.FALSE: False}.get(evaluate(statement.claim, point))
+            return "a condition is not met"
+        return _ANSWERS.get(evaluate(statement.claim, point), _TOO_CLOSE)
 
     conditions = " and ".join(map(show, statement.given))
     return Claim(show(statement.claim) + (conditions and f", given {conditions}"), holds)
 
 
-def library_claim(algorithm: Algorithm) -> Claim:
-    """The library's guarantee for this algorithm."""
-    raise InputError(f"give the claim to test on {algorithm.name} as a bound")
+def library_claim(algorithm: Algorithm, proof: str | Path | None = None) -> Claim:
+    """The bound of the theorem or file `proof`, or else of the algorithm's own theorem.
+
+    A user's class that has none is held to that of the reference algorithm for its problem.
+    """
+    promised = guarantee(algorithm, proof)
+    if promised is None and algorithm.name not in ALGORITHMS:
+        model = load_algorithm(_nearest_reference(algorithm))
+        promised = guarantee(replace(algorithm, options={**model.options, **algorithm.options}), model.name)
+    if promised is None:
+        raise InputError(
+            f"{algorithm.name} has no guarantee; give a claim with --bound or a theorem with --proof"
+        )
+
+    def holds(finding: Finding) -> bool | str:
+        judgement = promised.judge(finding.instance, finding.cost, finding.optimum)
+        return (judgement.reason or _TOO_CLOSE) if judgement.holds is None else judgement.holds
+
+    return Claim(promised.text, holds)
+
+
+def _nearest_reference(algorithm: Algorithm) -> str:
+    return {
+        Problem.FLOW_TIME: "srpt" if algorithm.clairvoyant else "round-robin",
+        Problem.SET_COVER: "set-cover",
+        Problem.COVERING_LP: "covering-lp-feasibility" if "budget" in algorithm.options else "covering-lp",
+        Problem.LOAD_BALANCING: "softmax-greedy",
+        Problem.EXPERTS: "randomized-weighted-majority" if algorithm.randomized else "weighted-majority",
+        Problem.LOSSES: "multiplicative-weights",
+    }[algorithm.problem]
 
 
 def _values(

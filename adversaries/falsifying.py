@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, islice
 from math import inf
+from pathlib import Path
 from random import Random
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -43,13 +44,15 @@ _OPTIMUM_SECONDS = 1.0
 class Falsification:
     """The claim as it was read, and a counterexample or None. Finding none proves nothing.
 
-    `undecided` counts the instances tried on which the claim did not apply or had no certain truth value.
+    `undecided` counts the instances tried on which the claim did not apply or had no certain truth value,
+    and `reason` says why for the last of them.
     """
 
     claim: str
     counterexample: Finding | None
     tried: int
     undecided: int
+    reason: str | None
 
 
 def falsify(
@@ -57,6 +60,7 @@ def falsify(
     bound: str | None = None,
     *,
     given: Iterable[str] = (),
+    proof: str | Path | None = None,
     seconds: float = 10.0,
     tries: int | None = None,
     seed: int = 0,
@@ -64,8 +68,9 @@ def falsify(
 ) -> Falsification:
     """Search for an instance on which `bound`, or else the library's guarantee, is certainly false.
 
-    Only instances that meet the conditions `given` count. The search ends after `seconds`, or `tries`
-    instances, or on `KeyboardInterrupt`; shrinking may take `SHRINKING_SECONDS` more.
+    `given` adds conditions to a bound, and `proof` names another theorem or file as the guarantee.
+    The search ends after `seconds`, or `tries` instances, or on `KeyboardInterrupt`; shrinking may take
+    `SHRINKING_SECONDS` more.
     If the algorithm fails, this raises `VictimError` with a shrunk instance.
     """
     began = monotonic()
@@ -75,15 +80,17 @@ def falsify(
     require_limits(seconds, tries)
     if bound is None and given:
         raise InputError("conditions need a bound to go with them")
-    claim = library_claim(algorithm) if bound is None else user_claim(algorithm, bound, given)
+    if bound is not None and proof is not None:
+        raise InputError("give a bound or a proof, not both")
+    claim = library_claim(algorithm, proof) if bound is None else user_claim(algorithm, bound, given)
     hunt = _Hunt(algorithm, claim, began + seconds, tries or inf, progress)
     with suppress(_Stop, KeyboardInterrupt):
-        hunt.search(Random(seed))
+        hunt.search(Random(seed), give_up=bound is None)
     with suppress(_Stop, KeyboardInterrupt):
         hunt.shrink()
     if isinstance(hunt.caught, VictimError):
         raise hunt.caught
-    return Falsification(claim.text, hunt.caught, hunt.tried, hunt.undecided)
+    return Falsification(claim.text, hunt.caught, hunt.tried, hunt.undecided, hunt.reason)
 
 
 class _Stop(BaseException):
@@ -97,6 +104,7 @@ class _Hunt:
         self, algorithm: Algorithm, claim: "Claim", deadline: float, tries: float, progress: Progress | None
     ) -> None:
         self.tried = self.undecided = 0
+        self.reason: str | None = None
         self.caught: Finding | VictimError | None = None
         self._algorithm = algorithm
         self._claim = claim
@@ -104,8 +112,11 @@ class _Hunt:
         self._tries = tries
         self._progress = progress
 
-    def search(self, random: Random) -> None:
+    def search(self, random: Random, give_up: bool) -> None:
+        """With `give_up`, stop if two rounds judge nothing, as when the options are outside a theorem."""
         for number in count():
+            if give_up and number == 2 and self.undecided == self.tried:
+                return
             lap, place = divmod(number, len(_ROUNDS))
             width, events, examples, size = _ROUNDS[place]
             events = min(events, _MOST_EVENTS.get(self._algorithm.problem, events))
@@ -178,7 +189,8 @@ class _Hunt:
             raise _Stop
         outcome, holds = self._judge(instance)
         self.tried += 1
-        self.undecided += holds is None
+        if isinstance(holds, str):
+            self.undecided, self.reason = self.undecided + 1, holds
         if holds is False:
             self.caught = outcome
             raise _Stop
@@ -186,20 +198,20 @@ class _Hunt:
             self._progress(self.tried, None)
         return outcome if isinstance(outcome, Finding) else None
 
-    def _judge(self, instance: Instance) -> tuple[Finding | VictimError | None, bool | None]:
+    def _judge(self, instance: Instance) -> tuple[Finding | VictimError | None, bool | str]:
         """What came of the instance, and whether the claim held. A failure of the victim breaks any claim."""
         try:
             finding = measure(self._algorithm, instance, _OPTIMUM_SECONDS)
         except VictimError as failure:
             return failure, False
         except UnsuitableInstanceError:
-            return None, None
+            return None, "the algorithm declined the instance"
         except TooSmallError as refusal:
             # The runner has already checked the proof that comes with a refused budget.
             target = self._algorithm.options.get("target")
             if target is not None and optimum(instance, timeout=_OPTIMUM_SECONDS).value.upper <= target:
                 return VictimError.wrong_refusal(refusal, instance), False
-            return None, None
+            return None, "the target or budget is below the optimum"
         return finding, self._claim.holds(finding)
 
 

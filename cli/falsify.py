@@ -31,6 +31,10 @@ def falsify(
         list[str] | None,
         typer.Option("--given", metavar="COND", help="Test the bound only where this holds. May repeat."),
     ] = None,
+    proof: Annotated[
+        str | None,
+        typer.Option("--proof", metavar="THEOREM|FILE", help="Hold the algorithm to this theorem's bound."),
+    ] = None,
     seconds: Seconds = 10.0,
     tries: Tries = None,
     epsilon: Epsilon = None,
@@ -78,18 +82,30 @@ def falsify(
         # Hypothesis would otherwise leave a cache in the user's folder.
         os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
         result = adversaries.falsify(
-            player, bound, given=given or (), seconds=seconds, tries=tries, seed=seed, progress=tell
+            player,
+            bound,
+            given=given or (),
+            proof=proof,
+            seconds=seconds,
+            tries=tries,
+            seed=seed,
+            progress=tell,
         )
     tried = f"{result.tried:,} instance" + "s" * (result.tried != 1)
     if result.undecided:
-        tried += f"; on {result.undecided:,} the claim did not apply or was not decided"
+        tried += f", of which {result.undecided:,} could not be judged"
     if result.counterexample is not None:
         answer, code = "false, on the instance below", Exit.NEGATIVE
     elif result.undecided < result.tried:
         answer, code = "no counterexample found, which is not a proof", Exit.SUCCESS
     else:
-        answer, code = "unknown: no instance could be judged", Exit.UNKNOWN
-    keys = {"claim": result.claim, "tried": result.tried, "undecided": result.undecided}
+        answer, code = f"unknown: {result.reason or 'no instance was tried'}", Exit.UNKNOWN
+    keys = {
+        "claim": result.claim,
+        "tried": result.tried,
+        "undecided": result.undecided,
+        "reason": result.reason,
+    }
     rows = {"claim": result.claim, "tried": tried, "answer": answer}
     report(player, result.counterexample, output, as_json=json, keys=keys, rows=rows)
     raise typer.Exit(code)

@@ -5,6 +5,7 @@ import pytest
 from deltaphi.adversaries import VictimError, falsify
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import FlowTimeInstance, SetCoverInstance
+from deltaphi.reference.registry import ALGORITHMS
 from deltaphi.reference.running import run
 
 # The searches end by their number of tries, so the machine's speed does not matter.
@@ -52,7 +53,9 @@ def test_each_name_has_its_documented_value(load, name, options, bound):
 
 @pytest.mark.parametrize("name", ["k", "m", "T", "epsilon", "cost[1]"])
 def test_an_unknown_name_is_refused_with_the_list(name):
-    with pytest.raises(InputError, match=r"unknown name .* the names are cost, ALG, alg, optimum, OPT, opt, n,"):
+    with pytest.raises(
+        InputError, match=r"unknown name .* the names are cost, ALG, alg, optimum, OPT, opt, n,"
+    ):
         falsify("srpt", f"optimum <= {name}")
 
 
@@ -80,3 +83,53 @@ def test_an_interruption_ends_the_search():
             raise KeyboardInterrupt
 
     assert falsify("srpt", "cost >= 0", seconds=600, progress=interrupt).tried == 7
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "theorem"),
+    [
+        ("ShortestOriginalSize", {}, "srpt"),
+        ("Fifo", {"speed": 3}, "round-robin"),
+        ("JumpsAtFirst", {}, "set-cover"),
+        ("ForgetsLoads", {"target": 1}, "softmax-greedy"),
+        ("LastMachine", {}, "softmax-doubling"),
+        ("LearnsOnlyFromYes", {}, "weighted-majority"),
+        ("AlwaysYes", {}, "weighted-majority"),
+        ("WrongSign", {}, "multiplicative-weights"),
+    ],
+)
+def test_a_planted_bug_breaks_the_librarys_guarantee(load, name, options, theorem):
+    result = falsify(load(name, **options), **PATIENT)
+    assert result.claim.endswith(f"(theorem {theorem})")
+    assert run(load(name, **options), result.counterexample.instance).cost == result.counterexample.cost
+
+
+@pytest.mark.parametrize("name", sorted(set(ALGORITHMS) - {"fifo", "shortest-elapsed-first"}))
+def test_the_reference_raises_no_alarm(load, name):
+    options = {"speed": 3} if name == "round-robin" else {"delta": "1/2"} if "-lp" in name else {}
+    result = falsify(load(name, **options), seconds=600, tries=170)
+    assert (result.counterexample, result.tried) == (None, 170)
+    assert result.undecided < 20
+
+
+def test_an_algorithm_can_be_held_to_another_theorem():
+    assert len(falsify("fifo", proof="srpt", **PATIENT).counterexample.instance) == 2
+
+
+def test_options_outside_the_theorem_end_the_search_with_the_reason():
+    result = falsify("round-robin", seconds=600)
+    assert result.undecided == result.tried
+    assert result.reason.startswith("round-robin needs")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "fifo has no guarantee"),
+        ({"given": ["n > 1"]}, "conditions need a bound"),
+        ({"bound": "cost >= 0", "proof": "srpt"}, "not both"),
+    ],
+)
+def test_a_missing_or_doubled_claim_is_refused(options, message):
+    with pytest.raises(InputError, match=message):
+        falsify("fifo", **options)

@@ -165,8 +165,8 @@ class BuysTheFirst(OnlineCover):
         return {event.sets[0]: 1}
 
 
-class TinyOffset(FractionalSetCover):
-    """Raises only the first set at first, as if the others had no offset."""
+class JumpsAtFirst(FractionalSetCover):
+    """Buys one set outright when none of the element's sets has been raised yet."""
 
     def decide(self, event):
         if not any(self.x[index] for index in event.sets):

@@ -98,7 +98,7 @@ def _certificate(statement: Statement, budget: Budget) -> str | None:
             theorem = _prove_with_binders(statement, budget)
         else:
             theorem = scalar.prove(_facts(statement), obligation(statement.claim), budget)
-        return theorem and certify([(statement, theorem)])
+        return None if theorem is None else certify([(statement, theorem)])
     except (Rejected, OutOfTime, RecursionError):  # The search met one of the kernel's limits, or its own.
         return None
 

@@ -57,7 +57,7 @@ def as_integer(value: Number) -> int | None:
     if type(value) is fmpq:
         return int(value.p) if value.q == 1 else None
     ball = as_ball(value)
-    return int(ball.unique_fmpz()) if ball.is_integer() and _is_moderate(ball) else None
+    return int(ball.unique_fmpz() or 0) if ball.is_integer() and _is_moderate(ball) else None
 
 
 def _is_moderate(ball: arb) -> bool:

@@ -154,7 +154,7 @@ def _frozen(form: Quotient) -> tuple[Any, Any]:
 def _exp(form: Quotient) -> Quotient:
     if form[1] != _ONE:
         return _product(fmpq(1), [(("exp of", _frozen(form)), fmpq(1))])
-    powers = []
+    powers: list[tuple[Any, fmpq]] = []
     for monomial, coefficient in form[0].items():
         (kind, inner), power = next(iter(monomial), (("", None), 0))
         is_logarithm = len(monomial) == 1 and kind == "log" and power == 1

@@ -17,7 +17,7 @@ from deltaphi.proofs.evaluation.arithmetic import is_exact
 from deltaphi.proofs.kernel.calculus import defined, expand
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, bit_length, make, rebuild, subterms
 from deltaphi.proofs.refuter.charts import Axis, Chart, Span
-from deltaphi.proofs.refuter.problem import Candidate, Problem, exact, nearby
+from deltaphi.proofs.refuter.problem import Candidate, Problem, exact, nearby, rounded
 from deltaphi.proofs.refuter.recognition import recognised
 
 Position: TypeAlias = list[float]
@@ -97,7 +97,7 @@ def _place(axis: Axis, span: Span, coordinate: float) -> Any:
         value = high.near - exact(math.exp(coordinate))
     else:
         value = exact(math.sinh(coordinate))
-    return int(fmpq(value).round()) if axis.variable.integer else value
+    return rounded(value) if axis.variable.integer else value
 
 
 class _Landscape:
@@ -170,23 +170,23 @@ def _newton_steps(candidate: Candidate, measure: Term, problem: Problem) -> Iter
         moved = dict(candidate)
         for name, direction in moves:
             moved[name] += direction * width
-        return problem.evaluator(moved).value(measure)
+        if (value := nearby(problem.evaluator(moved).value(measure))) is None:
+            raise Undefined("the measure may have no value")
+        return value
 
     def slope(name: str, *moves: tuple[str, int]) -> Number:
         return height((name, 1), *moves) - height((name, -1), *moves)
 
     for _ in range(problem.constant_bits.bit_length() - 3):
         try:
-            slopes = [nearby(slope(name)) for name in names]
-            bends = [nearby(slope(a, (b, 1)) - slope(a, (b, -1))) for a in names for b in names]
-            if any(entry is None for entry in (*slopes, *bends)):
-                return
+            slopes = [slope(name) for name in names]
+            bends = [slope(a, (b, 1)) - slope(a, (b, -1)) for a in names for b in names]
             step = fmpq_mat(len(names), len(names), bends).solve(fmpq_mat(len(names), 1, slopes))
         except (Undefined, ZeroDivisionError):
             return
         moved = [candidate[name] / width - 2 * move for name, move in zip(names, step.entries(), strict=True)]
         candidate = candidate | {
-            name: value.round() * width for name, value in zip(names, moved, strict=True)
+            name: rounded(value) * width for name, value in zip(names, moved, strict=True)
         }
         yield candidate
 

@@ -43,6 +43,11 @@ def fraction(value: Number) -> Fraction:
     return Fraction(int(value.numerator), int(value.denominator))
 
 
+def rounded(value: Number) -> int:
+    """The integer nearest to an exact number."""
+    return int((value + fmpq(1, 2)).floor())
+
+
 def nearby(value: Number) -> Number | None:
     """An exact number itself, or the middle of a ball. None if that is far too large or small to write."""
     if is_exact(value):

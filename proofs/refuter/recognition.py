@@ -10,7 +10,7 @@ from deltaphi.proofs.evaluation import Evaluator, Number, Undefined, as_ball
 from deltaphi.proofs.evaluation.arithmetic import is_exact
 from deltaphi.proofs.kernel.terms import ONE, Term, make, symbol
 from deltaphi.proofs.refuter.landmarks import roots
-from deltaphi.proofs.refuter.problem import Candidate, Problem, exact, fraction, nearby
+from deltaphi.proofs.refuter.problem import Candidate, Problem, exact, fraction, nearby, rounded
 
 _X, _E, _LOG_2 = symbol("x"), make("exp", 1), make("log", 2)
 # A value is recognised if small whole multiples of one row's terms add up to zero there.
@@ -55,13 +55,13 @@ def closed_forms(value: Number) -> list[Any]:
         return [0]
     for terms in _RELATIONS:
         try:
-            entries = [nearby(at.value(term)) for term in terms]
+            entries: list[Number] = [nearby(at.value(term)) for term in terms]
             if None in entries:
                 continue
             rows = [
                 [
                     *(int(row == column) for column in range(len(terms))),
-                    (fmpq(entry) * 2**_AGREEING_BITS).round(),
+                    rounded(entry * 2**_AGREEING_BITS),
                 ]
                 for row, entry in enumerate(entries)
             ]

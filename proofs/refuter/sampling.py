@@ -12,7 +12,7 @@ from flint import fmpq
 from deltaphi.proofs.evaluation import Evaluator, Number
 from deltaphi.proofs.kernel.terms import make
 from deltaphi.proofs.refuter.charts import Axis, Chart, Mark, Span
-from deltaphi.proofs.refuter.problem import Candidate
+from deltaphi.proofs.refuter.problem import Candidate, rounded
 
 _HALF = fmpq(1, 2)
 _USUAL = (0, 1, 2, -1, _HALF, 3, -2, fmpq(1, 4), 10, -_HALF, 4, fmpq(1, 10), fmpq(3, 2), 5, 100, -10)
@@ -108,7 +108,7 @@ def _draw(axis: Axis, span: Span, at: Evaluator, chance: random.Random, digits: 
         near = anchor.near + (0 if kind < 0.35 else fmpq(step, scale) if kind < 0.8 else step * scale)
         value = anchor.value if kind < 0.35 else near
         if axis.variable.integer:
-            near = value = int(fmpq(near).round()) + (step if 0.35 <= kind < 0.6 else 0)
+            near = value = rounded(near) + (step if 0.35 <= kind < 0.6 else 0)
         if span.covers(near) and axis.admits(value, at):
             break
     return value

@@ -93,7 +93,7 @@ def _joint(witness: Candidate) -> Iterator[Candidate]:
         return
     units = sorted({abs(value) for value in free.values() if value})
     for limit in (1, 2, 4, 10, 10**2, 10**3, 10**4, 10**6, 10**8, 10**12):
-        for unit in (1, *units[:1], *units[-1:]):
+        for unit in (Fraction(1), *units[:1], *units[-1:]):
             yield witness | {name: exact((v / unit).limit_denominator(limit)) for name, v in free.items()}
     for value in list(free.values())[:4]:
         # Moving together keeps small differences, as between two probabilities.

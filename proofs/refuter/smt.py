@@ -90,7 +90,7 @@ def models(problem: Problem, budget: Budget) -> Iterator[Candidate]:
         script = Script(problem)
     except Untranslatable:
         return
-    import z3
+    import z3  # type: ignore[import-untyped]
 
     solver = z3.Solver()
     solver.set(timeout=max(1, int(1000 * budget.left)))

@@ -1,0 +1,134 @@
+import json
+import sys
+
+import pytest
+
+from deltaphi.cli.main import main
+from deltaphi.proofs import checking
+from deltaphi.proofs.kernel.certificate import check_file
+
+
+@pytest.fixture
+def check(monkeypatch, capsys):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["deltaphi", "check", "--timeout", "120", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def batch(tmp_path):
+    def write(*lines):
+        path = tmp_path / "claims.jsonl"
+        path.write_text("\n".join(line if isinstance(line, str) else json.dumps(line) for line in lines))
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("arguments", "verdict", "witness", "code"),
+    [
+        (["x/x == 1"], "undefined", {"x": "0"}, 1),
+        (["0*log(x) == 0"], "undefined", {"x": "0"}, 1),
+        (["sqrt(x^2) == x"], "refuted", {"x": "-1"}, 1),
+        (["0.1 + 0.2 == 0.3"], "proved", None, 0),
+        (["2^3^2 == 512"], "proved", None, 0),
+        (["-x^2 <= 0"], "proved", None, 0),
+        (["-h<=1", "--given", "-1<=h"], "proved", None, 0),
+        (["x^2 >= x", "--integer", "x"], "proved", None, 0),
+        (["x^2 >= x"], "refuted", {"x": "1/2"}, 1),
+        (["N^2 + S^2 + I^2 + beta^2 + lambda^2 >= 0"], "proved", None, 0),
+        (["I^2 == -1"], "refuted", {"I": "0"}, 1),
+        (["ln(1 − η) ≥ −η − η²", "--given", "0 ≤ η ≤ 1/2"], "proved", None, 0),
+        (["x == 7", "--given", "x < 0", "--given", "x > 1"], "vacuous", None, 1),
+        (["9^9^9^9 < 0"], "refuted", {}, 1),
+    ],
+)
+def test_a_claim_gets_its_verdict_witness_and_exit_code(check, arguments, verdict, witness, code):
+    exit_code, output, _ = check(*arguments, "--json")
+    result = json.loads(output)
+    assert (result["verdict"], result["witness"], exit_code) == (verdict, witness, code)
+    assert isinstance(result["seconds"], float)
+
+
+def test_the_output_shows_the_claim_as_read(check):
+    assert check("ln(x) < x/E", "--given", "x > 0")[1].splitlines()[:4] == [
+        "claim    log(x) < x/exp(1)",
+        "given    x > 0",
+        "verdict  refuted",
+        "witness  x = E",
+    ]
+
+
+def test_python_code_is_a_syntax_error(deltaphi, tmp_path):
+    result = deltaphi("check", "__import__('os').system('touch made') == 0", cwd=tmp_path)
+    assert (result.returncode, result.stdout, list(tmp_path.iterdir())) == (2, "", [])
+    assert "^" in result.stderr and "Traceback" not in result.stderr
+
+
+def test_unknown_exits_3_and_shows_the_open_goal(check, monkeypatch, tmp_path):
+    monkeypatch.setattr(checking, "decisions", lambda *_: [])
+    code, output, errors = check("x^3 != x + 1", "--explain", "--certificate", tmp_path / "proof.json")
+    assert code == 3 and "stayed open: x^3" in output
+    assert "no certificate" in errors and not list(tmp_path.iterdir())
+
+
+def test_a_proof_is_explained_and_its_certificate_written(check, tmp_path):
+    code, output, _ = check(
+        "1 + x <= exp(x)", "--explain", "--json", "--certificate", tmp_path / "proof.json"
+    )
+    assert code == 0 and "exp(x)" in json.loads(output)["explanation"][-1]
+    assert repr(check_file(tmp_path / "proof.json")[0].claim) == "1 + x <= exp(x)"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "give a claim"),
+        (["x > 0", "--batch", "claims.jsonl"], "come from the file"),
+        (["x > 0", "--certificates", "folder"], "--certificate FILE"),
+        (["--batch", "missing.jsonl"], "missing.jsonl"),
+        (["x > 0", "--givn", "x > 1"], "x > 1"),
+    ],
+)
+def test_a_misuse_is_bad_input(check, arguments, cause):
+    code, output, errors = check(*arguments)
+    assert (code, output) == (2, "") and cause in errors
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("{claim", "not one JSON object"),
+        ("[1]", "expected a JSON object"),
+        ("[" * 100_000, "nested too deeply"),
+        ('{"claim": "1 < 2", "claim": "2 < 1"}', "repeated"),
+        ({"id": "bad"}, '"claim" must be given'),
+        ({"id": [], "claim": "1 < 2"}, '"id" must be'),
+        ({"claim": "x > 0", "given": [1]}, "list of strings"),
+        ({"claim": "x > 0", "Givens": ["x > 1"]}, 'write "given"'),
+        ({"claim": "x >"}, "column 4"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_line_is_reported_with_its_number_and_the_others_are_checked(check, batch, line, cause):
+    code, output, errors = check(
+        "--batch", batch({"id": 7, "claim": "1 < 2"}, "", line, {"claim": "2 < 1"}), "--json"
+    )
+    first, bad, last = map(json.loads, output.splitlines())
+    assert (first["id"], first["verdict"], last["id"], last["verdict"]) == (7, "proved", 4, "refuted")
+    assert (code, bad["verdict"], bad["line"]) == (2, None, 3)
+    assert "line 3" in errors and cause in errors
+
+
+def test_a_batch_writes_each_certificate_inside_the_folder_under_its_own_name(check, batch, tmp_path):
+    lines = [{"id": name, "claim": "x^2 >= 0"} for name in ("a", "A", "../up")]
+    code, output, _ = check(
+        "--batch", batch(*lines, {"id": "no", "claim": "x > 0"}), "--certificates", tmp_path / "out"
+    )
+    assert code == 1 and output.endswith("no     refuted at x = 0\n3 proved, 1 refuted\n")
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["%2Fup.json", "A-2.json", "a.json"]

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from math import prod
 from typing import TypeAlias
+
+from flint import fmpz
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import ATOMS, comparison, polynomial
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, equal, make, symbol
 from deltaphi.proofs.prover.algebra.context import Attempt, Context
 from deltaphi.proofs.prover.algebra.facts import Fact, Ring
-from deltaphi.proofs.prover.algebra.polynomials import Poly
-from deltaphi.proofs.prover.algebra.roots import from_powers
+from deltaphi.proofs.prover.algebra.polynomials import Poly, degree
+from deltaphi.proofs.prover.algebra.roots import from_powers, root_of
 from deltaphi.proofs.prover.logic import TRUTH, axiom, congruent, parts, use
 
 INTERPRETED = ("/", "sqrt", "abs", "min", "max", "floor", "ceil")
@@ -57,13 +60,13 @@ def meaning(atom: Term) -> list[rules.Theorem]:
 
 
 def root_factors(atom: Term) -> list[Term]:
-    """For the root of a product of several atoms, the roots of those that stand to an odd power."""
-    monomials = list(polynomial(atom.args[0])) if atom.op == "sqrt" else []
-    if len(monomials) != 1 or len(set(monomials[0])) < 2:
+    """For the root of a square number times several atoms, the roots of those that stand to an odd power."""
+    if atom.op != "sqrt" or len(polynomial(atom.args[0])) != 1:
         return []
-    return [
-        make("sqrt", ATOMS[serial]) for serial in sorted(set(monomials[0])) if monomials[0].count(serial) % 2
-    ]
+    ((monomial, scale),) = polynomial(atom.args[0]).items()
+    if len(set(monomial)) < 2 or not fmpz(scale.numerator * scale.denominator).is_square():
+        return []
+    return [make("sqrt", ATOMS[serial]) for serial in sorted(set(monomial)) if monomial.count(serial) % 2]
 
 
 def unfold(context: Context, atoms: Sequence[Term], effort: int) -> Cases:
@@ -76,10 +79,18 @@ def unfold(context: Context, atoms: Sequence[Term], effort: int) -> Cases:
             case "sqrt":
                 context = _root(context, atom, effort)
             case "floor" | "ceil":
-                context = context.given(*map(ring.read, parts(axiom(atom.op, x=atom.args[0]))))
+                context = _whole_part(context, atom, min(effort, 1))
             case "abs" | "min" | "max" if not context.absurd:
                 return _piecewise(context, atom, atoms[position + 1 :], effort)
     return lambda attempt: attempt(context)
+
+
+def _whole_part(context: Context, atom: Term, effort: int) -> Context:
+    """Its two bounds, and its sign, which rounding may make stronger than they are."""
+    context = context.given(*map(context.ring.read, parts(axiom(atom.op, x=atom.args[0]))))
+    value = context.ring.poly(atom)
+    sign = context.sign(value, True, effort) or context.sign(value, False, effort)
+    return context.given(sign) if sign else context
 
 
 def _quotient(context: Context, atom: Term, effort: int) -> Context:
@@ -117,22 +128,38 @@ def _root(context: Context, atom: Term, effort: int) -> Context:
     if sign.strict:
         size = from_powers(ring, size, ring.zero, ring.total((1, [square]), (1, [sign])))
     context = context.given(size)
-    value = ring.one
-    for factor in root_factors(atom):
-        value, radicand = value * ring.poly(factor), radicand / ring.poly(factor.args[0])
-    if not value.is_one() and (product := context.prove(value)):
-        # The radicand is now c times a square, so the root is a multiple of `value` if c is a square too.
-        scale = radicand.leading_coefficient()
-        if scale > 0 and (scale.p * scale.q).is_square():
-            product = context.prove(value * radicand.sqrt())
-            gap = root**2 - radicand * value**2
-            known = context.prove(gap - square.poly), context.prove(square.poly - gap)
-            if product and known[0] and known[1]:
-                above = from_powers(ring, size, product.poly, ring.total((1, [known[0]]), (1, [square])))
-                below = from_powers(ring, product, root, ring.total((1, [known[1]]), (-1, [square])))
-                if not (above.strict or below.strict):
-                    square = ring.equality(above, below)
-    return context.given(square)
+    return _with_ratios(
+        context.given(_as_product(context, atom, size, square) or square), ring.atoms.index(atom)
+    )
+
+
+def _as_product(context: Context, atom: Term, size: Fact, square: Fact) -> Fact | None:
+    """That the root of a product is the product of the roots."""
+    ring, factors = context.ring, root_factors(atom)
+    if not factors:
+        return None
+    rest = ring.poly(atom.args[0]) / prod([ring.poly(factor.args[0]) for factor in factors], start=ring.one)
+    value = prod(map(ring.poly, factors), start=rest.sqrt())
+    difference = ring.poly(atom.args[0]) - value**2
+    product, over, under = context.prove(value), context.prove(difference), context.prove(-difference)
+    if not (product and over and under) or over.strict or under.strict:
+        return None
+    above = from_powers(ring, size, value, ring.total((1, [over]), (1, [square])))
+    return ring.equality(
+        above, from_powers(ring, product, size.poly, ring.total((1, [under]), (-1, [square])))
+    )
+
+
+def _with_ratios(context: Context, variable: int) -> Context:
+    """Add that a square root is a rational multiple of an earlier one, if it is."""
+    own = root_of(context, variable)
+    for other in [root_of(context, earlier) for earlier in range(variable)] if own else ():
+        if own and other:
+            offsets = [root.equation.poly.subs({root.variable: 0}) for root in (own, other)]
+            relation = context.ring.total((offsets[1], [own.equation]), (-offsets[0], [other.equation]))
+            if any(degree(factor, variable) == 1 for factor, _ in relation.poly.factor()[1]):
+                return context.given(relation)
+    return context
 
 
 def _piecewise(context: Context, atom: Term, later: Sequence[Term], effort: int) -> Cases:

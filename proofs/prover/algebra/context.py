@@ -101,7 +101,7 @@ class Context:
         self.depth: int = parent.depth if parent else 0  # The number of case splits that led here.
         self.samples: Samples = Samples(self.ring, facts, parent.samples if parent else None)
         self.projections: dict[int, Context] = {}
-        self._known: dict[str, Fact] = dict(parent._known) if parent else {}
+        self._known: dict[str, Fact] = {}
         self.plain = Plain(self.ring, facts).prove
         self._false: set[tuple[str, bool]] = set()
         self._bounds: dict[int, tuple[list[Bound], list[Bound]]] = {}
@@ -259,7 +259,9 @@ class Context:
             alone = Plain(self.ring, [fact])
             others = [old for old in self.facts if not old.equation and not alone.prove(old.poly, old.strict)]
             # The new fact may give the sign that is needed to solve an equation.
-            context = self.keeping([*others, fact]).given(*[old for old in self.facts if old.equation])
+            context = self.keeping([*others, fact])
+            context._known.update(self._known)
+            context = context.given(*[old for old in self.facts if old.equation])
         if context is not self:
             context._known[str(poly)] = fact
         return context

@@ -119,7 +119,7 @@ class Ring:
         """The sign of `poly`, given that its product with the positive facts of `scale` is the sum."""
         signs = {_sign(facts) for _, facts in summands}
         relation = ">" if ">" in signs else ">=" if ">=" in signs else "=="
-        if all(fact.poly.is_constant() for fact in scale):
+        if all(map(_is_number, scale)):
             return Fact(poly, relation, lambda: self._arithmetic(poly, relation, summands, scale))
 
         def side(goal: Poly, terms: Sequence[Summand]) -> Fact:
@@ -136,9 +136,9 @@ class Ring:
         unit = prod([1 / fact.poly.leading_coefficient() for fact in divisors], start=self.one)
         written = []
         for by, facts in summands:
-            numbers = [f.poly for f in facts if f.poly.is_constant() and f.poly.leading_coefficient() > 0]
-            others = [fact.theorem for fact in facts if fact.poly not in numbers]
-            written.append((self.term(self.one * prod(numbers, start=unit * by)), others))
+            numbers = [fact for fact in facts if _is_number(fact)]
+            multiplier = self.one * prod([fact.poly for fact in numbers], start=unit * by)
+            written.append((self.term(multiplier), [fact.theorem for fact in facts if fact not in numbers]))
         if len(written) == 1 and written[0][0] is ONE and len(written[0][1]) == 1:
             (only,) = written[0][1]
             if comparison(only.conclusion)[1] == relation:
@@ -187,6 +187,11 @@ class Ring:
             ">=",
             lambda: use(axiom("integer-gap", m=number(below), n=self.term(whole)), above.theorem),
         )
+
+
+def _is_number(fact: Fact) -> bool:
+    """Whether a fact only says that a positive number is positive."""
+    return fact.strict and fact.poly.is_constant() and fact.poly.leading_coefficient() > 0
 
 
 def _sign(facts: Sequence[Fact]) -> str:

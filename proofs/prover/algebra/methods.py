@@ -9,11 +9,11 @@ from deltaphi.proofs.prover.algebra.products import by_products
 from deltaphi.proofs.prover.algebra.projection import by_projection
 from deltaphi.proofs.prover.algebra.quadratic import by_discriminant
 from deltaphi.proofs.prover.algebra.roots import by_squaring
-from deltaphi.proofs.prover.algebra.splits import by_cases, by_contraposition
+from deltaphi.proofs.prover.algebra.splits import by_cases, by_contraposition, by_solving
 from deltaphi.proofs.prover.algebra.subdivision import by_subdivision
 from deltaphi.proofs.prover.algebra.univariate import by_roots_on_line
 
-FULL = 4
+FULL = 6
 
 
 def _by_squares(context: Context, goal: Goal) -> Fact | None:
@@ -23,15 +23,17 @@ def _by_squares(context: Context, goal: Goal) -> Fact | None:
 
 
 METHODS = (
-    Method(by_factors, (0, 1, 2, 3, 4)),
+    Method(by_factors, (0, 1, 2, 3, 4, 5, 6)),
     Method(by_slacks, (0,)),
     Method(by_roots_on_line, (0,)),
     Method(by_products, (1,), 0.1),
+    Method(by_solving, (2,), 0.2),
     Method(by_squaring, (0, 1, 2), 0.3),
     Method(by_discriminant, (0, 1), 0.1),
     Method(by_subdivision, (2,), 0.15),
     Method(_by_squares, (3,)),
-    Method(by_squaring, (3, 4)),
+    Method(by_solving, (3, 4, 5), 1),
+    Method(by_squaring, (3, 4, 5, 6)),
     Method(by_projection, (0, 1, 2), 0.1),
     Method(by_rounding, (1, 2), 0.05),
     Method(by_slacks, (1, 2), 0.05),
@@ -42,11 +44,11 @@ METHODS = (
     Method(by_contraposition, (2,), 0.05),
     Method(by_subdivision, (4,)),
     Method(_by_squares, (4,)),
-    Method(by_projection, (3, 4), 0.5),
+    Method(by_projection, (3, 4, 5, 6), 0.5),
     Method(by_first_values, (3,), 1),
     Method(by_rounding, (3,), 0.5),
-    Method(by_discriminant, (3, 4), 0.3),
-    Method(by_slacks, (3, 4), 0.3),
-    Method(by_contraposition, (3, 4), 0.3),
-    Method(by_cases, (3, 4)),
+    Method(by_discriminant, (3, 4, 5, 6), 0.3),
+    Method(by_slacks, (3, 4, 5, 6), 0.3),
+    Method(by_contraposition, (3, 4, 5, 6), 0.3),
+    Method(by_cases, (3, 4, 5, 6)),
 )

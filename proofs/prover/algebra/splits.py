@@ -1,6 +1,6 @@
 """Case splits on the signs that the other methods lack, and proof by contraposition."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from deltaphi.proofs.prover.algebra.context import Context, Goal
@@ -28,12 +28,26 @@ def _factors_of_goal(context: Context, goal: Goal) -> Iterator[Poly]:
     yield from sorted(factors, key=len)[:-1]
 
 
-def _slopes_of_facts(context: Context, goal: Goal) -> Iterator[Poly]:
+def _remainders(context: Context, goal: Goal) -> Iterator[Poly]:
+    """The factors of what is left of the goal once a curved fact is taken from it."""
+    for fact in context.about(goal.poly)[0]:
+        for variable in sorted(fact.variables) if fact.poly.total_degree() > 1 else ():
+            if degree(fact.poly, variable) <= degree(goal.poly, variable):
+                factors = pseudo_divide(goal.poly, fact.poly, variable)[2].factor()[1]
+                yield from (
+                    factor for factor, _ in factors if len(factors) > 1 and factor.total_degree() == 1
+                )
+
+
+def _slopes(facts: list[Fact]) -> Iterator[Poly]:
     """Once signed, these make bounds of inequalities, and let equations be solved."""
-    facts, present = context.about(goal.poly)
-    slopes = [fact.poly.derivative(v) for fact in facts for v in present if degree(fact.poly, v) == 1]
+    slopes = [f.poly.derivative(v) for f in facts for v in sorted(f.variables) if degree(f.poly, v) == 1]
     for slope in sorted(slopes, key=len):
         yield from (factor for factor, _ in slope.factor()[1])
+
+
+def _slopes_of_facts(context: Context, goal: Goal) -> Iterator[Poly]:
+    return _slopes(context.about(goal.poly)[0])
 
 
 def _rival_bounds(context: Context, goal: Goal) -> Iterator[Poly]:
@@ -64,6 +78,7 @@ def _edges(context: Context, goal: Goal) -> Iterator[Poly]:
 SOURCES = (
     (_factors_of_facts, True),
     (_factors_of_goal, False),
+    (_remainders, False),
     (_slopes_of_facts, True),
     (_rival_bounds, False),
     (_turning_points, False),
@@ -71,18 +86,29 @@ SOURCES = (
 )
 
 
+def _first_open(context: Context, polys: Iterable[Poly], zero_matters: bool) -> tuple[Poly, bool] | None:
+    """The first inequality that the context leaves open: a sign, or that a signed polynomial is not zero."""
+    for poly in polys if context.depth < MOST_CASES_DEEP else ():
+        sign = context.sign(poly, True) or context.sign(poly)
+        if not sign or (zero_matters and sign.relation == ">="):
+            return (sign.poly, True) if sign else (poly, False)
+    return None
+
+
+def by_solving(context: Context, goal: Goal) -> Fact | None:
+    """Split on a coefficient that keeps an equation from being solved, as it may be zero."""
+    equations = [fact for fact in context.about(goal.poly)[0] if fact.equation]
+    test = _first_open(context, _slopes(equations), True)
+    return test and context.split(*test, goal)
+
+
 def by_cases(context: Context, goal: Goal) -> Fact | None:
     """Split on the first open sign or, with more effort, try the first of each source."""
-    for source, zero_matters in SOURCES if context.depth < MOST_CASES_DEEP else ():
-        for poly in source(context, goal):
-            sign = context.sign(poly, True) or context.sign(poly)
-            if sign and (sign.relation != ">=" or not zero_matters):
-                continue
-            lighter = goal._replace(effort=max(goal.effort - 1, 2))
-            found = context.split(sign.poly if sign else poly, bool(sign), lighter)
+    for source, zero_matters in SOURCES:
+        if test := _first_open(context, source(context, goal), zero_matters):
+            found = context.split(*test, goal._replace(effort=max(goal.effort - 1, 2)))
             if found or goal.effort == 2:
                 return found
-            break
     return None
 
 

@@ -1,10 +1,12 @@
 """Sums of squares times products of facts, modulo the equations."""
 
 from collections import defaultdict
-from itertools import combinations, combinations_with_replacement, product
+from collections.abc import Sequence
+from itertools import combinations, combinations_with_replacement, islice, product
 from math import prod
+from operator import mul, sub
 
-from flint import fmpq
+from flint import fmpq, fmpz_mat
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from deltaphi.proofs.prover.algebra.context import Context, Goal
@@ -16,8 +18,8 @@ from deltaphi.proofs.prover.algebra.sampling import holds
 from deltaphi.proofs.prover.budget import Budget
 
 ENTRIES_AT_EFFORT = {3: 1500, 4: 6000}  # Of all the Gram matrices.
-MOST_MONOMIALS = 1500
-MOST_FACTORS = 4
+MOST_MONOMIALS = 3000
+MOST_PRODUCTS = 256
 _THREADS = ThreadpoolController()
 
 
@@ -25,11 +27,13 @@ def by_squares(context: Context, goal: Goal) -> Fact | None:
     """At the goal's own degree first. More effort raises the degree, or multiplies the goal by a sum."""
     ring, (poly, strict, effort) = context.ring, goal
     facts, present = context.about(poly)
-    if not present or reducer(context, poly):
+    if not present or poly.is_zero() or reducer(context, poly):
         return None
     least = max(poly.total_degree(), min([fact.poly.total_degree() for fact in facts], default=0), 2)
     most = max([least, *[fact.poly.total_degree() for fact in facts]])
-    for top in sorted({least, most, most + most % 2}) if effort == 3 else range(most, most + 3):
+    tops = sorted({least, most, most + most % 2}) if effort == 3 else [*range(most, most + 3)]
+    homogeneous = all(is_homogeneous(part) for part in (poly, *[fact.poly for fact in facts]))
+    for top in tops[:1] if homogeneous else tops:
         if found := _sum_of_squares(context, goal, top):
             return found
     if effort == 3 or poly.is_constant():
@@ -62,8 +66,10 @@ def _sum_of_squares(context: Context, goal: Goal, top: int) -> Fact | None:
             multiples += [] if quotient.is_zero() else [(quotient, [equation])]
         return multiples, rest
 
-    blocks = _blocks(context, poly, strict, facts, present, top)
+    blocks = _blocks(context, goal, top)
     blocks = [block._replace(basis=[b for b in block.basis if not divide(b)[0]]) for block in blocks]
+    if sum(len(block.basis) ** 2 for block in blocks) > 4 * ENTRIES_AT_EFFORT[effort]:
+        return None
     if not equations:
         blocks = _pruned(poly, blocks, context.search.budget)
     for zero in _zeros(context, poly, facts, present):
@@ -83,34 +89,43 @@ def _sum_of_squares(context: Context, goal: Goal, top: int) -> Fact | None:
     return found if found.strict or not strict else None
 
 
-def _blocks(
-    context: Context, poly: Poly, strict: bool, facts: list[Fact], present: list[int], top: int
-) -> list[Block]:
-    """Each product of distinct facts, with the monomials whose squares keep it within the degree."""
-    ring = context.ring
-    blocks: list[Block] = []
-    generators = [ring.generators[variable] for variable in present]
-    if not all(is_homogeneous(part) for part in (poly, *[fact.poly for fact in facts])):
-        generators.append(ring.one)
-    elif top != poly.total_degree():
-        return []
-    inequalities = [fact for fact in facts if not fact.equation]
-    count = 0
-    for factors in (
-        chosen for size in range(MOST_FACTORS + 1) for chosen in combinations(inequalities, size)
-    ):
+def _blocks(context: Context, goal: Goal, top: int) -> list[Block]:
+    """Each product of distinct facts, with the monomials whose squares suit the degree and the gradings."""
+    ring, (facts, present) = context.ring, context.about(goal.poly)
+    gradings = _gradings([goal.poly, *[fact.poly for fact in facts]], present)
+
+    def grades(powers: Sequence[int]) -> list[int]:
+        return [sum(map(mul, grading, powers)) for grading in gradings]
+
+    def grades_of(poly: Poly) -> list[int]:
+        return grades([int(poly.monomial(0)[variable]) for variable in present])
+
+    monomials: dict[tuple[int, ...], list[tuple[int, ...]]] = defaultdict(list)
+    sizes = range(top // 2 + 1)
+    choices = (chosen for size in sizes for chosen in combinations_with_replacement(present, size))
+    for chosen in islice(choices, MOST_MONOMIALS):
+        monomials[tuple(grades([2 * chosen.count(variable) for variable in present]))].append(chosen)
+    inequalities, blocks = [fact for fact in facts if not fact.equation], []
+    products = (factors for size in range(top + 1) for factors in combinations(inequalities, size))
+    for factors in islice(products, MOST_PRODUCTS):
         room = top - sum(fact.poly.total_degree() for fact in factors)
-        if room >= 0 and (room % 2 == 0 or generators[-1].is_one()):
+        if room >= 0:
             weight = prod([fact.poly for fact in factors], start=ring.one)
-            basis = []
-            for chosen in combinations_with_replacement(generators, room // 2):
-                basis.append(prod(chosen, start=ring.one))
-                if (count := count + 1) > MOST_MONOMIALS:
-                    return blocks
-            blocks.append(Block(factors, weight, basis))
-            if strict and room > 1 and generators[-1].is_one() and all(fact.strict for fact in factors):
+            suited = monomials[tuple(map(sub, grades_of(goal.poly), grades_of(weight)))]
+            basis = [
+                prod([ring.generators[v] for v in m], start=ring.one) for m in suited if 2 * len(m) <= room
+            ]
+            blocks.append(Block(factors, weight, basis[::-1]))
+            if goal.strict and len(basis) > 1 and basis[0].is_one() and all(fact.strict for fact in factors):
                 blocks.append(Block(factors, weight, [ring.one]))
     return blocks
+
+
+def _gradings(polys: list[Poly], present: list[int]) -> list[list[int]]:
+    """A basis of the weights for the variables under which each polynomial is homogeneous."""
+    steps = [[m[v] - poly.monomial(0)[v] for v in present] for poly in polys for m in poly.monoms()]
+    kernel, size = fmpz_mat(steps).nullspace()
+    return [[int(weight) for weight in row] for row in kernel.transpose().tolist()[:size]]
 
 
 def _pruned(poly: Poly, blocks: list[Block], budget: Budget) -> list[Block]:

@@ -35,6 +35,7 @@ _INEQUALITY: list[tuple[int, Method]] = [
     (0, solving.isolate),
     (0, cases.piecewise),
     (0, partial(hypotheses.instances, effort=0)),
+    (0, substitution.generalise),
     (0, factors.factorise),
     (0, summands.termwise),
     (0, comparisons.exponentials),
@@ -42,7 +43,7 @@ _INEQUALITY: list[tuple[int, Method]] = [
     (1, hypotheses.contrapose),
     (1, partial(comparisons.logarithms, nested=False)),
     (1, partial(tangents.tangents, finishing=True)),
-    (1, substitution.shrink),
+    (1, substitution.absorb),
     (1, partial(monotone.monotone, simpler=True)),
     (1, partial(intervals.turning, simpler=True)),
     (1, partial(tangents.tangents, finishing=False)),
@@ -69,7 +70,13 @@ _BY_CONNECTIVE: dict[str, list[tuple[int, Method]]] = {
         (0, partial(hypotheses.instances, effort=0)),
         (1, connectives.both_ways),
     ],
-    "!=": [*_PREPARING, (0, connectives.nonzero), (0, cases.piecewise), (1, hypotheses.contrapose)],
+    "!=": [
+        *_PREPARING,
+        (0, solving.isolate),
+        (0, connectives.nonzero),
+        (0, cases.piecewise),
+        (1, hypotheses.contrapose),
+    ],
 }
 
 

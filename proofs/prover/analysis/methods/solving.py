@@ -3,13 +3,14 @@
 from functools import partial
 
 from deltaphi.proofs.kernel import rules
-from deltaphi.proofs.kernel.normal import normal
+from deltaphi.proofs.kernel.normal import negation, normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, Term, equal, unequal
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.region import Region
 from deltaphi.proofs.prover.analysis.roots import roots
 from deltaphi.proofs.prover.analysis.shapes import linear_in, positive, product, signed, variables
+from deltaphi.proofs.prover.logic import clash
 
 
 def _is_solved(fact: Term) -> bool:
@@ -52,13 +53,14 @@ def isolate(goal: Goal) -> Moves:
                 positive(signed(variable - end, side), fact.op == ">") for end in ends for side in (1, -1)
             ]
             bounds = [bound for bound in options if region.plausible(bound)]
-            if bounds and normal(goal.formula) not in map(normal, bounds):
-                subgoals = [_replaced(goal, fact, bounds), *[Goal(region, bound) for bound in bounds]]
-                yield Move(0, subgoals, _cut)
+            if bounds:
+                denials = [Goal(_replaced(goal, fact, [negation(b)]).region, negation(fact)) for b in bounds]
+                yield Move(0, [*denials, _replaced(goal, fact, bounds)], partial(_bounded, fact, bounds))
                 return
 
 
-def _cut(theorem: Theorem, *bounds: Theorem) -> Theorem:
-    for bound in bounds:
-        theorem = rules.cut(bound, theorem)
+def _bounded(fact: Term, bounds: list[Term], *proved: Theorem) -> Theorem:
+    *denials, theorem = proved
+    for bound, denial in zip(bounds, denials, strict=True):
+        theorem = rules.cut(rules.contradiction(bound, clash(rules.assume(fact), denial)), theorem)
     return theorem

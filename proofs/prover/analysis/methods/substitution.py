@@ -1,11 +1,10 @@
 """Changing a variable, so that the goal has fewer variables or functions, or a limit becomes a point."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 
 from deltaphi.proofs.kernel.normal import normal, polynomial, term_of
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.kernel.terms import Term, number, substitute
+from deltaphi.proofs.kernel.terms import Term, number, substitute, subterms, unequal
 from deltaphi.proofs.prover.analysis.derived import same_sign
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.methods.cases import split
@@ -45,6 +44,11 @@ def _image(goal: Goal, variable: Term, new: Term) -> Region:
                 s for s in (True, False) if region.plausible(positive(signed(new - end, direction), s))
             ]
             facts += [positive(signed(variable - end, direction), strict) for strict in holding[:1]]
+    for fact in region.facts:
+        if fact.op == "!=" and (parts := linear_in(fact.args[0], variable)):
+            avoided = substitute(new, {variable: -parts[1] / parts[0]})
+            if region.samples(new).finite(avoided):
+                facts.append(unequal(variable, region.simplified(avoided)))
     return region.search.region(facts)
 
 
@@ -92,26 +96,38 @@ def _separates(goal: Goal, variable: Term, new: Term) -> bool:
     return False
 
 
-def _shrinking(goal: Goal) -> Iterator[tuple[Term, Term]]:
-    """Each variable with a term to take its place: a function, the argument of one, or a ratio."""
-    functions = [atom for atom in atoms(goal.term) if atom.op in ("exp", "log", "sqrt")]
-    compound = [term_of({m: c for m, c in polynomial(atom.args[0]).items() if m}) for atom in functions]
-    if len(unknowns := variables(goal.term)) == 2:
+def _functions(term: Term) -> list[Term]:
+    return [*[part for part in subterms(term) if part.op == "sqrt"], *transcendental(term)]
+
+
+def _inner_variables(term: Term) -> set[Term]:
+    return {variable for function in _functions(term) for variable in variables(function)}
+
+
+def generalise(goal: Goal) -> Moves:
+    """Take a function's argument, or a ratio, for a variable, where that removes another variable."""
+    functions = _functions(goal.term)
+    arguments = [argument for function in functions for argument in function.args]
+    compound = [term_of({m: c for m, c in polynomial(argument).items() if m}) for argument in arguments]
+    if functions and len(unknowns := variables(goal.term)) == 2:
         compound.append(normal(unknowns[0] / unknowns[1]))
-    for new in dict.fromkeys(compound):
-        yield from [(v, new) for v in variables(new) if len(variables(new)) > 1 and _separates(goal, v, new)][
-            :1
-        ]
-    for atom in functions:
-        free = [v for v in variables(atom) if not any(b.term.symbols for b in goal.region.bounds(v))]
-        yield from [(v, atom) for v in free if _absorbs(goal.term, atom, v)][:1]
+    for new in dict.fromkeys(new for new in compound if len(variables(new)) > 1):
+        for variable in variables(new):
+            if _separates(goal, variable, new) and (changed := _changed(goal, variable, new)):
+                simple = changed.region.simplified(changed.term)
+                if len(_inner_variables(simple)) < len(_inner_variables(goal.term)):
+                    yield _move(goal, variable, new, Goal(changed.region, positive(simple, goal.strict)), 0)
+                    return
 
 
-def shrink(goal: Goal) -> Moves:
-    """Take a compound term for a variable, where that leaves fewer functions or variables."""
-    for variable, new in _shrinking(goal):
-        if changed := _changed(goal, variable, new):
-            yield _move(goal, variable, new, changed, 0)
+def absorb(goal: Goal) -> Moves:
+    """Take a function for its variable, where that leaves fewer functions."""
+    for atom in [atom for atom in atoms(goal.term) if atom.op in ("exp", "log", "sqrt")]:
+        for variable in variables(atom):
+            free = not any(bound.term.symbols for bound in goal.region.bounds(variable))
+            if free and _absorbs(goal.term, atom, variable) and (changed := _changed(goal, variable, atom)):
+                yield _move(goal, variable, atom, changed, 0)
+                break
 
 
 def shifts(goal: Goal) -> Moves:

@@ -12,7 +12,7 @@ from deltaphi.proofs.certificates import derivation, premises
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.axioms import AXIOMS
 from deltaphi.proofs.kernel.calculus import derivative, expand
-from deltaphi.proofs.kernel.certificate import THEOREM, _Reader
+from deltaphi.proofs.kernel.certificate import THEOREM, Reader
 from deltaphi.proofs.kernel.normal import constant, normal, polynomial
 from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.rules import Theorem
@@ -38,7 +38,7 @@ _Step = tuple[
 
 def explain(certificate: str) -> list[str]:
     """The steps of the proof of a certificate's main claim. Raises `Rejected` if the kernel refuses it."""
-    reader, data = _Reader(), json.loads(certificate)
+    reader, data = Reader(), json.loads(certificate)
     statement = reader.statements(data)[-1]
     lines = list(dict.fromkeys(_Narrator(statement).tell(reader.tables[THEOREM][data["claims"][-1][2]])))
     if len(lines) >= MOST_LINES:

@@ -43,7 +43,7 @@ _NUMBER = re.compile(r"-?[0-9]{1,4250}(/[1-9][0-9]{0,4250})?")
 _TITLE = re.compile(r"[\w.'/-]{1,400}")
 
 
-class _Reader:
+class Reader:
     """The terms and theorems built so far, and the place that is being read."""
 
     def __init__(self) -> None:
@@ -126,7 +126,7 @@ def check(text: str | bytes) -> list[Statement]:
             data = json.loads(text, object_pairs_hook=_unique_keys)
         except (ValueError, RecursionError) as error:
             raise Rejected(f"not valid JSON: {error}") from error
-        reader = _Reader()
+        reader = Reader()
         try:
             return reader.statements(data)
         except (Rejected, RecursionError) as error:

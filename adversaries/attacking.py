@@ -27,7 +27,7 @@ class Adversary:
 
 _VOTES, _FLOW, _LOADS = Problem.EXPERTS, Problem.FLOW_TIME, Problem.LOAD_BALANCING
 ADVERSARIES: Mapping[str, Adversary] = {
-    "two-experts": Adversary(_VOTES, experts.two_experts, "weighted-majority", "steps", 20, 1_000_000),
+    "two-experts": Adversary(_VOTES, experts.two_experts, "weighted-majority", "steps", 20, 200_000),
     "halving": Adversary(_VOTES, experts.halving, "halving", "experts", 16, 2**20),
     "weighted-majority": Adversary(
         _VOTES, experts.weighted_majority, "weighted-majority", "experts", 256, 2**16
@@ -35,9 +35,9 @@ ADVERSARIES: Mapping[str, Adversary] = {
     "randomized-weighted-majority": Adversary(
         _VOTES, experts.randomized_weighted_majority, "randomized-weighted-majority", "experts", 256, 4096
     ),
-    "non-clairvoyant": Adversary(_FLOW, flow_time.non_clairvoyant, "round-robin", "jobs", 100, 100_000),
+    "non-clairvoyant": Adversary(_FLOW, flow_time.non_clairvoyant, "round-robin", "jobs", 100, 20_000),
     "round-robin": Adversary(_FLOW, flow_time.round_robin, "round-robin", "jobs", 100, 10_000),
-    "set-cover": Adversary(Problem.SET_COVER, set_cover.set_cover, "set-cover", "sets", 16, 1024),
+    "set-cover": Adversary(Problem.SET_COVER, set_cover.set_cover, "set-cover", "sets", 16, 512),
     "load-balancing": Adversary(_LOADS, load_balancing.tournament, "softmax-greedy", "machines", 16, 2048),
     "load-balancing-random": Adversary(
         _LOADS, load_balancing.random_retirement, "softmax-greedy", "machines", 5, 1024

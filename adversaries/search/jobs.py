@@ -113,7 +113,9 @@ def _decode(log_sizes: list[float], gaps: list[float]) -> FlowTimeInstance:
         round(size * (exp(min(gap - 2, _LOG_SIZE_RANGE / 2)) if gap > 2 else min(max(gap, 0), 1)))
         for size, gap in zip(sizes, gaps, strict=True)
     ]
-    return _spaced(waits[:-1], sizes, _TICKS)
+    # A wait beyond all the work there is would add only idle time.
+    work = sum(sizes)
+    return _spaced([min(wait, work) for wait in waits[:-1]], sizes, _TICKS)
 
 
 def _coordinates(jobs: FlowTimeInstance, random: Random) -> list[list[float]]:

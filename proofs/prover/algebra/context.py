@@ -110,6 +110,10 @@ class Context:
         """That a polynomial is positive or, unless strict, zero. Lower efforts are tried first."""
         if self.absurd:
             return self.ring.refute(poly, strict, self.absurd)
+        if strict and poly.is_zero():
+            # The methods need a goal with a term.
+            false = self.prove(-self.ring.one, False, effort)
+            return false and self.ring.total((1, [false]), (1, []))
         degrees = poly.degrees()
         for rule in self.solved:
             if degrees[rule.variable] > 0:

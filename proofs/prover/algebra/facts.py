@@ -9,6 +9,7 @@ from typing import TypeAlias
 from flint import fmpq, fmpq_mpoly_ctx
 
 from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.limits import MAX_WORK, require
 from deltaphi.proofs.kernel.normal import Polynomial, comparison, normal, polynomial, term_of
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Term, make, number
@@ -133,6 +134,9 @@ class Ring:
     def _arithmetic(
         self, poly: Poly, relation: str, summands: Sequence[Summand], divisors: Sequence[Fact] = ()
     ) -> Theorem:
+        # One inference cannot be interrupted, so one that the kernel would give up on is not begun.
+        work = sum(len(facts) * (len(facts) + len(poly)) for _, facts in summands)
+        require(work <= MAX_WORK // 4, "checking would take more work than the limit allows")
         unit = prod([1 / fact.poly.leading_coefficient() for fact in divisors], start=self.one)
         written = []
         for by, facts in summands:

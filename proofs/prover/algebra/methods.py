@@ -9,7 +9,7 @@ from deltaphi.proofs.prover.algebra.products import by_products
 from deltaphi.proofs.prover.algebra.projection import by_projection
 from deltaphi.proofs.prover.algebra.quadratic import by_discriminant
 from deltaphi.proofs.prover.algebra.roots import by_squaring
-from deltaphi.proofs.prover.algebra.splits import by_cases, by_contraposition, by_solving
+from deltaphi.proofs.prover.algebra.splits import by_cases, by_contraposition, by_empty_domain, by_solving
 from deltaphi.proofs.prover.algebra.subdivision import by_subdivision
 from deltaphi.proofs.prover.algebra.univariate import by_roots_on_line
 
@@ -23,13 +23,14 @@ def _by_squares(context: Context, goal: Goal) -> Fact | None:
 
 
 METHODS = (
+    Method(by_discriminant, (0,)),
     Method(by_factors, (0, 1, 2, 3, 4, 5, 6)),
     Method(by_slacks, (0,)),
     Method(by_roots_on_line, (0,)),
     Method(by_products, (1,), 0.1),
     Method(by_solving, (2,), 0.2),
     Method(by_squaring, (0, 1, 2), 0.3),
-    Method(by_discriminant, (0, 1), 0.1),
+    Method(by_discriminant, (1,), 0.1),
     Method(by_subdivision, (2,), 0.15),
     Method(_by_squares, (3,)),
     Method(by_solving, (3, 4, 5), 1),
@@ -42,6 +43,7 @@ METHODS = (
     Method(by_products, (2,), 0.05),
     Method(by_cases, (2,), 0.1),
     Method(by_contraposition, (2,), 0.05),
+    Method(by_empty_domain, (1, 2, 3), 0.1),
     Method(by_subdivision, (4,)),
     Method(_by_squares, (4,)),
     Method(by_projection, (3, 4, 5, 6), 0.5),

@@ -9,11 +9,16 @@ MOST_CHOICES = 2
 
 
 def by_discriminant(context: Context, goal: Goal) -> Fact | None:
-    """`4a(ax^2 + bx + c)` is `(2ax + b)^2 + 4ac - b^2`."""
+    """`4a(ax^2 + bx + c)` is `(2ax + b)^2 + 4ac - b^2`, where x is a power of a variable."""
     ring, (poly, strict, effort) = context.ring, goal
-    if not effort and poly.total_degree() > 2:
+    if not effort and poly.total_degree() > 2 and len(variables(poly)) > 1:
         return None
-    options = [(v, coefficients(poly, v)) for v in variables(poly) if degree(poly, v) == 2]
+    expansions = [(variable, coefficients(poly, variable)) for variable in variables(poly)]
+    options = [
+        (variable, parts[:: len(parts) // 2])
+        for variable, parts in expansions
+        if len(parts) % 2 and all(part.is_zero() for k, part in enumerate(parts) if k % (len(parts) // 2))
+    ]
     options.sort(key=lambda option: (option[1][2].total_degree(), len(option[1][2])))
     effort, tried = effort - (effort > 1), 0
     for variable, (free, middle, lead) in options if effort else options[:1]:
@@ -25,7 +30,9 @@ def by_discriminant(context: Context, goal: Goal) -> Fact | None:
             break
         positive = rest.prove(lead, True, effort)
         if positive and (found := rest.prove(least, strict, effort)):
-            square = ring.square(poly.derivative(variable))
+            square = ring.square(
+                2 * lead * ring.generators[variable] ** (degree(poly, variable) // 2) + middle
+            )
             return ring.derive(poly, [(1, [square]), (1, [found])], [ring.total((4, [positive]))])
         weak = None if positive or not effort else rest.prove(lead, False, effort)
         if weak and (found := rest.prove(least, False, effort)):

@@ -112,6 +112,14 @@ def by_cases(context: Context, goal: Goal) -> Fact | None:
     return None
 
 
+def by_empty_domain(context: Context, goal: Goal) -> Fact | None:
+    """Where no point is found, the facts about other variables than the goal's may contradict each other."""
+    if len(context.about(goal.poly)[0]) == len(context.facts) or any(context.samples):
+        return None
+    absurd = context.prove(context.ring.zero, True, goal.effort)
+    return absurd and context.ring.refute(goal.poly, goal.strict, absurd)
+
+
 def by_contraposition(context: Context, goal: Goal) -> Fact | None:
     """Deny the goal, and refute a fact that the other methods can make little use of."""
     ring, facts = context.ring, context.about(goal.poly)[0]

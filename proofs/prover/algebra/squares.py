@@ -27,7 +27,7 @@ def by_squares(context: Context, goal: Goal) -> Fact | None:
     """At the goal's own degree first. More effort raises the degree, or multiplies the goal by a sum."""
     ring, (poly, strict, effort) = context.ring, goal
     facts, present = context.about(poly)
-    if not present or poly.is_zero() or reducer(context, poly):
+    if not present or reducer(context, poly):
         return None
     least = max(poly.total_degree(), min([fact.poly.total_degree() for fact in facts], default=0), 2)
     most = max([least, *[fact.poly.total_degree() for fact in facts]])

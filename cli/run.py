@@ -3,10 +3,12 @@
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from deltaphi.cli.auditing import audit_as_json, audit_as_rows
 from deltaphi.cli.options import (
     AlgorithmArgument,
     Budget,
@@ -32,6 +34,7 @@ from deltaphi.cli.reading import (
 from deltaphi.reference.errors import InputError, UnsuitableInstanceError
 
 if TYPE_CHECKING:
+    from deltaphi.proofs.audit import Audit
     from deltaphi.reference.numbers import Enclosure, Rational
     from deltaphi.reference.running import Run
 
@@ -50,6 +53,19 @@ def run(
     exact: Exact = False,
     decisions: Annotated[bool, typer.Option("--decisions", help="List the decisions too.")] = False,
     no_audit: Annotated[bool, typer.Option("--no-audit", help="Skip the optimum and the audit.")] = False,
+    audit_all: Annotated[
+        bool, typer.Option("--audit-all", help="Audit every event of a long run, however long that takes.")
+    ] = False,
+    proof: Annotated[
+        str | None,
+        typer.Option("--proof", metavar="THEOREM|FILE", help="Audit against this theorem or proof file."),
+    ] = None,
+    trace: Annotated[
+        Path | None,
+        typer.Option(
+            "--trace", metavar="FILE", help="Write the step inequality per event, as .csv or .json."
+        ),
+    ] = None,
     timeout: Annotated[
         float | None, typer.Option("--timeout", metavar="S", help="Seconds to spend on the optimum.")
     ] = None,
@@ -61,7 +77,7 @@ def run(
     missing: MissingOption = None,
     json: JsonFlag = False,
 ) -> None:
-    """Run an algorithm on a file, and compare its cost with the optimum.
+    """Run an algorithm on a file, compare its cost with the optimum, and audit it against its theorem.
 
     \b
     Flow time:       srpt, round-robin, fifo, shortest-elapsed-first
@@ -80,6 +96,14 @@ def run(
 
     if timeout is not None and not timeout > 0:
         raise InputError(f"--timeout must be above 0, not {timeout}")
+    if no_audit and (audit_all or proof is not None or trace is not None):
+        raise InputError("--audit-all, --proof and --trace need the audit, so leave out --no-audit")
+    if not no_audit:
+        from deltaphi.proofs.audit import auditing, tracing
+
+        if trace is not None:
+            tracing.require_trace_format(trace)
+    audit = None
     # What a user's class prints must not end up inside the JSON.
     with redirect_stdout(sys.stderr):
         player = load_algorithm(
@@ -98,17 +122,36 @@ def run(
         instance = read_instance(file, options, INSTANCE_TYPES[player.problem])
         try:
             with played_by(port, player) as player, progress(f"{player.name}, step") as report:
-                result = running.run(
-                    player, instance, with_optimum=not no_audit, timeout=timeout, progress=report
-                )
+                if no_audit:
+                    result = running.run(player, instance, with_optimum=False, progress=report)
+                else:
+                    with progress("audit, checks") as checked:
+                        audit = auditing.audit(
+                            player,
+                            instance,
+                            proof=proof,
+                            whole=audit_all,
+                            trace=trace is not None,
+                            timeout=timeout,
+                            progress=report,
+                            checked=checked,
+                        )
+                    result = audit.run
         except UnsuitableInstanceError as error:
             raise InputError(f"{file}: {error}") from error
     if json:
-        print_json(_as_json(result, decisions))
+        print_json(_as_json(result, decisions) | audit_as_json(audit))
     else:
-        print("\n".join(_as_lines(result, decisions)))
-    if result.too_small is not None:
+        print("\n".join(_as_lines(result, audit, decisions)))
+    if audit is not None and trace is not None:
+        if audit.applies:
+            tracing.write_trace(trace, audit.trace)
+        else:
+            print(f"{trace} is not written, since no theorem applies", file=sys.stderr)
+    if result.too_small is not None or (audit is not None and audit.failed):
         raise typer.Exit(Exit.NEGATIVE)
+    if audit is not None and audit.undecided:
+        raise typer.Exit(Exit.UNKNOWN)
 
 
 def _as_json(result: "Run", with_decisions: bool) -> dict[str, object]:
@@ -149,7 +192,7 @@ def _numbers(values: "Sequence[Rational | None] | None") -> list[int | str | Non
     return [value if value is None or isinstance(value, int) else format_rational(value) for value in values]
 
 
-def _as_lines(result: "Run", with_decisions: bool) -> list[str]:
+def _as_lines(result: "Run", audit: "Audit | None", with_decisions: bool) -> list[str]:
     from deltaphi.reference.numbers import abbreviate
     from deltaphi.reference.protocols import Problem
 
@@ -177,9 +220,10 @@ def _as_lines(result: "Run", with_decisions: bool) -> list[str]:
         )
     if result.skipped:
         rows["skipped"] = f"{result.skipped:,} of the logged jobs, of unknown size"
+    lines = [*rows.items(), *([] if audit is None else audit_as_rows(audit))]
     if with_decisions and (made := _numbers(result.decisions)) is not None:
-        rows["decisions"] = " ".join("-" if value is None else str(value) for value in made)
-    return [f"{name:<10} {text}" for name, text in rows.items()]
+        lines.append(("decisions", " ".join("-" if value is None else str(value) for value in made)))
+    return [f"{name:<10} {text}" for name, text in lines]
 
 
 def _whole(value: "Enclosure") -> str:

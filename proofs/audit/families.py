@@ -32,7 +32,9 @@ def column(values: Iterable[Number]) -> Callable[[int], Number]:
     return dict(enumerate(map(exact, values), 1)).get
 
 
-def table(rows: Sequence[Sequence[Number]], entry: Callable[[Number], Number] = exact) -> Callable[..., Number]:
+def table(
+    rows: Sequence[Sequence[Number]], entry: Callable[[Number], Number] = exact
+) -> Callable[..., Number]:
     """A family with two indices. A row is converted by `entry` when it is first read."""
     converted: dict[int, dict[int, Number]] = {}
 

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from deltaphi.proofs.audit.scenes import unbound
 from deltaphi.proofs.audit.settings import setting
+from deltaphi.proofs.audit.shapes import replaced
 from deltaphi.proofs.audit.theorems import is_from_library, theorem_for
 from deltaphi.proofs.evaluation import Truth, Undefined, enclose, evaluate
-from deltaphi.proofs.kernel.terms import BINDERS, Term, rebuild, subterms, symbol
+from deltaphi.proofs.kernel.terms import BINDERS, Term, subterms, symbol
 from deltaphi.proofs.outline import Outline
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure
@@ -77,9 +79,13 @@ class Guarantee:
         truth = evaluate(_COST <= self._bound, point)
         return Judgement(bound, {Truth.TRUE: True, Truth.FALSE: False}.get(truth))
 
-    def _obstacle(self, point: dict[str, Any], optimum: Enclosure) -> str | None:
+    def may_apply(self, instance: Instance) -> bool:
+        """Whether nothing rules the theorem out before the optimum is known."""
+        return self._obstacle(setting(self.algorithm, instance).point, None) is None
+
+    def _obstacle(self, point: dict[str, Any], optimum: Enclosure | None) -> str | None:
         target = self.algorithm.options.get("target")
-        if target is not None and optimum.upper > target:
+        if target is not None and optimum is not None and optimum.upper > target:
             known = "the optimum is above it" if optimum.lower > target else "none was found"
             return f"{self.theorem.name} needs a schedule that meets the target, and {known}"
         for given in self._conditions:
@@ -92,24 +98,6 @@ def guarantee(algorithm: Algorithm, proof: str | Path | None = None) -> Guarante
     """The guarantee of the algorithm's own theorem, or of the theorem or file `proof`. None if it has none."""
     theorem = theorem_for(algorithm, proof)
     return None if theorem is None else Guarantee(algorithm, theorem)
-
-
-def unbound(term: Term, point: dict[str, Any]) -> list[str]:
-    """The names in a term that the point has no value of the right shape for."""
-    return sorted(
-        known.name
-        for known in term.symbols
-        if known.name not in point or callable(point[known.name]) != bool(known.arity)
-    )
-
-
-def replaced(term: Term, old: Term, new: Term) -> Term:
-    """The term with `new` wherever it has `old`."""
-    if term is old:
-        return new
-    if not old.symbols <= term.symbols or not term.args:
-        return term
-    return rebuild(term, tuple(replaced(argument, old, new) for argument in term.args))
 
 
 def _is_nested(formula: Term) -> bool:

@@ -184,5 +184,5 @@ def _log(form: Quotient) -> Quotient:
 def _factors(whole: fmpz, direction: int) -> list[tuple[Atom, fmpq]]:
     """Small primes and a cofactor. A cofactor that is not prime only hides some equalities."""
     if whole.bit_length() > _MAX_FACTORED_BITS:
-        raise _TooLarge
+        return [(("whole", int(whole)), fmpq(direction))]
     return [(("whole", int(p)), fmpq(direction * times)) for p, times in whole.factor(trial_limit=1000)]

@@ -29,7 +29,7 @@ class CoverWeights:
         self._useful = [index for index, members in enumerate(self.members) if members]
         self._exact = exact
         self._least_total = ceil(2 * len(elements) / allowance)
-        self._scale = 1
+        self.scale = 1
         self._refill()
 
     def shrink(self, losses: Mapping[int, int], rate: Fraction) -> None:
@@ -59,7 +59,7 @@ class CoverWeights:
 
     def values(self) -> tuple[Fraction, ...]:
         """The weights on the scale at which they started at 1."""
-        return tuple(Fraction(weight, self._scale) for weight in self.of_element)
+        return tuple(Fraction(weight, self.scale) for weight in self.of_element)
 
     def _refill(self) -> None:
         if self.total < self._least_total:
@@ -69,4 +69,4 @@ class CoverWeights:
         self.of_element = [weight * factor for weight in self.of_element]
         self.of_set = [weight * factor for weight in self.of_set]
         self.total *= factor
-        self._scale *= factor
+        self.scale *= factor

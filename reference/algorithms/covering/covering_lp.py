@@ -32,6 +32,7 @@ class CoveringLP(CoverSolver):
         self.weights = CoverWeights((), 0, delta, exact)
         self.bought: dict[int, int] = {}
         self.bound = Fraction(0)
+        self.round: dict[str, object] = {}
 
     def decide(self, event: Program) -> Cover:
         if not event.elements:
@@ -49,6 +50,7 @@ class CoveringLP(CoverSolver):
         while True:
             self.bought, cost, price = self._knapsack(costs)
             self.bound = cost / per_unit
+            self.round["price"] = price * weights.scale / per_unit
             if cost > best_bound:
                 best_bound, best_price, best_weights = cost, price / per_unit, list(weights.of_element)
 
@@ -60,9 +62,10 @@ class CoveringLP(CoverSolver):
                     coverage[element] = coverage.get(element, 0) + amount
                     total_coverage[element] += amount
             weights.shrink(coverage, rate)
+            least = min(total_coverage)
+            self.round |= {"best": best_bound / per_unit, "least": Fraction(least, self.parts)}
             self.on_round()
 
-            least = min(total_coverage)
             if least > 0 and total_cost * (1 - self.delta) <= best_bound * least:
                 x = [Fraction(amount, least) for amount in total_bought]
                 return Cover(x, [best_price * weight for weight in best_weights])
@@ -76,6 +79,7 @@ class CoveringLP(CoverSolver):
             weight = self.weights.of_set[index]
             if weight >= missing:
                 bought[index] = self.parts * missing // weight
+                self.round |= {"part": index, "fraction": Fraction(missing, weight)}
                 price = Fraction(costs[index], weight)
                 return bought, spent + price * missing, price
             bought[index] = self.parts
@@ -89,4 +93,5 @@ class CoveringLP(CoverSolver):
 
     def state(self) -> dict[str, object]:
         bought = {index: Fraction(amount, self.parts) for index, amount in self.bought.items()}
-        return {"weights": self.weights.values(), "bought": bought, "bound": self.bound}
+        weights = self.weights.values()
+        return {"weights": weights, "bought": bought, "bound": self.bound, "parts": self.parts, **self.round}

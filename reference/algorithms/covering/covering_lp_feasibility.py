@@ -55,6 +55,7 @@ class CoveringFeasibility(CoverSolver):
             else:
                 high, cover = middle, answer
         least = min(exact_sum([cover.x[index] for index in sets]) for sets in event.elements)
+        self.round |= {"low": low, "high": high, "least": least}
         return Cover([amount / least for amount in cover.x], prices)
 
     def _attempt(self, program: Program, budget: Fraction, delta: Fraction) -> Cover | Refusal:

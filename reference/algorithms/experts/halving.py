@@ -15,6 +15,7 @@ class Halving(Voter):
     """`remaining` is the notes' E."""
 
     def __init__(self, experts: int) -> None:
+        self.experts = experts
         self.remaining = list(range(experts))
         self.predictions: tuple[int, ...] = ()
 
@@ -31,4 +32,6 @@ class Halving(Voter):
             )
 
     def state(self) -> dict[str, object]:
-        return {"remaining": tuple(self.remaining)}
+        remaining = set(self.remaining)
+        weights = tuple(int(expert in remaining) for expert in range(self.experts))
+        return {"remaining": tuple(self.remaining), "weights": weights}

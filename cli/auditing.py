@@ -1,0 +1,84 @@
+"""What `deltaphi run` prints of a guarantee and an audit."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from deltaphi.proofs.audit import Audit, Violation
+
+_HOLDS = {True: "holds", False: "DOES NOT HOLD", None: "the enclosures cannot tell whether it holds"}
+
+
+def audit_as_json(audit: "Audit | None") -> dict[str, object]:
+    """The keys `guarantee`, `holds` and `audit`, which are null if there was no audit."""
+    if audit is None:
+        return dict.fromkeys(("guarantee", "holds", "audit"))
+    plain = (
+        "theorem",
+        "applies",
+        "reason",
+        "events",
+        "audited",
+        "checks",
+        "undecided",
+        "unchecked",
+        "derived",
+    )
+    return {
+        "guarantee": audit.guarantee and audit.guarantee.to_json(),
+        "holds": audit.holds,
+        "audit": {name: getattr(audit, name) for name in plain}
+        | {name: [_as_json(found) for found in getattr(audit, name)] for name in ("violations", "doubts")},
+    }
+
+
+def _as_json(found: "Violation") -> dict[str, object]:
+    plain = ("step", "line", "text", "event", "place", "indices", "relation")
+    sides = {"left": found.left and found.left.to_json(), "right": found.right and found.right.to_json()}
+    return {name: getattr(found, name) for name in plain} | {"file": str(found.path)} | sides
+
+
+def audit_as_rows(audit: "Audit") -> list[tuple[str, str]]:
+    """Each line's label and text."""
+    if not audit.applies:
+        return [("guarantee", f"none, since no theorem applies: {audit.reason}")]
+    if audit.guarantee is None:
+        rows = [("guarantee", f"none: {audit.reason}")]
+    else:
+        verdict = "" if audit.run.cost is None else f": {_HOLDS[audit.holds]}"
+        rows = [("guarantee", f"{audit.guarantee}, by the theorem {audit.theorem}{verdict}")]
+    rows.append(("audit", _summary(audit)))
+    if audit.derived:
+        rows.append(("derived", f"{', '.join(audit.derived)}, from the theorem's own equations"))
+    if audit.unchecked:
+        lacking = sorted({name for names in audit.unchecked.values() for name in names})
+        rows.append(
+            ("unchecked", f"{', '.join(audit.unchecked)}: the run does not show {', '.join(lacking)}")
+        )
+    for label, findings in (("violation", audit.violations), ("undecided", audit.doubts)):
+        for found in findings:
+            rows.append((label, found.step + (f" at {found.place}" if found.place else "")))
+            rows.append(("", f"{found.path.name}:{found.line}: {found.text}"))
+            rows += [("", _comparison(found))] * bool(found.relation)
+    return rows
+
+
+def _summary(audit: "Audit") -> str:
+    verdict = "FAILED" if audit.violations else "undecided" if audit.undecided else "passed"
+    verdict += " in part" * (verdict == "passed" and bool(audit.unchecked))
+    events = f"{audit.events:,} {audit.noun}{'s' * (audit.events != 1)}"
+    if audit.audited < audit.events:
+        events = f"the first {audit.audited:,} of {events}; --audit-all takes them all"
+    return (
+        f"{verdict}: {audit.checks:,} checks held"
+        + f" on {events}" * bool(audit.events)
+        + (f", and {audit.undecided:,} could not be decided" * bool(audit.undecided))
+    )
+
+
+def _comparison(found: "Violation") -> str:
+    left, right = ("no value" if side is None else str(side) for side in (found.left, found.right))
+    where = ", ".join(f"{name} = {index}" for name, index in found.indices.items())
+    text = f"{where and f'with {where} '}it needs {left} {found.relation} {right}"
+    if left == right and found.left is not None and found.right is not None:
+        return f"{text}, and the left side less the right is {found.left - found.right}"
+    return text

@@ -1,0 +1,188 @@
+"""Running an algorithm, and evaluating its theorem on the trace."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from math import inf
+from pathlib import Path
+from typing import Any
+
+from deltaphi.proofs.audit.checking import Checker, Failure
+from deltaphi.proofs.audit.guarantees import guarantee
+from deltaphi.proofs.audit.recorders import RECORDERS, Recorder
+from deltaphi.proofs.audit.scenes import Scene
+from deltaphi.proofs.audit.tracing import Row, rows_of, step_inequality
+from deltaphi.proofs.kernel.terms import Term, between, symbol
+from deltaphi.reference import running
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.instances import Instance
+from deltaphi.reference.numbers import Enclosure
+from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.registry import load_algorithm
+from deltaphi.reference.runners import Progress
+
+WORK_LIMIT = 150_000
+"""The units of work after which an audit leaves out the rest of a run. It is a count, not a time."""
+
+
+@dataclass(frozen=True)
+class Violation:
+    """The first event at which a line of the proof file fails, and the comparison that does.
+
+    `step` is the line's name. `event` and `place` are None for a line that speaks of no one event. `left`
+    and `right` are None where they have no value, and `relation` if no single comparison is at fault.
+    """
+
+    step: str
+    path: Path
+    line: int
+    text: str
+    event: int | None
+    place: str | None
+    indices: dict[str, int]
+    left: Enclosure | None
+    relation: str | None
+    right: Enclosure | None
+
+
+@dataclass
+class Audit:
+    """A run, its theorem's bound, and what evaluating the theorem on its trace found.
+
+    `reason` says why there is no `guarantee`. The audit covers the first `audited` of the run's `events`,
+    which are counted in `noun`s. `checks` evaluations came out true, and `undecided` ones could not be
+    settled, the first of each line being among the `doubts`. `unchecked` gives, for each line left out, the
+    symbols that the run does not show. `derived` families were computed from the theorem's own equations.
+    """
+
+    run: running.Run
+    theorem: str | None = None
+    guarantee: Enclosure | None = None
+    holds: bool | None = None
+    reason: str | None = None
+    applies: bool = False
+    noun: str = "event"
+    events: int = 0
+    audited: int = 0
+    checks: int = 0
+    undecided: int = 0
+    violations: list[Violation] = field(default_factory=list)
+    doubts: list[Violation] = field(default_factory=list)
+    unchecked: dict[str, list[str]] = field(default_factory=dict)
+    derived: list[str] = field(default_factory=list)
+    trace: list[Row] = field(default_factory=list)
+
+    @property
+    def failed(self) -> bool:
+        """Whether a line of the theorem or its bound was shown not to hold."""
+        return bool(self.violations) or self.holds is False
+
+
+def audit(
+    algorithm: Algorithm | str,
+    instance: Instance,
+    *,
+    proof: str | Path | None = None,
+    whole: bool = False,
+    trace: bool = False,
+    timeout: float | None = None,
+    progress: Progress | None = None,
+    checked: Progress | None = None,
+) -> Audit:
+    """Run an algorithm, and check its theorem's hypotheses, step inequality and conclusion on the trace.
+
+    `proof` names another theorem of the library, or a proof file. Nothing is proved here. A long run is
+    audited up to `WORK_LIMIT`, unless `whole` or `trace` is set. `timeout` is for the optimum.
+    `progress` is told the steps played, and `checked` the checks made.
+    """
+    if isinstance(algorithm, str):
+        algorithm = load_algorithm(algorithm)
+    instance = running.prepare(algorithm, instance)
+    promised, recorder = guarantee(algorithm, proof), None
+    if promised is not None and promised.may_apply(instance):
+        limit = inf if whole or trace else WORK_LIMIT
+        recorder = RECORDERS[algorithm.problem](algorithm, instance, promised.theorem, limit)
+    run = _run(algorithm, instance, recorder, timeout, progress)
+    if promised is None:
+        return Audit(run, reason=f"{algorithm.name} has no theorem")
+    assert run.optimum is not None
+    judged = promised.judge(instance, run.cost, run.optimum.value, rounded=run.rounded)
+    result = Audit(run, promised.theorem.name, judged.bound, judged.holds, judged.reason, judged.applies)
+    if recorder is not None and judged.applies:
+        for scene in recorder.scenes(run):
+            _check(scene, result, trace, checked)
+        result.noun, result.events, result.audited = recorder.noun, recorder.events, recorder.audited
+    return result
+
+
+def _run(
+    algorithm: Algorithm,
+    instance: Instance,
+    recorder: Recorder | None,
+    timeout: float | None,
+    progress: Progress | None,
+) -> running.Run:
+    if recorder is None or not recorder.watches:
+        return running.run(algorithm, instance, timeout=timeout, progress=progress)
+
+    def factory(*size: int) -> Any:
+        player = algorithm.factory(*size)
+        if not isinstance(state := player.state(), Mapping):
+            raise InputError("state() must return a dict from names to numbers")
+        recorder.begin(state)
+        return player
+
+    watched = replace(algorithm, factory=factory)
+    run = running.run(watched, instance, timeout=timeout, observer=recorder.observe, progress=progress)
+    return replace(run, algorithm=algorithm)
+
+
+def _check(scene: Scene, result: Audit, trace: bool, progress: Progress | None) -> None:
+    if scene.cost is not None and scene.unit:
+        ends = {"#least": scene.cost.lower / scene.unit, "#most": scene.cost.upper / scene.unit}
+        scene = replace(scene, point=scene.point | ends)
+    checker, found = Checker(scene), []
+    result.derived = sorted({*result.derived, *checker.derived})
+    for name, line, text, formula in _lines(checker):
+        if lacking := checker.lacks(formula):
+            result.unchecked[name] = lacking
+            continue
+        outcome = checker.check(formula)
+        result.checks += outcome.checks
+        result.undecided += outcome.undecided
+        if outcome.violation is not None:
+            found.append(_named(scene, name, line, text, outcome.violation))
+        if outcome.doubt is not None:
+            result.doubts.append(_named(scene, name, line, text, outcome.doubt))
+        if progress is not None:
+            progress(result.checks, None)
+    # A false start comes before every event, and a false conclusion after them.
+    result.violations += sorted(
+        found, key=lambda bad: bad.event or (inf if bad.step in ("show", "ALG") else 0)
+    )
+    if trace:
+        result.trace += rows_of(checker)
+
+
+def _lines(checker: Checker) -> Iterator[tuple[str, int, str, Term]]:
+    """The name, line, text and formula of all that is audited."""
+    theorem = checker.scene.theorem
+    for given in theorem.given:
+        if given not in checker.defining:
+            yield given.name or f"line {given.line}", given.line, given.text, given.formula
+    for step in filter(None, (step_inequality(theorem), theorem.steps[-1])):
+        yield step.name, step.line, step.text, step.formula
+    cost = theorem.abbreviations.get("ALG")
+    if (
+        cost is not None
+        and not cost.parameters
+        and not cost.value.formula
+        and "#least" in checker.scene.point
+    ):
+        text = f"{cost.text}, which must be the cost of the run"
+        yield "ALG", cost.line, text, between(symbol("#least"), cost.value, symbol("#most"))
+
+
+def _named(scene: Scene, name: str, line: int, text: str, failure: Failure) -> Violation:
+    place = None if failure.event is None else scene.place(failure.event)
+    sides = failure.left, failure.relation, failure.right
+    return Violation(name, scene.theorem.path, line, text, failure.event, place, failure.indices, *sides)

@@ -1,0 +1,195 @@
+"""Checking the formulas of a theorem on a scene, at rising precision."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from deltaphi.proofs.audit.derivation import derivable, rules_of
+from deltaphi.proofs.audit.model import Model
+from deltaphi.proofs.audit.scenes import Scene, unbound
+from deltaphi.proofs.audit.shapes import Range, mentions, peeled
+from deltaphi.proofs.evaluation import Number, Truth, Undefined, as_ball, enclose, sign
+from deltaphi.proofs.evaluation.arithmetic import as_integer, is_exact
+from deltaphi.proofs.kernel.terms import COMPARISONS, Term, symbol
+from deltaphi.reference.numbers import Enclosure
+
+# The bits of each attempt, and whether it keeps closed forms, which alone can show a tie.
+_ATTEMPTS = ((192, False), (192, True), (1024, False), (8192, False), (65536, False))
+# Past this many undecided checks of one formula, the costly attempts are given up for it.
+_PATIENCE = 20
+_TRUE, _FAILED = int(Truth.TRUE), (int(Truth.FALSE), int(Truth.UNDEFINED))
+_VALUE = symbol("#value")
+
+Indices = dict[str, int]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Where a formula is false, has no value, or could not be decided, and the comparison at fault."""
+
+    event: int | None
+    indices: Indices
+    left: Enclosure | None = None
+    relation: str | None = None
+    right: Enclosure | None = None
+
+
+@dataclass
+class Outcome:
+    """`checks` counts the evaluations that found the formula true, and `undecided` those that could not tell."""
+
+    checks: int = 0
+    undecided: int = 0
+    violation: Failure | None = None
+    doubt: Failure | None = None
+
+
+class Checker:
+    """Evaluates on one scene. `derived` names the families that it takes from the theorem's own equations."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        point, rules = scene.point, rules_of(scene.theorem)
+        self.derived = derivable(rules, point)
+        self._known = {**point, **dict.fromkeys(self.derived, callable)}
+        self.defining = [rule.given for name in self.derived for rule in rules[name]]
+        used = {name: rules[name] for name in self.derived}
+        if "paid" in point and "paid" in rules and not self.lacks(rules["paid"][0].given.formula):
+            # An algorithm that rounds its odds reports the expected loss as an enclosure.
+            used["paid"] = rules["paid"][:1]
+        shared: dict[tuple[Any, ...], Number] = {}
+        self._models = [Model(self.scene, used, shared, *attempt) for attempt in _ATTEMPTS]
+
+    def lacks(self, term: Term) -> list[str]:
+        """The symbols of a term that have no values."""
+        return unbound(term, self._known)
+
+    def check(self, formula: Term) -> Outcome:
+        """Check a formula at every index, and find the first event at which it fails."""
+        outcome = Outcome()
+        for clause in _clauses(formula):
+            ranges, body = peeled(clause)
+            order = list(ranges)
+            if len(ranges) == 2 and self._models[0].is_slow_in(body, time := ranges[0].variable):
+                order = order if mentions(ranges[1].low + ranges[1].high, time) else order[::-1]
+            earlier = outcome.violation
+            try:
+                for outer in self.assignments(order[:-1]):
+                    self._check_line(body, ranges, order[-1] if order else None, outer, outcome)
+                    if outcome.violation is not earlier and self._counts_events(order[:1]):
+                        break
+            except (UnknownRangeError, Undefined):
+                outcome.undecided += 1
+                outcome.doubt = outcome.doubt or Failure(None, {})
+        return outcome
+
+    def assignments(self, ranges: Sequence[Range], outer: Indices | None = None) -> Iterator[Indices]:
+        """Every choice of values for the variables of nested ranges."""
+        outer = outer or {}
+        if not ranges:
+            yield outer
+            return
+        low, high = self._ends(ranges[0], outer)
+        for index in range(low, high + 1):
+            yield from self.assignments(ranges[1:], {**outer, ranges[0].variable.value.name: index})
+
+    def event(self, ranges: Sequence[Range], indices: Indices) -> int | None:
+        """The number of the event that the indices belong to."""
+        for name, number in self.scene.events.items():
+            for known in ranges:
+                if any(end.name == name for end in known.high.symbols):
+                    return number(indices[known.variable.value.name])
+        return None
+
+    def enclosure(self, term: Term, indices: Indices) -> Enclosure | None:
+        """A term's value, with its sign settled if any attempt can. None if it may have none."""
+        for model in self._models:
+            model.values.update(indices)
+            try:
+                value = model.value(term)
+            except Undefined:
+                return None
+            if sign(value) is not None:
+                break
+        return enclose(_VALUE, {"#value": value if is_exact(value) else as_ball(value)}, bits=0)
+
+    def truth(self, formula: Term, indices: Indices) -> int:
+        """The flags of what a formula may be."""
+        for model in self._models:
+            model.values.update(indices)
+            if (truth := int(model.value(formula))) == _TRUE or truth in _FAILED:
+                break
+        return truth
+
+    def _counts_events(self, ranges: Sequence[Range]) -> bool:
+        return any(end.name in self.scene.events for known in ranges for end in known.high.symbols)
+
+    def _ends(self, known: Range, indices: Indices) -> tuple[int, int]:
+        self._models[0].values.update(indices)
+        low, high = (as_integer(self._models[0].value(end)) for end in (known.low, known.high))
+        if low is None or high is None:
+            raise UnknownRangeError
+        return low, high
+
+    def _check_line(
+        self, body: Term, ranges: Sequence[Range], last: Range | None, outer: Indices, outcome: Outcome
+    ) -> None:
+        """Walk along the last variable, stretch by stretch, up to the first violation."""
+        variable = symbol("%none", integer=True) if last is None else last.variable
+        index, high = (0, 0) if last is None else self._ends(last, outer)
+        quickest = self._models[0]
+        while index <= high:
+            quickest.values.update(outer)
+            truth, length = quickest.stretch(body, variable, index)
+            if truth != _TRUE and truth not in _FAILED and outcome.undecided < _PATIENCE:
+                truth, length = self._refine(body, variable, index, outer)
+            if truth == _TRUE:
+                outcome.checks += 1
+            else:
+                indices = outer if last is None else {**outer, variable.value.name: index}
+                event, earlier = self.event(ranges, indices), outcome.violation
+                if truth in _FAILED:
+                    if earlier is None or (event or 0) < (earlier.event or 0):
+                        outcome.violation = self._failure(body, indices, event)
+                    return
+                outcome.undecided += 1
+                outcome.doubt = outcome.doubt or self._failure(body, indices, event)
+            index += length
+
+    def _refine(self, body: Term, variable: Term, index: int, outer: Indices) -> tuple[int, int]:
+        for model in self._models[1:]:
+            model.values.update(outer)
+            truth, length = model.stretch(body, variable, index)
+            if truth == _TRUE or truth in _FAILED:
+                break
+        return truth, length
+
+    def _failure(self, formula: Term, indices: Indices, event: int | None) -> Failure:
+        """Go down into a formula that is not true, to a comparison that is not."""
+        ranges, body = peeled(formula)
+        parts: Iterator[tuple[Term, Indices]] = iter(())
+        if ranges:
+            parts = ((body, inner) for inner in self.assignments(ranges, indices))
+        elif formula.op in ("and", "or"):
+            parts = ((part, indices) for part in formula.args)
+        elif formula.op == "implies":
+            parts = ((part, indices) for part in formula.args[::-1])
+        failed = self.truth(formula, indices) in _FAILED
+        for part, inner in parts:
+            if (truth := self.truth(part, inner)) in _FAILED or (truth != _TRUE and not failed):
+                return self._failure(part, inner, event)
+        named = {name.removeprefix("%"): index for name, index in indices.items()}
+        if formula.op not in COMPARISONS:
+            return Failure(event, named)
+        left, right = (self.enclosure(side, indices) for side in formula.args)
+        return Failure(event, named, left, formula.op, right)
+
+
+def _clauses(formula: Term) -> list[Term]:
+    return (
+        [clause for part in formula.args for clause in _clauses(part)] if formula.op == "and" else [formula]
+    )
+
+
+class UnknownRangeError(Exception):
+    """The run does not settle the ends of a quantifier's range."""

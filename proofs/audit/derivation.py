@@ -1,0 +1,84 @@
+"""Families that a run does not show, but that equations among the hypotheses determine."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from deltaphi.proofs.audit.scenes import unbound
+from deltaphi.proofs.audit.shapes import offset, peeled
+from deltaphi.proofs.kernel.terms import TRUE, Term, between, equal, make, substitute, symbol
+from deltaphi.proofs.outline import Given, Outline
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A family is `value` where `condition` holds. Each index is a variable plus a shift."""
+
+    given: Given
+    indices: tuple[tuple[str, int], ...]
+    condition: Term
+    value: Term
+    starts: bool  # Whether the first index is fixed, as in `w[1, i] == 1`.
+
+
+def rules_of(theorem: Outline) -> dict[str, list[Rule]]:
+    """By family, the hypotheses that read `forall ...: f[t + 1, i] == term` or `f[t]*factor == term`."""
+    rules: dict[str, list[Rule]] = {}
+    for given in theorem.given:
+        if (found := _rule(given)) is not None:
+            rules.setdefault(found[0], []).append(found[1])
+    return {name: listed for name, listed in rules.items() if not all(rule.starts for rule in listed)}
+
+
+def derivable(rules: Mapping[str, list[Rule]], point: Mapping[str, Any]) -> list[str]:
+    """The families that the point lacks, and whose rules need nothing else that it lacks."""
+    names = {name for name in rules if name not in point}
+    while lacking := {
+        name for name in names if any(set(unbound(rule.given.formula, point)) - names for rule in rules[name])
+    }:
+        names -= lacking
+    return sorted(names)
+
+
+def _rule(given: Given) -> tuple[str, Rule] | None:
+    if given.defines is not None:
+        member, value = given.defines
+        return member.value.name, _definition(given, member, value)
+    ranges, body = peeled(given.formula)
+    conditions = [between(known.low, known.variable, known.high) for known in ranges]
+    while body.op == "implies":
+        conditions.append(body.args[0])
+        body = body.args[1]
+    if body.op != "==":
+        return None
+    member, value = body.args
+    if member.op == "*" and len(member.args) == 2:
+        member, value = member.args[0], value / member.args[1]
+    if member.op != "symbol" or not member.args:
+        return None
+    variables = [known.variable for known in ranges]
+    indices = []
+    for position, index in enumerate(member.args):
+        shifts = [
+            (variable, shift) for variable in variables if (shift := offset(index, variable)) is not None
+        ]
+        variable, shift = shifts[0] if shifts else (_blank(position), 0)
+        if shifts:
+            variables.remove(variable)
+        else:
+            conditions.append(equal(variable, index))
+        indices.append((variable.value.name, shift))
+    if variables:
+        return None
+    starts = indices[0][0] == _blank(0).value.name
+    return member.value.name, Rule(given, tuple(indices), make("and", *conditions), value, starts)
+
+
+def _definition(given: Given, member: Term, value: Term) -> Rule:
+    blanks = {index: _blank(position, index.integer) for position, index in enumerate(member.args)}
+    indices = tuple((blank.value.name, 0) for blank in blanks.values())
+    return Rule(given, indices, TRUE, substitute(value, blanks), starts=False)
+
+
+def _blank(position: int, integer: bool = True) -> Term:
+    return symbol(f"%index{position}", integer=integer)

@@ -13,6 +13,7 @@ from deltaphi.cli.falsify import falsify
 from deltaphi.cli.optimum import optimum
 from deltaphi.cli.output import Exit
 from deltaphi.cli.recheck import recheck
+from deltaphi.cli.report import report
 from deltaphi.cli.run import run
 from deltaphi.cli.vectors import vectors
 from deltaphi.cli.verify import verify
@@ -50,6 +51,7 @@ app.command()(optimum)
 app.command()(adversary)
 app.command()(falsify)
 app.command()(worst_case)
+app.command()(report)
 app.command()(vectors)
 app.command(cls=ConformCommand)(conform)
 

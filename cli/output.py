@@ -1,14 +1,18 @@
 """What every command shares: exit codes, JSON output and progress."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from deltaphi.reference.errors import InputError
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
 
@@ -20,6 +24,12 @@ class Exit(IntEnum):
     NEGATIVE = 1
     BAD_INPUT = 2
     UNKNOWN = 3
+
+
+def require_destination(option: str, path: Path) -> None:
+    """Refuse a path that cannot be written, before any time is spent on its content."""
+    if os.path.isdir(path) or not os.path.isdir(path.parent):
+        raise InputError(f"{path}: {option} must name a file in a folder that exists")
 
 
 def print_json(value: object) -> None:

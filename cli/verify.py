@@ -12,19 +12,21 @@ from deltaphi.cli.output import Exit, JsonFlag, print_json, progress
 if TYPE_CHECKING:
     from deltaphi.proofs.reports import ErratumReport, TheoremReport, Verification
 
+Targets = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[THEOREM | FILE.proof]...", help="With none, the whole library."),
+]
+Timeout = Annotated[float, typer.Option(metavar="S", help="Processor seconds for each step.")]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes [default: all cores].")]
+
 
 def verify(
-    targets: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[THEOREM | FILE.proof]...", help="With none, the whole library."),
-    ] = None,
+    targets: Targets = None,
     certificates: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each theorem's certificate here.")
     ] = None,
-    timeout: Annotated[float, typer.Option(metavar="S", help="Processor seconds for each step.")] = 5.0,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", help="Worker processes [default: all cores].")
-    ] = None,
+    timeout: Timeout = 5.0,
+    jobs: Jobs = None,
     times: Annotated[bool, typer.Option("--times", help="Show every step with its processor time.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -45,8 +47,13 @@ def verify(
             _print_theorem(theorem, every_step=bool(targets) or times, times=times)
         for erratum in found.errata:
             _print_erratum(erratum)
-        print(_summary(found))
-    raise typer.Exit(Exit.SUCCESS if found.passed else Exit.NEGATIVE if found.faulty else Exit.UNKNOWN)
+        print(found.summary)
+    raise typer.Exit(exit_code(found))
+
+
+def exit_code(found: Verification) -> Exit:
+    """Success if all is as intended, negative if something was shown wrong, and else unknown."""
+    return Exit.SUCCESS if found.passed else Exit.NEGATIVE if found.faulty else Exit.UNKNOWN
 
 
 def _as_json(found: Verification, times: bool) -> dict[str, object]:
@@ -95,10 +102,3 @@ def _print_erratum(erratum: ErratumReport) -> None:
         f"  fails {describe_point(erratum.witness or {})}" if erratum.shown else "  it was not shown to fail"
     )
     print(f"  repair: {erratum.repair}")
-
-
-def _summary(found: Verification) -> str:
-    proved = sum(theorem.verdict == "proved" for theorem in found.theorems)
-    shown = sum(erratum.shown for erratum in found.errata)
-    errata = f"; errata shown to fail: {shown} of {len(found.errata)}" if found.errata else ""
-    return f"theorems proved: {proved} of {len(found.theorems)}{errata}"

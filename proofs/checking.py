@@ -40,6 +40,11 @@ class Checked(Decision):
     note: str | None = None
     explanation: tuple[str, ...] = ()
 
+    def _repr_html_(self) -> str:
+        from deltaphi.proofs.display import checked_html
+
+        return checked_html(self)
+
     def to_json(self) -> dict[str, Any]:
         """The result as `deltaphi check --json` prints it."""
         return {

@@ -53,6 +53,11 @@ class TheoremReport:
     point: dict[str, str] | None = None
     certificate: str | None = field(default=None, repr=False)
 
+    def _repr_html_(self) -> str:
+        from deltaphi.proofs.display import theorem_html
+
+        return theorem_html(self)
+
 
 @dataclass(frozen=True)
 class ErratumReport:
@@ -82,6 +87,19 @@ class Verification:
         """Whether every theorem is proved, and every erratum is shown false or undefined."""
         proved = all(theorem.verdict is Verdict.PROVED for theorem in self.theorems)
         return proved and all(erratum.shown for erratum in self.errata)
+
+    @property
+    def summary(self) -> str:
+        """The counts, in one line."""
+        proved = sum(theorem.verdict is Verdict.PROVED for theorem in self.theorems)
+        shown = sum(erratum.shown for erratum in self.errata)
+        errata = f"; errata shown to fail: {shown} of {len(self.errata)}" if self.errata else ""
+        return f"theorems proved: {proved} of {len(self.theorems)}{errata}"
+
+    def _repr_html_(self) -> str:
+        from deltaphi.proofs.display import verification_html
+
+        return verification_html(self)
 
     @property
     def faulty(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from deltaphi.reference.display import fields
 from deltaphi.reference.errors import TooSmallError, UnsuitableInstanceError
 from deltaphi.reference.instances import (
     ExpertsInstance,
@@ -81,6 +82,16 @@ class Run:
         """Whether the algorithm rounded its state, or the cost is an enclosure."""
         inexact = self.cost is not None and not self.cost.is_exact
         return inexact or bool(getattr(self.runner.player, "rounded", False))
+
+    def _repr_html_(self) -> str:
+        optimum = self.optimum and self.optimum.value
+        values = {"cost": self.cost, "optimum": optimum, "ratio": self.ratio, "regret": self.regret}
+        notes = {
+            "too small": self.too_small,
+            "skipped": self.skipped or None,
+            "rounded": "yes" if self.rounded else None,
+        }
+        return fields({"algorithm": self.algorithm.name, **self.algorithm.options, **values, **notes})
 
     @cached_property
     def decisions(self) -> Sequence[Rational | None] | None:

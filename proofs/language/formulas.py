@@ -25,7 +25,7 @@ class Binder(NamedTuple):
     ends: list[Node]
 
 
-def _flattened(tree: "Tree[Token]") -> list[Node]:
+def flattened(tree: "Tree[Token]") -> list[Node]:
     """The operands and operators of a run such as `a + b - c`, which the grammar nests to the left."""
     pieces, first = [tree.children[1:]], tree.children[0]
     while isinstance(first, Tree) and first.data == tree.data:
@@ -62,7 +62,7 @@ class Builder:
                 term = self._token(node, scope)
             else:
                 method: Callable[..., Term] = getattr(self, f"_{node.data}")
-                term = method(scope, *(_flattened(node) if node.data in _LISTS else node.children))
+                term = method(scope, *(flattened(node) if node.data in _LISTS else node.children))
         except Rejected as error:
             raise self.error(node, str(error)) from None
         self._depth -= 1

@@ -33,6 +33,7 @@ class Line:
     position: int
     start: int
     end: int
+    comment: str = ""  # The comment lines directly above it.
     inner: list["Line"] = field(default_factory=list)
 
     def is_under(self, other: "Line") -> bool:
@@ -49,7 +50,6 @@ class Block:
     path: Path
     source: Source
     head: Line
-    comment: str
     lines: list[Line] = field(default_factory=list)
 
     def nested(self) -> list[Line]:
@@ -114,22 +114,22 @@ def split_blocks(text: str, path: Path) -> list[Block]:
         raise InputError(f"{path}: the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
     rows = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
     source = Source(str(path), "\n".join(row.partition("#")[0].ljust(len(row)) for row in rows), is_file=True)
-    groups: list[tuple[str, list[Line]]] = []
+    groups: list[list[Line]] = []
     comments: list[str] = []
     offset = 0
     for number, row in enumerate(rows, 1):
         code, mark, comment = row.partition("#")
         code, found = code.rstrip(), _KEYWORD.match(code)
         if found and found.group(2) in _HEADS:
-            groups.append(("\n".join(comments), []))
+            groups.append([])
         if code and not groups:
             cause = "expected 'theorem NAME' or 'erratum NAME'; a comment begins with #"
             raise source.error(offset + len(code) - len(code.lstrip()), cause)
         if found:
             place = (offset + found.start(2), offset + found.end(), offset + len(code))
-            groups[-1][1].append(Line(found.group(2), number, found.group(1), *place))
+            groups[-1].append(Line(found.group(2), number, found.group(1), *place, "\n".join(comments)))
         elif code:
-            groups[-1][1][-1].end = offset + len(code)
+            groups[-1][-1].end = offset + len(code)
         if mark and not code:
             comments.append(comment.strip())
         else:
@@ -138,12 +138,12 @@ def split_blocks(text: str, path: Path) -> list[Block]:
     if not groups:
         raise InputError(f"{path}: the file holds no theorem; begin one with 'theorem NAME'")
     blocks: dict[str, Block] = {}
-    for comment, (head, *lines) in groups:
+    for head, *lines in groups:
         name = sole_name(source, head)
         if len(blocks) == MAX_BLOCKS or len(lines) > MAX_LINES:
             cause = f"the limits are {MAX_BLOCKS:,} blocks in a file and {MAX_LINES:,} lines in a block"
             raise source.error(head.position, cause)
         if name in blocks:
             raise source.error(head.position, f"line {blocks[name].head.number} already has the name {name}")
-        blocks[name] = Block(name, path, source, head, comment, lines)
+        blocks[name] = Block(name, path, source, head, lines)
     return list(blocks.values())

@@ -71,7 +71,7 @@ class _Reader:
         self.names.refuse_shadows(steps[-1].formula, *[given.formula for given in self.given])
         head = (block.name, block.path, block.head.number)
         return Outline(
-            *head, tuple(self.given), tuple(steps), self.abbreviations, block.comment, self.repair()
+            *head, tuple(self.given), tuple(steps), self.abbreviations, block.head.comment, self.repair()
         )
 
     def repair(self) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import isfinite
 from time import monotonic
 
+from deltaphi.reference.display import fields
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import FlowTimeInstance, Instance, LoadBalancingInstance, SetCoverInstance
 from deltaphi.reference.numbers import Enclosure
@@ -22,6 +23,9 @@ class Optimum:
 
     value: Enclosure
     certificate: Certificate
+
+    def _repr_html_(self) -> str:
+        return fields({"optimum": self.value, "checked by": type(self.certificate).__name__})
 
 
 def optimum(instance: Instance, *, timeout: float | None = None) -> Optimum:

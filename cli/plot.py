@@ -1,0 +1,29 @@
+"""The `--plot` option. It is checked as it is parsed, so a bad one is refused before any work."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from deltaphi.cli.output import require_destination
+from deltaphi.reference.errors import InputError
+
+_FORMATS = (".svg", ".png", ".pdf")
+
+
+def require_plottable(path: Path | None) -> Path | None:
+    """Refuse a file that no plot can be written to."""
+    if path is not None:
+        if path.suffix.lower() not in _FORMATS:
+            raise InputError(f"{path}: the name of a plot must end in .svg, .png or .pdf")
+        require_destination("--plot", path)
+        if find_spec("matplotlib") is None:
+            raise InputError('a plot needs matplotlib: pip install matplotlib, or ".[plot]" in a clone')
+    return path
+
+
+PlotOption = Annotated[
+    Path | None,
+    typer.Option("--plot", metavar="FILE", callback=require_plottable, help="Draw the run: SVG, PNG or PDF."),
+]

@@ -1,0 +1,158 @@
+"""Verifying, and arranging what was found into the page."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from deltaphi.cli.reporting.charts import Chart
+from deltaphi.cli.reporting.passages import Exposition, expose
+from deltaphi.cli.reporting.sides import sides_chart
+from deltaphi.proofs.language.mathml import typeset_point, typeset_text
+from deltaphi.proofs.library import FOLDER, Entry, library, load
+from deltaphi.proofs.reports import ErratumReport, TheoremReport, Verification
+from deltaphi.proofs.verifying import verify_entries
+from deltaphi.reference.files import write_whole
+
+TOPICS = {
+    "The method": ("potential-method",),
+    "Scheduling": ("srpt", "round-robin", "non-clairvoyant-lower-bound"),
+    "Online set cover": ("set-cover",),
+    "Load balancing": ("softmax-greedy", "softmax-doubling", "load-balancing-lower-bound"),
+    "Experts": (
+        "halving",
+        "weighted-majority",
+        "randomized-weighted-majority",
+        "adaptive-weighted-majority",
+        "two-experts-lower-bound",
+        "multiplicative-weights",
+        "regret",
+    ),
+    "Covering programs": ("covering-lp", "covering-lp-feasibility"),
+}
+"""The library's main theorems, in the order of reading."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """A page, and the verdicts that it shows."""
+
+    html: str = field(repr=False)
+    verification: Verification
+
+    def save(self, path: str | Path) -> None:
+        """Write the page. A failure leaves an existing file as it was."""
+        write_whole(Path(path), self.html)
+
+
+@dataclass(frozen=True)
+class _Theorem:
+    anchor: str
+    entry: Entry
+    found: TheoremReport
+    text: Exposition
+
+
+@dataclass(frozen=True)
+class _Erratum:
+    anchor: str
+    comment: str
+    found: ErratumReport
+    text: Exposition | None
+    repair: _Theorem
+    chart: Chart | None
+
+
+def report(
+    *targets: str | Path,
+    timeout: float = 5.0,
+    jobs: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Report:
+    """Verify these theorems, errata and files, or else the library, and make the page. See `verify`."""
+    asked = list(dict.fromkeys(entry for target in targets or library().blocks for entry in load(target)))
+    found = verify_entries(asked, timeout=timeout, jobs=jobs, progress=progress)
+    return Report(_render(asked, found, whole_library=not targets), found)
+
+
+def _render(asked: Sequence[Entry], found: Verification, whole_library: bool) -> str:
+    entries = list(dict.fromkeys([*asked, *[entry.repair for entry in asked if entry.repair]]))
+    anchors = _anchors(entries)
+    theorems = {
+        entry: _Theorem(anchors[entry], entry, result, expose(entry, {s.line: s for s in result.steps}))
+        for entry, result in zip([e for e in entries if not e.repair], found.theorems, strict=True)
+    }
+    errata = [
+        _Erratum(
+            anchors[entry],
+            entry.outline.comment,
+            result,
+            expose(entry, {}),
+            theorems[entry.repair],
+            sides_chart(entry.outline.statement, result.witness) if result.shown and result.witness else None,
+        )
+        for entry, result in zip([e for e in entries if e.repair], found.errata, strict=True)
+        if entry.repair
+    ]
+    chapters, lemmas = _arranged(theorems, asked, whole_library)
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["point"] = lambda point: Markup(typeset_point(point))
+    environment.filters["maths"] = lambda text: Markup(typeset_text(text))
+    environment.globals |= {"anchors": anchors, "showcase": lambda entry: None}
+    return environment.get_template("page.html").render(
+        title="Online algorithms, proved" if whole_library else _title(asked),
+        found=found,
+        theorems=list(theorems.values()),
+        chapters=chapters,
+        lemmas=lemmas,
+        errata=errata,
+    )
+
+
+def _anchors(entries: Sequence[Entry]) -> dict[Entry, str]:
+    """A distinct id for each block, although two files may use one name. No name holds `~` or `:`."""
+    counts: dict[str, int] = {}
+    anchors = {}
+    for entry in entries:
+        name = entry.outline.name
+        counts[name] = counts.get(name, 0) + 1
+        anchors[entry] = name if counts[name] == 1 else f"{name}~{counts[name]}"
+    return anchors
+
+
+def _arranged(
+    theorems: dict[Entry, _Theorem], asked: Sequence[Entry], whole_library: bool
+) -> tuple[dict[str, list[_Theorem]], dict[str, list[_Theorem]]]:
+    """The theorems to lead with, by topic or file, and those that only serve others, by file."""
+    topics = {name: topic for topic, names in TOPICS.items() for name in names}
+    order = {name: place for place, name in enumerate(topics)}
+    cited = {used for entry in theorems for used in entry.cited.values()}
+    wanted = set(asked)
+    chapters: dict[str, list[_Theorem]] = {}
+    lemmas: dict[str, list[_Theorem]] = {}
+
+    def is_main(entry: Entry) -> bool:
+        return entry.shelf is library() and entry.outline.name in topics
+
+    for entry in sorted(theorems, key=lambda entry: order[entry.outline.name] if is_main(entry) else -1):
+        path = entry.outline.path
+        if entry in wanted and is_main(entry):
+            chapters.setdefault(topics[entry.outline.name], []).append(theorems[entry])
+        else:
+            leads = entry in wanted and entry not in cited and not whole_library
+            heading = path.name if path.parent == FOLDER else str(path)
+            (chapters if leads else lemmas).setdefault(heading, []).append(theorems[entry])
+    return chapters, lemmas
+
+
+def _title(asked: Sequence[Entry]) -> str:
+    names = dict.fromkeys(e.outline.name if e.shelf is library() else e.outline.path.name for e in asked)
+    return ", ".join(names) if len(names) <= 3 else "Proof report"

@@ -1,0 +1,127 @@
+"""A block of a proof file, line by line, typeset and sorted into statement and proof."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from lark import Token, Tree
+from markupsafe import Markup
+
+from deltaphi.proofs.language.layout import STEPS, Block, Line, label
+from deltaphi.proofs.language.mathml import typeset, typeset_definition
+from deltaphi.proofs.language.syntax import parse
+from deltaphi.proofs.library import Entry
+from deltaphi.proofs.reports import StepReport
+
+_DEFINITIONS = ("let", "define")
+_HYPOTHESES = ("given", "trust")
+
+
+@dataclass(frozen=True)
+class Hint:
+    """An item after `by`. `cited` is the theorem that it names, if it names one."""
+
+    words: str
+    name: str = ""
+    cited: Entry | None = None
+    arguments: tuple[Markup, ...] = ()
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One line with those under it. `mentions` holds the names in its formula."""
+
+    keyword: str
+    name: str
+    comment: str
+    formula: Markup
+    mentions: frozenset[str]
+    outcome: StepReport | None = None
+    hints: tuple[Hint, ...] = ()
+    inner: tuple["Passage", ...] = ()
+
+    @property
+    def troubled(self) -> bool:
+        """Whether this step or one under it is not proved."""
+        failed = self.outcome is not None and self.outcome.verdict != "proved"
+        return failed or any(passage.troubled for passage in self.inner)
+
+
+@dataclass(frozen=True)
+class Exposition:
+    """The `claim`, the definitions that it names (`where`), all else that it needs, and the rest."""
+
+    claim: Passage
+    where: list[Passage]
+    setting: list[Passage]
+    integers: list[Markup]
+    proof: list[Passage]
+
+
+def expose(entry: Entry, outcomes: Mapping[int, StepReport]) -> Exposition:
+    """Lay out a block. `outcomes` gives the verdict on the step at each line."""
+    block = entry.shelf.blocks[entry.outline.name]
+    lines = block.nested()
+    passages = [
+        _passage(entry, block, line, outcomes) for line in lines if line.keyword not in ("integer", "repair")
+    ]
+    claim = next(passage for passage in passages if passage.keyword == "show")
+    needed = claim.mentions.union(*[p.mentions for p in passages if p.keyword in _HYPOTHESES])
+    for passage in reversed(passages):
+        if passage.keyword in _DEFINITIONS and passage.name in needed:
+            needed |= passage.mentions
+    where, setting, proof = [], [], []
+    for passage in passages:
+        if passage.keyword in _DEFINITIONS and passage.name in claim.mentions:
+            where.append(passage)
+        elif passage.keyword in _HYPOTHESES or (passage.keyword in _DEFINITIONS and passage.name in needed):
+            setting.append(passage)
+        else:
+            proof.append(passage)
+    declared = [name for line in lines if line.keyword == "integer" for name in _parts(block, line, "NAMES")]
+    return Exposition(claim, where, setting, [Markup(typeset(name)) for name in declared], proof)
+
+
+def _parts(block: Block, line: Line, form: str, start: int | None = None) -> list[Any]:
+    tree: Any = parse(block.source, line.start if start is None else start, line.end, form)
+    return list(tree.children)
+
+
+def _names(node: Any) -> Iterator[str]:
+    yield from [node] if isinstance(node, Token) else node.scan_values(lambda token: token.type == "NAME")
+
+
+def _passage(entry: Entry, block: Block, line: Line, outcomes: Mapping[int, StepReport]) -> Passage:
+    if line.keyword in _DEFINITIONS:
+        left, right = _parts(block, line, "DEFINITION")
+        formula = Markup(typeset_definition(left, right))
+        return Passage(line.keyword, next(_names(left)), line.comment, formula, frozenset(_names(right)))
+    name, start = (None, line.start) if line.keyword == "show" else label(block.source, line)
+    tree, *lists = _parts(block, line, "STEP" if line.keyword in STEPS else "FORMULA", start)
+    lists += [
+        _parts(block, under, "HINTS", under.position)[0] for under in line.inner if under.keyword == "by"
+    ]
+    return Passage(
+        line.keyword,
+        name or "",
+        line.comment,
+        Markup(typeset(tree)),
+        frozenset(_names(tree)),
+        outcomes.get(line.number),
+        tuple(_hint(entry, hint) for listed in lists for hint in listed.children[1:]),
+        tuple(_passage(entry, block, under, outcomes) for under in line.inner if under.keyword != "by"),
+    )
+
+
+def _hint(entry: Entry, hint: Any) -> Hint:
+    words = {"induction": "induction on", "cases": "cases on", "citation": ""}.get(hint.data, hint.data)
+    if hint.data not in ("citation", "summing"):
+        return Hint(words, arguments=(Markup(typeset(hint.children[-1])),))
+    name, *values = (hint.children[-1] if hint.data == "summing" else hint).children
+    arguments = [
+        typeset_definition(*value.children)
+        if isinstance(value, Tree) and value.data == "binding"
+        else typeset(value)  # type: ignore[arg-type]
+        for value in values
+    ]
+    return Hint(words, name, entry.cited.get(name), tuple(map(Markup, arguments)))

@@ -1,0 +1,241 @@
+"""Formulas as MathML, the way they are written: `let` names stay, and nothing is rearranged."""
+
+import unicodedata
+from html import escape
+from itertools import pairwise
+from typing import Any
+
+from lark import Token, Tree
+
+from deltaphi.proofs.language.formulas import flattened
+from deltaphi.proofs.language.latex.notation import GREEK
+from deltaphi.proofs.language.source import Source
+from deltaphi.proofs.language.syntax import Node, parse
+from deltaphi.reference.errors import InputError
+
+_SIGNS = {"-": "−", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "implies": "⟹", "forall": "∀", "exists": "∃"}
+_FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
+_ACCENTS = {"star": "∗", "prime": "′"}
+_WORDS = {"conjunction": "and", "disjunction": "or"}
+_LOGICAL = ("implication", "conjunction", "disjunction", "quantified", "comparison")
+_TALL = ("<mfrac", "<munderover", "<mtable")
+_THIN, _WIDE = '<mspace width="0.17em"></mspace>', '<mspace width="0.5em"></mspace>'
+_COMMA = "<mo>,</mo>"
+
+
+def typeset_text(text: str) -> str:
+    """HTML for a formula or a term in the plain language. Anything else is shown as the text it is."""
+    try:
+        return typeset(parse(Source("the formula", text), 0, len(text)))
+    except (InputError, RecursionError):
+        return f"<code>{escape(text)}</code>"
+
+
+def typeset_point(point: dict[str, str]) -> str:
+    """HTML for the values of a witness."""
+    return ", ".join(typeset_text(f"{name} == {value}") for name, value in point.items())
+
+
+def typeset_definition(left: Node, right: Node, sign: str = "≔") -> str:
+    """HTML for the two sides of a `let` line."""
+    return f"{typeset(left)}<wbr>{typeset(right, _operator(sign))}"
+
+
+def typeset(node: Node, before: str = "", after: str = "") -> str:
+    """HTML for a syntax tree, between two pieces of MathML.
+
+    Browsers do not break MathML across lines. So each operand is a box of its own, nested as in the tree,
+    and a line breaks at the loosest operator that lets it fit.
+    """
+    if isinstance(node, Tree) and node.data == "group" and _is(node.children[0], *_LOGICAL):
+        return typeset(node.children[0], before + _bracket("("), _bracket(")") + after)
+    operands = _operands(node)
+    if isinstance(node, Tree) and node.data == "quantified":
+        boxes = [_math(before + operands[0][0]), typeset(operands[0][1], "", after)]
+    elif operands:
+        last = len(operands) - 1
+        boxes = [
+            typeset(operand, lead if count else before, after if count == last else "")
+            for count, (lead, operand) in enumerate(operands)
+        ]
+    else:
+        return _math(before + _row(node) + after)
+    return f'<span style="display:inline-block">{"<wbr>".join(boxes)}</span>'
+
+
+def _math(content: str) -> str:
+    return f'<math displaystyle="true">{content}</math>'
+
+
+def _is(node: Node, *kinds: str) -> bool:
+    return isinstance(node, Tree) and node.data in kinds
+
+
+def _operator(sign: str) -> str:
+    return f'<mo form="infix">{escape(_SIGNS.get(sign, sign))}</mo>'
+
+
+def _word(word: str) -> str:
+    return f"{_WIDE}<mtext>{word}</mtext>{_WIDE}"
+
+
+def _bracket(mark: str, tall: bool = False) -> str:
+    return f'<mo stretchy="{str(tall).lower()}" lspace="0" rspace="0">{mark}</mo>'
+
+
+def _fenced(content: str, marks: str = "()") -> str:
+    tall = any(tag in content for tag in _TALL)
+    return f"<mrow>{_bracket(marks[0], tall)}{content}{_bracket(marks[1], tall)}</mrow>"
+
+
+def _operands(node: Any) -> list[tuple[str, Node]]:
+    """The parts that a line may break between, each with what leads it. Other nodes have none."""
+    if _is(node, "conjunction", "disjunction"):
+        first, *rest = flattened(node)
+        return [("", first), *[(_word(_WORDS[node.data]), part) for part in rest]]
+    if _is(node, "comparison", "addition", "implication"):
+        first, *rest = node.children if node.data == "implication" else flattened(node)
+        return [("", first), *[(_operator(str(s)), p) for s, p in zip(rest[::2], rest[1::2], strict=True)]]
+    if _is(node, "quantified"):
+        word, binders, body = node.children
+        listed = _COMMA.join(_binder(*binder.children) for binder in binders.children)
+        return [(f'<mo rspace="0.1em">{_SIGNS[word]}</mo>{listed}{_THIN}<mtext>:</mtext>{_WIDE}', body)]
+    return []
+
+
+def _binder(first: Any, *rest: Any) -> str:
+    if first.type == "SORT":
+        return f"{_row(rest[0])}<mo>∈</mo><mi>{'ℤ' if first == 'integer' else 'ℝ'}</mi>"
+    ends = f"{_THIN}<mtext>..</mtext>{_THIN}".join(map(_row, rest))
+    return _row(first) + (f"<mo>∈</mo>{ends}" if rest else "")
+
+
+def _bare(node: Any) -> str:
+    """A part whose place makes its outer brackets needless."""
+    return _row(node.children[0] if _is(node, "group") else node)
+
+
+def _row(node: Any) -> str:
+    """One MathML element."""
+    if isinstance(node, Token):
+        if node.type == "NUMBER":
+            return _fenced(f"<mn>{node}</mn>") if "/" in node else f"<mn>{node}</mn>"
+        return _name(node)
+    if operands := _operands(node):
+        return f"<mrow>{''.join(lead + _row(operand) for lead, operand in operands)}</mrow>"
+    parts = node.children
+    match node.data:
+        case "group":
+            return _fenced(_row(parts[0]))
+        case "product":
+            return _product(*flattened(node))
+        case "sign":
+            return f'<mrow><mo form="prefix">{_SIGNS.get(parts[0], parts[0])}</mo>{_row(parts[1])}</mrow>'
+        case "denial":
+            return f"<mrow><mtext>not</mtext>{_WIDE}{_row(parts[1])}</mrow>"
+        case "power":
+            base = _fenced(_row(parts[0])) if _is(parts[0], "total", "call") else _row(parts[0])
+            return f"<msup>{base}{_bare(parts[1])}</msup>"
+        case "member":
+            indices = '<mo lspace="0" rspace="0">,</mo>'.join(map(_row, parts[1].children))
+            return f"<msub>{_name(parts[0])}<mrow>{indices}</mrow></msub>"
+        case "call":
+            return _call(parts[0], _COMMA.join(map(_row, parts[1].children)))
+        case "root" | "rounded":
+            return _call(parts[0], _bare(parts[1]))
+        case "total":
+            return _total(parts[1].children, parts[2])
+    return _conditional(node)
+
+
+def _name(name: str) -> str:
+    base, _, suffix = name.partition("_")
+    if base and suffix in _ACCENTS:
+        return f"<msup>{_name(base)}<mo>{_ACCENTS[suffix]}</mo></msup>"
+    if base and suffix.isdecimal():
+        return f"<msub>{_name(base)}<mn>{suffix}</mn></msub>"
+    return f"<mi>{escape(_letter(name))}</mi>"
+
+
+def _letter(name: str) -> str:
+    if name not in GREEK or name.startswith("var"):
+        return name
+    size = "CAPITAL" if name[0].isupper() else "SMALL"
+    return unicodedata.lookup(f"GREEK {size} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
+
+
+def _call(function: str, arguments: str) -> str:
+    if function in _FENCES:
+        return _fenced(arguments, _FENCES[function])
+    if function == "sqrt":
+        return f"<msqrt>{arguments}</msqrt>"
+    head = "<msub><mi>log</mi><mn>2</mn></msub>" if function == "log2" else _name(function)
+    return f"<mrow>{head}{_fenced(arguments)}</mrow>"
+
+
+def _product(first: Node, *rest: Node) -> str:
+    """Each `/` puts all that came before it over a bar, which is how the language groups."""
+    fraction = ""
+    factors = [first]
+    for operator, factor in zip(rest[::2], rest[1::2], strict=True):
+        if operator == "*":
+            factors.append(factor)
+        else:
+            top = _bare(factors[0]) if len(factors) == 1 and not fraction else _factors(fraction, factors)
+            fraction, factors = f"<mfrac>{top}{_bare(factor)}</mfrac>", []
+    return _factors(fraction, factors)
+
+
+def _factors(fraction: str, factors: list[Node]) -> str:
+    rows = [fraction + "<mo>·</mo>" * bool(fraction and factors)]
+    for factor, following in pairwise([*factors, None]):
+        # A sum's term runs on to the right, so it must not swallow the next factor.
+        closed = following is not None and _is(_unsigned(factor), "total")
+        rows.append(_fenced(_row(factor)) if closed else _row(factor))
+        if following is not None:
+            rows.append(_THIN if _may_touch(factor, following) else "<mo>·</mo>")
+    return f"<mrow>{''.join(rows)}</mrow>"
+
+
+def _unsigned(node: Any) -> Any:
+    while _is(node, "sign"):
+        node = node.children[1]
+    return node
+
+
+def _may_touch(left: Any, right: Any) -> bool:
+    """Whether two factors side by side cannot be taken for one number, one word or a difference."""
+
+    def head(node: Any) -> Any:
+        while _is(node, "power", "member"):
+            node = node.children[0]
+        return node
+
+    left, right = head(_unsigned(left)), head(right)
+    words = [part for part in (left, right) if isinstance(part, Token) and part.type == "NAME"]
+    numeric = isinstance(right, Token) and right.type == "NUMBER"
+    return not (numeric or _is(right, "sign") or any(len(_letter(word)) > 1 for word in words))
+
+
+def _total(binders: list[Any], body: Node) -> str:
+    signs, waiting = [], []
+    for name, *ends in [binder.children for binder in binders]:
+        waiting.append(_row(name))
+        if len(ends) == 2:
+            low, high = map(_row, ends)
+            signs += [
+                f"<munderover><mo>∑</mo><mrow>{v}<mo>=</mo>{low}</mrow>{high}</munderover>" for v in waiting
+            ]
+            waiting = []
+    return f"<mrow>{''.join(signs)}{_fenced(_row(body)) if _is(body, 'addition') else _row(body)}</mrow>"
+
+
+def _conditional(node: Any) -> str:
+    rows = []
+    while _is(node, "conditional"):
+        _, test, value, node = node.children
+        rows.append((_row(value), f"<mtext>if</mtext>{_WIDE}{_row(test)}"))
+    rows.append((_row(node), "<mtext>otherwise</mtext>"))
+    cell = '<mtd style="text-align:left;text-align:-webkit-left;padding:0.1em 0.4em">'
+    table = "".join(f"<mtr>{cell}{value}</mtd>{cell}{test}</mtd></mtr>" for value, test in rows)
+    return f"<mrow>{_bracket('{', tall=True)}<mtable>{table}</mtable></mrow>"

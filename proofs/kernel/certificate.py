@@ -39,6 +39,7 @@ RULES: dict[str, tuple[Callable[..., rules.Theorem], tuple[Any, ...]]] = {
     "define": (rules.define, (TERM, TERM, THEOREM)),
 }
 _KEYS = ("format", "version", "terms", "inferences", "given", "trusted", "claims")
+_KINDS: dict[type, str] = {int: "an integer", str: "a string", list: "a list"}
 _NUMBER = re.compile(r"-?[0-9]{1,4250}(/[1-9][0-9]{0,4250})?")
 _TITLE = re.compile(r"[\w.'/-]{1,400}")
 
@@ -59,7 +60,7 @@ class Reader:
             )
             return table[data]
         if isinstance(shape, type):
-            require(type(data) is shape, f"expected a {shape.__name__}")
+            require(type(data) is shape, f"expected {_KINDS[shape]}")
             return data
         require(type(data) is list, "expected a list")
         shapes = shape * len(data) if isinstance(shape, list) else shape

@@ -38,7 +38,8 @@ def open_subgoal(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Term:
     search, problem = Search(methods_for, budget), Relaxation(_relevant(facts, goal), goal)
     root = Goal(search.region(problem.facts), normal(problem.goal))
     with suppress(OutOfTime, Rejected), ctx.workprec(PRECISION):
-        search.prove(root, _ALLOWANCES[:1])
+        if root.region.plausible(root.formula):
+            search.prove(root, _ALLOWANCES[:1])
     region, formula = search.remainder(root)
     cases = [problem.original(fact) for fact in region.facts if fact not in root.region.facts]
     return readable_implication(cases, problem.original(formula))

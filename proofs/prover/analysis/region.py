@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,7 +21,7 @@ from deltaphi.proofs.prover.analysis.shapes import linear_in, positive, signed, 
 from deltaphi.proofs.prover.logic import axiom, evident, instance, restated
 
 if TYPE_CHECKING:
-    from deltaphi.proofs.prover.analysis.search import Search
+    from deltaphi.proofs.prover.analysis.search import Result, Search
 
 
 class Bound(NamedTuple):
@@ -141,17 +141,25 @@ class Region:
 
     def law(self, atom: Term) -> Law | None:
         """How an atom is rewritten here."""
-        if atom not in self._laws:
-            self._laws[atom] = laws.law_of(self, atom)
-        return self._laws[atom]
+        return self._kept(self._laws, atom, lambda: laws.law_of(self, atom))
 
     def form(self, term: Term) -> Form:
         """The term simplified and factored."""
-        if term not in self._forms:
+
+        def compute() -> Form:
             self.search.budget.check()
             ring = Ring(self, term)
-            self._forms[term] = factored(ring, *ring.quotient(term))
-        return self._forms[term]
+            return factored(ring, *ring.quotient(term))
+
+        return self._kept(self._forms, term, compute)
+
+    def _kept(self, table: dict[Term, Result], key: Term, compute: Callable[[], Result]) -> Result:
+        if key in table:
+            return table[key]
+        result, final = self.search.settled(compute)
+        if final:
+            table[key] = result
+        return result
 
     def simplified(self, term: Term) -> Term:
         """The term simplified, in normal form."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
+from math import inf
+from typing import TypeVar
 
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import normal
@@ -17,7 +19,8 @@ from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.logic import restated
 
 _SIDE_ALLOWANCE = 3
-_DEEPEST = 48
+_DEEPEST = 36
+Result = TypeVar("Result")
 Method = Callable[[Goal], Moves]
 
 
@@ -28,7 +31,6 @@ class _Node:
         self.goal = goal
         self.theorem: Theorem | None = None
         self.failed_with = -1.0
-        self.active = False
         self.moves: list[Move] = []
         self.broken: set[int] = set()
         self._methods = list(methods)
@@ -67,6 +69,7 @@ class Search:
         self._nodes: dict[Goal, _Node] = {}
         self._path: list[Goal] = []
         self._cut_short = 0
+        self._waits_on = _DEEPEST  # The first goal on the path that a subgoal has met again.
 
     @property
     def depth(self) -> int:
@@ -121,26 +124,37 @@ class Search:
         """A formula in normal form that should be easy."""
         return self._solve(Goal(region, formula), _SIDE_ALLOWANCE) if region.plausible(formula) else None
 
+    def settled(self, compute: Callable[[], Result]) -> tuple[Result, bool]:
+        """A result, and whether it may be kept. It may not if it needed a goal that is still open."""
+        outer, self._waits_on = self._waits_on, _DEEPEST
+        result = compute()
+        final = self._waits_on >= self.depth
+        self._waits_on = min(outer, self._waits_on)
+        return result, final
+
     def _solve(self, goal: Goal, allowance: int) -> Theorem | None:
         key = Goal(goal.region, normal(goal.formula))
         if key not in self._nodes:
             self._nodes[key] = _Node(key, self._methods(key))
         node = self._nodes[key]
-        if node.theorem is None and not node.active and len(self._path) < _DEEPEST:
-            if allowance > node.failed_with:
-                cuts, node.active = self._cut_short, True
-                self._path.append(key)
-                try:
-                    node.theorem = self._expand(node, allowance)
-                finally:
-                    node.active = False
-                    self._path.pop()
-                node.failed_with = allowance if cuts != self._cut_short else float("inf")
-            elif node.failed_with < float("inf"):
+        if node.theorem is None:
+            if key in self._path:
+                self._waits_on = min(self._waits_on, self._path.index(key))
                 self._cut_short += 1
-        elif node.theorem is None:
-            self._cut_short += 1
+            elif allowance > node.failed_with and self.depth < _DEEPEST:
+                self._visit(node, allowance)
+            else:
+                self._cut_short += node.failed_with < inf
         return node.theorem and restated(node.theorem, goal.formula)
+
+    def _visit(self, node: _Node, allowance: int) -> None:
+        cuts = self._cut_short
+        self._path.append(node.goal)
+        try:
+            node.theorem = self._expand(node, allowance)
+        finally:
+            self._path.pop()
+        node.failed_with = allowance if cuts != self._cut_short else inf
 
     def _expand(self, node: _Node, allowance: int) -> Theorem | None:
         """Try the moves in turn. Each one that had subgoals and failed leaves less for the next."""

@@ -11,7 +11,7 @@ from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Term
 from deltaphi.proofs.prover import core
 from deltaphi.proofs.prover.analysis import lemmas
-from deltaphi.proofs.prover.analysis.derived import Unproved
+from deltaphi.proofs.prover.analysis.derived import Unproved, same_sign
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.region import Region
 from deltaphi.proofs.prover.analysis.shapes import log, positive, transcendental
@@ -83,9 +83,14 @@ def _hypotheses(goal: Goal) -> list[Term]:
     return [fact for fact in facts if any(part.symbols for part in transcendental(fact))]
 
 
-def instances(goal: Goal, effort: int) -> Moves:
-    """Hand the core solver the laws, tangents and monotonicity of the functions in the goal and the facts."""
+def instances(goal: Goal, effort: int, algebraic: bool) -> Moves:
+    """Hand the core solver the laws, tangents and monotonicity of the functions in the goal and the facts.
+
+    Unless `algebraic`, a goal without such functions is left to other methods.
+    """
     region, hypotheses = goal.region, _hypotheses(goal)
+    if not algebraic and not transcendental(goal.formula):
+        return
 
     def attempt(logarithms: bool) -> Theorem | None:
         facts = [*region.assumed, *_hints(goal, logarithms)]
@@ -95,6 +100,32 @@ def instances(goal: Goal, effort: int) -> Moves:
         if any(atom.op in ("exp", "^") for fact in hypotheses for atom in transcendental(fact)):
             yield Move(0, [], partial(attempt, True))
         yield Move(0, [], partial(attempt, False))
+
+
+def multiples(goal: Goal) -> Moves:
+    """The goal's term is a factor of a fact, once that is simplified."""
+    region = goal.region
+    own = {factor for factor, _ in region.form(goal.term).factors}
+    for fact in region.facts:
+        usable = fact.op == ">" or (fact.op == ">=" and not goal.strict)
+        if (
+            usable
+            and fact.symbols >= goal.term.symbols
+            and transcendental(fact)
+            and transcendental(goal.term)
+        ):
+            side = fact.args[0]
+            if any(times == 1 and factor in own for factor, times in region.form(side).factors):
+                ratio = region.form(goal.term / side).term
+                yield Move(
+                    0, [Goal(region, positive(ratio, goal.strict))], partial(_multiple, goal, fact, ratio)
+                )
+
+
+def _multiple(goal: Goal, fact: Term, ratio: Term, sign: Theorem) -> Theorem:
+    whole = ratio * fact.args[0]
+    product = rules.arithmetic(positive(whole, goal.strict), [(ONE, [sign, rules.assume(fact)])])
+    return same_sign(goal.region.identity(goal.term, whole), product)
 
 
 def contrapose(goal: Goal) -> Moves:

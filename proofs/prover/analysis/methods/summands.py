@@ -25,11 +25,12 @@ def _apart(goal: Goal, parts: list[Term], cost: int) -> Moves:
 
 
 def termwise(goal: Goal) -> Moves:
-    """Each monomial has the right sign, or each group with the same functions or the same variables has."""
-    everything = list(atoms(goal.term))
-    functions = [atom for atom in everything if atom.op != "symbol" and atom.symbols]
-    for chosen in (everything, functions, [atom for atom in everything if atom.op == "symbol"]):
-        yield from _apart(goal, _parts(goal, chosen), 0)
+    """Each monomial has the right sign, or each group with the same functions or variables has."""
+    everything = atoms(goal.term)
+    functions = tuple(atom for atom in everything if atom.op != "symbol" and atom.symbols)
+    kinds = [tuple(atom for atom in everything if atom.op == op and atom.symbols) for op in ("exp", "symbol")]
+    for chosen in dict.fromkeys((everything, functions, *kinds)):
+        yield from _apart(goal, _parts(goal, list(chosen)), 0)
 
 
 def dropping(goal: Goal) -> Moves:

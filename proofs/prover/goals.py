@@ -152,12 +152,12 @@ class Prover:
         waiting = deque({(means, len(facts)): (means, facts) for means, facts in plan}.values())
         while waiting and self.budget.left > 0:
             means, facts = waiting.popleft()
-            budget = self.budget.part(means.seconds)
+            budget, could_have_more = self.budget.part(means.seconds), self.budget.left > means.seconds
             theorem = self._attempt(goal, facts, means, budget)
             if theorem is not None:
                 return theorem
             # The scalar prover shares its time among methods, so it can be cut short with some left.
-            if budget.left <= (means.seconds / 2 if means.scalar else 0):
+            if could_have_more and budget.left <= (means.seconds / 2 if means.scalar else 0):
                 waiting.append((means._replace(seconds=_PATIENCE * means.seconds), facts))
         return None
 

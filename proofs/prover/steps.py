@@ -60,6 +60,11 @@ def _claim_of(theorem: Theorem, claim: Term) -> Theorem:
     return theorem if defined(claim) is TRUE else rules.conjunct(theorem, 1)
 
 
+def _is_paired(given: Term) -> bool:
+    """Whether what may be assumed of a given is its definedness and, second, the given itself."""
+    return not given.derives and assumption(given) is not given
+
+
 class _Prover:
     def __init__(
         self,
@@ -106,7 +111,7 @@ class _Prover:
         for given in self._outline.given:
             theorem = rules.assume(given.formula if given in local else assumption(given.formula))
             facts = [theorem]
-            if given not in local and not given.formula.derives and defined(given.formula) is not TRUE:
+            if given not in local and _is_paired(given.formula):
                 theorem = rules.conjunct(theorem, 1)
                 # That a definition has a value is to be proved, not assumed.
                 facts = [theorem] if given.defines else [theorem, rules.conjunct(facts[0], 0)]
@@ -160,7 +165,7 @@ class _Prover:
         if not found:
             return None, "; ".join(argument.notes)
         conditions = [defined(step.formula)]
-        if step is self._outline.steps[-1]:
+        if step is self._outline.steps[-1] and step.formula is not TRUE:
             conditions += [defined(given.formula) for given in self._outline.given if given.defines]
         shown = self._conditions(scope, conditions, found)
         if isinstance(shown, Term):
@@ -184,6 +189,6 @@ class _Prover:
     def _establish(self, context: Statement, theorem: Theorem) -> None:
         """Have the kernel confirm a step. What was assumed bare, the context assumes with its definedness."""
         for given in context.given:
-            if not given.derives and defined(given) is not TRUE and normal(given) in theorem.hypotheses:
+            if _is_paired(given) and normal(given) in theorem.hypotheses:
                 theorem = rules.cut(rules.conjunct(rules.assume(assumption(given)), 1), theorem)
         establish(context, theorem)

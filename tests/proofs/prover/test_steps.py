@@ -167,3 +167,7 @@ def test_a_citation_that_does_not_apply_says_why(least, citation, note):
 
 def test_a_step_that_is_true_where_it_is_defined_is_not_proved():
     assert "x != 0" in failures("theorem t\n  show 0*(1/x) == 0")["show"]
+
+
+def test_attempts_that_run_out_of_time_are_not_retried_for_ever():
+    assert "show" in failures("theorem t\n  define a[k] = 1/k\n  show a[0] == 5")

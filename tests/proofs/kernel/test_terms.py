@@ -83,8 +83,10 @@ def test_a_fresh_variable_avoids_every_name_whatever_its_sort():
 
 @pytest.mark.parametrize(
     "text",
-    ["-3", "c[n]", "-n + 2*m", "abs(n)", "min(n, m)", "max(n, m)", "n^0", "floor(x)", "ceil(x)"]
-    + ["if x > 0 then n else m", "sum(i in 1..n: i)"],
+    [
+        *("-3", "c[n]", "-n + 2*m", "abs(n)", "min(n, m)", "max(n, m)", "n^0", "floor(x)", "ceil(x)"),
+        *("if x > 0 then n else m", "sum(i in 1..n: i)"),
+    ],
 )
 def test_a_term_is_an_integer_by_its_shape(text):
     assert term(text).integer
@@ -92,8 +94,10 @@ def test_a_term_is_an_integer_by_its_shape(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["1/2", "f[n]", "n + x", "n/m", "x^2", "n^-1", "n^m", "n^(1/2)", "sqrt(n)", "exp(n)", "min(n, x)"]
-    + ["if n > 0 then n else x", "sum(i in 1..n: x)"],
+    [
+        *("1/2", "f[n]", "n + x", "n/m", "x^2", "n^-1", "n^m", "n^(1/2)", "sqrt(n)", "exp(n)", "min(n, x)"),
+        *("if n > 0 then n else x", "sum(i in 1..n: x)"),
+    ],
 )
 def test_a_term_that_may_be_fractional_is_no_integer(text):
     assert not term(text).integer
@@ -130,7 +134,7 @@ def test_subterms_are_listed_once_from_the_left():
         (lambda: bind("sum", x, 1, 2, x), "variable of a sum"),
         (lambda: bind("sum", i, x, 2, i), "ends of a sum"),
         (lambda: bind("sum", i, 1, Fraction(1, 2), i), "ends of a sum"),
-        (lambda: bind("forall", x, LOOSE > x), "nothing binds"),
+        (lambda: bind("forall", x, x < LOOSE), "nothing binds"),
         (lambda: rebuild(symbol("f", x), (x, y)), "number of arguments changed"),
         (lambda: substitute(x, {ONE: y}), "only a symbol"),
         (lambda: substitute(x, {symbol("f", x, x): y}), "only a symbol"),

@@ -71,7 +71,7 @@ def root_factors(atom: Term) -> list[Term]:
 
 def unfold(context: Context, atoms: Sequence[Term], effort: int) -> Cases:
     """Add what the atoms mean, inner ones first. One that is not shown to be defined stays opaque."""
-    ring, effort = context.ring, min(effort, SIDE_EFFORT)
+    effort = min(effort, SIDE_EFFORT)
     for position, atom in enumerate(atoms):
         match atom.op:
             case "/":
@@ -99,8 +99,12 @@ def _quotient(context: Context, atom: Term, effort: int) -> Context:
     if not sign:
         return context
     product = divisor * ring.poly(atom) - 1
-    inverse = Fact(product, "==", lambda: use(axiom("inverse", x=atom.args[1]), unequal(ring, divisor, sign)))
-    return context.given(sign, inverse)
+    return context.given(sign, Fact(product, "==", lambda: inverse(ring, divisor, sign)))
+
+
+def inverse(ring: Ring, poly: Poly, positive: Fact) -> rules.Theorem:
+    """`poly * (1/poly) == 1`, from a positive multiple of it."""
+    return use(axiom("inverse", x=ring.term(poly)), unequal(ring, poly, positive))
 
 
 def unequal(ring: Ring, poly: Poly, positive: Fact) -> rules.Theorem:

@@ -22,7 +22,7 @@ from deltaphi.proofs.prover.budget import Budget, OutOfTime
 
 HOPELESS = 1000  # More effort than is ever spent.
 LARGEST_SHARE = 0.6  # Of the time that is left, for one method on the main goal.
-Attempt: TypeAlias = "Callable[[Context], Fact | None]"
+Attempt: TypeAlias = Callable[["Context"], Fact | None]
 
 
 class Goal(NamedTuple):
@@ -47,8 +47,9 @@ class Search:
 
     ring: Ring
     methods: Sequence[Method]
-    narrow: Callable[[Context, Poly], Context]  # A context that says no less about a polynomial's variables.
+    simplify: Callable[[Context, Goal], Attempt | None]  # A step that loses nothing, so needs no alternative.
     budget: Budget
+    spare_variables: int  # The ring's first ones, which stand for nothing yet.
     shared_out: bool = False
     # The greatest effort that has failed on a goal, under given facts.
     failures: dict[tuple[frozenset[str], str, bool], int] = field(default_factory=dict)
@@ -140,8 +141,8 @@ class Context:
         return None
 
     def _try_methods(self, goal: Goal) -> Fact | None:
-        if (narrower := self.search.narrow(self, goal.poly)) is not self:
-            return narrower.prove(*goal)
+        if step := self.search.simplify(self, goal):
+            return step(self)
         # A curved domain makes even the cheap methods costly enough to deserve a glance at some points.
         curved = any(len(fact.variables) > 1 and fact.poly.total_degree() > 1 for fact in self.facts)
         if self.samples.refute(goal.poly, goal.strict, POINTS if goal.effort else FEW_POINTS * curved):

@@ -50,7 +50,7 @@ class Ring:
     def __init__(self, atoms: Sequence[Term]) -> None:
         self.atoms = atoms
         self._flint = fmpq_mpoly_ctx.get(("v", len(atoms)), "deglex")
-        self._positions = {atom.serial: position for position, atom in enumerate(atoms)}
+        self._positions = {serial: k for k, atom in enumerate(atoms) for (serial,) in polynomial(atom)}
         self.generators = self._flint.gens()
         self.zero, self.one = self._flint.constant(0), self._flint.constant(1)
 
@@ -136,7 +136,7 @@ class Ring:
     ) -> Theorem:
         # One inference cannot be interrupted, so one that the kernel would give up on is not begun.
         work = sum(len(facts) * (len(facts) + len(poly)) for _, facts in summands)
-        require(work <= MAX_WORK // 4, "checking would take more work than the limit allows")
+        require(work <= MAX_WORK // 2, "checking would take more work than the limit allows")
         unit = prod([1 / fact.poly.leading_coefficient() for fact in divisors], start=self.one)
         written = []
         for by, facts in summands:

@@ -6,15 +6,16 @@ from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import comparison, negation, normal
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.kernel.terms import COMPARISONS, FALSE, TRUE, ZERO, Term, make, symbol
+from deltaphi.proofs.kernel.terms import COMPARISONS, FALSE, TRUE, ZERO, Term, fresh, make
 from deltaphi.proofs.prover.algebra.atoms import Cases, atoms_of, meaning, root_factors, unequal, unfold
 from deltaphi.proofs.prover.algebra.context import Context, Search
 from deltaphi.proofs.prover.algebra.facts import Fact, Ring
-from deltaphi.proofs.prover.algebra.methods import FULL, METHODS
+from deltaphi.proofs.prover.algebra.methods import FULL, METHODS, simplify
 from deltaphi.proofs.prover.algebra.polynomials import Poly
-from deltaphi.proofs.prover.algebra.projection import narrowed
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.logic import axiom, clash, either, evident, parts, restated
+
+MOST_SLOPES = 2
 
 
 def prove(facts: Sequence[Theorem], goal: Term, budget: Budget, effort: int = FULL) -> Theorem | None:
@@ -119,11 +120,15 @@ def _ordered(atoms: set[Term]) -> list[Term]:
 
 def _comparison(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
     found = set(atoms_of(goal)).union(*[atoms_of(fact.conclusion) for fact in facts])
-    atoms = _ordered(found.union(*map(root_factors, found))) or [symbol("x")]
+    roots = sum(atom.op == "sqrt" for atom in found)
+    spare = [
+        fresh(f"slope{count}_", False, *found) for count in range(min(roots, MOST_SLOPES) if found else 1)
+    ]
+    atoms = spare + _ordered(found.union(*map(root_factors, found)))
     ring = Ring(atoms)
     facts = [axiom("exp-positive", x=atom.args[0]) for atom in atoms if atom.op == "exp"] + facts
     known = sorted(map(ring.read, facts), key=lambda f: (f.equation, f.poly.total_degree(), len(f.poly)))
-    cases = unfold(Context(Search(ring, METHODS, narrowed, budget)).given(*known), atoms, effort)
+    cases = unfold(Context(Search(ring, METHODS, simplify, budget, len(spare))).given(*known), atoms, effort)
     difference, relation = comparison(goal)
     poly = ring.poly(difference)
     if relation == "!=":

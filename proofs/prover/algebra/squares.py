@@ -13,7 +13,6 @@ from deltaphi.proofs.prover.algebra.context import Context, Goal
 from deltaphi.proofs.prover.algebra.facts import Fact, Summand
 from deltaphi.proofs.prover.algebra.gram import Block, decompose
 from deltaphi.proofs.prover.algebra.polynomials import Poly, is_homogeneous
-from deltaphi.proofs.prover.algebra.roots import reducer
 from deltaphi.proofs.prover.algebra.sampling import holds
 from deltaphi.proofs.prover.budget import Budget
 
@@ -27,7 +26,7 @@ def by_squares(context: Context, goal: Goal) -> Fact | None:
     """At the goal's own degree first. More effort raises the degree, or multiplies the goal by a sum."""
     ring, (poly, strict, effort) = context.ring, goal
     facts, present = context.about(poly)
-    if not present or reducer(context, poly):
+    if not present:
         return None
     least = max(poly.total_degree(), min([fact.poly.total_degree() for fact in facts], default=0), 2)
     most = max([least, *[fact.poly.total_degree() for fact in facts]])

@@ -114,6 +114,20 @@ class _Cutter:
         for fact, image in cell.others:
             if denial := self._positive(cell, -image, -fact.poly, not fact.strict):
                 return ring.refute(poly, strict, ring.derive(ring.zero, [(1, [fact]), (1, [denial])]))
+        for fact, image in cell.others:
+            # The least multiple of the fact that could make up for the negative terms.
+            scales = [
+                value / image[powers]
+                for powers, value in cell.goal.terms()
+                if value < 0 and image[powers] < 0
+            ]
+            scale = max(scales, default=0)
+            if scale and (
+                rest := self._positive(
+                    cell, cell.goal - scale * image, poly - scale * fact.poly, strict and not fact.strict
+                )
+            ):
+                return ring.derive(poly, [(scale, [fact]), (1, [rest])])
         self._terms_left -= len(cell.goal)
         if self._terms_left < 0 or depth > MOST_CUTS_DEEP or self._fails_at_corner(cell):
             return None
@@ -130,7 +144,7 @@ class _Cutter:
 
     def _positive(self, cell: _Cell, image: Poly, poly: Poly, strict: bool) -> Fact | None:
         """A polynomial's sign, if its image in the slacks shows it."""
-        if min(image.coeffs()) < 0:
+        if min(image.coeffs(), default=0) < 0:
             return None
         summands: list[Summand] = []
         if strict and image is cell.goal:

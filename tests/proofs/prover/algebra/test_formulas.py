@@ -100,6 +100,7 @@ def test_a_method_proves_what_the_least_effort_cannot(monkeypatch, method, claim
         ("(a*b*c)^(1/3) <= (a + b + c)/3", POSITIVE, ""),
         ("a + b + c >= 3", f"{POSITIVE}; a*b*c == 1", ""),
         ("x^2 + x*y + y^2 > 0", "x != 0", ""),
+        ("(sqrt(p) - sqrt(q))^2 + (sqrt(1 - p) - sqrt(1 - q))^2 <= (p - q)^2/q/(1 - q)", "0<p<1; 0<q<1", ""),
         ("0 > 1", f"{POSITIVE}; a + b + c < 3; a*b*c >= 1", ""),
         ("max(abs(1 - h*m), abs(1 - h*L)) >= (L - m)/(L + m)", "0 < m <= L", ""),
         ("max(abs(1 - h*L), abs(1 - h*m)) >= (m - L)/(L + m)", "0 < L <= m", ""),

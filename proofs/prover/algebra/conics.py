@@ -1,0 +1,60 @@
+"""Removing a square root of a quadratic in one variable, by Euler's substitution.
+
+The variable and the root lie on a conic. Lines through a rational point of it meet it once more, so both
+are rational functions of the line's slope.
+"""
+
+from collections.abc import Iterator
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.prover.algebra.atoms import inverse
+from deltaphi.proofs.prover.algebra.context import Context, Goal
+from deltaphi.proofs.prover.algebra.facts import Fact
+from deltaphi.proofs.prover.algebra.polynomials import Poly, dense, variables
+from deltaphi.proofs.prover.algebra.roots import root_of
+from deltaphi.proofs.prover.algebra.sampling import complex_roots
+from deltaphi.proofs.prover.logic import instance, use
+
+ROOT_BITS = 53
+
+
+def _slopes(context: Context, poly: Poly) -> Iterator[tuple[Poly, Fact]]:
+    """The rise and the positive run from a rational point, for the conics of a polynomial's variables."""
+    ring = context.ring
+    for variable in reversed(variables(poly)):
+        root = root_of(context, variable)
+        if root and len(root.equation.variables) == 2 and root.equation.poly.total_degree() == 2:
+            other = min(root.equation.variables)
+            for place in () if ring.atoms[other].integer else (0, -1, 1):
+                for height, _, factor in complex_roots(
+                    dense(root.equation.poly.subs({other: place}), variable), ROOT_BITS
+                ):
+                    steps = [ring.generators[other] - place, ring.generators[variable] - height]
+                    for rise, run in (steps, steps[::-1]) if factor.degree() == 1 else ():
+                        if positive := context.sign(run, True):
+                            yield rise, positive
+
+
+def by_slope(context: Context, goal: Goal) -> Fact | None:
+    """Name the slope by a spare variable. Adding its equation makes the context solve for the other two."""
+    ring = context.ring
+    used = {
+        v for fact in (*context.facts, *[rule.equation for rule in context.solved]) for v in fact.variables
+    }
+    spare = min(set(range(context.search.spare_variables)) - used, default=None)
+    if spare is None or not (choice := next(_slopes(context, goal.poly), None)):
+        return None
+    rise, run = choice
+    line = ring.generators[spare] * run.poly - rise
+    named = Fact(line, "==", lambda: rules.assume(ring.formula(line, "==")))
+    found = context.given(named).prove(*goal)
+    if not found:
+        return None
+
+    def build() -> rules.Theorem:
+        general = rules.discharge(named.theorem.conclusion, found.theorem)
+        special = instance(general, {ring.atoms[spare]: ring.term(rise) / ring.term(run.poly)})
+        premise = special.conclusion.args[0]
+        return use(special, rules.arithmetic(premise, [(ring.term(rise), [inverse(ring, run.poly, run)])]))
+
+    return Fact(goal.poly, found.relation, build)

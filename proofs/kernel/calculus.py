@@ -20,6 +20,7 @@ from deltaphi.proofs.kernel.terms import (
     make,
     number,
     rebuild,
+    subterms,
     unbind,
     unequal,
 )
@@ -83,6 +84,25 @@ def defined(term: Term) -> Term:
         case "diff", (body, variable):
             return _all(defined(body), regular(body, variable, True))
     return _all(*[defined(argument) for argument in term.args], _domain(term))
+
+
+@cache
+def presumed(formula: Term) -> Term:
+    """The part of `defined` that a true formula without `diff` meets, however its quantifiers are read.
+
+    To most readers, `exists i: a[i]/b[i] > 1` does not say that every `b[i]` differs from 0.
+    """
+    if not any(term.op in ("forall", "exists") for term in subterms(formula)):
+        return defined(formula)
+    match formula.op, formula.args:
+        case "and", parts:
+            return _all(*map(presumed, parts))
+        case "forall", _:
+            return _throughout(formula, presumed)
+        case "implies", (premise, conclusion):
+            # The premise may be false, and under `not` one with a quantifier adds nothing.
+            return _all(presumed(make("not", premise)), _where(premise, presumed(conclusion)))
+    return TRUE
 
 
 def _domain(term: Term) -> Term:

@@ -3,7 +3,7 @@
 import unicodedata
 from typing import NamedTuple
 
-from deltaphi.proofs.kernel.calculus import defined, expand
+from deltaphi.proofs.kernel.calculus import defined, expand, presumed
 from deltaphi.proofs.kernel.limits import require, spend
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
@@ -35,8 +35,10 @@ def obligation(claim: Term) -> Term:
 
 def assumption(given: Term) -> Term:
     """What may be assumed of a given."""
-    # With `diff`, a point can be in the domain without meeting `defined`, and nothing is known there.
-    return implies(defined(given), expand(given)) if given.derives else obligation(given)
+    if given.derives:
+        # A point can be in the domain without meeting `defined`, and nothing is known there.
+        return implies(defined(given), expand(given))
+    return given if presumed(given) is TRUE else make("and", presumed(given), given)
 
 
 def establish(statement: Statement, theorem: Theorem) -> None:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from deltaphi.proofs.evaluation import Evaluator, Truth, Undefined, as_ball
 from deltaphi.proofs.kernel.axioms import AXIOMS
-from deltaphi.proofs.kernel.calculus import defined, derivative, regular
+from deltaphi.proofs.kernel.calculus import defined, derivative, presumed, regular
 from deltaphi.proofs.kernel.normal import negation, normal
 from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.terms import (
@@ -152,6 +152,8 @@ def test_defined_holds_just_where_there_is_a_value(formula, drawn):
             assert condition & Truth.FALSE
         elif not truth & Truth.UNDEFINED:
             assert condition & Truth.TRUE
+        if truth is Truth.TRUE:
+            assert at(point).allows(presumed(formula))
 
 
 @settings(max_examples=300)

@@ -4,7 +4,7 @@ from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.statement import Statement, assumption, establish, is_name, obligation
-from deltaphi.proofs.kernel.terms import TRUE, symbol
+from deltaphi.proofs.kernel.terms import TRUE, make, symbol
 from deltaphi.proofs.language import parse_claim, parse_formula
 
 x = symbol("x")
@@ -14,6 +14,27 @@ def test_a_claim_must_be_defined_and_an_assumption_is():
     for reading in (obligation, assumption):
         assert reading(parse_formula("0*log(x) == 0")) is parse_formula("x > 0 and 0*log(x) == 0")
         assert reading(x > 0) is (x > 0)
+
+
+@pytest.mark.parametrize(
+    ("given", "condition"),
+    [
+        ("exists i in 1..n: a[i]/b[i] > 1", "true"),
+        ("exists real d: log(d) > 0", "true"),
+        ("not forall i in 1..n: 1/b[i] > 1", "true"),
+        ("x > 0 or forall i in 1..n: 1/b[i] > 1", "true"),
+        ("(if exists i in 1..n: 1/b[i] > 1 then 1 else 0) > x", "true"),
+        ("(forall i in 1..n: 1/b[i] > 1) implies x > 0", "true"),
+        ("forall i in 1..n: 1/b[i] > 1", "forall i in 1..n: b[i] != 0"),
+        ("sum(i in 1..n: 1/b[i]) > 1", "forall i in 1..n: b[i] != 0"),
+        ("1/x > 0 and exists i in 1..n: 1/b[i] > 1", "x != 0"),
+        ("1/x > 0 implies forall real u: u/y > 1", "x != 0 and (1/x > 0 implies forall real u: y != 0)"),
+        ("forall i in 1..n: log(b[i]) > 0 and exists real u: 1/u > 1", "forall i in 1..n: b[i] > 0"),
+    ],
+)
+def test_an_assumption_is_defined_only_at_the_values_that_it_speaks_of(given, condition):
+    given, condition = parse_formula(given, "n"), parse_formula(condition, "n")
+    assert assumption(given) is (given if condition is TRUE else make("and", condition, given))
 
 
 def test_an_assumption_with_diff_says_nothing_where_the_kernel_cannot_differentiate():

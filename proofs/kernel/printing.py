@@ -8,7 +8,7 @@ from deltaphi.proofs.kernel.statement import Statement, is_name
 from deltaphi.proofs.kernel.terms import COMPARISONS, FALSE, Term, body_at, fresh
 
 # How tightly each form holds together. An operand that is looser than its place allows gets brackets.
-_OPEN, _IMPLIES, _OR, _AND, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(11)
+_OPEN, _IMPLIES, _JOINED, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(10)
 # Any other character might be invisible, run from right to left, or pass for another.
 _UNFAMILIAR = re.compile(r"[^\n -~α-ξπ-ωΓΔΘΛΞΠΣΦΨΩ]")
 
@@ -84,14 +84,13 @@ class _Printer:
                 return f"{at(left, _SUM)} {op} {at(right, _SUM)}", _COMPARISON
             case "and", parts if _is_chain(parts):
                 links = [f"{part.op} {at(part.args[1], _SUM)}" for part in parts]
-                return " ".join([at(parts[0].args[0], _SUM), *links]), _AND
+                return " ".join([at(parts[0].args[0], _SUM), *links]), _JOINED
             case "and" | "or", parts:
-                text = f" {term.op} ".join([at(part, _NOT) for part in parts])
-                return text, _AND if term.op == "and" else _OR
+                return f" {term.op} ".join([at(part, _NOT) for part in parts]), _JOINED
             case "not", (argument,):
                 return f"not {at(argument, _ATOM)}", _NOT
             case "implies", (premise, conclusion):
-                return f"{at(premise, _OR)} implies {at(conclusion, _IMPLIES)}", _IMPLIES
+                return f"{at(premise, _JOINED)} implies {at(conclusion, _IMPLIES)}", _IMPLIES
             case "if", (test, yes, no):
                 return f"if {at(test, _IMPLIES)} then {at(yes, _SUM)} else {at(no, _OPEN)}", _OPEN
             case "sum" | "forall" | "exists", _ if not term.loose:

@@ -37,8 +37,8 @@ ACTS = {
     "a name that avoids many": lambda: partial(terms.fresh, "i", True, *[WIDE] * 4),
     "a walk over a wide term": lambda: lambda: list(terms.subterms(make("+", *[ONE] * 600))),
     "a long sum": lambda: partial(normal.add, [polynomial(600)]),
-    "a sum of long numbers": lambda: partial(normal.add, [polynomial(30, coefficient=HUGE)]),
-    "a sum of high degree": lambda: partial(normal.add, [polynomial(30, degree=500)]),
+    "a sum of long numbers": lambda: partial(normal.add, [polynomial(30, coefficient=HUGE) | {(): 1}]),
+    "a sum of high degree": lambda: partial(normal.add, [polynomial(30, degree=500) | {(): 1}]),
     "common divisors": lambda: partial(normal.add, [{(): HUGE}] * 3),
     "a product": lambda: partial(normal.multiply, polynomial(30), polynomial(30)),
     "powers of numbers": lambda: (
@@ -64,6 +64,17 @@ def test_every_kind_of_work_is_charged(name, monkeypatch):
     monkeypatch.setattr(limits, "MAX_WORK", 500)
     with limited_work(), pytest.raises(Rejected, match="more work"):
         act()
+
+
+def test_a_shared_or_known_term_is_paid_for_once(monkeypatch):
+    doubled = x
+    for _ in range(12):
+        doubled += doubled
+    monkeypatch.setattr(limits, "MAX_WORK", 500)
+    with limited_work():
+        assert terms.substitute(doubled, {x: ONE}).size == doubled.size
+        assert make("+", *MANY) is WIDE
+        assert calculus.expand.__wrapped__(WIDE) is WIDE
 
 
 def test_objects_in_json_are_charged(monkeypatch):

@@ -91,6 +91,9 @@ def test_a_normal_form_has_no_needless_parts():
     assert normal(x * x * 3) is 3 * x**2
     assert normal(make("+", 2, x)) is 2 + x
     assert normal(2 * x > 0) is (x > 0)
+    assert normal(2 / x) is 2 * (1 / x)
+    assert polynomial(ZERO) == {}
+    assert normal(number(10**100) ** 100) is number(10**100) ** 100
     assert normal(x**513) is x**513
     assert normal(number(2) ** 7001) is number(2) ** 7001
     assert constant(polynomial(x + 1)) is None

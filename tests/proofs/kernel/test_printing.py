@@ -22,6 +22,7 @@ n, k = symbol("n", integer=True), symbol("k", integer=True)
         "(x + y)*f[n, n + 1] < min(x, exp(y)) <= diff(x, x)",
         "x < y and z < y",
         "x != y and y != z",
+        "x < y and y < z and x < 1",
         "(x < y < z) and (x > 0 or (y > 0 and z > 0))",
         "not (x > 0) or not (x > 0 and true) or false",
         "(x > 0 implies y > 0) implies y > 0 or z > 0 implies x > 0",

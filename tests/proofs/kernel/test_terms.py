@@ -71,6 +71,7 @@ def test_substitution_captures_no_variable(before, pattern, value, after):
 def test_a_body_takes_a_value_under_inner_binders():
     total = term("sum(j in 1..n, k in j..m: j - k)")
     assert body_at(total, 3) is term("sum(k in 3..m: 3 - k)")
+    assert body_at(term("sum(j in 1..n, k in j..m: k)"), 3) is term("sum(k in 3..m: k)")
     assert body_at(parse_formula("forall real u: u > 0"), x) is (x > 0)
 
 

@@ -15,6 +15,8 @@ from deltaphi.adversaries.outcomes import Finding, VictimError, measure, require
 from deltaphi.adversaries.search.climbing import Climb, run_climb, space_for
 from deltaphi.adversaries.search.space import height
 from deltaphi.adversaries.shrinking import shrink
+from deltaphi.proofs.language.mathml import typeset_text
+from deltaphi.reference.display import Html, fields
 from deltaphi.reference.errors import AlgorithmError, InputError, TooSmallError, UnsuitableInstanceError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.optima import optimum
@@ -53,6 +55,10 @@ class Falsification:
     tried: int
     undecided: int
     reason: str | None
+
+    def _repr_html_(self) -> str:
+        found = Html(self.counterexample._repr_html_()) if self.counterexample else "none was found"
+        return fields(vars(self) | {"claim": Html(typeset_text(self.claim)), "counterexample": found})
 
 
 def falsify(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import isfinite
 
+from deltaphi.reference.display import fields
 from deltaphi.reference.errors import AlgorithmError, InputError, TooSmallError, UnsuitableInstanceError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure
@@ -32,6 +33,15 @@ class Finding:
     def regret(self) -> Enclosure:
         """Cost less optimum."""
         return self.cost - self.optimum
+
+    def _repr_html_(self) -> str:
+        measures = {"cost": self.cost, "optimum": self.optimum, "ratio": self.ratio, "regret": self.regret}
+        # A subclass adds how the instance was found.
+        return fields(
+            vars(self)
+            | measures
+            | {"instance": f"{type(self.instance).__name__} of length {len(self.instance):,}"}
+        )
 
 
 class VictimError(InputError):

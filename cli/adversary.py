@@ -8,6 +8,7 @@ import typer
 from deltaphi.cli.attacks import Output, quantity, report, victim
 from deltaphi.cli.options import Epsilon, Seed, Speed, Target
 from deltaphi.cli.output import JsonFlag
+from deltaphi.cli.plot import PlotOption, draw
 from deltaphi.cli.port import PortOption
 from deltaphi.reference.errors import InputError
 
@@ -34,6 +35,7 @@ def adversary(
     speed: Speed = None,
     target: Target = None,
     seed: Seed = 0,
+    plot: PlotOption = None,
     port: PortOption = None,
     output: Output = None,
     json: JsonFlag = False,
@@ -60,6 +62,7 @@ def adversary(
     from deltaphi.adversaries.exchange import random_schedule
     from deltaphi.adversaries.outcomes import Finding, measure
     from deltaphi.reference.instances import FlowTimeInstance
+    from deltaphi.reference.running import run
 
     default = attacking.adversary(name).victim
     if schedule is not None and (name != "srpt-exchange" or size is not None or against is not None):
@@ -67,6 +70,7 @@ def adversary(
     options = {"epsilon": epsilon, "speed": speed, "target": target, "seed": seed}
     with victim(against or default, port, output, **options) as algorithm:
         found: Finding
+        start = None
         if schedule is not None:
             start = read_schedule(schedule)
             keys, rows = _exchanges(start, json)
@@ -79,6 +83,8 @@ def adversary(
                     random_schedule(jobs, seed) if algorithm.name == default else schedule_of(algorithm, jobs)
                 )
                 keys, rows = _exchanges(start, json)
+        if plot is not None:
+            draw(start or run(algorithm, found.instance), plot)
     report(algorithm, found, output, as_json=json, keys={"adversary": name, **keys}, rows=rows, longest=400)
 
 

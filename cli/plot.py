@@ -2,12 +2,16 @@
 
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from deltaphi.cli.output import require_destination
 from deltaphi.reference.errors import InputError
+
+if TYPE_CHECKING:
+    from deltaphi.adversaries import Schedule
+    from deltaphi.reference.running import Run
 
 _FORMATS = (".svg", ".png", ".pdf")
 
@@ -21,6 +25,13 @@ def require_plottable(path: Path | None) -> Path | None:
         if find_spec("matplotlib") is None:
             raise InputError('a plot needs matplotlib: pip install matplotlib, or ".[plot]" in a clone')
     return path
+
+
+def draw(result: "Run | Schedule", path: Path) -> None:
+    """Save the picture. It may play the algorithm again, so a port must still be running."""
+    from deltaphi.cli.plotting import plot
+
+    plot(result, path)
 
 
 PlotOption = Annotated[

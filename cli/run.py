@@ -22,6 +22,7 @@ from deltaphi.cli.options import (
     UnitCosts,
 )
 from deltaphi.cli.output import Exit, JsonFlag, print_json, progress
+from deltaphi.cli.plot import PlotOption, draw
 from deltaphi.cli.port import PortOption, played_by
 from deltaphi.cli.reading import (
     FileArgument,
@@ -69,6 +70,7 @@ def run(
     timeout: Annotated[
         float | None, typer.Option("--timeout", metavar="S", help="Seconds to spend on the optimum.")
     ] = None,
+    plot: PlotOption = None,
     port: PortOption = None,
     format: FormatOption = None,
     machines: MachinesOption = None,
@@ -137,6 +139,8 @@ def run(
                             checked=checked,
                         )
                     result = audit.run
+                if plot is not None:
+                    draw(result, plot)
         except UnsuitableInstanceError as error:
             raise InputError(f"{file}: {error}") from error
     if json:

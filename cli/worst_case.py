@@ -17,6 +17,7 @@ from deltaphi.cli.options import (
     UnitCosts,
 )
 from deltaphi.cli.output import JsonFlag, progress
+from deltaphi.cli.plot import PlotOption, draw
 from deltaphi.cli.port import PortOption
 
 
@@ -46,6 +47,7 @@ def worst_case(
     budget: Budget = None,
     seed: Seed = 0,
     unit_costs: UnitCosts = False,
+    plot: PlotOption = None,
     port: PortOption = None,
     output: Output = None,
     json: JsonFlag = False,
@@ -58,6 +60,7 @@ def worst_case(
     Example: deltaphi worst-case round-robin --size 8 --output worst.json
     """
     from deltaphi import adversaries
+    from deltaphi.reference.running import run
 
     options = {
         "epsilon": epsilon,
@@ -82,6 +85,8 @@ def worst_case(
             cluster=cluster,
             progress=lambda tried, best: tell(tried, None, f"; best so far {best:.4f}"),
         )
+        if plot is not None:
+            draw(run(player, found.instance), plot)
     rows = {"tried": f"{found.tried:,} instances"} | ({"stopped": found.stopped} if found.stopped else {})
     report(
         player, found, output, as_json=json, keys={"tried": found.tried, "stopped": found.stopped}, rows=rows

@@ -7,6 +7,7 @@ from deltaphi.proofs.reports import TheoremReport, Verification
 from deltaphi.reference.display import Html, fields, table
 
 if TYPE_CHECKING:
+    from deltaphi.proofs.audit import Audit
     from deltaphi.proofs.checking import Checked
 
 
@@ -56,6 +57,26 @@ def verification_html(found: Verification) -> str:
         table(errata, ("erratum", "as printed", "verdict", "witness", "repair")) if errata else "",
     ]
     return "".join(parts)
+
+
+def audit_html(audit: "Audit") -> str:
+    """The run, its guarantee, how much was checked, and each violation."""
+    verdicts = {
+        "theorem": audit.theorem,
+        "guarantee": audit.guarantee or f"none: {audit.reason}",
+        "holds": audit.holds,
+        f"{audit.noun}s audited": f"{audit.audited:,} of {audit.events:,}",
+        "checks that held": audit.checks,
+        "undecided": audit.undecided or None,
+        "unchecked": ", ".join(audit.unchecked) or None,
+        "violations": len(audit.violations),
+    }
+    violations = [
+        (bad.step, bad.place, Html(typeset_text(bad.text)), bad.left, bad.relation, bad.right)
+        for bad in audit.violations
+    ]
+    header = ("violated", "at", "formula", "left", "", "right")
+    return audit.run._repr_html_() + fields(verdicts) + (table(violations, header) if violations else "")
 
 
 def _point(point: dict[str, str] | None) -> Html:

@@ -10,7 +10,7 @@ _LARGEST = 1e100
 
 @dataclass(frozen=True)
 class Series:
-    """A line. `label` is plain text unless it is `Markup`, and a value that is not finite leaves a gap."""
+    """A line. A value that is not finite leaves a gap."""
 
     label: str
     values: Sequence[float]

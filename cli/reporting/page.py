@@ -8,7 +8,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from deltaphi.cli.reporting.charts import Chart
-from deltaphi.cli.reporting.passages import Exposition, expose
+from deltaphi.cli.reporting.passages import Exposition, expose, typeset_prose
+from deltaphi.cli.reporting.showcases import showcase
 from deltaphi.cli.reporting.sides import sides_chart
 from deltaphi.proofs.language.mathml import typeset_point, typeset_text
 from deltaphi.proofs.library import FOLDER, Entry, library, load
@@ -105,10 +106,11 @@ def _render(asked: Sequence[Entry], found: Verification, whole_library: bool) ->
         lstrip_blocks=True,
     )
     environment.filters["point"] = lambda point: Markup(typeset_point(point))
+    environment.filters["prose"] = typeset_prose
     environment.filters["maths"] = lambda text: Markup(typeset_text(text))
-    environment.globals |= {"anchors": anchors, "showcase": lambda entry: None}
+    environment.globals |= {"anchors": anchors, "showcase": showcase}
     return environment.get_template("page.html").render(
-        title="Online algorithms, proved" if whole_library else _title(asked),
+        title="Guarantees of online algorithms" if whole_library else _title(asked),
         found=found,
         theorems=list(theorems.values()),
         chapters=chapters,

@@ -1,5 +1,6 @@
 """A block of a proof file, line by line, typeset and sorted into statement and proof."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,12 +9,13 @@ from lark import Token, Tree
 from markupsafe import Markup
 
 from deltaphi.proofs.language.layout import STEPS, Block, Line, label
-from deltaphi.proofs.language.mathml import typeset, typeset_definition
+from deltaphi.proofs.language.mathml import typeset, typeset_definition, typeset_text
 from deltaphi.proofs.language.syntax import parse
 from deltaphi.proofs.library import Entry
 from deltaphi.proofs.reports import StepReport
 
 _DEFINITIONS = ("let", "define")
+_MEMBER = re.compile(r"\b(\w+\[(?:[^\[\]]|\[[^\[\]]{1,40}\]){1,40}\])")
 _HYPOTHESES = ("given", "trust")
 
 
@@ -49,10 +51,14 @@ class Passage:
 
 @dataclass(frozen=True)
 class Exposition:
-    """The `claim`, the definitions that it names (`where`), all else that it needs, and the rest."""
+    """The `claim`, the definitions that it or its bound names (`where`), all else that it needs, and the rest.
+
+    `gist` repeats the potential and the step inequality, if the block has them.
+    """
 
     claim: Passage
     where: list[Passage]
+    gist: list[Passage]
     setting: list[Passage]
     integers: list[Markup]
     proof: list[Passage]
@@ -70,16 +76,26 @@ def expose(entry: Entry, outcomes: Mapping[int, StepReport]) -> Exposition:
     for passage in reversed(passages):
         if passage.keyword in _DEFINITIONS and passage.name in needed:
             needed |= passage.mentions
+    bounds = [p.mentions for p in passages if (p.keyword, p.name) == ("let", "bound") and p.name in needed]
+    named = claim.mentions.union(*bounds)
     where, setting, proof = [], [], []
     for passage in passages:
-        if passage.keyword in _DEFINITIONS and passage.name in claim.mentions:
+        if passage.keyword in _DEFINITIONS and passage.name in named:
             where.append(passage)
         elif passage.keyword in _HYPOTHESES or (passage.keyword in _DEFINITIONS and passage.name in needed):
             setting.append(passage)
         else:
             proof.append(passage)
     declared = [name for line in lines if line.keyword == "integer" for name in _parts(block, line, "NAMES")]
-    return Exposition(claim, where, setting, [Markup(typeset(name)) for name in declared], proof)
+    where.sort(key=lambda passage: passage.name != "bound")
+    gist = [p for p in passages if (p.keyword, p.name) in (("let", "Phi"), ("step", "amortised"))]
+    return Exposition(claim, where, gist, setting, [Markup(typeset(name)) for name in declared], proof)
+
+
+def typeset_prose(text: str) -> Markup:
+    """A comment, escaped, with each member of a family in it, such as w[t, i], typeset."""
+    pieces = _MEMBER.split(text)
+    return Markup().join(Markup(typeset_text(p)) if place % 2 else p for place, p in enumerate(pieces))
 
 
 def _parts(block: Block, line: Line, form: str, start: int | None = None) -> list[Any]:

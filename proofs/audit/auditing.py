@@ -20,7 +20,7 @@ from deltaphi.reference.protocols import Algorithm
 from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.runners import Progress
 
-WORK_LIMIT = 150_000
+WORK_LIMIT = 250_000
 """The units of work after which an audit leaves out the rest of a run. It is a count, not a time."""
 
 
@@ -75,6 +75,11 @@ class Audit:
     def failed(self) -> bool:
         """Whether a line of the theorem or its bound was shown not to hold."""
         return bool(self.violations) or self.holds is False
+
+    def _repr_html_(self) -> str:
+        from deltaphi.proofs.display import audit_html
+
+        return audit_html(self)
 
 
 def audit(

@@ -36,9 +36,9 @@ def typeset_point(point: dict[str, str]) -> str:
     return ", ".join(typeset_text(f"{name} == {value}") for name, value in point.items())
 
 
-def typeset_definition(left: Node, right: Node, sign: str = "≔") -> str:
+def typeset_definition(left: Node, right: Node) -> str:
     """HTML for the two sides of a `let` line."""
-    return f"{typeset(left)}<wbr>{typeset(right, _operator(sign))}"
+    return f"{typeset(left)}<wbr>{typeset(right, _operator('≔'))}"
 
 
 def typeset(node: Node, before: str = "", after: str = "") -> str:
@@ -95,6 +95,9 @@ def _operands(node: Any) -> list[tuple[str, Node]]:
         return [("", first), *[(_word(_WORDS[node.data]), part) for part in rest]]
     if _is(node, "comparison", "addition", "implication"):
         first, *rest = node.children if node.data == "implication" else flattened(node)
+        if node.data == "comparison" and _is(rest[-1], "group") and _is(rest[-1].children[0], "conditional"):
+            # The brace of the cases is bracket enough.
+            rest[-1] = rest[-1].children[0]
         return [("", first), *[(_operator(str(s)), p) for s, p in zip(rest[::2], rest[1::2], strict=True)]]
     if _is(node, "quantified"):
         word, binders, body = node.children
@@ -105,7 +108,7 @@ def _operands(node: Any) -> list[tuple[str, Node]]:
 
 def _binder(first: Any, *rest: Any) -> str:
     if first.type == "SORT":
-        return f"{_row(rest[0])}<mo>∈</mo><mi>{'ℤ' if first == 'integer' else 'ℝ'}</mi>"
+        return f"<mtext>{first}</mtext>{_WIDE}{_row(rest[0])}"
     ends = f"{_THIN}<mtext>..</mtext>{_THIN}".join(map(_row, rest))
     return _row(first) + (f"<mo>∈</mo>{ends}" if rest else "")
 

@@ -171,7 +171,9 @@ def bind(op: str, variable: Term, *operands: Operand) -> Term:
     *ends, body = map(as_term, operands)
     require(not body.loose, "the body refers to a variable that nothing binds")
     body = _replace(body, {variable.value: ((), _node("bound", (0, variable.integer), ()))})
-    return _node(op, variable.integer, (*ends, body), variable.value.name)
+    binder = _node(op, variable.integer, (*ends, body))
+    binder.hint = variable.value.name
+    return binder
 
 
 def rebuild(term: Term, args: tuple[Term, ...]) -> Term:

@@ -30,6 +30,7 @@ def term(text):
         ("x > 0 or z > 0 or 1/y > 0", "not x > 0 and not z > 0 implies y != 0"),
         ("1/x > 0 implies 1/y > 0", "x != 0 and (1/x > 0 implies y != 0)"),
         ("not 1/x > 0", "x != 0"),
+        ("y > 0 or diff(floor(x), x) == 0", "y > 0"),
         (
             "(if 1/x > 0 then 1/y else 1/z) > 0",
             "x != 0 and (1/x > 0 implies y != 0) and (1/x <= 0 implies z != 0)",

@@ -1,5 +1,6 @@
 import ast
 import io
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -29,6 +30,15 @@ def test_the_entry_point_prints_what_is_proved_and_imports_no_third_party_packag
     assert finished.stdout == (FOLDER / "statements.txt").read_text(encoding="utf-8")
     outside = {name for name in finished.stderr.split() if name.split(".")[0] not in sys.stdlib_module_names}
     assert {name for name in outside if ".kernel" not in name} == {"deltaphi", "deltaphi.proofs"}
+
+
+def test_the_entry_point_is_silent_on_a_closed_pipe():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "deltaphi.proofs.kernel", *STORED]
+    finished = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, check=False)
+    os.close(writing)
+    assert finished.stderr == b""
 
 
 def test_the_kernel_has_no_assert():

@@ -73,6 +73,9 @@ def test_a_statement_is_made_of_formulas(statement):
         establish(statement, rules.conjoin([]))
 
 
-@pytest.mark.parametrize("name", ["", "1", "x+y", "x\n", "x²", "ﬁ", "e", "E", "log", "ln", "not", "true"])
+WORDS = "e E log ln min max not if then else forall exists true false"
+
+
+@pytest.mark.parametrize("name", ["", "1", "x+y", "x\n", "x²", "ﬁ", *WORDS.split()])
 def test_a_name_that_reads_as_something_else_is_no_name(name):
     assert not is_name(name)

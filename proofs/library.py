@@ -132,10 +132,10 @@ def library() -> Shelf:
 def load_file(path: Path) -> list[Entry]:
     """The blocks of a proof file, in order."""
     shelf = library()
-    if path.resolve().parent == FOLDER.resolve():
-        names = [name for name, block in shelf.blocks.items() if block.path.name == path.name]
-        if names:
-            return [shelf.entry(name) for name in names]
+    # An editable install links each file of the library, so files are compared and not folders.
+    own = FOLDER / path.name
+    if own.is_file() and own.resolve() == path.resolve():
+        return [shelf.entry(name) for name, block in shelf.blocks.items() if block.path.name == path.name]
     return load_blocks(read_blocks(path))
 
 

@@ -40,11 +40,17 @@ class Scope:
             body = body_at(existence.conclusion, variable)
             self.assumptions.append(body)
             existence = rules.assume(body)
-            if body.op == "and" and len(body.args) == 2:
+            if _beyond_range(body) is not body:
                 self.ambient.append(Fact.of(rules.conjunct(existence, 0), 1))
                 existence = rules.conjunct(existence, 1)
         self.named[name] = existence
         self.remote.append(Fact.of(existence, 1))
+
+    def suppose(self, existence: Term, variables: tuple[Term, ...]) -> None:
+        """For an `exists` that was not proved: a witness against a later step must still respect it."""
+        for variable in variables:
+            self.assumptions.append(body := body_at(existence, variable))
+            existence = _beyond_range(body)
 
     def release(self, theorem: Theorem) -> Theorem:
         """A theorem of this scope that mentions no obtained variable, freed of the hypotheses about them."""
@@ -56,3 +62,7 @@ class Scope:
     def hides(self, formula: Term) -> bool:
         """Whether a formula mentions a variable that was obtained here, and so cannot leave the scope."""
         return any(variable.value in formula.symbols for _, variable in self.obtained)
+
+
+def _beyond_range(body: Term) -> Term:
+    return body.args[1] if body.op == "and" and len(body.args) == 2 else body

@@ -150,6 +150,8 @@ class _Prover:
         scope.named[step.name] = claim = theorem and _claim_of(theorem, step.formula)
         if claim is not None and step.obtains:
             scope.obtain(step.name, claim, step.variables)
+        elif step.obtains:
+            scope.suppose(expand(step.formula), step.variables)
         elif claim is not None:
             scope.remote += [Fact.of(part, 1) for part in logic.parts(claim)]
         return theorem

@@ -171,3 +171,10 @@ def test_a_step_that_is_true_where_it_is_defined_is_not_proved():
 
 def test_attempts_that_run_out_of_time_are_not_retried_for_ever():
     assert "show" in failures("theorem t\n  define a[k] = 1/k\n  show a[0] == 5")
+
+
+def test_a_step_after_a_failed_obtain_is_neither_proved_from_it_nor_open_to_a_witness_that_breaks_it():
+    text = "theorem t\n  obtain large: exists k in 1..3: w[k] > 1\n  step sign: w[k] > 0\n  show 1 > 0"
+    _, sign, _ = prove(text, seconds=0.4).steps
+    assert not sign.proved
+    assert [str(formula) for formula in sign.context.given] == ["(1 <= k <= 3) and w[k] > 1"]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from deltaphi.cli.output import print_json
+from deltaphi.cli.output import print_json, require_destination
 from deltaphi.cli.port import played_by
 from deltaphi.reference.errors import InputError
 
@@ -35,8 +35,8 @@ def victim(name: str, port: str | None, output: Path | None, **options: Any) -> 
     from deltaphi.reference.readers import write_instance
     from deltaphi.reference.registry import load_algorithm
 
-    if output is not None and (output.is_dir() or not output.parent.is_dir()):
-        raise InputError(f"{output}: --output must name a file in a folder that exists")
+    if output is not None:
+        require_destination("--output", output)
     try:
         # What a user's class prints must not end up inside the JSON.
         with redirect_stdout(sys.stderr), played_by(port, load_algorithm(name, **options)) as algorithm:

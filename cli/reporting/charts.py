@@ -45,7 +45,8 @@ class Axis:
         step = min(s for factor in (1, 2, 5, 10) if (s := factor * 10.0 ** floor(log10(rough))) >= rough)
         step = max(step, 1) if whole else step
         counts = range(ceil(self.low / step), floor(self.high / step) + 1)
-        return [(count * step, f"{count * step:.6g}".replace("-", "−")) for count in counts]
+        digits = max(6, len(str(max(-counts.start, counts.stop))) + 1)
+        return [(count * step, f"{count * step:.{digits}g}".replace("-", "−")) for count in counts]
 
 
 @dataclass(frozen=True)

@@ -137,7 +137,7 @@ def _hint(entry: Entry, hint: Any) -> Hint:
     arguments = [
         typeset_definition(*value.children)
         if isinstance(value, Tree) and value.data == "binding"
-        else typeset(value)  # type: ignore[arg-type]
+        else typeset(value)
         for value in values
     ]
     return Hint(words, name, entry.cited.get(name), tuple(map(Markup, arguments)))

@@ -15,6 +15,7 @@ from deltaphi.proofs.language.mathml import typeset_point, typeset_text
 
 _SAMPLES = 80
 _WHOLE_REACH = 12
+_ZOOMS = 12
 _STEPS = 10_000  # For one evaluation, so that a long sum cannot hold up the page.
 
 _Point = Mapping[str, Fraction | Term]
@@ -53,17 +54,16 @@ def _along(
 
     if variable.integer:
         places = [centre + offset for offset in range(-_WHOLE_REACH, _WHOLE_REACH + 1)]
+        inside = list(filter(allowed, places))
+        places = [place for place in places if inside and inside[0] <= place <= inside[-1]]
     else:
-        reach = 2 * max(abs(centre), Fraction(1))
-        places = spread(centre - reach, centre + reach)
-    inside = [place for place in places if place == centre or allowed(place)]
-    if len(inside) < 2:
+        # Zoom in until the domain shows, however small it is.
+        reaches = [2 * max(abs(centre), Fraction(1)) / 10**zoom for zoom in range(_ZOOMS)]
+        scans = (list(filter(allowed, spread(centre - reach, centre + reach))) for reach in reaches)
+        inside = next((scan for scan in scans if len(scan) > 4), [centre])
+        places = spread(inside[0], inside[-1])
+    if len(places) < 2 or centre not in places:
         return None
-    places = (
-        [p for p in places if inside[0] <= p <= inside[-1]]
-        if variable.integer
-        else spread(inside[0], inside[-1])
-    )
     lines = [
         Series(
             f"{word} side", [_value(side, moved(p)) if allowed(p) else nan for p in places], word == "right"

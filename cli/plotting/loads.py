@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from deltaphi.cli.plotting.marks import ALGORITHM, OPTIMUM, Box, boxes, counting
+from deltaphi.cli.plotting.marks import ALGORITHM, OPTIMUM, boxes, counting
 from deltaphi.reference.instances import LoadBalancingInstance
 from deltaphi.reference.numbers import Rational
 from deltaphi.reference.optima import MakespanCertificate
@@ -26,24 +26,26 @@ def draw_loads(drawing: Figure, run: Run, jobs: LoadBalancingInstance) -> None:
     panels = drawing.subplots(len(sides), sharex=True, sharey=True, squeeze=False)[:, 0]
     for axes, (name, colour, machines) in zip(panels, sides, strict=True):
         _stack(axes, jobs, [int(machine or 0) for machine in machines], colour)
-        axes.set(title=f"{name}: jobs stacked as they arrive, and the makespan dashed", ylabel="load")
+        axes.set(title=f"{name}: the load of each machine, and the makespan dashed", ylabel="load")
     panels[-1].set(xlabel="machine", xlim=(-0.6 - jobs.machines / 100, jobs.machines - 0.4))
     panels[-1].set_ylim(bottom=0)
     counting(panels[-1].xaxis)
 
 
 def _stack(axes: Axes, jobs: LoadBalancingInstance, machines: Sequence[int], colour: str) -> None:
-    loads = [0.0] * jobs.machines
+    # Alternate shades tell jobs apart without outlines, which would hide the short ones.
+    shades = (colour, colour + "99")
+    loads, counts = [0.0] * jobs.machines, [0] * jobs.machines
     spans = []
     for times, machine in zip(jobs.times, machines, strict=False):
         below = loads[machine]
         loads[machine] += float(times[machine] or 0)
-        spans.append((machine, below, loads[machine]))
+        spans.append((machine, below, loads[machine], shades[counts[machine] % 2]))
+        counts[machine] += loads[machine] > below
     spaced = jobs.machines <= _MOST_SPACED_MACHINES
     if len(spans) > _MOST_BOXES or not spaced:
-        spans = [(machine, 0, load) for machine, load in enumerate(loads)]
+        spans = [(machine, 0, load, colour) for machine, load in enumerate(loads)]
     # Among very many machines, one that stands out must stay wide enough to see.
     half = 0.4 if spaced else max(0.5, jobs.machines / 1000)
-    stacked: list[Box] = [(machine - half, machine + half, low, high, colour) for machine, low, high in spans]
-    boxes(axes, stacked, outlined=spaced)
+    boxes(axes, [(machine - half, machine + half, low, high, shade) for machine, low, high, shade in spans])
     axes.axhline(max(loads), color=colour, linestyle="--", linewidth=1)

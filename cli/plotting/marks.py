@@ -13,7 +13,7 @@ Box = tuple[float, float, float, float, str]
 """Left, right, bottom, top and colour."""
 
 
-def boxes(axes: Axes, listed: Iterable[Box], outlined: bool = True) -> None:
+def boxes(axes: Axes, listed: Iterable[Box], outlined: bool = False) -> None:
     """Draw rectangles as one object, which stays quick with thousands."""
     listed = list(listed)
     corners = [[(x0, y0), (x1, y0), (x1, y1), (x0, y1)] for x0, x1, y0, y1, _ in listed]

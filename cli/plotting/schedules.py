@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from deltaphi.cli.plotting.marks import ALGORITHM, FAINT, OPTIMUM, Box, boxes, counting, legend
 from deltaphi.reference.instances import FlowTimeInstance
-from deltaphi.reference.numbers import Rational, abbreviate
+from deltaphi.reference.numbers import Rational, format_decimal
 from deltaphi.reference.protocols import Algorithm
 from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.runners import Step
@@ -37,7 +37,7 @@ def draw_schedule(drawing: Figure, run: Run, jobs: FlowTimeInstance) -> None:
         for axes, (algorithm, name, colour, completions) in zip(charts, sides, strict=True):
             axes.hlines(range(len(jobs)), releases, _floats(completions), FAINT, zorder=0)
             axes.plot(releases, range(len(jobs)), ">", color="black", markersize=3)
-            boxes(axes, _shares(algorithm, jobs, colour), outlined=False)
+            boxes(axes, _shares(algorithm, jobs, colour))
             axes.set(
                 title=f"{name}: a bar is as thick as the job's share",
                 ylabel="job",
@@ -132,7 +132,10 @@ def draw_exchanges(drawing: Figure, start: "Schedule") -> None:
     names = ["start", *[f"step {number}" for number in numbers]]
     axes.set_yticks(
         range(len(rows)),
-        [f"{name}: flow time {abbreviate(row.flow_time)}" for name, row in zip(names, rows, strict=True)],
+        [
+            f"{name}: flow time {format_decimal(row.flow_time, 6)}"
+            for name, row in zip(names, rows, strict=True)
+        ],
         size=9,
     )
     axes.set(

@@ -12,7 +12,7 @@ from deltaphi.cli.reporting.passages import Exposition, expose, typeset_prose
 from deltaphi.cli.reporting.showcases import showcase
 from deltaphi.cli.reporting.sides import sides_chart
 from deltaphi.proofs.language.mathml import typeset_point, typeset_text
-from deltaphi.proofs.library import FOLDER, Entry, library, load
+from deltaphi.proofs.library import Entry, library, load
 from deltaphi.proofs.reports import ErratumReport, TheoremReport, Verification
 from deltaphi.proofs.verifying import verify_entries
 from deltaphi.reference.files import write_whole
@@ -145,13 +145,11 @@ def _arranged(
         return entry.shelf is library() and entry.outline.name in topics
 
     for entry in sorted(theorems, key=lambda entry: order[entry.outline.name] if is_main(entry) else -1):
-        path = entry.outline.path
         if entry in wanted and is_main(entry):
             chapters.setdefault(topics[entry.outline.name], []).append(theorems[entry])
         else:
             leads = entry in wanted and entry not in cited and not whole_library
-            heading = path.name if path.parent == FOLDER else str(path)
-            (chapters if leads else lemmas).setdefault(heading, []).append(theorems[entry])
+            (chapters if leads else lemmas).setdefault(entry.outline.path.name, []).append(theorems[entry])
     return chapters, lemmas
 
 

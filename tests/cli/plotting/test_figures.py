@@ -104,7 +104,7 @@ def test_the_exchanges_run_from_the_start_to_the_last_step(jobs):
     steps = list(exchanges(start))
     names = [label.get_text() for label in figure(start).axes[0].get_yticklabels()]
     assert len(set(names)) == min(len(steps), 24) + 1
-    assert names[-1] == f"step {len(steps)}: flow time {steps[-1].schedule.flow_time}"
+    assert names[-1] == f"step {len(steps)}: flow time {float(steps[-1].schedule.flow_time):g}"
 
 
 @pytest.mark.filterwarnings("error")

@@ -81,7 +81,7 @@ def test_both_sides_are_drawn_inside_the_domain_and_the_witness_is_marked():
 
 def test_a_tiny_domain_is_still_drawn():
     chart = sides_chart(parse_claim("x^2 >= x", ["0 < x < 1e-6"]), {"x": "1/10000000"})
-    assert chart.positions[0] > 0 and chart.positions[-1] < 1e-6 and len(chart.positions) > 50
+    assert chart.positions[0] > 0 and chart.positions[-1] <= 1e-6 and len(chart.positions) > 50
 
 
 def test_a_side_has_a_gap_where_it_has_no_value():

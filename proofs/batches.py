@@ -26,7 +26,10 @@ class BatchLine:
 
 def read_batch(path: Path) -> list[BatchLine]:
     """The lines of a batch file that are not blank. Keys other than its four are ignored."""
-    numbered = enumerate(read_text(path, MAX_BYTES).split("\n"), 1)
+    content = read_text(path, MAX_BYTES)
+    if content.lstrip().startswith("["):
+        raise InputError(f"{path}: this is a JSON array; write one object a line, with nothing around them")
+    numbered = enumerate(content.split("\n"), 1)
     lines = [_line(number, text) for number, text in numbered if text.strip()]
     if not lines:
         raise InputError(f"{path}: the file holds no claims")

@@ -6,13 +6,14 @@ are applied, so a difference that cancels is exactly zero. One that does not may
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any, TypeAlias
 
 from flint import arb, fmpq, fmpz
 
 # An atom is ("whole", n) for an integer n > 1, ("positive", quotient) for another positive number,
-# ("exp", monomial), ("exp of", quotient) or ("log", atom). Only positive atoms get fractional exponents.
+# ("exp", monomial), ("exp of", quotient), ("named", name) for the exponential of a named number, or
+# ("log", atom). Only positive atoms get fractional exponents.
 Atom: TypeAlias = tuple[str, Any]
 Monomial: TypeAlias = frozenset[tuple[Atom, fmpq]]
 Polynomial: TypeAlias = dict[Monomial, fmpq]
@@ -60,6 +61,11 @@ def log(value: Any) -> Any:
     return _combine(_log, _ball(value).log(), value)
 
 
+def named(name: Hashable, ball: arb) -> Closed:
+    """A number of which only a ball is known, and that it equals every other of the same name."""
+    return Closed(({frozenset([(("log", ("named", name)), fmpq(1))]): fmpq(1)}, _ONE), ball)
+
+
 def _ball(value: Any) -> arb:
     return value.ball if isinstance(value, Closed) else arb(value)
 
@@ -70,7 +76,8 @@ def _combine(operation: Any, ball: arb, *operands: Any) -> Any:
         return ball
     try:
         top, bottom = operation(*[x.form if isinstance(x, Closed) else _constant(x) for x in operands])
-        if len(bottom) == 1 and all(atom[0] != "positive" for atom, _ in next(iter(bottom))):
+        is_monomial = len(bottom) == 1 and bottom != _ONE
+        if is_monomial and all(atom[0] != "positive" for atom, _ in next(iter(bottom))):
             ((monomial, coefficient),) = bottom.items()
             inverse, _ = _product(1 / coefficient, [(atom, -power) for atom, power in monomial])
             top, bottom = _times(top, inverse), _ONE

@@ -41,7 +41,7 @@ def enclose(term: Term, point: Point, *, bits: int = 100, steps: int = 10**9) ->
     least = arb((1, -_MAX_MAGNITUDE_BITS))
     if abs(ball.mid()) < least and not ball.is_zero():
         ball = arb(0, ball.abs_upper().max(least))
-    middle, radius = _fraction(ball.mid()), _fraction(ball.rad())
+    middle, radius = _fraction(ball.mid()), _fraction(ball.rad().max(least)) if ball.rad() > 0 else 0
     return Enclosure(middle - radius, middle + radius)
 
 

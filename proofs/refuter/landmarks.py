@@ -90,8 +90,9 @@ def _polynomial_roots(coefficients: dict[int, Polynomial]) -> Iterator[Term]:
         else:
             yield from ((spread - middle) / (2 * high), (-spread - middle) / (2 * high))
     elif len(coefficients) == 2:
-        size = make("abs", low / high) ** make("/", 1, highest - lowest)
-        yield from (size, -size)
+        # One of these has no value, and is dropped by whoever tries it.
+        positive, negative = ((side * low / high) ** make("/", 1, highest - lowest) for side in (-1, 1))
+        yield from (positive, -negative if (highest - lowest) % 2 else -positive)
 
 
 def _invert(atom: Term, value: Term, variable: Term) -> Iterator[Term]:

@@ -18,7 +18,7 @@ Candidate: TypeAlias = dict[str, Any]
 """Exact numbers by name. A value may also be a term in the names before it, and then moves with them."""
 
 STEPS = 20_000  # The indices of sums and quantifiers that one evaluation may visit.
-_MAX_PRECISION = 4096
+_MAX_PRECISION, _MAX_DOUBTFUL = 4096, 3
 VERDICTS = {Truth.FALSE: Verdict.REFUTED, Truth.UNDEFINED: Verdict.UNDEFINED}
 _TIED = Truth.TRUE | Truth.FALSE
 
@@ -60,7 +60,7 @@ def nearby(value: Number) -> Number | None:
 
 
 class Problem:
-    """A statement without families. `doubtful` collects candidates that evaluation could not settle."""
+    """A statement without families. `doubtful` keeps a few candidates that evaluation could not settle."""
 
     def __init__(self, statement: Statement) -> None:
         self.given = [part for whole in (*statement.given, *statement.trusted) for part in conjuncts(whole)]
@@ -110,8 +110,10 @@ class Problem:
             terms = [value for value in point.values() if isinstance(value, Term)]
             if all(evaluate(term * 0 <= 0, {}) is Truth.TRUE for term in terms):
                 return VERDICTS[truth]
-        if all(Truth.TRUE in given for given in assumed):
-            self.doubtful.append(point)
+        if all(Truth.TRUE in given for given in assumed) and point not in self.doubtful:
+            # A tie is likelier to be a fault than a value that is too large to compute.
+            self.doubtful.insert(len(self.doubtful) if Truth.UNDEFINED in truth else 0, point)
+            del self.doubtful[_MAX_DOUBTFUL:]
         return None
 
     def closed(self, candidate: Candidate) -> Candidate:
@@ -122,7 +124,7 @@ class Problem:
                 value = self.at(value, point)
                 number = Evaluator({}, self.precision, symbolic=True).value(value)
                 short = is_exact(number) and fmpq(number).height_bits() <= _MAX_PRECISION
-                value = number if short else value if value.op == "^" else normal(value)
+                value = number if short else value if _is_power_of_ten(value) else normal(value)
             whole = None if isinstance(value, Term) else as_integer(value)
             point[name] = value if whole is None else whole
         return point
@@ -133,6 +135,11 @@ class Problem:
         return substitute(
             expand(term), {v: x if isinstance(x, Term) else as_term(fraction(x)) for v, x in values.items()}
         )
+
+
+def _is_power_of_ten(term: Term) -> bool:
+    """Whether the term is one that the normal form would write out in full."""
+    return term.op == "^" and term.args[0] is as_term(10)
 
 
 def _constant_bits(node: Term) -> int:

@@ -78,4 +78,7 @@ def closed_forms(value: Number) -> list[Any]:
 
 
 def _agrees(root: Term, value: Number, at: Evaluator) -> bool:
-    return bool(abs(as_ball(at.value(root) - value)) * 2**30 < 1 + abs(value))
+    try:
+        return bool(abs(as_ball(at.value(root) - value)) * 2**30 < 1 + abs(value))
+    except Undefined:
+        return False

@@ -67,7 +67,7 @@ def _refute_scalar(statement: Statement, effort: int, budget: Budget) -> Counter
     if found is not None:
         point = problem.closed(simplified(found, problem, budget.part(0.5)))
         return _described(statement.claim, point, point)
-    for point in problem.doubtful[:3] if effort == 2 else ():
+    for point in problem.doubtful if effort == 2 else ():
         if verdict := _ask_kernel(problem, point, budget.part(budget.left / 2)):
             return Counterexample(verdict, _texts(point))
     return None
@@ -124,10 +124,10 @@ def _why_false(claim: Term, point: Point) -> str | None:
         enclose(term, point, steps=STEPS) for term in (*part.args, part.args[0] - part.args[1])
     )
     place = "" if part is claim else f"in {show(part)}, "
-    if left is None or right is None or gap is None:
+    if left is None or right is None or gap is None or not all(map(_is_telling, (left, right, gap))):
         return None
     if 0 in gap:
-        return f"{place}both sides are {_brief(left)}" if gap.is_exact else None
+        return f"{place}both sides are {_brief(left)}"
     if abs(gap.lower) * 10**8 < abs(left.lower):
         return f"{place}the left side minus the right is {_brief(gap)}"
     return f"{place}the left side is {_brief(left)} and the right is {_brief(right)}"
@@ -148,6 +148,11 @@ def _text(value: Any) -> str:
     if not isinstance(value, Term):
         return str(value)
     return re.sub(r"(?<![\w)])-1\*", "-", show(value)).replace("exp(1)", "E").replace("+ -", "- ")
+
+
+def _is_telling(value: Enclosure) -> bool:
+    """Whether an enclosure fixes the digits that are shown of it."""
+    return (value.upper - value.lower) * 10**12 <= abs(value.lower)
 
 
 def _brief(value: Enclosure) -> str:

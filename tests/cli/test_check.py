@@ -125,6 +125,11 @@ def test_a_bad_line_is_reported_with_its_number_and_the_others_are_checked(check
     assert "line 3" in errors and cause in errors
 
 
+def test_a_json_array_is_refused_whole(check, batch):
+    code, output, errors = check("--batch", batch("[", {"claim": "1 < 2"}, "]"))
+    assert (code, output) == (2, "") and "JSON array" in errors
+
+
 def test_a_batch_writes_each_certificate_inside_the_folder_under_its_own_name(check, batch, tmp_path):
     lines = [{"id": name, "claim": "x^2 >= 0"} for name in ("a", "A", "../up")]
     code, output, _ = check(

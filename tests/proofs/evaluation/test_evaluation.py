@@ -104,6 +104,7 @@ def test_an_enclosure_is_exact_or_narrow_or_absent():
     assert root.lower**2 < 2 < root.upper**2 and root.upper - root.lower < Fraction(1, 10**30)
     assert enclose(parse_term("9^9^9"), {}) is None
     assert 0 in enclose(parse_term("9^(-9^9)"), {})
+    assert 1 in enclose(parse_term("exp(exp(-10^30))"), {})
     with pytest.raises(Undefined, match="division by zero"):
         enclose(parse_term("1/x"), {"x": 0})
 

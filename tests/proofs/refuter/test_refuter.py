@@ -32,6 +32,7 @@ def shown(point):
         ("1/(x^2 - 2) != 0", "undefined", "x = sqrt(2)"),
         ("diff(abs(x - 1/3), x) <= 1", "undefined", "x = 1/3"),
         ("log(x) < x/E | x > 0", "refuted", "x = E"),
+        ("x^2 + 1/x > 3/2^(2/3) | x > 0", "refuted", "x = (1/2)^(1/3)"),
         ("x*y < x*log(x) - x + exp(y) | x > 5; y > 17/10", "refuted", "x = 6, y = log(6)"),
         ("x*y*z < 1/27 | x + y + z == 1; x > 0; y > 0; z > 0", "refuted", "x = 1/3, y = 1/3, z = 1/3"),
         ("eta <= 1 | eta == sqrt(L); 1 < L < 3", "refuted", "L = 2, eta = sqrt(2)"),

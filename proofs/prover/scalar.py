@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import Term, subterms
 from deltaphi.proofs.prover import algebra, analysis, core
+from deltaphi.proofs.prover.analysis.derived import Unproved
 from deltaphi.proofs.prover.analysis.integers import by_induction, power_steps
 from deltaphi.proofs.prover.analysis.relaxation import is_plain, literals
 from deltaphi.proofs.prover.analysis.shapes import transcendental
@@ -18,7 +20,14 @@ _MOST_DISJUNCTIONS = 3
 
 
 def prove(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | None:
-    """The goal from the facts, or None."""
+    """The goal from the facts, or None. That is also the answer if a term outgrows the kernel's limits."""
+    try:
+        return _prove(facts, goal, budget)
+    except (Rejected, Unproved):
+        return None
+
+
+def _prove(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | None:
     if goal.op == "and":
         # The conditions for a claim to be defined come first, and are of use in proving it.
         proved: list[Theorem] = []
@@ -42,7 +51,10 @@ def prove(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | Non
 def open_subgoal(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Term | None:
     """For a goal that `prove` fails on: a part of it, simplified, that a user could try to prove apart."""
     if goal.op != "and":
-        return analysis.open_subgoal(facts, goal, budget)
+        try:
+            return analysis.open_subgoal(facts, goal, budget)
+        except Rejected:
+            return None
     for part in goal.args[:-1]:
         if prove(facts, part, budget.part(budget.left / 2)) is None:
             return open_subgoal(facts, part, budget)

@@ -155,3 +155,9 @@ def test_a_forged_certificate_is_not_explained():
 def test_the_open_subgoal_is_the_part_that_is_not_proved():
     statement, facts = read("log(x) <= x and exp(x) <= 5 | x > 0")
     assert show(scalar.open_subgoal(facts, obligation(statement.claim), Budget(AMPLE))) == "exp(x) <= 5"
+
+
+def test_a_claim_past_the_limits_of_the_kernel_is_left_open():
+    statement, facts = read("x^500*x^400 <= exp(900*x) | x > 0")
+    assert scalar.prove(facts, statement.claim, Budget(AMPLE)) is None
+    assert scalar.open_subgoal(facts, statement.claim, Budget(AMPLE)) is None

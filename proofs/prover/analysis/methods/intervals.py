@@ -148,8 +148,8 @@ def _cover(goal: Goal, box: Box, allowed: Iterator[int], depth: int = 0) -> Call
         _cover(goal, {**box, variable: ends}, allowed, depth + 1) for ends in ((low, middle), (middle, high))
     )
 
-    def prove() -> Theorem:
+    def joined() -> Theorem:
         weaker = added(variable >= middle, rules.assume(variable > middle))
         return rules.cases(variable <= middle, below(), rules.cut(weaker, above()))
 
-    return prove
+    return joined

@@ -8,8 +8,9 @@ from time import monotonic
 from typing import Any
 
 from deltaphi.adversaries.outcomes import target_of
-from deltaphi.adversaries.search.events import Elements, Placements, Turns, Votes
+from deltaphi.adversaries.search.events import Elements, Turns, Votes
 from deltaphi.adversaries.search.jobs import Jobs
+from deltaphi.adversaries.search.placements import Placements
 from deltaphi.adversaries.search.space import Space
 from deltaphi.reference.protocols import Algorithm, Problem
 

@@ -1,24 +1,17 @@
-"""Elements, jobs for machines, votes and losses as events for annealing.
+"""Elements, votes and losses as events for annealing.
 
 Where the optimum is costly to find, a solution is planted, and the search divides by its cost instead.
 """
 
 from fractions import Fraction
 from random import Random
-from typing import NamedTuple
 
 from deltaphi.adversaries.search.annealing import Script, Scripts
-from deltaphi.reference.instances import (
-    ExpertsInstance,
-    LoadBalancingInstance,
-    LossesInstance,
-    SetCoverInstance,
-)
+from deltaphi.reference.instances import ExpertsInstance, LossesInstance, SetCoverInstance
 
 Bits = tuple[int, ...]
 
 _MOST_SETS_WITHOUT_PLANT = 8
-_UNIT = 60
 
 
 class _BitRows(Scripts[int | None, Bits]):
@@ -101,57 +94,3 @@ class Turns(Scripts[None, Bits]):
 
     def instance(self, point: Script[None, Bits]) -> LossesInstance:
         return LossesInstance(point.rows)
-
-
-class PlacedJob(NamedTuple):
-    """A job's whole-number times, and its machine in the planted solution."""
-
-    home: int
-    times: tuple[int | None, ...]
-
-
-class Placements(Scripts[None, PlacedJob]):
-    """Jobs for unrelated machines, scaled so that the planted solution has the makespan `target`."""
-
-    heat = 0.1
-
-    def __init__(self, width: int, length: int, target: Fraction) -> None:
-        super().__init__(width, length)
-        self._target = target
-
-    def random_setting(self, random: Random) -> None:
-        return None
-
-    def random_row(self, random: Random) -> PlacedJob:
-        home = random.randrange(self.width)
-        allowed = {home, *random.choices(range(self.width), k=random.choice([0, 1, 1, self.width]))}
-        return PlacedJob(home, tuple(_UNIT if machine in allowed else None for machine in range(self.width)))
-
-    def nearby_row(self, row: PlacedJob, random: Random) -> PlacedJob:
-        home, times = row.home, list(row.times)
-        allowed = [machine for machine, time in enumerate(times) if time is not None]
-        machine, anywhere = random.choice(allowed), random.randrange(self.width)
-        kind = random.random()
-        if kind < 0.35:
-            nudged = round((times[machine] or 0) + random.gauss(0, 1) * random.choice([2, 10, _UNIT]))
-            times[machine] = random.choice([_UNIT, *[min(max(nudged, 1), _UNIT**2)] * 3])
-        elif kind < 0.45:
-            times[anywhere] = random.choice([1, _UNIT, _UNIT**2, random.randint(1, _UNIT)])
-        elif kind < 0.6 and machine != home:
-            times[machine] = None
-        elif kind < 0.7:
-            home = machine
-        else:
-            times[machine], times[anywhere] = times[anywhere], times[machine]
-            home = anywhere if home == machine else machine if home == anywhere else home
-        return PlacedJob(home, tuple(times))
-
-    def instance(self, point: Script[None, PlacedJob]) -> LoadBalancingInstance:
-        loads = [0] * self.width
-        for home, times in point.rows:
-            loads[home] += times[home] or 0
-        unit = self._target / max(loads)
-        return LoadBalancingInstance([time and time * unit for time in row.times] for row in point.rows)
-
-    def planted_cost(self, point: Script[None, PlacedJob]) -> Fraction:
-        return self._target

@@ -27,6 +27,10 @@ def assert_replays(algorithm, found):
         ("set-cover", 4, {}, 4000, 2.23),
         ("Fifo", 4, {}, 300, 3),
         ("softmax-greedy", 2, {"target": "5/2"}, 1000, 1.9),
+        ("softmax-greedy", 8, {"target": 1}, 1500, 3.98),
+        ("softmax-greedy", 8, {}, 1500, 4.5),
+        ("LeastLoaded", 6, {}, 1500, 5.9),
+        ("softmax-greedy", 1, {}, 20, 1),
         ("covering-lp", 3, {"delta": "1/2"}, 30, 1),
     ],
 )

@@ -1,8 +1,10 @@
 """Verifying, and arranging what was found into the page."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -12,7 +14,7 @@ from deltaphi.cli.reporting.passages import Exposition, expose, typeset_prose
 from deltaphi.cli.reporting.showcases import showcase
 from deltaphi.cli.reporting.sides import sides_chart
 from deltaphi.proofs.language.mathml import typeset_point, typeset_text
-from deltaphi.proofs.library import Entry, library, load
+from deltaphi.proofs.library import Entry, library, load, stored_instance
 from deltaphi.proofs.reports import ErratumReport, TheoremReport, Verification
 from deltaphi.proofs.verifying import verify_entries
 from deltaphi.reference.files import write_whole
@@ -45,7 +47,8 @@ class Report:
 
     def save(self, path: str | Path) -> None:
         """Write the page. A failure leaves an existing file as it was."""
-        write_whole(Path(path), self.html)
+        # The name of a proof file need not be valid text.
+        write_whole(Path(path), self.html.encode(errors="replace"))
 
 
 @dataclass(frozen=True)
@@ -61,9 +64,10 @@ class _Erratum:
     anchor: str
     comment: str
     found: ErratumReport
-    text: Exposition | None
+    text: Exposition
     repair: _Theorem
     chart: Chart | None
+    instance: dict[str, Any] | None
 
 
 def report(
@@ -86,14 +90,7 @@ def _render(asked: Sequence[Entry], found: Verification, whole_library: bool) ->
         for entry, result in zip([e for e in entries if not e.repair], found.theorems, strict=True)
     }
     errata = [
-        _Erratum(
-            anchors[entry],
-            entry.outline.comment,
-            result,
-            expose(entry, {}),
-            theorems[entry.repair],
-            sides_chart(entry.outline.statement, result.witness) if result.shown and result.witness else None,
-        )
+        _erratum(entry, result, anchors[entry], theorems[entry.repair])
         for entry, result in zip([e for e in entries if e.repair], found.errata, strict=True)
         if entry.repair
     ]
@@ -117,6 +114,16 @@ def _render(asked: Sequence[Entry], found: Verification, whole_library: bool) ->
         lemmas=lemmas,
         errata=errata,
     )
+
+
+def _erratum(entry: Entry, found: ErratumReport, anchor: str, repair: _Theorem) -> _Erratum:
+    chart = instance = None
+    if found.shown and found.witness:
+        if stored_instance(entry.outline):
+            instance = json.loads(found.witness["instance"])
+        else:
+            chart = sides_chart(entry.outline.statement, found.witness)
+    return _Erratum(anchor, entry.outline.comment, found, expose(entry, {}), repair, chart, instance)
 
 
 def _anchors(entries: Sequence[Entry]) -> dict[Entry, str]:

@@ -51,7 +51,7 @@ class Passage:
 
 @dataclass(frozen=True)
 class Exposition:
-    """The `claim`, the definitions that it or its bound names (`where`), all else that it needs, and the rest.
+    """The `claim`, the definitions that it or its bound names (`where`), what else it needs, and the rest.
 
     `gist` repeats the potential and the step inequality, if the block has them.
     """

@@ -72,7 +72,7 @@ def _along(
     ]
     if not any(is_drawable(value) for line in lines for value in line.values):
         return None
-    held = {other: witness[other] for other in point if other != name}
+    held = {other: witness[other] for other in sorted(point) if other != name}
     title = Markup(f"Both sides along {typeset_text(name)}" + (f", at {typeset_point(held)}" if held else ""))
     return Chart(
         title, name, [float(p) for p in places], lines, variable.integer, marked=places.index(centre)

@@ -44,6 +44,12 @@ def test_every_link_leads_to_one_place_although_names_repeat(tmp_path):
     assert set(re.findall(r'href="#([^"]+)"', html)) == set(places)
 
 
+def test_an_erratum_that_needs_an_instance_shows_it_with_both_sides():
+    html = report("theorem-3.1", jobs=1).html
+    witness = html.partition('class="breaks"')[2].partition('class="repair"')[0]
+    assert "The left side is" in witness and "<tr><th>sets</th><td>2</td></tr>" in witness
+
+
 def test_seventeen_theorems_lead_the_library():
     assert len(set(MAIN)) == 17 and set(MAIN) <= set(library().blocks)
 

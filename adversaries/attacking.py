@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 from deltaphi.adversaries.constructions import experts, flow_time, load_balancing, set_cover
 from deltaphi.adversaries.exchange import MAX_JOBS, random_jobs
 from deltaphi.adversaries.outcomes import Finding, keeping, measure, settled
-from deltaphi.reference.errors import InputError
+from deltaphi.reference.errors import InputError, unknown_name
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure, exact_sum
 from deltaphi.reference.protocols import Algorithm, Problem
@@ -61,9 +60,7 @@ class Attack(Finding):
 def adversary(name: str) -> Adversary:
     """The adversary with this name."""
     if name not in ADVERSARIES:
-        close = get_close_matches(name, ADVERSARIES, n=1)
-        hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(ADVERSARIES)}"
-        raise InputError(f"there is no adversary {name!r}; {hint}")
+        raise unknown_name("adversary", name, ADVERSARIES)
     return ADVERSARIES[name]
 
 

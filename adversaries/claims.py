@@ -122,7 +122,7 @@ def _values(
     ]
     if problem is Problem.EXPERTS:
         groups.append((("M", "Mstar", "M_star"), optimum))
-    if problem in (Problem.EXPERTS, Problem.LOSSES):
+    if problem.by_regret:
         groups.append((("regret",), cost - optimum))
     if problem is Problem.LOAD_BALANCING and "epsilon" in options:
         groups.append((("c",), 2 - options["epsilon"]))

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deltaphi.cli.attacks import Output, quantity, report, victim
-from deltaphi.cli.options import Epsilon, Seed, Speed, Target
+from deltaphi.cli.groups import with_groups
+from deltaphi.cli.options import Settings
 from deltaphi.cli.output import JsonFlag
 from deltaphi.cli.plot import PlotOption, draw
 from deltaphi.cli.port import PortOption
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 Extras = tuple[dict[str, object], dict[str, str]]
 
 
+@with_groups
 def adversary(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The adversary.")],
     against: Annotated[
@@ -31,10 +33,8 @@ def adversary(
     schedule: Annotated[
         Path | None, typer.Option("--schedule", metavar="FILE", help="For srpt-exchange: your own schedule.")
     ] = None,
-    epsilon: Epsilon = None,
-    speed: Speed = None,
-    target: Target = None,
-    seed: Seed = 0,
+    *,
+    settings: Settings,
     plot: PlotOption = None,
     port: PortOption = None,
     output: Output = None,
@@ -67,8 +67,8 @@ def adversary(
     default = attacking.adversary(name).victim
     if schedule is not None and (name != "srpt-exchange" or size is not None or against is not None):
         raise InputError("--schedule is for srpt-exchange alone, and takes the place of --size and --against")
-    options = {"epsilon": epsilon, "speed": speed, "target": target, "seed": seed}
-    with victim(against or default, port, output, **options) as algorithm:
+    seed = settings.seed
+    with victim(against or default, port, output, settings) as algorithm:
         found: Finding
         start = None
         if schedule is not None:

@@ -6,10 +6,11 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from deltaphi.cli.options import Settings
 from deltaphi.cli.output import print_json, require_destination
 from deltaphi.cli.port import played_by
 from deltaphi.reference.errors import InputError
@@ -29,17 +30,16 @@ Tries = Annotated[
 
 
 @contextmanager
-def victim(name: str, port: str | None, output: Path | None, **options: Any) -> Iterator["Algorithm"]:
+def victim(name: str, port: str | None, output: Path | None, settings: Settings) -> Iterator["Algorithm"]:
     """Yield the algorithm to attack. If it fails, save the instance so far and say where."""
     from deltaphi.adversaries import VictimError
     from deltaphi.reference.readers import write_instance
-    from deltaphi.reference.registry import load_algorithm
 
     if output is not None:
         require_destination("--output", output)
     try:
         # What a user's class prints must not end up inside the JSON.
-        with redirect_stdout(sys.stderr), played_by(port, load_algorithm(name, **options)) as algorithm:
+        with redirect_stdout(sys.stderr), played_by(port, settings.load(name)) as algorithm:
             yield algorithm
     except VictimError as failure:
         path = output or _fresh_file()
@@ -61,8 +61,7 @@ def report(
 
     The text shows the instance unless it was saved or has more than `longest` characters.
     """
-    from deltaphi.adversaries.search.space import BY_REGRET
-    from deltaphi.reference.numbers import abbreviate, format_rational
+    from deltaphi.reference.numbers import format_rational
     from deltaphi.reference.readers import instance_to_json, write_instance
 
     if finding is not None and output is not None:
@@ -77,12 +76,10 @@ def report(
         }
         print_json({"algorithm": algorithm.name, "options": options, **found, **keys})
         return
-    settings = [f"{name} {abbreviate(value)}" for name, value in algorithm.options.items()]
-    settings += [f"seed {algorithm.seed}"] * algorithm.randomized
-    lines = {"algorithm": ", ".join([algorithm.name, *settings]), **rows}
+    lines = {"algorithm": str(algorithm), **rows}
     if finding is not None:
         lines |= {"cost": quantity(finding.cost), "optimum": quantity(finding.optimum)}
-        if algorithm.problem in BY_REGRET:
+        if algorithm.problem.by_regret:
             lines["regret"] = quantity(finding.regret)
         elif finding.ratio is not None:
             lines["ratio"] = quantity(finding.ratio)

@@ -1,6 +1,5 @@
 """`deltaphi conform`: test a port against the reference."""
 
-import os
 import shlex
 import sys
 from pathlib import Path
@@ -9,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from deltaphi.cli.output import Exit, JsonFlag, print_json
+from deltaphi.cli.output import Exit, JsonFlag, counted, print_json
 from deltaphi.cli.port import open_port
+from deltaphi.cli.scratch import temporary_cache
 from deltaphi.reference.errors import InputError
 
 if TYPE_CHECKING:
@@ -69,8 +69,6 @@ def conform(
       deltaphi conform -- node examples/javascript/port.mjs
       deltaphi conform round-robin --tolerance 1e-9 -- ./my-port
     """
-    from tempfile import TemporaryDirectory
-
     from deltaphi import porting
     from deltaphi.reference.numbers import parse_rational
 
@@ -81,9 +79,7 @@ def conform(
         error_allowed = parse_rational("0" if tolerance is None else tolerance)
     except InputError as error:
         raise InputError(f"--tolerance: {error}") from None
-    with open_port(command, timeout) as port, TemporaryDirectory() as scratch:
-        # Hypothesis would otherwise leave a cache in the user's folder.
-        os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
+    with open_port(command, timeout) as port, temporary_cache():
         try:
             outcome = porting.conform(
                 port,
@@ -143,7 +139,7 @@ def _summary(result: "Result", offered: bool) -> str:
     if result.failure is not None:
         return "FAILED"
     if result.cases:
-        return f"passed {result.cases} case{'s' * (result.cases != 1)}"
+        return f"passed {counted(result.cases, 'case')}"
     return "skipped: not run" if offered else "skipped: the port lacks it"
 
 

@@ -1,26 +1,18 @@
 """`deltaphi falsify`: a search for an instance that breaks a guarantee."""
 
-import os
 from typing import Annotated
 
 import typer
 
 from deltaphi.cli.attacks import Output, Seconds, Tries, report, victim
-from deltaphi.cli.options import (
-    AlgorithmArgument,
-    Budget,
-    Delta,
-    Epsilon,
-    Eta,
-    Seed,
-    Speed,
-    Target,
-    UnitCosts,
-)
-from deltaphi.cli.output import Exit, JsonFlag, progress
+from deltaphi.cli.groups import with_groups
+from deltaphi.cli.options import AlgorithmArgument, Settings
+from deltaphi.cli.output import Exit, JsonFlag, counted, progress
 from deltaphi.cli.port import PortOption
+from deltaphi.cli.scratch import temporary_cache
 
 
+@with_groups
 def falsify(
     algorithm: AlgorithmArgument,
     bound: Annotated[
@@ -37,14 +29,8 @@ def falsify(
     ] = None,
     seconds: Seconds = 10.0,
     tries: Tries = None,
-    epsilon: Epsilon = None,
-    eta: Eta = None,
-    delta: Delta = None,
-    speed: Speed = None,
-    target: Target = None,
-    budget: Budget = None,
-    seed: Seed = 0,
-    unit_costs: UnitCosts = False,
+    *,
+    settings: Settings,
     port: PortOption = None,
     output: Output = None,
     json: JsonFlag = False,
@@ -62,25 +48,13 @@ def falsify(
 
     Example: deltaphi falsify set-cover --bound "cost <= 2*log(m)*optimum"
     """
-    from tempfile import TemporaryDirectory
-
     from deltaphi import adversaries
 
-    options = {
-        "epsilon": epsilon,
-        "eta": eta,
-        "delta": delta,
-        "speed": speed,
-        "target": target,
-        "budget": budget,
-    }
     with (
-        victim(algorithm, port, output, seed=seed, unit_costs=unit_costs, **options) as player,
+        victim(algorithm, port, output, settings) as player,
         progress("instances tried") as tell,
-        TemporaryDirectory() as scratch,
+        temporary_cache(),
     ):
-        # Hypothesis would otherwise leave a cache in the user's folder.
-        os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
         result = adversaries.falsify(
             player,
             bound,
@@ -88,10 +62,10 @@ def falsify(
             proof=proof,
             seconds=seconds,
             tries=tries,
-            seed=seed,
+            seed=settings.seed,
             progress=tell,
         )
-    tried = f"{result.tried:,} instance" + "s" * (result.tried != 1)
+    tried = counted(result.tried, "instance")
     if result.undecided:
         tried += f", of which {result.undecided:,} could not be judged"
     if result.counterexample is not None:

@@ -5,16 +5,10 @@ from typing import Annotated
 
 import typer
 
+from deltaphi.cli.groups import with_groups
 from deltaphi.cli.options import UnitCosts
-from deltaphi.cli.output import JsonFlag, print_json
-from deltaphi.cli.reading import (
-    FileArgument,
-    FormatOption,
-    MachinesOption,
-    MissingOption,
-    OutcomeOption,
-    YesOption,
-)
+from deltaphi.cli.output import JsonFlag, counted, print_json
+from deltaphi.cli.reading import FileArgument, Layout
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import (
     FlowTimeInstance,
@@ -24,7 +18,7 @@ from deltaphi.reference.instances import (
     SetCoverInstance,
 )
 from deltaphi.reference.numbers import Enclosure, Rational, format_decimal, format_rational
-from deltaphi.reference.readers import ReadOptions, read_instance
+from deltaphi.reference.readers import read_instance
 
 # A file of this many bytes takes about as long to read as the solver takes to load.
 _SLOW_TO_READ = 500_000
@@ -39,15 +33,13 @@ Timeout = Annotated[
 ]
 
 
+@with_groups
 def optimum(
     file: FileArgument,
     unit_costs: UnitCosts = False,
     timeout: Timeout = None,
-    format: FormatOption = None,
-    machines: MachinesOption = None,
-    outcome: OutcomeOption = None,
-    yes: YesOption = None,
-    missing: MissingOption = None,
+    *,
+    layout: Layout,
     json: JsonFlag = False,
 ) -> None:
     """Find the offline optimum of an instance, and check its certificate exactly.
@@ -65,7 +57,7 @@ def optimum(
         from deltaphi.reference.optima.worker import warm_up
 
         warm_up()
-    instance = read_instance(file, ReadOptions(format, machines, outcome, yes, missing))
+    instance = read_instance(file, layout.options)
     if unit_costs:
         if not isinstance(instance, SetCoverInstance):
             raise InputError(f"{file}: --unit-costs is for set cover, and this is another kind of instance")
@@ -78,31 +70,27 @@ def optimum(
         return
     match best.certificate:
         case optima.FlowTimeCertificate():
-            problem, proof = f"total flow time of {_count(len(instance), 'job')}", "a shortest-first schedule"
+            problem = f"total flow time of {counted(len(instance), 'job')}"
+            proof = "a shortest-first schedule"
         case optima.CoverCertificate(x, y):
-            problem = f"covering LP of {_count(len(y), 'element')} and {_count(len(x), 'set')}"
+            problem = f"covering LP of {counted(len(y), 'element')} and {counted(len(x), 'set')}"
             proof = "a primal and a dual solution"
         case optima.MakespanCertificate(cases=cases):
-            problem = f"makespan of {_count(len(instance), 'job')}{_machines(instance)}"
-            proof = f"a schedule, and a lower bound in {_count(len(cases), 'case')}"
+            problem = f"makespan of {counted(len(instance), 'job')}{_machines(instance)}"
+            proof = f"a schedule, and a lower bound in {counted(len(cases), 'case')}"
         case optima.ExpertCertificate(expert, totals):
             measure = "loss" if isinstance(instance, LossesInstance) else "mistakes"
-            problem = (
-                f"{measure} of the best of {_count(len(totals), 'expert')} in {_count(len(instance), 'step')}"
-            )
+            experts, steps = counted(len(totals), "expert"), counted(len(instance), "step")
+            problem = f"{measure} of the best of {experts} in {steps}"
             proof = f"every expert's total; expert {expert} is the best"
     print(f"problem      {problem}\noptimum      {_bounds(best.value)}\ncertificate  {proof}")
     if skipped:
-        print(f"skipped      {_count(skipped, 'job')} of unknown size")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+        print(f"skipped      {counted(skipped, 'job')} of unknown size")
 
 
 def _machines(instance: Instance) -> str:
     return (
-        f" on {_count(instance.machines, 'machine')}" if isinstance(instance, LoadBalancingInstance) else ""
+        f" on {counted(instance.machines, 'machine')}" if isinstance(instance, LoadBalancingInstance) else ""
     )
 
 

@@ -1,8 +1,11 @@
 """The arguments that every command with an algorithm shares. None means that an option was not given."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
+
+if TYPE_CHECKING:
+    from deltaphi.reference.protocols import Algorithm
 
 AlgorithmArgument = Annotated[
     str,
@@ -45,3 +48,23 @@ Budget = Annotated[
 Seed = Annotated[int, typer.Option("--seed", min=0, metavar="N", help="The seed of the random draws.")]
 Exact = Annotated[bool, typer.Option("--exact", help="Never round, however long the numbers become.")]
 UnitCosts = Annotated[bool, typer.Option("--unit-costs", help="Give every set the cost 1.")]
+
+
+class Settings(NamedTuple):
+    """An algorithm's options. They are the same in every command, so that `run` replays any attack."""
+
+    epsilon: Epsilon = None
+    eta: Eta = None
+    delta: Delta = None
+    speed: Speed = None
+    target: Target = None
+    budget: Budget = None
+    seed: Seed = 0
+    unit_costs: UnitCosts = False
+    exact: Exact = False
+
+    def load(self, name: str) -> "Algorithm":
+        """The named algorithm with these options."""
+        from deltaphi.reference.registry import load_algorithm
+
+        return load_algorithm(name, **self._asdict())

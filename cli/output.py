@@ -32,6 +32,11 @@ def require_destination(option: str, path: Path) -> None:
         raise InputError(f"{path}: {option} must name a file in a folder that exists")
 
 
+def counted(number: int, noun: str) -> str:
+    """A number and its noun, such as `1 job` or `2,000 jobs`."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def print_json(value: object) -> None:
     """Print one JSON value on one line."""
     print(json.dumps(value), flush=True)

@@ -1,11 +1,11 @@
-"""The arguments of every command that reads an instance. They make up a `ReadOptions`, in this order."""
+"""The arguments of every command that reads an instance."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
-from deltaphi.reference.readers import Format, Missing
+from deltaphi.reference.readers import Format, Missing, ReadOptions
 
 FileArgument = Annotated[
     Path, typer.Argument(metavar="FILE", help="The instance: JSON, CSV or a published layout, plain or .gz.")
@@ -35,3 +35,18 @@ MissingOption = Annotated[
     Missing | None,
     typer.Option("--missing", case_sensitive=False, help="Count a missing vote as yes, no or a mistake."),
 ]
+
+
+class Layout(NamedTuple):
+    """How to read the file."""
+
+    format: FormatOption = None
+    machines: MachinesOption = None
+    outcome: OutcomeOption = None
+    yes: YesOption = None
+    missing: MissingOption = None
+
+    @property
+    def options(self) -> ReadOptions:
+        """The same, as the readers take it."""
+        return ReadOptions(**self._asdict())

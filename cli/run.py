@@ -9,29 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deltaphi.cli.auditing import audit_as_json, audit_as_rows
-from deltaphi.cli.options import (
-    AlgorithmArgument,
-    Budget,
-    Delta,
-    Epsilon,
-    Eta,
-    Exact,
-    Seed,
-    Speed,
-    Target,
-    UnitCosts,
-)
+from deltaphi.cli.groups import with_groups
+from deltaphi.cli.options import AlgorithmArgument, Settings
 from deltaphi.cli.output import Exit, JsonFlag, print_json, progress
 from deltaphi.cli.plot import PlotOption, draw
 from deltaphi.cli.port import PortOption, played_by
-from deltaphi.cli.reading import (
-    FileArgument,
-    FormatOption,
-    MachinesOption,
-    MissingOption,
-    OutcomeOption,
-    YesOption,
-)
+from deltaphi.cli.reading import FileArgument, Layout
 from deltaphi.reference.errors import InputError, UnsuitableInstanceError
 
 if TYPE_CHECKING:
@@ -40,18 +23,12 @@ if TYPE_CHECKING:
     from deltaphi.reference.running import Run
 
 
+@with_groups
 def run(
     algorithm: AlgorithmArgument,
     file: FileArgument,
-    epsilon: Epsilon = None,
-    eta: Eta = None,
-    delta: Delta = None,
-    speed: Speed = None,
-    target: Target = None,
-    budget: Budget = None,
-    seed: Seed = 0,
-    unit_costs: UnitCosts = False,
-    exact: Exact = False,
+    *,
+    settings: Settings,
     decisions: Annotated[bool, typer.Option("--decisions", help="List the decisions too.")] = False,
     no_audit: Annotated[bool, typer.Option("--no-audit", help="Skip the optimum and the audit.")] = False,
     audit_all: Annotated[
@@ -72,11 +49,7 @@ def run(
     ] = None,
     plot: PlotOption = None,
     port: PortOption = None,
-    format: FormatOption = None,
-    machines: MachinesOption = None,
-    outcome: OutcomeOption = None,
-    yes: YesOption = None,
-    missing: MissingOption = None,
+    layout: Layout,
     json: JsonFlag = False,
 ) -> None:
     """Run an algorithm on a file, compare its cost with the optimum, and audit it against its theorem.
@@ -93,8 +66,7 @@ def run(
     """
     from deltaphi.reference import running
     from deltaphi.reference.protocols import INSTANCE_TYPES
-    from deltaphi.reference.readers import ReadOptions, read_instance
-    from deltaphi.reference.registry import load_algorithm
+    from deltaphi.reference.readers import read_instance
 
     if timeout is not None and not timeout > 0:
         raise InputError(f"--timeout must be above 0, not {timeout}")
@@ -108,20 +80,8 @@ def run(
     audit = None
     # What a user's class prints must not end up inside the JSON.
     with redirect_stdout(sys.stderr):
-        player = load_algorithm(
-            algorithm,
-            epsilon=epsilon,
-            eta=eta,
-            delta=delta,
-            speed=speed,
-            target=target,
-            budget=budget,
-            seed=seed,
-            exact=exact,
-            unit_costs=unit_costs,
-        )
-        options = ReadOptions(format, machines, outcome, yes, missing)
-        instance = read_instance(file, options, INSTANCE_TYPES[player.problem])
+        player = settings.load(algorithm)
+        instance = read_instance(file, layout.options, INSTANCE_TYPES[player.problem])
         try:
             with played_by(port, player) as player, progress(f"{player.name}, step") as report:
                 if no_audit:
@@ -148,10 +108,12 @@ def run(
     else:
         print("\n".join(_as_lines(result, audit, decisions)))
     if audit is not None and trace is not None:
-        if audit.applies:
+        if audit.trace or (audit.applies and not audit.events):
             tracing.write_trace(trace, audit.trace)
         else:
-            print(f"{trace} is not written, since no theorem applies", file=sys.stderr)
+            lack = "the theorem has no step named amortised" if audit.applies else "no theorem applies"
+            lack = "the run does not show enough" if audit.unchecked else lack
+            print(f"{trace} is not written, since {lack}", file=sys.stderr)
     if result.too_small is not None or (audit is not None and audit.failed):
         raise typer.Exit(Exit.NEGATIVE)
     if audit is not None and audit.undecided:
@@ -197,18 +159,13 @@ def _numbers(values: "Sequence[Rational | None] | None") -> list[int | str | Non
 
 
 def _as_lines(result: "Run", audit: "Audit | None", with_decisions: bool) -> list[str]:
-    from deltaphi.reference.numbers import abbreviate
-    from deltaphi.reference.protocols import Problem
-
     algorithm = result.algorithm
-    settings = [f"{name} {abbreviate(value)}" for name, value in algorithm.options.items()]
-    settings += [f"seed {algorithm.seed}"] * algorithm.randomized + ["unit costs"] * algorithm.unit_costs
-    rows = {"algorithm": ", ".join([algorithm.name, *settings])}
+    rows = {"algorithm": str(algorithm)}
     if result.too_small is not None:
         rows["answer"] = f"the {'target' if 'target' in algorithm.options else 'budget'} is too small"
         rows["reason"] = result.too_small
     if result.cost is not None:
-        expected = algorithm.randomized and algorithm.problem in (Problem.EXPERTS, Problem.LOSSES)
+        expected = algorithm.randomized and algorithm.problem.by_regret
         rows["cost"] = _whole(result.cost) + " in expectation" * expected
     if result.optimum is not None:
         rows["optimum"] = _whole(result.optimum.value)

@@ -5,22 +5,14 @@ from typing import Annotated
 import typer
 
 from deltaphi.cli.attacks import Output, Seconds, Tries, report, victim
-from deltaphi.cli.options import (
-    AlgorithmArgument,
-    Budget,
-    Delta,
-    Epsilon,
-    Eta,
-    Seed,
-    Speed,
-    Target,
-    UnitCosts,
-)
-from deltaphi.cli.output import JsonFlag, progress
+from deltaphi.cli.groups import with_groups
+from deltaphi.cli.options import AlgorithmArgument, Settings
+from deltaphi.cli.output import JsonFlag, counted, progress
 from deltaphi.cli.plot import PlotOption, draw
 from deltaphi.cli.port import PortOption
 
 
+@with_groups
 def worst_case(
     algorithm: AlgorithmArgument,
     size: Annotated[
@@ -39,14 +31,8 @@ def worst_case(
         str | None,
         typer.Option("--cluster", metavar="ADDRESS", help="Search on this Dask scheduler instead."),
     ] = None,
-    epsilon: Epsilon = None,
-    eta: Eta = None,
-    delta: Delta = None,
-    speed: Speed = None,
-    target: Target = None,
-    budget: Budget = None,
-    seed: Seed = 0,
-    unit_costs: UnitCosts = False,
+    *,
+    settings: Settings,
     plot: PlotOption = None,
     port: PortOption = None,
     output: Output = None,
@@ -62,16 +48,8 @@ def worst_case(
     from deltaphi import adversaries
     from deltaphi.reference.running import run
 
-    options = {
-        "epsilon": epsilon,
-        "eta": eta,
-        "delta": delta,
-        "speed": speed,
-        "target": target,
-        "budget": budget,
-    }
     with (
-        victim(algorithm, port, output, seed=seed, unit_costs=unit_costs, **options) as player,
+        victim(algorithm, port, output, settings) as player,
         progress("instances tried", delay=1.0) as tell,
     ):
         found = adversaries.worst_case(
@@ -80,14 +58,14 @@ def worst_case(
             events=events,
             seconds=seconds,
             tries=tries,
-            seed=seed,
+            seed=settings.seed,
             jobs=jobs,
             cluster=cluster,
             progress=lambda tried, best: tell(tried, None, f"; best so far {best:.4f}"),
         )
         if plot is not None:
             draw(run(player, found.instance), plot)
-    rows = {"tried": f"{found.tried:,} instances"} | ({"stopped": found.stopped} if found.stopped else {})
+    rows = {"tried": counted(found.tried, "instance")} | ({"stopped": found.stopped} if found.stopped else {})
     report(
         player, found, output, as_json=json, keys={"tried": found.tried, "stopped": found.stopped}, rows=rows
     )

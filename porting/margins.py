@@ -7,15 +7,13 @@ from itertools import accumulate, pairwise
 from math import floor
 from typing import Any
 
-from flint import arb, ctx, fmpq
-
 from deltaphi.porting.comparison import REFUSED
 from deltaphi.porting.messages import Reply, Start
 from deltaphi.porting.transcripts import Case
+from deltaphi.reference.algorithms.load_balancing.softmax_greedy import load_ceiling
 from deltaphi.reference.numbers import Enclosure, exact_sum, format_rational
+from deltaphi.reference.numbers.powers import Powers
 from deltaphi.reference.protocols import Advice, Arrival, Completion, Job, Turn
-
-_PRECISION = 512
 
 State = Mapping[str, Any]
 
@@ -81,7 +79,7 @@ def _of_placement(
     loads, placed = state["phase_loads"], expected.machine
     if chosen in sizes and sizes[chosen] > 1:
         return _rational(sizes[chosen] - 1, f"how far the job exceeds the target on machine {chosen}")
-    ceiling = 1 + (base - 1) * (len(times) - 1)
+    ceiling = load_ceiling(base, len(times))
     if placed is not None and chosen == REFUSED:
         fit = _rational(1 - sizes[placed], f"how far the job is below the target on machine {placed}")
         room = _powers(base, [(ceiling, 0), (-1, loads[placed] - 1)], "the room below the load limit")
@@ -114,21 +112,10 @@ def _powers(base: Fraction, terms: Sequence[tuple[Fraction | int, Fraction | int
     gathered = {rest: coefficient for rest, coefficient in sorted(gathered.items()) if coefficient}
     if not any(gathered):
         return _rational(gathered.get(Fraction(0), Fraction(0)), meaning, magnitude)
-    with ctx.workprec(_PRECISION):
-        ball = sum((_ball(factor) * _ball(base) ** _ball(rest) for rest, factor in gathered.items()), arb(0))
-        value = Enclosure(_end(ball.lower()), _end(ball.upper()))
+    value = Powers(base).enclose_sum(gathered)
     root = format_rational(base) if base.denominator == 1 else f"({format_rational(base)})"
     parts = [
         format_rational(factor) + (f"*{root}^({format_rational(rest)})" if rest else "")
         for rest, factor in sorted(gathered.items(), key=lambda term: term[1] < 0)
     ]
     return Margin(" + ".join(parts).replace("+ -", "- "), value, meaning, magnitude)
-
-
-def _ball(value: Fraction) -> arb:
-    return arb(fmpq(*value.as_integer_ratio()))
-
-
-def _end(point: arb) -> Fraction:
-    mantissa, exponent = point.man_exp()
-    return int(mantissa) * Fraction(2) ** int(exponent)

@@ -43,6 +43,11 @@ OUT_OF_TIME = Ended("the time limit was reached")
 OUT_OF_MEMORY = Ended("the memory limit was reached")
 
 
+def cores() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def isolated(
     works: Iterable[Work[Message]], seconds: float, *, jobs: int = 1, renew: bool = False
 ) -> Generator[tuple[int, Message | Ended], None, None]:

@@ -1,6 +1,5 @@
 """Verifying theorems and errata, in worker processes that share out the work as they go."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -9,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from deltaphi.proofs.examining import Examiner, Task
-from deltaphi.proofs.isolation import Ended, isolated
+from deltaphi.proofs.isolation import Ended, cores, isolated
 from deltaphi.proofs.library import Entry, library, load
 from deltaphi.proofs.outline import named_steps
 from deltaphi.proofs.reports import ErratumReport, TheoremReport, Verification
@@ -58,7 +57,7 @@ def verify_entries(
         with TemporaryDirectory(prefix="deltaphi-") as claims:
             earlier = dict(abandoned)
             work = partial(_work, left, timeout, earlier, Path(claims))
-            count = min(jobs or _cores(), len(left))
+            count = min(jobs or cores(), len(left))
             current: dict[int, Task] = {}
             # A step has up to three attempts: an induction's base, the step itself, and its definedness.
             with closing(isolated([work] * count, 4 * timeout + 3, jobs=count, renew=True)) as events:
@@ -79,10 +78,6 @@ def verify_entries(
         tuple(report for report in ordered if isinstance(report, TheoremReport)),
         tuple(report for report in ordered if isinstance(report, ErratumReport)),
     )
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _work(

@@ -1,8 +1,19 @@
 """The errors that deltaphi raises."""
 
+from collections.abc import Collection
+
 
 class InputError(ValueError):
     """Input that deltaphi refuses. The message names the place and the cause."""
+
+
+def unknown_name(kind: str, name: str, known: Collection[str], otherwise: str = "") -> InputError:
+    """The refusal of a name, with the nearest known one or else all of them."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, known, n=1)
+    hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}{otherwise}"
+    return InputError(f"there is no {kind} {name!r}; {hint}")
 
 
 class InstanceError(InputError):

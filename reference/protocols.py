@@ -23,7 +23,7 @@ from deltaphi.reference.instances import (
     LossesInstance,
     SetCoverInstance,
 )
-from deltaphi.reference.numbers import Rational
+from deltaphi.reference.numbers import Rational, abbreviate
 
 
 class Problem(StrEnum):
@@ -35,6 +35,11 @@ class Problem(StrEnum):
     EXPERTS = "experts"
     LOSSES = "losses"
     COVERING_LP = "covering-lp"
+
+    @property
+    def by_regret(self) -> bool:
+        """Whether cost less optimum is the measure. The best expert's loss can be 0 or negative."""
+        return self in (Problem.EXPERTS, Problem.LOSSES)
 
 
 INSTANCE_TYPES: Mapping[Problem, type[Instance]] = {
@@ -160,6 +165,8 @@ class Player(ABC):
     problem: ClassVar[Problem]
     randomized: ClassVar[bool] = False
     """Whether events carry a random draw."""
+    proof: ClassVar[str | None] = None
+    """What to audit against: a theorem of the library, or a proof file beside the class's own file."""
 
     @property
     def rounded(self) -> bool:
@@ -265,3 +272,8 @@ class Algorithm:
     seed: int = 0
     exact: bool = False
     unit_costs: bool = False
+
+    def __str__(self) -> str:
+        settings = [f"{name} {abbreviate(value)}" for name, value in self.options.items()]
+        settings += [f"seed {self.seed}"] * self.randomized + ["unit costs"] * self.unit_costs
+        return ", ".join([self.name, *settings])

@@ -3,13 +3,12 @@
 import inspect
 import os
 import sys
-from difflib import get_close_matches
 from fractions import Fraction
 from functools import partial
 from importlib import import_module
 
 from deltaphi.reference.algorithms.parameters import DEFAULT_RATE, positive
-from deltaphi.reference.errors import InputError
+from deltaphi.reference.errors import InputError, unknown_name
 from deltaphi.reference.numbers import Rational, parse_rational
 from deltaphi.reference.protocols import INSTANCE_TYPES, Algorithm, Player, Problem
 
@@ -112,11 +111,7 @@ def _find(name: str) -> object:
         return getattr(import_module(f"deltaphi.reference.algorithms.{module}"), attribute)
     module, colon, attribute = name.rpartition(":")
     if not colon:
-        close = get_close_matches(name, ALGORITHMS, n=1)
-        hint = (
-            f"did you mean {close[0]}?" if close else f"choose from {', '.join(ALGORITHMS)}, or module:Class"
-        )
-        raise InputError(f"there is no algorithm {name!r}; {hint}")
+        raise unknown_name("algorithm", name, ALGORITHMS, ", or module:Class")
     if not all(part.isidentifier() for part in module.split(".")) or module.endswith(".py"):
         raise InputError(f"{name}: write the module as Python imports it, such as folder.file:Class")
     directory = os.getcwd()

@@ -67,8 +67,7 @@ class Run:
     @property
     def regret(self) -> Enclosure | None:
         """Cost less the best expert's, for the two expert problems."""
-        learning = isinstance(self.instance, ExpertsInstance | LossesInstance)
-        if not learning or self.cost is None or self.optimum is None:
+        if not self.algorithm.problem.by_regret or self.cost is None or self.optimum is None:
             return None
         return self.cost - self.optimum.value
 

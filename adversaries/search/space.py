@@ -11,12 +11,9 @@ from deltaphi.adversaries.outcomes import cost_of
 from deltaphi.reference.errors import TooSmallError, UnsuitableInstanceError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.optima import optimum
-from deltaphi.reference.protocols import Algorithm, Problem
+from deltaphi.reference.protocols import Algorithm
 
 Point = TypeVar("Point")
-
-# The best expert's loss can be 0 or negative, so a ratio says nothing there.
-BY_REGRET = (Problem.EXPERTS, Problem.LOSSES)
 
 _HIGHEST = Fraction(10**300)
 
@@ -52,6 +49,6 @@ class Space(ABC, Generic[Point]):
 
 def height(algorithm: Algorithm, cost: Fraction, best: Fraction) -> float:
     """What a search maximises: cost over optimum, or for experts the regret."""
-    if algorithm.problem in BY_REGRET:
+    if algorithm.problem.by_regret:
         return float(cost - best)
     return float(min(cost / best, _HIGHEST)) if best else 0.0

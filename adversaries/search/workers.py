@@ -13,6 +13,7 @@ from threading import get_ident
 from typing import Any
 
 from deltaphi.adversaries.search.climbing import Climb, Summit, run_climb
+from deltaphi.proofs.isolation import cores
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.protocols import Algorithm
 
@@ -33,7 +34,7 @@ class Workers:
 @contextmanager
 def local_workers(algorithm: Algorithm, jobs: int | None, deliver: Deliver) -> Iterator[Workers]:
     """A pool of processes, one per core by default. They are ended on leaving, even in mid-climb."""
-    count = _cores() if jobs is None else jobs
+    count = min(cores(), MAX_PROCESSES) if jobs is None else jobs
     if not 1 <= count <= MAX_PROCESSES:
         raise InputError(f"the number of processes must be from 1 to {MAX_PROCESSES}, not {count}")
     parcel = _pack(algorithm, pickle.dumps)
@@ -98,11 +99,6 @@ def _watching(address: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise ClusterError(f"the cluster at {address} failed: {type(error).__name__}: {error}") from error
-
-
-def _cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(usable, MAX_PROCESSES)
 
 
 def _pack(algorithm: Algorithm, dumps: Callable[[Algorithm], bytes]) -> bytes:

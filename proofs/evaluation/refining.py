@@ -8,6 +8,7 @@ from deltaphi.proofs.evaluation.arithmetic import as_ball, in_doubt, is_exact
 from deltaphi.proofs.evaluation.evaluator import Evaluator, Point, Truth
 from deltaphi.proofs.kernel.terms import Term
 from deltaphi.reference.numbers import Enclosure
+from deltaphi.reference.numbers.powers import midpoint
 
 # The bits of each attempt, and whether it keeps closed forms.
 _ATTEMPTS = ((128, False), (512, False), (512, True), (8192, False))
@@ -41,10 +42,5 @@ def enclose(term: Term, point: Point, *, bits: int = 100, steps: int = 10**9) ->
     least = arb((1, -_MAX_MAGNITUDE_BITS))
     if abs(ball.mid()) < least and not ball.is_zero():
         ball = arb(0, ball.abs_upper().max(least))
-    middle, radius = _fraction(ball.mid()), _fraction(ball.rad().max(least)) if ball.rad() > 0 else 0
+    middle, radius = midpoint(ball), midpoint(ball.rad().max(least)) if ball.rad() > 0 else 0
     return Enclosure(middle - radius, middle + radius)
-
-
-def _fraction(exact: arb) -> Fraction:
-    mantissa, exponent = exact.man_exp()
-    return int(mantissa) * Fraction(2) ** int(exponent)

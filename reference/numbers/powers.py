@@ -6,7 +6,10 @@ from itertools import count
 
 from flint import arb, ctx, fmpz
 
+from deltaphi.reference.numbers.enclosure import Enclosure
+
 _FIRST_PRECISION = 64
+_SUM_PRECISION = 512
 
 
 class Powers:
@@ -55,6 +58,15 @@ class Powers:
             if self._equals(exponent, value):
                 return False
 
+    def enclose_sum(self, factors: Mapping[Fraction, Fraction]) -> Enclosure:
+        """The sum of factor · c^exponent, for factors given by exponent."""
+        with ctx.workprec(_SUM_PRECISION):
+            total = arb(0)
+            for exponent, factor in factors.items():
+                power = (self._log() * _ball(*exponent.as_integer_ratio())).exp()
+                total += _ball(*factor.as_integer_ratio()) * power
+            return Enclosure(midpoint(total.lower()), midpoint(total.upper()))
+
     def _equals(self, exponent: Fraction, value: Fraction) -> bool:
         """With the exponent a/b in lowest terms, this needs a rational r with c = r^b and value = r^a."""
         power, degree = exponent.as_integer_ratio()
@@ -67,6 +79,12 @@ class Powers:
         if ctx.prec not in self._logs:
             self._logs[ctx.prec] = _ball(*(self._base - 1).as_integer_ratio()).log1p()
         return self._logs[ctx.prec]
+
+
+def midpoint(ball: arb) -> Fraction:
+    """The centre of a finite ball, exactly."""
+    mantissa, exponent = ball.mid().man_exp()
+    return int(mantissa) * Fraction(2) ** int(exponent)
 
 
 def _rising_precisions() -> Iterator[int]:

@@ -21,6 +21,11 @@ from deltaphi.reference.numbers.powers import Powers
 from deltaphi.reference.protocols import Balancer, Job, Refusal
 
 
+def load_ceiling(growth: Fraction, machines: int) -> Fraction:
+    """The most that c^(L − 1) can be for a load L, if the target can be met."""
+    return 1 + (growth - 1) * (machines - 1)
+
+
 class SoftmaxGreedy(Balancer):
     """`loads` are those of the present phase, in units of its target. `growth` is the notes' c."""
 
@@ -29,7 +34,7 @@ class SoftmaxGreedy(Balancer):
     ) -> None:
         growth = 2 - require("epsilon", epsilon, 0 <= epsilon < 1, "at least 0 and below 1")
         self.powers = Powers(growth)
-        self.ceiling = 1 + (growth - 1) * (machines - 1)
+        self.ceiling = load_ceiling(growth, machines)
         self.doubling = target is None
         self.target = Fraction(0) if target is None else positive("target", target)
         self.loads = [Fraction(0)] * machines

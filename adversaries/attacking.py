@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from deltaphi.adversaries.constructions import experts, flow_time, load_balancing, set_cover
 from deltaphi.adversaries.exchange import MAX_JOBS, random_jobs
-from deltaphi.adversaries.outcomes import Finding, keeping, measure, settled
+from deltaphi.adversaries.outcomes import Finding, keeping, measure, require_repeatable, settled
 from deltaphi.reference.errors import InputError, unknown_name
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure, exact_sum
@@ -82,6 +82,7 @@ def attack(
         )
     findings = [_replay(victim, instance) for instance in chosen.candidates(victim, size, seed)]
     worst = max(findings, key=lambda finding: (finding.ratio or finding.regret).lower)
+    require_repeatable(victim, worst)
     lower = exact_sum(finding.cost.lower for finding in findings) / len(findings)
     upper = exact_sum(finding.cost.upper for finding in findings) / len(findings)
     return Attack(worst.instance, worst.cost, worst.optimum, len(findings), Enclosure(lower, upper))

@@ -11,7 +11,14 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from deltaphi.adversaries.attacking import ADVERSARIES
-from deltaphi.adversaries.outcomes import Finding, VictimError, measure, require_limits, settled
+from deltaphi.adversaries.outcomes import (
+    Finding,
+    VictimError,
+    measure,
+    require_limits,
+    require_repeatable,
+    settled,
+)
 from deltaphi.adversaries.search.climbing import Climb, run_climb, space_for
 from deltaphi.adversaries.search.space import height
 from deltaphi.adversaries.shrinking import shrink
@@ -96,6 +103,8 @@ def falsify(
         hunt.shrink()
     if isinstance(hunt.caught, VictimError):
         raise hunt.caught
+    if hunt.caught is not None:
+        require_repeatable(algorithm, hunt.caught)
     return Falsification(claim.text, hunt.caught, hunt.tried, hunt.undecided, hunt.reason)
 
 

@@ -12,8 +12,10 @@ from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure
 from deltaphi.reference.optima import optimum
 from deltaphi.reference.protocols import Algorithm
-from deltaphi.reference.registry import load_algorithm
+from deltaphi.reference.registry import ALGORITHMS, load_algorithm
 from deltaphi.reference.running import play, prepare
+
+_REPEATS = 2
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,21 @@ def measure(algorithm: Algorithm, instance: Instance, timeout: float | None = No
     """Score an instance exactly, as `run` would. `timeout` is for the optimum."""
     instance = prepare(algorithm, instance)
     return Finding(instance, cost_of(algorithm, instance), optimum(instance, timeout=timeout).value)
+
+
+def require_repeatable(algorithm: Algorithm, finding: Finding) -> None:
+    """Refuse a finding that `run` would not repeat, since a user's class costs something else each time."""
+    if algorithm.name in ALGORITHMS:
+        return
+    for _ in range(_REPEATS):
+        with keeping(lambda: finding.instance):
+            again = cost_of(algorithm, finding.instance)
+        if again != finding.cost:
+            raise VictimError(
+                f"{algorithm.name} cost {finding.cost} and then {again} on one instance; keep its state in "
+                "the object, and for chance set randomized = True and use each event's draw",
+                finding.instance,
+            )
 
 
 def settled(algorithm: Algorithm | str) -> Algorithm:

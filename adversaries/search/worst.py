@@ -8,7 +8,7 @@ from random import Random
 from time import monotonic
 from typing import Any
 
-from deltaphi.adversaries.outcomes import Finding, measure, require_limits, settled
+from deltaphi.adversaries.outcomes import Finding, measure, require_limits, require_repeatable, settled
 from deltaphi.adversaries.search.climbing import Climb, Summit, space_for
 from deltaphi.adversaries.search.space import Space
 from deltaphi.adversaries.search.workers import ClusterError, Workers, cluster_workers, local_workers
@@ -107,6 +107,7 @@ def worst_case(
             else f"no run of {algorithm.name} ended in time: it hangs, ends its process, or has no worker"
         )
     found = _finish(algorithm, expedition, max(1.0, seconds * (1 - _CLIMBING_SHARE)))
+    require_repeatable(algorithm, found)
     return WorstCase(found.instance, found.cost, found.optimum, expedition.tried, stopped)
 
 

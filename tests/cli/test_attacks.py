@@ -25,6 +25,7 @@ def invoke(*arguments):
     [
         (("round-robin", "--size", 30), ("round-robin", "--speed", "3/2")),
         (("load-balancing-random", "--size", 8), ("softmax-greedy", "--epsilon", "1/2", "--target", 3)),
+        (("set-cover", "--size", 5), ("set-cover", "--unit-costs", "--exact")),
         (("srpt-exchange", "--size", 9, "--against", "fifo"), ("fifo",)),
     ],
 )

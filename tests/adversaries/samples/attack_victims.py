@@ -143,6 +143,18 @@ class RandomMachine(LeastLoaded):
         return allowed[int(event.draw * len(allowed))]
 
 
+class RemembersRuns(OnlineCover):
+    """Buys more in each run than in the one before."""
+
+    runs = 0
+
+    def __init__(self, sets):
+        RemembersRuns.runs += 1
+
+    def decide(self, event):
+        return dict.fromkeys(event.sets, self.runs)
+
+
 class ForgetsLoads(SoftmaxGreedy):
     def decide(self, event):
         self.loads = [Fraction(0)] * len(self.loads)

@@ -6,9 +6,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deltaphi.reference import SetCoverInstance, UnsuitableInstanceError, load_algorithm, optimum, play, run
+from deltaphi.reference import (
+    SetCoverInstance,
+    SetCoverRunner,
+    UnsuitableInstanceError,
+    load_algorithm,
+    optimum,
+    play,
+    run,
+)
 
-deltas = st.sampled_from([Fraction(1, 2), Fraction(1, 3), Fraction(1, 5)])
+deltas = st.sampled_from([Fraction(1, 2), Fraction(1, 3), Fraction(1, 5), Fraction(3, 7)])
 TRIANGLE = SetCoverInstance(3, [[0, 1], [1, 2], [0, 2]])
 
 
@@ -90,6 +98,21 @@ def naive_feasibility(instance, delta, budget, round_up):
             return x
 
 
+def naive_search(instance, delta):
+    low, high, x = Fraction(1), Fraction(instance.sets), [Fraction(1)] * instance.sets
+    while high / low > 1 + delta / 2:
+        middle = (low + high) / 2
+        found = naive_feasibility(instance, delta / 2, middle, ceil)
+        low, high, x = (middle, high, x) if found is None else (low, middle, found)
+    return [amount / least_coverage(instance, x) for amount in x]
+
+
+def states(algorithm, instance):
+    seen = []
+    run(algorithm, instance, with_optimum=False, observer=lambda step: seen.append(step.state()))
+    return seen
+
+
 @given(instances())
 def test_online_cover_is_the_solution_of_the_differential_equation(instance):
     runner = play(load_algorithm("set-cover"), instance)
@@ -105,6 +128,21 @@ def test_online_cover_rounds_up_once_x_is_long_and_adds_almost_nothing():
     assert rounded.decisions == naive_online(instance, may_round=True)
     assert exact.decisions == naive_online(instance, may_round=False)
     assert 0 < abs(rounded.cost.lower - exact.cost.lower) < Fraction(1, 10**30)
+
+
+def test_online_cover_takes_its_grid_from_the_number_of_the_step():
+    # Step 31 is the last before the grid is refined.
+    instance = SetCoverInstance(61, [*random_instance(60, 30, 8).elements, [59, 60]])
+    assert play(load_algorithm("set-cover"), instance).decisions == naive_online(instance, may_round=True)
+
+
+def test_online_cover_raises_nothing_for_an_element_covered_to_exactly_1():
+    runner = SetCoverRunner(load_algorithm("set-cover"), 2)
+    growths = [runner.state()["growth"]]
+    for raised in ({0: Fraction(1, 2), 1: Fraction(1, 2)}, {}):
+        assert runner.cover([0, 1]) == raised
+        growths.append(runner.state()["growth"])
+    assert growths == [1, 2, 1]
 
 
 @pytest.mark.parametrize("name", ["set-cover", "covering-lp-feasibility"])
@@ -137,6 +175,58 @@ def test_the_search_over_budgets_ends_near_the_optimum(instance, delta):
     result = run(load_algorithm("covering-lp-feasibility", delta=delta), instance)
     assert least_coverage(instance, result.decisions) >= 1
     assert result.cost.lower * (1 - delta) <= result.optimum.value.lower
+    assert result.decisions == naive_search(instance, delta)
+
+
+def test_the_search_over_budgets_stops_when_the_ends_are_exactly_the_factor_apart():
+    last = states(load_algorithm("covering-lp-feasibility", delta="1/2"), SetCoverInstance(2, [[0]]))[-1]
+    assert (last["low"], last["high"], last["delta"]) == (1, Fraction(5, 4), Fraction(1, 4))
+
+
+def test_a_budget_is_in_the_unit_of_the_costs():
+    instance = SetCoverInstance(2, [[0], [1]], [3, 3])
+    assert run(load_algorithm("covering-lp-feasibility", budget=6), instance).decisions == [1, 1]
+    refused = run(load_algorithm("covering-lp-feasibility", budget=5), instance)
+    assert refused.too_small == "the weights show that any cover costs at least 6"
+
+
+def test_free_sets_are_each_bought_once():
+    assert run("covering-lp-feasibility", SetCoverInstance(2, [[0]], [0, 0])).decisions == [1, 1]
+
+
+@pytest.mark.parametrize("budget", [Fraction(1, 2), Fraction(3, 2), Fraction(15, 8), 4])
+def test_feasibility_rounds_its_weights_at_the_specified_size(budget):
+    delta = Fraction(2, 5)
+    scale = refilled([1] * len(TRIANGLE), delta**3 / (8 * max(budget, 1)))[0]
+    result = run(load_algorithm("covering-lp-feasibility", delta=delta, budget=budget), TRIANGLE)
+    first = states(result.algorithm, TRIANGLE)[0]["weights"][0]
+    if budget < 1:
+        assert result.runner.player.weights.scale == scale
+    else:
+        assert first == Fraction(ceil(scale * (1 - delta / 2)), scale)
+
+
+@pytest.mark.parametrize("name", ["covering-lp", "covering-lp-feasibility"])
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_solver_says_whether_it_rounded(name, exact):
+    assert run(load_algorithm(name, exact=exact), TRIANGLE).rounded is not exact
+    assert not run(load_algorithm(name, exact=exact), SetCoverInstance(1, [])).rounded
+
+
+def test_covering_lp_keeps_the_prices_of_the_first_round_with_the_best_bound():
+    runner = play(load_algorithm("covering-lp"), SetCoverInstance(2, [[0], [1]], [1, 1]))
+    assert runner.prices == [1, 1]
+
+
+def test_covering_lp_shows_its_rounds_in_the_unit_of_the_costs():
+    instance = SetCoverInstance(3, TRIANGLE.elements, [Fraction(1, 3)] * 3)
+    first = states(load_algorithm("covering-lp"), instance)[0]
+    assert (first["bound"], first["best"], first["price"]) == (Fraction(1, 2), Fraction(1, 2), Fraction(1, 6))
+
+
+def test_feasibility_shows_each_round_and_then_the_answer():
+    seen = states(load_algorithm("covering-lp-feasibility", budget="3/2"), TRIANGLE)
+    assert [(state["round"], state["chosen"]) for state in seen] == [(1, 0), (2, 1), (3, 2), (3, 2)]
 
 
 @pytest.mark.parametrize("name", ["set-cover", "covering-lp", "covering-lp-feasibility"])

@@ -84,3 +84,16 @@ def test_playing_job_by_job_equals_playing_the_instance(name, jobs):
 
 def test_srpt_gives_a_tie_to_the_lower_index_even_against_the_running_job():
     assert play(load_algorithm("srpt"), FlowTimeInstance([1, 0], [1, 2])).decisions == [2, 3]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_running_job_has_the_share_1(name):
+    shares = set()
+    instance = FlowTimeInstance([0, 1, 1], [5, 1, 2])
+    play(load_algorithm(name), instance, lambda step: shares.update(step.decision.changes.values()))
+    assert shares - {0} == {1}
+
+
+@pytest.mark.parametrize("name", ["srpt", "round-robin", "fifo"])
+def test_a_rule_that_only_compares_times_asks_for_whole_numbers(name):
+    assert load_algorithm(name).factory().any_unit

@@ -81,3 +81,21 @@ def test_a_load_may_reach_the_limit_exactly_but_not_pass_it():
     refused = run(algorithm, LoadBalancingInstance([*forced, [Fraction(1, 10**100), None]]))
     assert refused.cost is None
     assert refused.too_small.startswith("step 3: machine 0 would reach")
+
+
+def test_a_target_shown_too_small_doubles():
+    seen = []
+    rows = [[1, 1], [Fraction(3, 2), 5], [5, 5]]
+    run("softmax-greedy", LoadBalancingInstance(rows), observer=lambda step: seen.append(step.state()))
+    assert [state["target"] for state in seen] == [1, 2, 8]
+
+
+@pytest.mark.parametrize(
+    ("rows", "reason"),
+    [
+        ([[5, 4]], "step 1: the job takes at least 4 on every machine"),
+        ([[3, None]] * 3, "step 3: machine 0 would reach 9, more than a feasible target allows"),
+    ],
+)
+def test_a_refusal_gives_its_numbers_in_the_unit_of_the_times(rows, reason):
+    assert run(load_algorithm("softmax-greedy", target=3), LoadBalancingInstance(rows)).too_small == reason

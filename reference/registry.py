@@ -6,6 +6,7 @@ import sys
 from fractions import Fraction
 from functools import partial
 from importlib import import_module
+from math import isfinite
 
 from deltaphi.reference.algorithms.parameters import DEFAULT_RATE, positive
 from deltaphi.reference.errors import InputError, unknown_name
@@ -64,18 +65,17 @@ def load_algorithm(
         "budget": budget,
     }
 
-    defaults: dict[str, object] = {key: parameters[key].default for key in given if key in parameters}
-    defaults |= {key: DEFAULT_RATE for key in _RATES if defaults.get(key) is inspect.Parameter.empty}
-    if player.problem is Problem.FLOW_TIME and name != "srpt":
-        declared = defaults.get("speed")
-        defaults["speed"] = declared if isinstance(declared, int | Fraction) else 1
-    options = {key: Fraction(value) for key, value in defaults.items() if isinstance(value, int | Fraction)}
+    defaults = {key: _default(key, parameters[key]) for key in given if key in parameters}
+    if player.problem is Problem.FLOW_TIME and name != "srpt" and defaults.get("speed") is None:
+        defaults["speed"] = 1
+    options = {}
     for key, value in given.items():
-        if value is not None:
-            if key not in defaults:
-                takes = ", ".join(defaults) or "no options"
-                raise InputError(f"{name} does not take {key}; it takes {takes}")
-            options[key] = _number(key, value)
+        if value is not None and key not in defaults:
+            raise InputError(f"{name} does not take {key}; it takes {', '.join(defaults) or 'no options'}")
+        if (chosen := defaults.get(key) if value is None else value) is not None:
+            options[key] = _number(key, chosen)
+        elif key in parameters and parameters[key].default is inspect.Parameter.empty:
+            raise InputError(f"{name} needs the option {key}, for which it has no default")
     if "speed" in options:
         positive("speed", options["speed"])
     if unit_costs and INSTANCE_TYPES[player.problem] is not INSTANCE_TYPES[Problem.SET_COVER]:
@@ -92,6 +92,15 @@ def load_algorithm(
     return Algorithm(
         name, player.problem, factory, options, clairvoyant, player.randomized, seed, exact, unit_costs
     )
+
+
+def _default(name: str, parameter: inspect.Parameter) -> object:
+    """A constructor's default for an option, or None. A float stands for the decimal that was written."""
+    if parameter.default is parameter.empty:
+        return DEFAULT_RATE if name in _RATES else None
+    if isinstance(parameter.default, float):
+        return repr(parameter.default) if isfinite(parameter.default) else None
+    return parameter.default
 
 
 def _number(name: str, value: object) -> Fraction:

@@ -1,3 +1,4 @@
+import inspect
 import pickle
 import re
 import sys
@@ -6,7 +7,18 @@ from fractions import Fraction
 import pytest
 
 from deltaphi import reference
-from deltaphi.reference import ALGORITHMS, FlowTimeInstance, InputError, Picker, Voter, load_algorithm, run
+from deltaphi.reference import (
+    ALGORITHMS,
+    FlowTimeInstance,
+    InputError,
+    Picker,
+    Scheduler,
+    Voter,
+    load_algorithm,
+    run,
+)
+
+DEFAULTS = {"exact": False, "speed": 1, "target": None, "budget": None}
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
@@ -24,6 +36,7 @@ def test_an_algorithm_can_be_sent_to_another_process(name):
         ("softmax-greedy", {"epsilon": 1}, "at least 0 and below 1"),
         ("softmax-greedy", {"target": 0}, "target must be above 0"),
         ("covering-lp", {"delta": 1}, "delta must be above 0 and below 1"),
+        ("covering-lp", {"delta": 0}, "delta must be above 0 and below 1"),
         ("covering-lp", {"delta": "1e999999999"}, "delta: the exponent"),
         ("covering-lp", {"delta": 0.1}, "not 0.1"),
         ("covering-lp-feasibility", {"budget": -1}, "budget must be above 0"),
@@ -42,6 +55,40 @@ def test_an_algorithm_can_be_sent_to_another_process(name):
 def test_a_bad_name_or_option_is_refused_with_its_cause(name, options, message):
     with pytest.raises(InputError, match=re.escape(message)):
         load_algorithm(name, **options)
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_a_class_made_directly_has_the_defaults_of_the_commands(name):
+    parameters = inspect.signature(load_algorithm(name).factory.func).parameters
+    assert all(parameters[key].default == value for key, value in DEFAULTS.items() if key in parameters)
+
+
+def test_a_rate_may_be_one_half():
+    assert load_algorithm("multiplicative-weights", eta="1/2").options == {"eta": Fraction(1, 2)}
+
+
+def test_a_default_written_as_a_decimal_counts_as_that_option():
+    class Rule(Scheduler):
+        decide = None
+
+        def __init__(self, speed=1.5, epsilon=0.3, eta="1/3"):
+            self.given = (speed, epsilon, eta)
+
+    algorithm = load_algorithm(Rule)
+    assert algorithm.factory().given == (Fraction(3, 2), Fraction(3, 10), Fraction(1, 3))
+    assert algorithm.options["speed"] == Fraction(3, 2)
+
+
+def test_an_option_with_no_default_is_asked_for():
+    class Rule(Picker):
+        decide = learn = None
+
+        def __init__(self, experts, target):
+            pass
+
+    with pytest.raises(InputError, match="needs the option target"):
+        load_algorithm(Rule)
+    assert load_algorithm(Rule, target=2).options == {"target": 2}
 
 
 def test_a_class_gets_the_options_that_its_constructor_names():

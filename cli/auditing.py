@@ -64,6 +64,8 @@ def audit_as_rows(audit: "Audit") -> list[tuple[str, str]]:
 
 def _summary(audit: "Audit") -> str:
     verdict = "FAILED" if audit.violations else "undecided" if audit.undecided else "passed"
+    if audit.events and not audit.audited:
+        return "left out, since even one event of this instance is much work; --audit-all takes them all"
     verdict += " in part" * (verdict == "passed" and bool(audit.unchecked))
     events = f"{audit.events:,} {audit.noun}{'s' * (audit.events != 1)}"
     if audit.audited < audit.events:

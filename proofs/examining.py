@@ -7,7 +7,7 @@ from typing import NamedTuple
 from deltaphi.proofs.certificates import certify
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.terms import FALSE, TRUE
-from deltaphi.proofs.library import Entry
+from deltaphi.proofs.library import Entry, stored_instance
 from deltaphi.proofs.outline import Step, named_steps
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.steps import Proof, StepProof, prove_outline
@@ -109,6 +109,10 @@ class Examiner:
         """The verdict on the statement of an erratum."""
         outline, show = entry.outline, entry.outline.steps[-1]
         searching = self._begin("refute", entry, show.line)
+        if searching and (stored := stored_instance(outline)) is not None:
+            from deltaphi.proofs.audit.replaying import replay
+
+            return replay(outline, stored)
         if found := searching and refute(outline.statement, Budget(self._seconds)):
             return ErratumReport(outline.name, show.text, found.verdict, found.witness, outline.repair or "")
         report = self.theorem(entry)

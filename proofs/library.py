@@ -129,6 +129,17 @@ def library() -> Shelf:
     return Shelf(block for path in sorted(FOLDER.glob("*.proof")) for block in read_blocks(path))
 
 
+def is_from_library(outline: Outline) -> bool:
+    """Whether the block is one of those that come with deltaphi."""
+    return outline.path.parent == FOLDER
+
+
+def stored_instance(outline: Outline) -> Path | None:
+    """The file of the instance on which an erratum of the library fails, if it needs one."""
+    path = FOLDER.with_name("errata") / f"{outline.name}.json"
+    return path if is_from_library(outline) and path.exists() else None
+
+
 def load_file(path: Path) -> list[Entry]:
     """The blocks of a proof file, in order."""
     shelf = library()

@@ -8,7 +8,8 @@ from typing import Any
 
 from deltaphi.proofs.audit.checking import Checker, Failure
 from deltaphi.proofs.audit.guarantees import guarantee
-from deltaphi.proofs.audit.recorders import RECORDERS, Recorder
+from deltaphi.proofs.audit.recorders import RECORDERS
+from deltaphi.proofs.audit.recorders.base import Recorder
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.audit.tracing import Row, rows_of, step_inequality
 from deltaphi.proofs.kernel.terms import Term, between, symbol
@@ -106,26 +107,27 @@ def audit(
     if promised is not None and promised.may_apply(instance):
         limit = inf if whole or trace else WORK_LIMIT
         recorder = RECORDERS[algorithm.problem](algorithm, instance, promised.theorem, limit)
-    run = _run(algorithm, instance, recorder, timeout, progress)
+    run = recorded_run(algorithm, instance, recorder, timeout, progress)
     if promised is None:
         return Audit(run, reason=f"{algorithm.name} has no theorem")
     assert run.optimum is not None
     judged = promised.judge(instance, run.cost, run.optimum.value, rounded=run.rounded)
     result = Audit(run, promised.theorem.name, judged.bound, judged.holds, judged.reason, judged.applies)
     if recorder is not None and judged.applies:
-        for scene in recorder.scenes(run):
+        for scene in recorder.scenes(run) if recorder.is_affordable else ():
             _check(scene, result, trace, checked)
         result.noun, result.events, result.audited = recorder.noun, recorder.events, recorder.audited
     return result
 
 
-def _run(
+def recorded_run(
     algorithm: Algorithm,
     instance: Instance,
     recorder: Recorder | None,
     timeout: float | None,
     progress: Progress | None,
 ) -> running.Run:
+    """Run an algorithm under the eyes of a recorder."""
     if recorder is None or not recorder.watches:
         return running.run(algorithm, instance, timeout=timeout, progress=progress)
 

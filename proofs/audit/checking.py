@@ -36,7 +36,7 @@ class Failure:
 
 @dataclass
 class Outcome:
-    """`checks` counts the evaluations that found the formula true, and `undecided` those that could not tell."""
+    """`checks` counts the evaluations that came out true, and `undecided` those that could not tell."""
 
     checks: int = 0
     undecided: int = 0
@@ -51,7 +51,6 @@ class Checker:
         self.scene = scene
         point, rules = scene.point, rules_of(scene.theorem)
         self.derived = derivable(rules, point)
-        self._known = {**point, **dict.fromkeys(self.derived, callable)}
         self.defining = [rule.given for name in self.derived for rule in rules[name]]
         used = {name: rules[name] for name in self.derived}
         if "paid" in point and "paid" in rules and not self.lacks(rules["paid"][0].given.formula):
@@ -62,7 +61,7 @@ class Checker:
 
     def lacks(self, term: Term) -> list[str]:
         """The symbols of a term that have no values."""
-        return unbound(term, self._known)
+        return unbound(term, self.scene.point, self.derived)
 
     def check(self, formula: Term) -> Outcome:
         """Check a formula at every index, and find the first event at which it fails."""

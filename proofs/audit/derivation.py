@@ -27,17 +27,23 @@ def rules_of(theorem: Outline) -> dict[str, list[Rule]]:
     for given in theorem.given:
         if (found := _rule(given)) is not None:
             rules.setdefault(found[0], []).append(found[1])
-    return {name: listed for name, listed in rules.items() if not all(rule.starts for rule in listed)}
+    return {name: listed for name, listed in rules.items() if _reach_every_index(listed)}
 
 
 def derivable(rules: Mapping[str, list[Rule]], point: Mapping[str, Any]) -> list[str]:
     """The families that the point lacks, and whose rules need nothing else that it lacks."""
     names = {name for name in rules if name not in point}
     while lacking := {
-        name for name in names if any(set(unbound(rule.given.formula, point)) - names for rule in rules[name])
+        name for name in names if any(unbound(rule.given.formula, point, names) for rule in rules[name])
     }:
         names -= lacking
     return sorted(names)
+
+
+def _reach_every_index(rules: list[Rule]) -> bool:
+    """A start alone determines too little, and so does a step from t to t + 1 without a start."""
+    steps = [rule for rule in rules if not rule.starts]
+    return bool(steps) and (len(steps) < len(rules) or any(rule.indices[0][1] <= 0 for rule in steps))
 
 
 def _rule(given: Given) -> tuple[str, Rule] | None:

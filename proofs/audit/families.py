@@ -1,9 +1,11 @@
 """The families of a run, indexed from 1. Outside its range a family is None, which no check can pass."""
 
+from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from types import FunctionType
 
 from flint import fmpq
 
@@ -47,15 +49,15 @@ def table(
     return member
 
 
-class Stretched:
+class Stretched(ABC):
     """A family with two indices that knows for how long a value stays the same along one of them."""
 
     def __call__(self, row: int, index: int) -> Number:
         return self.down(row, index)[0]
 
+    @abstractmethod
     def down(self, row: int, index: int) -> tuple[Number, int]:
         """The value, and how many rows from this one on are known to share it."""
-        raise NotImplementedError
 
     def across(self, row: int, index: int) -> tuple[Number, int]:
         """The value, and how many indices from this one on are known to share it."""
@@ -116,6 +118,13 @@ class History(Stretched):
         rows, values = self._changes[index]
         place = bisect_right(rows, row)
         return values[place - 1], rows[place] - row if place < len(rows) else FOREVER
+
+
+def arity(value: object) -> int:
+    """How many indices a value takes. A family is `Stretched`, a function, or the `get` of a dict."""
+    if isinstance(value, FunctionType):
+        return value.__code__.co_argcount
+    return 2 if isinstance(value, Stretched) else int(callable(value))
 
 
 def _distance(places: Sequence[int], place: int, end: int) -> int:

@@ -7,9 +7,10 @@ from typing import Any
 from deltaphi.proofs.audit.scenes import unbound
 from deltaphi.proofs.audit.settings import setting
 from deltaphi.proofs.audit.shapes import replaced
-from deltaphi.proofs.audit.theorems import is_from_library, theorem_for
+from deltaphi.proofs.audit.theorems import theorem_for
 from deltaphi.proofs.evaluation import Truth, Undefined, enclose, evaluate
 from deltaphi.proofs.kernel.terms import BINDERS, Term, subterms, symbol
+from deltaphi.proofs.library import is_from_library
 from deltaphi.proofs.outline import Outline
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure
@@ -76,7 +77,7 @@ class Guarantee:
             return Judgement(bound)
         if cost.upper <= bound.lower or cost.lower > bound.upper:
             return Judgement(bound, cost.upper <= bound.lower)
-        truth = evaluate(_COST <= self._bound, point)
+        truth = evaluate(self._bound >= _COST, point)
         return Judgement(bound, {Truth.TRUE: True, Truth.FALSE: False}.get(truth))
 
     def may_apply(self, instance: Instance) -> bool:
@@ -95,7 +96,7 @@ class Guarantee:
 
 
 def guarantee(algorithm: Algorithm, proof: str | Path | None = None) -> Guarantee | None:
-    """The guarantee of the algorithm's own theorem, or of the theorem or file `proof`. None if it has none."""
+    """The guarantee of the algorithm's own theorem, or of the theorem or file `proof`, if there is one."""
     theorem = theorem_for(algorithm, proof)
     return None if theorem is None else Guarantee(algorithm, theorem)
 

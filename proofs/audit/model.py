@@ -6,7 +6,6 @@ it stays the same. The least report is how long the result lasts, so one evaluat
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from itertools import accumulate
 from math import ceil
 from typing import Any
 
@@ -17,13 +16,16 @@ from deltaphi.proofs.audit.derivation import Rule
 from deltaphi.proofs.audit.families import FOREVER, History, Sparse, Stretched, fraction
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.audit.shapes import along, lifted, mentions, offset, paired
+from deltaphi.proofs.audit.tables import Stretch, least_of_pairs, totals
 from deltaphi.proofs.evaluation import Evaluator, Number, Truth, Undefined
 from deltaphi.proofs.evaluation.arithmetic import DOUBT, as_integer, is_exact
+from deltaphi.proofs.evaluation.closed_forms import named
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, subterms
 from deltaphi.reference.numbers import Enclosure
 
-_IRRATIONAL = ("exp", "log", "log2", "sqrt", "^")
-# A total of fractions with unlike denominators becomes a ball once it has this many bits per bit of precision.
+# A longer sum is not worth its closed form.
+_FEW_SUMMANDS = 16
+# A total of unlike fractions becomes a ball once it has this many bits per bit of precision.
 _EXACT_BITS_PER_BIT = 64
 
 
@@ -69,17 +71,14 @@ class Model:
 
     def is_slow_in(self, term: Term, time: Term) -> bool:
         """Whether the term follows histories, so that it is better walked along time than across it."""
-        parts = list(subterms(lifted(term)))
-        if self._scene.horizon is None or any(part.op in _IRRATIONAL for part in parts):
-            return False
-        return any(
+        return self._scene.horizon is not None and any(
             (part.op in COMPARISONS and time in part.args)
             or (
                 part.op == "symbol"
                 and isinstance(self._scene.point.get(part.value.name), History)
                 and offset(part.args[0], time) is not None
             )
-            for part in parts
+            for part in subterms(lifted(term))
         )
 
     def _prepared(self, term: Term, variable: Term | None) -> Term:
@@ -145,7 +144,7 @@ class Model:
             values.update(outer)
             self._lasting = lasting
 
-    def _walk(self, term: Term, variable: Term, low: int, high: int) -> Iterator[tuple[int, int, Number]]:
+    def _walk(self, term: Term, variable: Term, low: int, high: int) -> Iterator[Stretch]:
         """The start, the length and the value of each stretch of the range."""
         while low <= high:
             value, length = self.stretch(term, variable, low)
@@ -197,33 +196,29 @@ class Model:
         (time,), total = shapes.SUMS[name]
         pair, horizon = paired(total), self._scene.horizon
         variable, term = pair or shapes.summand(total)
-        if (
-            any(mentions(end, time) for end in total.args[:2])
-            or not horizon
-            or not self.is_slow_in(term, time)
-        ):
+        if not horizon or mentions(total.args[0] + total.args[1], time) or not self.is_slow_in(term, time):
             return
         low, high = (as_integer(self.value(end)) for end in total.args[:2])
-        if low is None or high is None:
+        if low is None or high is None or (self._at.symbolic and high - low < _FEW_SUMMANDS):
             return
-        stretches = []
+        stretches: list[Stretch] = []
         for index in range(low, high + 1):
             self.values[variable.value.name] = index
             try:
-                stretches += [
-                    found
-                    for found in self._walk(term, time, 1, horizon)
-                    if not is_exact(found[2]) or found[2]
-                ]
+                walk = self._walk(term, time, 1, horizon)
+                stretches += [stretch for stretch in walk if not is_exact(stretch[2]) or stretch[2]]
             except Undefined:
                 return
-        totals = _least_of_pairs(stretches, horizon, high - low + 1) if pair else _totals(stretches, horizon)
-        doubtful = {
-            t for start, length, x in stretches if not is_exact(x) for t in range(start, start + length)
-        }
-        for row, value in enumerate(totals, 1):
-            if row not in doubtful:
-                self._shared[name, row] = value
+        if pair and not all(is_exact(value) for _, _, value in stretches):
+            return
+        rows = least_of_pairs(stretches, horizon, high - low + 1) if pair else totals(stretches, horizon)
+        changes = {row for start, length, _ in stretches for row in (start, start + length)}
+        value: Number = 0
+        for row, found in enumerate(rows, 1):
+            if row in changes:
+                # The same summands give the same sum, which no ball could show.
+                value = named((name, row), found) if self._at.symbolic and not is_exact(found) else found
+            self._keep((name, row), value)
 
     def _derived(self, name: str, *indices: Any) -> Number:
         found = self._recall((name, *indices))
@@ -256,27 +251,3 @@ class Model:
             if is_exact(derived) and fraction(derived) in value:
                 return derived
         return value
-
-
-def _totals(stretches: list[tuple[int, int, Number]], horizon: int) -> list[Number]:
-    changes: list[Number] = [0] * (horizon + 1)
-    for start, length, value in stretches:
-        if is_exact(value):
-            changes[start - 1] += value
-            changes[start - 1 + length] -= value
-    return list(accumulate(changes[:horizon]))
-
-
-def _least_of_pairs(stretches: list[tuple[int, int, Number]], horizon: int, count: int) -> list[Number]:
-    """Of `count` values in falling order, the one of rank r is the least of 2r − 1 ordered pairs."""
-    rows: list[list[Number]] = [[] for _ in range(horizon)]
-    for start, length, value in stretches:
-        for row in range(start - 1, start - 1 + length) if is_exact(value) else ():
-            rows[row].append(value)
-    return [
-        sum(
-            value * (2 * (rank if value > 0 else rank + count - len(row)) - 1)
-            for rank, value in enumerate(sorted(row, reverse=True), 1)
-        )
-        for row in rows
-    ]

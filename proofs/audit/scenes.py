@@ -1,10 +1,11 @@
 """A theorem with values for its symbols."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from deltaphi.proofs.audit.families import arity
 from deltaphi.proofs.kernel.terms import Term
 from deltaphi.proofs.outline import Outline
 from deltaphi.reference.numbers import Enclosure, Rational
@@ -30,11 +31,12 @@ class Scene:
     ledger: Mapping[str, Callable[[int], Rational]] = field(default_factory=dict)
 
 
-def unbound(term: Term, point: Mapping[str, Any]) -> list[str]:
-    """The names in a term that the point has no value of the right shape for."""
+def unbound(term: Term, point: Mapping[str, Any], derived: Container[str] = ()) -> list[str]:
+    """The names in a term that are not derived, and for which the point has no value of the right shape."""
     return sorted(
         known.name
         for known in term.symbols
         if known.name[0] != "%"
-        and (known.name not in point or callable(point[known.name]) != bool(known.arity))
+        and known.name not in derived
+        and (known.name not in point or arity(point[known.name]) != known.arity)
     )

@@ -11,6 +11,7 @@ from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.terms import (
     BINDERS,
     COMPARISONS,
+    ZERO,
     Term,
     bind,
     body_at,
@@ -112,7 +113,7 @@ def _as_family(total: Term) -> Term:
     total = substitute(total, dict(zip(blanks, parameters, strict=True)))
     SUMS[name := f"$sum{total.serial}"] = parameters, total
     # Without an index it would be a variable, and those are evaluated before they are needed.
-    return symbol(name, *arguments or [0], integer=total.integer)
+    return symbol(name, *arguments or [ZERO], integer=total.integer)
 
 
 @cache

@@ -3,13 +3,19 @@
 import inspect
 from pathlib import Path
 
-from deltaphi.proofs.library import library, load
+from deltaphi.proofs.library import is_from_library, library, load
 from deltaphi.proofs.outline import Outline
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.protocols import Algorithm
-from deltaphi.reference.registry import ALGORITHMS
+from deltaphi.reference.registry import ALGORITHMS, load_algorithm
 
 _REFERENCE = "deltaphi.reference.algorithms."
+# The theorem that takes the place of an algorithm's own when an option is left out.
+_WITHOUT = {
+    "softmax-greedy": ("target", "softmax-doubling"),
+    "covering-lp-feasibility": ("budget", "budget-search"),
+}
+_VARIANTS = {variant: name for name, (_, variant) in _WITHOUT.items()}
 
 
 def theorem_for(algorithm: Algorithm, proof: str | Path | None = None) -> Outline | None:
@@ -24,25 +30,24 @@ def theorem_for(algorithm: Algorithm, proof: str | Path | None = None) -> Outlin
             proof = _declared(ancestor)
             break
         if ancestor.__module__.startswith(_REFERENCE):
+            # A reference algorithm, its module and its theorem share one name.
             name = ancestor.__module__.rpartition(".")[2].replace("_", "-")
             break
     if proof is None:
         if name is None or name not in library().blocks:
             return None
         proof = name
-    if proof == "softmax-greedy" and "target" not in algorithm.options:
-        proof = "softmax-doubling"
-    if proof == "covering-lp-feasibility" and "budget" not in algorithm.options:
-        proof = "budget-search"
+    if isinstance(proof, str) and proof in _WITHOUT and _WITHOUT[proof][0] not in algorithm.options:
+        proof = _WITHOUT[proof][1]
     theorems = [entry.outline for entry in load(proof) if entry.repair is None]
     if not theorems:
         raise InputError(f"{proof} holds no theorem")
+    about = _VARIANTS.get(theorems[-1].name, theorems[-1].name)
+    if is_from_library(theorems[-1]) and about in ALGORITHMS and about != name:
+        problem = load_algorithm(about).problem
+        if problem is not algorithm.problem:
+            raise InputError(f"{proof} is about {problem}, but {algorithm.name} solves {algorithm.problem}")
     return theorems[-1]
-
-
-def is_from_library(theorem: Outline) -> bool:
-    """Whether the theorem is one of those that come with deltaphi."""
-    return theorem.name in library().blocks and library().entry(theorem.name).outline is theorem
 
 
 def _declared(player: type) -> str | Path | None:

@@ -28,10 +28,14 @@ class BalancingRecorder(Recorder):
         self._targets: list[Any] = []
         self._in_phases = self.arities.get("L") == 3
 
+    @property
+    def least_work(self) -> int:
+        return 4 * int(self.instance.machines) + 10
+
     def observe(self, step: Step) -> None:
         if self.has_room:
             self.audited += 1
-            self.work += 4 * self.instance.machines + 10
+            self.work += self.least_work
             # A refused job goes to a machine that does not exist.
             self._machines.append(step.decision if isinstance(step.decision, int) else -1)
             self.keep_state(step)

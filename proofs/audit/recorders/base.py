@@ -45,9 +45,19 @@ class Recorder(ABC):
         return True
 
     @property
+    def is_affordable(self) -> bool:
+        """Whether the instance is narrow enough for even one event to be audited."""
+        return self.least_work <= 2 * self.limit
+
+    @property
+    @abstractmethod
+    def least_work(self) -> int:
+        """The work that a single event would take."""
+
+    @property
     def has_room(self) -> bool:
         """Whether another event can be audited."""
-        return self.work <= self.limit
+        return self.work <= self.limit and self.is_affordable
 
     def begin(self, state: Mapping[str, object]) -> None:
         """Take in the algorithm's state before the first event."""

@@ -22,7 +22,11 @@ class SetCoverRecorder(Recorder):
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._x = History([0] * self.instance.sets)
+        self._x = History([0] * self.instance.sets * self.is_affordable)
+
+    @property
+    def least_work(self) -> int:
+        return 4 * int(self.instance.sets)
 
     def observe(self, step: Step) -> None:
         if self.has_room:
@@ -33,7 +37,7 @@ class SetCoverRecorder(Recorder):
                 self._x.change(self.audited + 1, index + 1, exact(value))
             bits = max((value.denominator.bit_length() for value in step.decision.values()), default=0)
             # The potential has a term for each set that the optimum uses.
-            used = min(self.instance.sets, self.events)
+            used = min(self.instance.sets, self.events) / 50
             self.work += 3 * len(self.instance.elements[self.audited - 1]) * effort(bits) + used
 
     def scenes(self, run: Run) -> list[Scene]:

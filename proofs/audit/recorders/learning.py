@@ -26,6 +26,10 @@ class LearningRecorder(Recorder):
         self._rate_bits = sum(rate.denominator.bit_length() for rate in self.algorithm.options.values()) or 1
         self._derived_bits = 0
 
+    @property
+    def least_work(self) -> int:
+        return int(self.instance.experts) + 2
+
     def observe(self, step: Step) -> None:
         if not self.has_room:
             return
@@ -36,7 +40,7 @@ class LearningRecorder(Recorder):
         losses, denominator = common_denominator(row)
         self._paid.append(_expected(self._decision, losses, denominator))
         self._derived_bits += self._rate_bits + denominator.bit_length() - 1
-        self.work += (self.instance.experts + 2) * effort(self.keep_state(step) or self._derived_bits)
+        self.work += self.least_work * effort(self.keep_state(step) or self._derived_bits)
         self.audited += 1
 
     def scenes(self, run: Run) -> list[Scene]:

@@ -21,8 +21,8 @@ from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import Run, play
 
-_WORK_PER_JOB = 12
-_WORK_PER_ACTIVE_JOB = 0.5
+_WORK_PER_JOB = 20
+_WORK_PER_ACTIVE_JOB = 0.4
 
 
 class _Log:
@@ -33,8 +33,11 @@ class _Log:
         self.fitting = 0
         self._active = 0
         self._room = limit
+        self._is_full = False
 
     def observe(self, step: Step) -> None:
+        if self._is_full:
+            return
         event = step.event
         assert isinstance(event, Arrival | Completion | Wake) and isinstance(step.decision, Shares)
         changes = {job + 1: exact(share) for job, share in step.decision.changes.items()}
@@ -42,10 +45,10 @@ class _Log:
         self._active += isinstance(event, Arrival) - isinstance(event, Completion)
         each = _WORK_PER_ACTIVE_JOB * effort(event.time.denominator.bit_length())
         self._room -= self._active * each + _WORK_PER_JOB / 2
-        # The active jobs will take about as many more events to finish.
-        if isinstance(event, Arrival) and self._room < self._active**2 * each / 2:
-            self._room = -inf
-        self.fitting += isinstance(event, Arrival) and (self._room > -inf or not self.fitting)
+        if isinstance(event, Arrival):
+            # Each active job will take part in the events that finish the others, in both schedules.
+            self._is_full = self._room < 2 * self._active**2 * each
+            self.fitting += not self._is_full
 
 
 @dataclass
@@ -94,6 +97,10 @@ class SchedulingRecorder(Recorder):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._log = _Log(self.limit)
+
+    @property
+    def least_work(self) -> int:
+        return _WORK_PER_JOB
 
     @property
     def watches(self) -> bool:

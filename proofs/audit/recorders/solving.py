@@ -31,7 +31,11 @@ class SolverRecorder(Recorder):
         self.events = 0
         self._rounds: list[Mapping[str, Any]] = []
         self._last: Mapping[str, Any] = {}
-        self._work_per_round = sum(map(len, self.instance.elements)) + self.instance.sets + 10
+        self._work_per_round: int = sum(map(len, self.instance.elements)) + self.instance.sets + 10
+
+    @property
+    def least_work(self) -> int:
+        return self._work_per_round
 
     def observe(self, step: Step) -> None:
         if step.decision is not None:

@@ -117,6 +117,9 @@ def audit(
         for scene in recorder.scenes(run) if recorder.is_affordable else ():
             _check(scene, result, trace, checked)
         result.noun, result.events, result.audited = recorder.noun, recorder.events, recorder.audited
+        if trace and not result.trace:
+            # With no step inequality to cut it up, the run is one event, and the columns still add up.
+            result.trace = [Row(1, "the whole run", run.cost, None, run.optimum.value, None)]
     return result
 
 

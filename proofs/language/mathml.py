@@ -95,9 +95,10 @@ def _operands(node: Any) -> list[tuple[str, Node]]:
         return [("", first), *[(_word(_WORDS[node.data]), part) for part in rest]]
     if _is(node, "comparison", "addition", "implication"):
         first, *rest = node.children if node.data == "implication" else flattened(node)
-        if node.data == "comparison" and _is(rest[-1], "group") and _is(rest[-1].children[0], "conditional"):
+        last: Any = rest[-1]
+        if node.data == "comparison" and _is(last, "group") and _is(last.children[0], "conditional"):
             # The brace of the cases is bracket enough.
-            rest[-1] = rest[-1].children[0]
+            rest[-1] = last.children[0]
         return [("", first), *[(_operator(str(s)), p) for s, p in zip(rest[::2], rest[1::2], strict=True)]]
     if _is(node, "quantified"):
         word, binders, body = node.children

@@ -113,8 +113,7 @@ class SolverRecorder(Recorder):
             scenes.append(Scene(figure, attempt, {"R": int}, place, None, unit, None, ledger))
         search = point | {name: self._last[name] for name in _SEARCH if name in self._last}
         search["OPT"] = run.optimum.value.upper / (unit or 1)
-        ledger = {} if attempts else _ledger(booked, 1)
-        return [*scenes, Scene(self.theorem, search, {}, self.place, run.cost, unit, None, ledger)]
+        return [*scenes, Scene(self.theorem, search, {}, self.place, run.cost, unit)]
 
 
 def _ledger(booked: dict[str, Fraction], last: int) -> dict[str, Any]:

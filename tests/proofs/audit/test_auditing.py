@@ -166,7 +166,7 @@ def test_odds_that_are_rounded_and_weights_that_are_long_are_still_decided(hide)
         ("softmax-greedy", {}, LoadBalancingInstance([[1 + t % 3, 2] for t in range(60)])),
         ("round-robin", {"speed": 3}, FlowTimeInstance(range(200), [2] * 200)),
         ("srpt", {}, FlowTimeInstance([0] * 14, range(14))),
-        ("covering-lp", {}, SetCoverInstance(4, [[0, 1], [1, 2], [0, 2], [3, 0]], [3, 2, 2, 1])),
+        ("covering-lp", {}, SetCoverInstance(7, [[t, (t + 1) % 7] for t in range(7)], [5, 6, 5, 7, 5, 6, 6])),
     ],
 )
 def test_a_long_run_is_audited_on_its_first_events_unless_all_are_asked_for(

@@ -48,7 +48,10 @@ class FavoursTheThird(RoundRobin):
 class BuysWholeSets(FractionalSetCover):
     def decide(self, event):
         raised = super().decide(event)
-        return dict.fromkeys(raised, 1) if self.arrived == 2 else raised
+        if self.arrived == 2:
+            raised = dict.fromkeys(raised, 1)
+            self.x = [raised.get(index, value) for index, value in enumerate(self.x)]
+        return raised
 
 
 class BuysOneSet(FractionalSetCover):
@@ -135,7 +138,7 @@ BUGS = [
     (BuysOneSet, {}, CHAIN, "rounding", 2),
     (IgnoresLoads, {"target": 4}, LoadBalancingInstance([[1, 3], [1, 3], [2, 2]]), "greedy", 3),
     (GivesUp, {"target": 4}, LoadBalancingInstance([[1, 3], [1, 3], [2, 2]]), "greedy", 2),
-    (KeepsLoadsOnDoubling, {}, LoadBalancingInstance([[2, 5], [3, 3]]), "greedy", 2),
+    (KeepsLoadsOnDoubling, {}, LoadBalancingInstance([[4, 10], [6, 7]]), "greedy", 2),
     (Triples, {}, LoadBalancingInstance([[2, 5], [5, 2], [3, 3]]), "doubling", 3),
     (TieIsNo, {}, ExpertsInstance([[1, 1, 0], [1, 0, 0]], [1, 1]), "majority", 2),
     (LearnsOnlyFromMistakes, {}, VOTES, "update", 2),

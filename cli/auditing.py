@@ -14,6 +14,7 @@ def audit_as_json(audit: "Audit | None") -> dict[str, object]:
         return dict.fromkeys(("guarantee", "holds", "audit"))
     plain = (
         "theorem",
+        "assumptions",
         "applies",
         "reason",
         "events",
@@ -46,6 +47,7 @@ def audit_as_rows(audit: "Audit") -> list[tuple[str, str]]:
     else:
         verdict = "" if audit.run.cost is None else f": {_HOLDS[audit.holds]}"
         rows = [("guarantee", f"{audit.guarantee}, by the theorem {audit.theorem}{verdict}")]
+    rows += [("on trust", assumption) for assumption in audit.assumptions]
     rows.append(("audit", _summary(audit)))
     if audit.derived:
         rows.append(("derived", f"{', '.join(audit.derived)}, from the theorem's own equations"))
@@ -70,8 +72,9 @@ def _summary(audit: "Audit") -> str:
     events = f"{audit.events:,} {audit.noun}{'s' * (audit.events != 1)}"
     if audit.audited < audit.events:
         events = f"the first {audit.audited:,} of {events}; --audit-all takes them all"
+    broken = f"{len(audit.violations)} of the theorem's lines did not hold; " * bool(audit.violations)
     return (
-        f"{verdict}: {audit.checks:,} checks held"
+        f"{verdict}: {broken}{audit.checks:,} checks held"
         + f" on {events}" * bool(audit.events)
         + (f", and {audit.undecided:,} could not be decided" * bool(audit.undecided))
     )
@@ -81,6 +84,6 @@ def _comparison(found: "Violation") -> str:
     left, right = ("no value" if side is None else str(side) for side in (found.left, found.right))
     where = ", ".join(f"{name} = {index}" for name, index in found.indices.items())
     text = f"{where and f'with {where} '}it needs {left} {found.relation} {right}"
-    if left == right and found.left is not None and found.right is not None:
+    if found.left is not None and found.right is not None and (left == right or "about" in left + right):
         return f"{text}, and the left side less the right is {found.left - found.right}"
     return text

@@ -108,12 +108,10 @@ def run(
     else:
         print("\n".join(_as_lines(result, audit, decisions)))
     if audit is not None and trace is not None:
-        if audit.trace or (audit.applies and not audit.events):
+        if audit.applies:
             tracing.write_trace(trace, audit.trace)
         else:
-            lack = "the theorem has no step named amortised" if audit.applies else "no theorem applies"
-            lack = "the run does not show enough" if audit.unchecked else lack
-            print(f"{trace} is not written, since {lack}", file=sys.stderr)
+            print(f"{trace} is not written, since no theorem applies", file=sys.stderr)
     if result.too_small is not None or (audit is not None and audit.failed):
         raise typer.Exit(Exit.NEGATIVE)
     if audit is not None and audit.undecided:

@@ -63,6 +63,7 @@ def audit_html(audit: "Audit") -> str:
     """The run, its guarantee, how much was checked, and each violation."""
     verdicts = {
         "theorem": audit.theorem,
+        "on trust": "; ".join(audit.assumptions) or None,
         "guarantee": audit.guarantee or f"none: {audit.reason}",
         "holds": audit.holds,
         f"{audit.noun}s audited": f"{audit.audited:,} of {audit.events:,}",

@@ -49,10 +49,11 @@ class Violation:
 class Audit:
     """A run, its theorem's bound, and what evaluating the theorem on its trace found.
 
-    `reason` says why there is no `guarantee`. The audit covers the first `audited` of the run's `events`,
-    which are counted in `noun`s. `checks` evaluations came out true, and `undecided` ones could not be
-    settled, the first of each line being among the `doubts`. `unchecked` gives, for each line left out, the
-    symbols that the run does not show. `derived` families were computed from the theorem's own equations.
+    `reason` says why there is no `guarantee`, and `assumptions` are the theorem's `trust` lines. The audit
+    covers the first `audited` of the run's `events`, which are counted in `noun`s. `checks` evaluations came
+    out true, and `undecided` ones could not be settled, the first of each line being among the `doubts`.
+    `unchecked` gives, for each line left out, the symbols that the run does not show. `derived` families
+    were computed from the theorem's own equations.
     """
 
     run: running.Run
@@ -61,6 +62,7 @@ class Audit:
     holds: bool | None = None
     reason: str | None = None
     applies: bool = False
+    assumptions: list[str] = field(default_factory=list)
     noun: str = "event"
     events: int = 0
     audited: int = 0
@@ -113,6 +115,7 @@ def audit(
     assert run.optimum is not None
     judged = promised.judge(instance, run.cost, run.optimum.value, rounded=run.rounded)
     result = Audit(run, promised.theorem.name, judged.bound, judged.holds, judged.reason, judged.applies)
+    result.assumptions = [f"{given.name}: {given.text}" for given in promised.theorem.given if given.trusted]
     if recorder is not None and judged.applies:
         for scene in recorder.scenes(run) if recorder.is_affordable else ():
             _check(scene, result, trace, checked)

@@ -41,6 +41,16 @@ def test_a_violation_exits_1_with_its_step_event_and_sides(deltaphi, tmp_path):
     assert (first["left"]["lower"], first["right"]["lower"]) == ("4", "1")
 
 
+def test_a_fact_taken_on_trust_is_shown_and_audited(deltaphi, tmp_path):
+    (proof := tmp_path / "own.proof").write_text("theorem own\n  trust few: n <= 2\n  show n <= 9\n")
+    assert "own needs n <= 2" in deltaphi("run", "srpt", JOBS, "--proof", proof).stdout
+    proof.write_text("theorem own\n  integer T\n  trust early: clock[T + 1] <= 1\n  show T >= 0\n")
+    done = deltaphi("run", "srpt", JOBS, "--proof", proof)
+    assert done.returncode == 1
+    assert "on trust   early: clock[T + 1] <= 1" in done.stdout
+    assert "violation  early" in done.stdout
+
+
 def test_an_undecided_check_exits_3(deltaphi, tmp_path):
     (proof := tmp_path / "late.proof").write_text("theorem late\n  integer T\n  show clock[T + 2] >= 0\n")
     done = deltaphi("run", "srpt", JOBS, "--proof", proof)

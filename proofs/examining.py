@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from deltaphi.proofs.certificates import certify
 from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import FALSE, TRUE
 from deltaphi.proofs.library import Entry, stored_instance
 from deltaphi.proofs.outline import Step, named_steps
@@ -18,6 +19,8 @@ from deltaphi.proofs.verdicts import Verdict
 # The seconds for a point that meets a theorem's hypotheses and, if none is found, for a contradiction.
 _POINT_SECONDS = 0.5
 _CONTRADICTION_SECONDS = 0.5
+# The seconds for a witness against a step, before the prover spends its budget on it.
+_PLAINLY_FALSE_SECONDS = 0.1
 
 
 class Task(NamedTuple):
@@ -73,10 +76,14 @@ class Examiner:
         positions = {line: position for position, line in enumerate(lines)}
         announce_next()
         theorems = {name: self._proofs[cited].theorem for name, cited in entry.cited.items()}
-        proof = prove_outline(replace(outline, steps=steps), theorems.get, self._seconds, announce_next)
+        tried = replace(outline, steps=steps)
+        proof = prove_outline(tried, theorems.get, self._seconds, announce_next, self._is_plainly_false)
         if complete:
             return proof
         return Proof(None, [pair for pair in proof.certifiable if pair[0].name != outline.name], proof.steps)
+
+    def _is_plainly_false(self, context: Statement) -> bool:
+        return refute(context, Budget(min(self._seconds, _PLAINLY_FALSE_SECONDS)), effort=0) is not None
 
     def theorem(self, entry: Entry) -> TheoremReport:
         """The verdict on a theorem and on each of its steps."""

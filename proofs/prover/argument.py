@@ -25,7 +25,9 @@ class Argument:
         theorems: Callable[[str], Theorem | None],
         prove_inner: Callable[[Scope, Step], Theorem | None],
         seconds: float,
+        is_hopeless: Callable[[], bool],
     ) -> None:
+        self._is_hopeless = is_hopeless
         self._step, self._theorems, self._prove_inner, self._seconds = step, theorems, prove_inner, seconds
         self.notes: list[str] = []
 
@@ -87,7 +89,7 @@ class Argument:
         sources = [
             scope.named[c.name] if c.name in scope.named else self._theorems(c.name) for c in citations
         ]
-        prover = Prover(Budget(self._seconds))
+        prover = Prover(Budget(self._seconds), self._is_hopeless)
         near = [*[Fact.of(part) for theorem in inner for part in logic.parts(theorem)], *scope.ambient]
         citer, cited = Citer(prover, goal, near, scope.remote), []
         # Local facts come first, since a theorem's hypotheses may need them.

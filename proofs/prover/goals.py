@@ -47,6 +47,7 @@ _WIDEST = _Means(_settings(2, 3), 0.5)
 _SCALAR_NEAR = _Means(_settings(0, 1), 0.3, scalar=True)
 _SCALAR_WIDER = _Means(_settings(0, 2), 1, scalar=True)
 _GLANCE = 0.03  # Seconds for the core solver before a scalar goal goes to the scalar prover.
+_GOOD_FAITH = 0.3  # Seconds before a goal with families is suspected of being false.
 _PATIENCE = 4  # How many times longer an attempt gets after it has run out of time.
 
 
@@ -80,10 +81,14 @@ def assumed(formula: Term) -> Fact:
 
 
 class Prover:
-    """Proves goals within a budget. After a failure, `stuck` is the first part that stayed open."""
+    """Proves goals within a budget. After a failure, `stuck` is the first part that stayed open.
 
-    def __init__(self, budget: Budget) -> None:
-        self.budget = budget
+    `is_hopeless` is asked before the dear means, so that a false step does not use up the budget.
+    """
+
+    def __init__(self, budget: Budget, is_hopeless: Callable[[], bool] = lambda: False) -> None:
+        self.budget, self._is_hopeless = budget, is_hopeless
+        self._in_good_faith = budget.part(_GOOD_FAITH)
         self.stuck: Term | None = None
 
     def prove(
@@ -151,6 +156,8 @@ class Prover:
             plan += [(_WIDER, everything), (_WIDEST, near), (_SCALAR_WIDER, everything)]
         waiting = deque({(means, len(facts)): (means, facts) for means, facts in plan}.values())
         while waiting and self.budget.left > 0:
+            if self._in_good_faith.left <= 0 and self._is_hopeless():
+                break
             means, facts = waiting.popleft()
             budget, could_have_more = self.budget.part(means.seconds), self.budget.left > means.seconds
             theorem = self._attempt(goal, facts, means, budget)
@@ -165,7 +172,10 @@ class Prover:
         theorem = core.solve(chosen, goal, _NEAR.settings, self.budget.part(_GLANCE))
         if theorem is None and len(chosen) < len(everything):
             theorem = core.solve(everything, goal, _NEAR.settings, self.budget.part(_GLANCE))
-            theorem = theorem or _scalar(chosen, goal, self.budget.part(self.budget.left / 3))
+        if theorem is not None or self._is_hopeless():
+            return theorem
+        if len(chosen) < len(everything):
+            theorem = _scalar(chosen, goal, self.budget.part(self.budget.left / 3))
         return theorem or _scalar(everything, goal, self.budget)
 
     def _attempt(self, goal: Term, facts: Sequence[Fact], means: _Means, budget: Budget) -> Theorem | None:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.calculus import defined, expand
@@ -50,9 +51,13 @@ def prove_outline(
     theorems: Callable[[str], Theorem | None],
     seconds_per_step: float,
     on_step: Callable[[StepProof], None] | None = None,
+    is_false: Callable[[Statement], bool] = lambda _: False,
 ) -> Proof:
-    """Try every step. `theorems` gives the `Proof.theorem` of a cited block, if it is proved."""
-    return _Prover(outline, theorems, seconds_per_step, on_step).prove()
+    """Try every step. `theorems` gives the `Proof.theorem` of a cited block, if it is proved.
+
+    A step that resists is given up early if `is_false` says so of its context.
+    """
+    return _Prover(outline, theorems, seconds_per_step, on_step, is_false).prove()
 
 
 def _claim_of(theorem: Theorem, claim: Term) -> Theorem:
@@ -72,7 +77,9 @@ class _Prover:
         theorems: Callable[[str], Theorem | None],
         seconds: float,
         on_step: Callable[[StepProof], None] | None,
+        is_false: Callable[[Statement], bool],
     ) -> None:
+        self._is_false = is_false
         self._outline, self._theorems, self._seconds, self._on_step = outline, theorems, seconds, on_step
         self._results: list[StepProof] = []
         self._nested_seconds = 0.0
@@ -134,7 +141,7 @@ class _Prover:
         context = Statement(name, given, (), step.formula)
         started, outer, self._nested_seconds = time.process_time(), self._nested_seconds, 0.0
         try:
-            theorem, note = self._defined_and_true(scope, step, name)
+            theorem, note = self._defined_and_true(scope, step, name, cache(lambda: self._is_false(context)))
             if theorem is not None:
                 self._establish(context, theorem)
         except (BadCitation, Rejected) as error:
@@ -156,30 +163,32 @@ class _Prover:
             scope.remote += [Fact.of(part, 1) for part in logic.parts(claim)]
         return theorem
 
-    def _defined_and_true(self, scope: Scope, step: Step, name: str) -> tuple[Theorem | None, str]:
+    def _defined_and_true(
+        self, scope: Scope, step: Step, name: str, is_hopeless: Callable[[], bool]
+    ) -> tuple[Theorem | None, str]:
         def inner(inside: Scope, nested: Step) -> Theorem | None:
             theorem = self._step(inside, nested, f"{name}.{nested.name}")
             return theorem and _claim_of(theorem, nested.formula)
 
         plain = replace(step, variables=()) if step.obtains else step
-        argument = Argument(plain, self._theorem, inner, self._seconds)
+        argument = Argument(plain, self._theorem, inner, self._seconds, is_hopeless)
         found = argument.prove(scope, expand(step.formula))
         if not found:
             return None, "; ".join(argument.notes)
         conditions = [defined(step.formula)]
         if step is self._outline.steps[-1] and step.formula is not TRUE:
             conditions += [defined(given.formula) for given in self._outline.given if given.defines]
-        shown = self._conditions(scope, conditions, found)
+        shown = self._conditions(scope, conditions, found, is_hopeless)
         if isinstance(shown, Term):
             return None, f"it holds where it is defined, but it was not shown that {shown}"
         both = found[0] if conditions[0] is TRUE else rules.conjoin([shown[0], found[0]])
         return logic.restated(both, obligation(step.formula)), ""
 
     def _conditions(
-        self, scope: Scope, conditions: list[Term], found: Sequence[Theorem]
+        self, scope: Scope, conditions: list[Term], found: Sequence[Theorem], is_hopeless: Callable[[], bool]
     ) -> list[Theorem] | Term:
         """The proofs of conditions of definedness, or the part of one that stays open."""
-        prover, shown = Prover(Budget(self._seconds)), []
+        prover, shown = Prover(Budget(self._seconds), is_hopeless), []
         own = [Fact.of(theorem, 1) for theorem in found]
         for condition in conditions:
             theorem = prover.prove(condition, scope.ambient, [*scope.remote, *own])

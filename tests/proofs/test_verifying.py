@@ -7,7 +7,8 @@ import pytest
 from deltaphi import proofs
 from deltaphi.proofs import examining, recheck, verify
 from deltaphi.proofs.kernel.limits import Rejected
-from deltaphi.proofs.prover import steps
+from deltaphi.proofs.library import load
+from deltaphi.proofs.prover import scalar, steps
 from deltaphi.reference.errors import InputError
 
 SAMPLE = Path(__file__).parent / "samples" / "version-1.proof"
@@ -153,3 +154,10 @@ def test_a_step_that_overruns_or_crashes_is_stopped_and_the_rest_go_on(
 def test_a_senseless_limit_is_refused(options):
     with pytest.raises(InputError, match="must be"):
         verify("potential-method", **options)
+
+
+def test_a_plainly_false_step_is_refuted_without_the_dear_search(tmp_path, monkeypatch):
+    (tmp_path / "my.proof").write_text("theorem t\n  given x > 0\n  show log(x) >= x - 1\n")
+    (entry,) = load(tmp_path / "my.proof")
+    monkeypatch.setattr(scalar, "prove", lambda *_: pytest.fail("the prover was asked"))
+    assert examining.Examiner(5, {}, lambda _: None).theorem(entry).verdict == "refuted"

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from deltaphi.cli import completion
 from deltaphi.cli.attacks import Output, quantity, report, victim
 from deltaphi.cli.groups import with_groups
 from deltaphi.cli.options import Settings
-from deltaphi.cli.output import JsonFlag
+from deltaphi.cli.output import JsonFlag, require_destination
 from deltaphi.cli.plot import PlotOption, draw
 from deltaphi.cli.port import PortOption
 from deltaphi.reference.errors import InputError
@@ -21,10 +22,17 @@ Extras = tuple[dict[str, object], dict[str, str]]
 
 @with_groups
 def adversary(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The adversary.")],
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", autocompletion=completion.adversaries, help="The adversary.")
+    ],
     against: Annotated[
         str | None,
-        typer.Option("--against", metavar="ALGORITHM", help="The victim: a name, or module:Class."),
+        typer.Option(
+            "--against",
+            metavar="ALGORITHM",
+            autocompletion=completion.algorithms,
+            help="The victim: a name, or module:Class.",
+        ),
     ] = None,
     size: Annotated[
         int | None,
@@ -67,6 +75,8 @@ def adversary(
     default = attacking.adversary(name).victim
     if schedule is not None and (name != "srpt-exchange" or size is not None or against is not None):
         raise InputError("--schedule is for srpt-exchange alone, and takes the place of --size and --against")
+    if schedule is not None and output is not None:
+        require_destination("--output", output, schedule)
     seed = settings.seed
     with victim(against or default, port, output, settings) as algorithm:
         found: Finding

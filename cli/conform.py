@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from deltaphi.cli import completion
 from deltaphi.cli.output import Exit, JsonFlag, counted, print_json
 from deltaphi.cli.port import open_port
 from deltaphi.cli.scratch import temporary_cache
@@ -33,7 +34,11 @@ def conform(
     context: typer.Context,
     algorithms: Annotated[
         list[str] | None,
-        typer.Argument(metavar="ALGORITHM", help="The algorithms to test (default: all)."),
+        typer.Argument(
+            metavar="ALGORITHM",
+            autocompletion=completion.algorithms,
+            help="The algorithms to test (default: all).",
+        ),
     ] = None,
     tolerance: Annotated[
         str | None,

@@ -1,59 +1,15 @@
-"""The `deltaphi` command: its subcommands, and how errors become exit codes."""
+"""The process around the commands: its streams, and how each way of ending becomes an exit code.
+
+Nothing slow is imported at the top, because Ctrl-C there would print a traceback.
+"""
 
 import gc
+import io
+import os
 import sys
-from typing import Annotated
 
-import typer
-
-from deltaphi.cli.adversary import adversary
-from deltaphi.cli.check import SETTINGS, check
-from deltaphi.cli.conform import ConformCommand, conform
-from deltaphi.cli.falsify import falsify
-from deltaphi.cli.optimum import optimum
-from deltaphi.cli.output import Exit
-from deltaphi.cli.recheck import recheck
-from deltaphi.cli.report import report
-from deltaphi.cli.run import run
-from deltaphi.cli.vectors import vectors
-from deltaphi.cli.verify import verify
-from deltaphi.cli.worst_case import worst_case
-from deltaphi.reference.errors import InputError
-
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"deltaphi {version('deltaphi')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Prove, run, attack and port online algorithms.
-
-    Exit codes: 0 success, 1 a negative answer, 2 bad input, 3 unknown.
-    """
-
-
-app.command()(verify)
-app.command()(recheck)
-app.command(context_settings=SETTINGS)(check)
-app.command()(run)
-app.command()(optimum)
-app.command()(adversary)
-app.command()(falsify)
-app.command()(worst_case)
-app.command()(report)
-app.command()(vectors)
-app.command(cls=ConformCommand)(conform)
+# What a shell reports for a program that SIGPIPE ended.
+_CLOSED_PIPE = 141
 
 
 def main() -> None:
@@ -61,10 +17,68 @@ def main() -> None:
     # Imports and instances make many objects that live to the end; frequent collections only slow them.
     gc.set_threshold(50_000)
     try:
-        app(prog_name="deltaphi")
-    except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(Exit.BAD_INPUT)
+        _run()
+    except BaseException as error:
+        if not _interrupted(error):
+            raise
+        # Python then cleans up and ends by the signal, which is what stops a shell's loop.
+        sys.excepthook = lambda *_: None
+        raise KeyboardInterrupt from None
     finally:
         # This spares the collections at exit a walk over every object.
         gc.freeze()
+
+
+def _run() -> None:
+    from deltaphi.cli.app import app
+    from deltaphi.cli.output import Exit
+    from deltaphi.reference.errors import InputError
+
+    _prepare_streams()
+    try:
+        try:
+            app(prog_name="deltaphi")
+        finally:
+            sys.stdout.flush()
+    except SystemExit as stop:
+        # Typer answers a closed pipe with 1, which here would mean "refuted".
+        if not isinstance(stop.__context__, BrokenPipeError):
+            raise
+        _leave(_CLOSED_PIPE, "")
+    except BrokenPipeError:
+        _leave(_CLOSED_PIPE, "")
+    except (InputError, OSError) as error:
+        _leave(Exit.BAD_INPUT, f"error: {error}\n")
+    except MemoryError:
+        pass  # The message waits until the traceback has let go of the memory.
+    except Exception as error:
+        if _interrupted(error):
+            raise
+        import traceback
+
+        _leave(Exit.UNKNOWN, f"{traceback.format_exc()}error: this is a fault in deltaphi, and no answer\n")
+    _leave(Exit.UNKNOWN, "error: there is not enough memory for this input\n")
+
+
+def _interrupted(error: BaseException | None) -> bool:
+    """Whether Ctrl-C lies behind an error. Typer and half-imported libraries turn it into others."""
+    return error is not None and (isinstance(error, KeyboardInterrupt) or _interrupted(error.__context__))
+
+
+def _prepare_streams() -> None:
+    """Let output survive a closed stream, and a letter such as η that the locale cannot encode."""
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _leave(code: int, message: str) -> None:
+    for stream, text in ((sys.stdout, ""), (sys.stderr, message)):
+        try:
+            print(text, end="", file=stream, flush=True)
+        except OSError:
+            # Python would try what is left again at exit, complain, and change the exit code.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(code)

@@ -4,13 +4,17 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
+from deltaphi.cli import completion
+
 if TYPE_CHECKING:
     from deltaphi.reference.protocols import Algorithm
 
 AlgorithmArgument = Annotated[
     str,
     typer.Argument(
-        metavar="ALGORITHM", help="A reference algorithm such as srpt, or your own as module:Class."
+        metavar="ALGORITHM",
+        autocompletion=completion.algorithms,
+        help="A reference algorithm such as srpt, or your own as module:Class.",
     ),
 ]
 Epsilon = Annotated[

@@ -26,10 +26,12 @@ class Exit(IntEnum):
     UNKNOWN = 3
 
 
-def require_destination(option: str, path: Path) -> None:
-    """Refuse a path that cannot be written, before any time is spent on its content."""
+def require_destination(option: str, path: Path, source: Path | None = None) -> None:
+    """Refuse a path that cannot be written, or is the command's `source`, before any time is spent."""
     if os.path.isdir(path) or not os.path.isdir(path.parent):
         raise InputError(f"{path}: {option} must name a file in a folder that exists")
+    if source is not None and os.path.isfile(path) and os.path.isfile(source) and path.samefile(source):
+        raise InputError(f"{path}: {option} would overwrite the input; name another file")
 
 
 def counted(number: int, noun: str) -> str:

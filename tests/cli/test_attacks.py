@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from deltaphi.cli.main import app
+from deltaphi.cli.app import app
 from deltaphi.reference.errors import InputError
 
 SAMPLES = Path(__file__).parents[1] / "adversaries" / "samples"

@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from deltaphi.cli.main import app
+from deltaphi.cli.app import app
 from deltaphi.cli.output import progress
 
 

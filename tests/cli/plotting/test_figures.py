@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from deltaphi.adversaries import attack, exchanges
 from deltaphi.adversaries.exchange import random_schedule
-from deltaphi.cli.main import app
+from deltaphi.cli.app import app
 from deltaphi.cli.plotting import figure, plot
 from deltaphi.reference import (
     ExpertsInstance,

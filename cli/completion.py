@@ -1,0 +1,15 @@
+"""The names that the shell offers on Tab. Typer keeps those that begin with what was typed."""
+
+
+def algorithms() -> list[str]:
+    """The reference algorithms."""
+    from deltaphi.reference.registry import ALGORITHMS
+
+    return list(ALGORITHMS)
+
+
+def adversaries() -> list[str]:
+    """The lower-bound adversaries."""
+    from deltaphi.adversaries.attacking import ADVERSARIES
+
+    return list(ADVERSARIES)

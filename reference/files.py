@@ -1,5 +1,6 @@
 """Reading and writing whole files, with errors that name the file."""
 
+import errno
 import os
 from pathlib import Path
 
@@ -17,7 +18,8 @@ def read_text(path: Path, limit: int) -> str:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
-        raise InputError(f"{path}: byte {error.start} is not UTF-8 text; save the file as UTF-8") from error
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}: line {line} is not UTF-8 text; save the file as UTF-8") from error
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
@@ -29,9 +31,14 @@ def write_whole(path: Path, content: str | bytes) -> None:
             path.write_bytes(data)
             return
         target = path.resolve()
-        draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+        draft = target.with_name(f".{target.name[:40]}.{os.getpid()}.tmp")
         try:
             draft.write_bytes(data)
+            if target.exists():
+                # Renaming would pass over the old file's permissions, and then lose them.
+                if not os.access(target, os.W_OK):
+                    raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+                draft.chmod(target.stat().st_mode)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

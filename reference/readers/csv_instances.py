@@ -52,7 +52,7 @@ def _layout_named_by_header(
     jobs = {"release", "size"}.intersection(table.names)
     if len(jobs) == 2 and outcome in table.names and options.outcome is None:
         raise InputError("the header fits both jobs and votes; name one with --format")
-    if outcome in table.names or (options.outcome, options.yes, options.missing) != (None, None, None):
+    if outcome in table.names or options.for_votes:
         return Format.VOTES
     if jobs or any(name.startswith(("release", "size")) for name in table.names):
         return Format.JOBS
@@ -134,7 +134,7 @@ def _votes(table: Table, outcome: str, options: ReadOptions) -> ExpertsInstance:
         return labels[label]
 
     def vote(cell: str) -> int:
-        if (known := (labels | _VOTES).get(name_of(cell))) is not None:
+        if (known := words.get(name_of(cell))) is not None:
             return known
         if name_of(cell) not in _UNKNOWN:
             raise InputError(f"{quote(cell)} is not a vote; write yes/no, y/n, true/false or 1/0")
@@ -146,13 +146,22 @@ def _votes(table: Table, outcome: str, options: ReadOptions) -> ExpertsInstance:
     table.drop(column)
     if not (width := len(table.names)):
         raise InputError("the table has no column for an expert")
-    rows = _split(convert(table.cells(), cache(vote), table.place), width)
+    cells = table.cells()
+    words = _words(labels, set(map(name_of, set(cells))) - _UNKNOWN)
+    rows = _split(convert(cells, cache(vote), table.place), width)
     if options.missing == Missing.WRONG:
         rows = [
             [1 - truth if cast == _MISSING_VOTE else cast for cast in row]
             for row, truth in zip(rows, outcomes, strict=True)
         ]
     return ExpertsInstance(rows, outcomes, width)
+
+
+def _words(labels: dict[str, int], cast: set[str]) -> dict[str, int]:
+    """Return the meaning of each vote. Where experts name outcomes such as h and t, t is not "true"."""
+    plain = _VOTES.keys()
+    by_label = not cast <= plain or (cast <= labels.keys() and not labels.keys() <= plain)
+    return _VOTES | labels if by_label else labels | _VOTES
 
 
 def _labels(table: Table, answers: list[str], yes: str) -> dict[str, int]:

@@ -40,3 +40,8 @@ class ReadOptions:
     outcome: str | None = None
     yes: str | None = None
     missing: Missing | None = None
+
+    @property
+    def for_votes(self) -> bool:
+        """Whether any option for a table of votes is set."""
+        return (self.outcome, self.yes, self.missing) != (None, None, None)

@@ -110,8 +110,6 @@ class _Numbers:
             raise _Misfit("it needs a first line `jobs machines k`, and then one time on each line")
         if header > 1:
             jobs, machines = self.count(0, "the number of jobs"), self.count(1, "the number of machines")
-            if self.machines not in (None, machines):
-                raise InputError(f"the first line says {abbreviate(machines)} machines, not {self.machines}")
             if not jobs or not machines:
                 raise _Misfit("its first line gives no jobs or no machines")
             self.expect_end(header + jobs * machines)

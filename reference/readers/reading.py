@@ -8,7 +8,7 @@ from pathlib import Path
 
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import read_text
-from deltaphi.reference.instances import Instance
+from deltaphi.reference.instances import ExpertsInstance, Instance, LoadBalancingInstance
 from deltaphi.reference.readers.csv_instances import read_csv
 from deltaphi.reference.readers.json_instances import read_json
 from deltaphi.reference.readers.options import Format, ReadOptions
@@ -24,6 +24,7 @@ _BARE_LOG = re.compile(rf"\s*+(?=[^\r\n]*\s-1\s)(?:[-+\d.]++[ \t]++){{{FIELDS - 
 # A first line of numbers alone.
 _NUMBERS = re.compile(r"\s*+(?:[-+.]?\d[-+\d.eE/]*+[ \t]*+)++(?:[\r\n]|$)")
 _SUFFIXES = {".json": Format.JSON, ".csv": Format.CSV, ".tsv": Format.CSV, ".swf": Format.SWF}
+_WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods", ".numbers"}
 
 
 def read_instance(
@@ -37,13 +38,17 @@ def read_instance(
     path, options = Path(path), options or ReadOptions()
     if options.machines is not None and options.machines < 1:
         raise InputError(f"--machines must be at least 1, not {options.machines}")
+    if path.suffix.lower() in _WORKBOOKS:
+        raise InputError(f"{path}: a workbook cannot be read; save the sheet as CSV, in UTF-8")
     zipped = path.suffix.lower() == ".gz"
     text = _unzip(path) if zipped else read_text(path, MAX_BYTES)
     # The collector would scan the growing rows over and over, and they hold no cycles.
     collecting = gc.isenabled()
     gc.disable()
     try:
-        return _read(text, (Path(path.stem) if zipped else path).suffix.lower(), options, problem)
+        instance = _read(text, (Path(path.stem) if zipped else path).suffix.lower(), options, problem)
+        _require_used(options, instance)
+        return instance
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     finally:
@@ -64,6 +69,17 @@ def _read(text: str, suffix: str, options: ReadOptions, problem: type[Instance] 
     if layout is None or layout in LAYOUTS:
         return read_published(text, [layout] if layout else list(LAYOUTS), options.machines)
     return read_csv(text, options, problem)
+
+
+def _require_used(options: ReadOptions, instance: Instance) -> None:
+    """An option that played no part means that the file was not read as the user expects."""
+    if options.machines is not None:
+        if not isinstance(instance, LoadBalancingInstance):
+            raise InputError("--machines is for times on machines, and this is another kind of instance")
+        if instance.machines != options.machines:
+            raise InputError(f"the file has {instance.machines} machines, not {options.machines}")
+    if options.for_votes and not isinstance(instance, ExpertsInstance):
+        raise InputError("--outcome, --yes and --missing are for votes, and this is another kind of instance")
 
 
 def _layout(text: str, suffix: str, options: ReadOptions) -> Format | None:

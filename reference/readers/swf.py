@@ -13,7 +13,8 @@ def read_swf(text: str) -> FlowTimeInstance:
     lines = []
     for number, line in enumerate(text.splitlines(), 1):
         fields = line.partition(";")[0].split()
-        if len(fields) >= FIELDS:
+        # Some logs add fields, but twice as many are two jobs that lost the break between them.
+        if FIELDS <= len(fields) < 2 * FIELDS - 1:
             cells += fields[1:4:2]
             lines.append(number)
         elif fields:

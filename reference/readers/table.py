@@ -12,18 +12,22 @@ from deltaphi.reference.numbers.text import MAX_CHARACTERS
 
 # The header is looked for in this many rows.
 _TOP = 20
+# A summary of the table is looked for in this many last rows.
+_BOTTOM = 6
 _SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|])"?[^\S\n]*$', re.IGNORECASE | re.MULTILINE)
 _QUOTED = re.compile(r'"[^"]*"')
 _NUMERIC = re.compile(r"\s*[-+−]?[.,]?\d[-+\d.,/eE]*\s*")
 _DECIMAL_COMMA = re.compile(r"\s*[-+−]?\d*,\d+(?:[eE][-+]?\d+)?\s*")
 _THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2},\d{3}\s*")
+_DOTTED_THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2}(?:\.\d{3})*\s*")
 _AMOUNT = re.compile(r"[-+−]?\d*[./]\d+|[-−]\d+")
 _LABELS = re.compile(
     r"#|unnamed: 0|t|no\.?|nr|(?:(?:job|task|step|round|row)[ _-]?)?(?:id|name|index|number)"
-    r"|job|task|step|round|row|day"
+    r"|job|task|step|round|row|day|week|month|year|period|iteration|trial|epoch"
 )
 _REMARKS = {"date", "timestamp", "comment", "comments", "description", "note", "notes", "remark", "remarks"}
-_SUMMARIES = {"total", "totals", "sum", "grand total", "mean", "average"}
+_TOTAL = re.compile(r"(?:grand |sub-?)?totals?|sum")
+_SUMMARY = re.compile(rf"(?:{_TOTAL.pattern}|mean|average|avg|median|min|max|count) *:?")
 
 
 def name_of(cell: str) -> str:
@@ -70,12 +74,19 @@ class Table:
                 continue
             if name in _REMARKS:
                 self.drop(column)
+            elif _TOTAL.fullmatch(name):
+                raise InputError(f"column {column + 1}, {name!r}, may sum up the others; rename or remove it")
             elif _LABELS.fullmatch(name) or (column == 0 and not name):
                 cells = {row[column].strip() for row in self.rows}
                 if len(cells) < len(self.rows) or any(map(_AMOUNT.fullmatch, cells)):
                     raise InputError(
                         f"column {column + 1}, {name!r}, is named like a label but may hold data; "
                         "rename or remove it"
+                    )
+                if len(cells) > 2 and not self.rows[-1][column].strip():
+                    raise InputError(
+                        f"{self.line(-1)}: this row alone has no label, and may sum up the others; "
+                        "label or remove it"
                     )
                 self.drop(column)
 
@@ -107,8 +118,9 @@ def read_table(text: str, keys: Collection[str]) -> Table:
     empty_line = next((line for line in empty_lines if line > lines[top]), None)
     table = Table(names, rows[top + has_header :], lines[top + has_header :], empty_line)
     _square(table, has_header)
-    if table.rows and name_of(table.rows[-1][0]) in _SUMMARIES:
-        raise InputError(f"{table.line(-1)}: this row sums up the others; remove it")
+    _refuse_summaries(table)
+    if separator == ";" and "." in text:
+        _refuse_dotted_thousands(table)
     if separator != "," and "," in text:
         _use_decimal_points(table)
     return table
@@ -135,7 +147,8 @@ def _find_header(rows: list[list[str]], keys: Collection[str]) -> tuple[int, boo
     if not any(map(_NUMERIC.fullmatch, first)):
         return 0, True
     numbering = [[str(start + column) for column in range(len(first))] for start in (0, 1)]
-    if len(first) > 1 and (first in numbering or first == ["", *numbering[0][:-1]]):
+    indexed = [["", *numbers[:-1]] for numbers in numbering if len(first) > 2 or numbers[0] == "0"]
+    if len(first) > 1 and (first in numbering or first in indexed):
         raise InputError("the first row may be data or may number the columns; put a row of names on top")
     return 0, False
 
@@ -152,6 +165,27 @@ def _square(table: Table, has_header: bool) -> None:
                     f"{table.line(index)}: the row has length {len(row)}, but there are {width} columns"
                 )
             del row[width:]
+
+
+def _refuse_summaries(table: Table) -> None:
+    """Refuse a row such as `Total`. A word that recurs in its column describes rows of data instead."""
+    for row in range(len(table.rows))[-_BOTTOM:]:
+        for column, cell in enumerate(table.rows[row]):
+            if _SUMMARY.fullmatch(name_of(cell)) and sum(other[column] == cell for other in table.rows) == 1:
+                raise InputError(
+                    f"{table.line(row)}: this row sums up the others; remove it, or rename {cell.strip()!r}"
+                )
+
+
+def _refuse_dotted_thousands(table: Table) -> None:
+    """Where semicolons separate cells, a spreadsheet writes fifteen hundred as 1.500."""
+    cells = table.cells()
+    dotted = [index for index, cell in enumerate(cells) if "." in cell and _NUMERIC.fullmatch(cell)]
+    if dotted and all(_DOTTED_THOUSANDS.fullmatch(cells[index]) for index in dotted):
+        raise InputError(
+            f"{table.place(dotted[0])}: the point in {cells[dotted[0]].strip()!r} may separate thousands; "
+            "save the file without such separators, or with commas between its cells"
+        )
 
 
 def _use_decimal_points(table: Table) -> None:

@@ -67,6 +67,9 @@ def read(tmp_path):
         ("Times,,\njob,m0,m1,notes\n1,1,inf,\n2,2,.5,short\n", TIMES),
         (",m0,m1\n0,1,null\n1,2,1/2\n", TIMES),
         ("1,\n2,0.5\n", TIMES),
+        ("year,m0,m1\n2001,1,\n2002,2,0.5\n", TIMES),
+        ("m0;m1\n1.000;\n2.000;0.500\n", TIMES),
+        ("release,size,task\n0,1.5,sum\n1,2,sum\n", JOBS),
         ("a,b,outcome\nyes,No,Y\nTRUE,1,n\n", VOTES),
         ("step;Outcome;a;b\n1;1;1;0\n2;0;1;1\n", VOTES),
         ("a,b\n-0.5,1\n0,0\n", LOSSES),
@@ -98,6 +101,12 @@ def test_the_layout_is_told_from_the_content(read, text, instance):
         (PARTIES, BY_PARTY | {"missing": "yes"}, ExpertsInstance([[1, 1], [1, 1]], [1, 0])),
         (PARTIES, BY_PARTY | {"missing": "no"}, ExpertsInstance([[1, 0], [1, 0]], [1, 0])),
         (PARTIES, BY_PARTY | {"missing": "wrong"}, VOTES),
+        ("a,b,outcome\nh,t,h\nh,h,t\n", {"yes": "h"}, VOTES),
+        ("a,b,outcome\nf,m,f\nf,f,m\n", {"yes": "f"}, VOTES),
+        ("a,b,outcome\n2,1,2\n2,2,1\n", {"yes": "2"}, VOTES),
+        ("a,b,outcome\n1,0,2\n1,1,1\n", {"yes": "2"}, VOTES),
+        ("a,b,outcome\n1,0,0\n1,1,1\n", {"yes": "0"}, VOTES),
+        ("a,outcome\nt,h\nt,t\n", {"yes": "h"}, ExpertsInstance([[0], [0]], [1, 0])),
         ("a,b,outcome\nup,down,up\nup,up,down\n", {"yes": "up"}, VOTES),
     ],
 )
@@ -152,6 +161,17 @@ def test_options_settle_what_the_content_cannot(read, text, options, instance):
         ("a,b\n1,2\n,\n3,4\n", {}, "line 3: no machine may take this job"),
         ("0,1\n2,3\n", {}, "may number the columns"),
         ("job,a,b\n1,2,3\nTotal,2,3\n", {}, "line 3: this row sums up"),
+        ("job,a,b\n1,2,3\nTotal:,2,3\nMax,2,3\n", {}, "line 3: this row sums up"),
+        ("release,size,job\n0,1,a\n0,1,Total\n", {}, "line 3: this row sums up"),
+        ("job,a,b\nx,2,3\ny,2,4\n,4,7\n", {}, "line 4: this row alone has no label"),
+        ("a,b,Total\n2,3,5\n", {}, "column 3, 'total', may sum up"),
+        (",1,2\n1,3,4\n", {}, "may number the columns"),
+        ("release;size\n0;900\n1;1.500\n", {}, "line 3, column 'size': the point in '1.500' may separate"),
+        ("release,size,name\n0,1,René\n".encode("cp1252"), {}, "line 2 is not UTF-8"),
+        ("5,5\n3,5\n", {"machines": 4}, "has 2 machines, not 4"),
+        ("release,size\n0,1\n", {"machines": 4}, "--machines is for times"),
+        (LOG, {"missing": "no"}, "--missing are for votes"),
+        (LOG + f"4 2 -1 3{REST}5 2 -1 3{REST}\n", {}, "line 6: a job in SWF has 18 fields"),
         ("index,bonds\n-0.5,0\n0.25,1\n", {}, "column 1, 'index', is named like a label"),
         ("a,outcome\nmaybe,1\n", {}, "line 2, column 'a': 'maybe' is not a vote"),
         ("a,outcome\n1,\n", {}, "line 2: the outcome is missing"),
@@ -174,7 +194,7 @@ def test_options_settle_what_the_content_cannot(read, text, options, instance):
         ("3 1\n1 2 2\n", {"format": "steiner"}, "line 2: a triple must name three different sets"),
         ("1.5\n2\n0\n4\n", {}, "--machines"),
         ("1.5\n2\n0\n", {"machines": 2}, "3 times do not make whole jobs on 2 machines"),
-        ("2 2 0\n1.5\n2\n0\n4\n", {"machines": 4}, "says 2 machines, not 4"),
+        ("2 2 0\n1.5\n2\n0\n4\n", {"machines": 4}, "has 2 machines, not 4"),
         ("2 2 0\n1.5\n2\n0\n-4\n", {}, "line 5: the time -4 is negative"),
     ],
 )
@@ -183,6 +203,11 @@ def test_bad_input_is_refused_with_file_place_and_cause(read, tmp_path, text, op
         read(text, **options)
     assert str(error.value).startswith(f"{tmp_path / 'input'}: ")
     assert message in str(error.value)
+
+
+def test_a_workbook_is_refused_with_the_way_out(read):
+    with pytest.raises(InputError, match="save the sheet as CSV"):
+        read(b"PK\x03\x04", "jobs.XLSX")
 
 
 def test_a_gzipped_log_reads_as_the_plain_one(read):

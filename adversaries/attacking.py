@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from deltaphi.adversaries.constructions import experts, flow_time, load_balancing, set_cover
 from deltaphi.adversaries.exchange import MAX_JOBS, random_jobs
 from deltaphi.adversaries.outcomes import Finding, keeping, measure, require_repeatable, settled
+from deltaphi.adversaries.watching import watching
 from deltaphi.reference.errors import InputError, unknown_name
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure, exact_sum
@@ -80,7 +81,8 @@ def attack(
         raise InputError(
             f"the size of {name} counts {chosen.unit}, from 1 to {chosen.max_size:,}, not {size}"
         )
-    findings = [_replay(victim, instance) for instance in chosen.candidates(victim, size, seed)]
+    with watching(victim):
+        findings = [_replay(victim, instance) for instance in chosen.candidates(victim, size, seed)]
     worst = max(findings, key=lambda finding: (finding.ratio or finding.regret).lower)
     require_repeatable(victim, worst)
     lower = exact_sum(finding.cost.lower for finding in findings) / len(findings)

@@ -22,6 +22,7 @@ from deltaphi.adversaries.outcomes import (
 from deltaphi.adversaries.search.climbing import Climb, run_climb, space_for
 from deltaphi.adversaries.search.space import height
 from deltaphi.adversaries.shrinking import shrink
+from deltaphi.adversaries.watching import RUN_SECONDS, TooSlowError, watching
 from deltaphi.proofs.language.mathml import typeset_text
 from deltaphi.reference.display import Html, fields
 from deltaphi.reference.errors import AlgorithmError, InputError, TooSmallError, UnsuitableInstanceError
@@ -97,10 +98,11 @@ def falsify(
         raise InputError("give a bound or a proof, not both")
     claim = library_claim(algorithm, proof) if bound is None else user_claim(algorithm, bound, given)
     hunt = _Hunt(algorithm, claim, began + seconds, tries or inf, progress)
-    with suppress(_Stop, KeyboardInterrupt):
-        hunt.search(Random(seed), give_up=bound is None)
-    with suppress(_Stop, KeyboardInterrupt):
-        hunt.shrink()
+    with watching(algorithm, RUN_SECONDS):
+        with suppress(_Stop, KeyboardInterrupt):
+            hunt.search(Random(seed), give_up=bound is None)
+        with suppress(_Stop, KeyboardInterrupt):
+            hunt.shrink()
     if isinstance(hunt.caught, VictimError):
         raise hunt.caught
     if hunt.caught is not None:
@@ -219,6 +221,8 @@ class _Hunt:
             finding = measure(self._algorithm, instance, _OPTIMUM_SECONDS)
         except VictimError as failure:
             return failure, False
+        except TooSlowError:
+            return None, "the run took too long"
         except UnsuitableInstanceError:
             return None, "the algorithm declined the instance"
         except TooSmallError as refusal:
@@ -231,6 +235,9 @@ class _Hunt:
 
 
 def _may_be_permanent(failure: VictimError) -> bool:
-    """Whether the player itself raised `InputError`. A dead port does, on any instance, however small."""
+    """Whether the player itself raised `InputError`. A dead port does, on any instance, however small.
+
+    So does a class that hangs, for which each smaller instance would mean another wait.
+    """
     fault = failure.__cause__
     return isinstance(fault, AlgorithmError) and isinstance(fault.__cause__, InputError)

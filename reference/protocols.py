@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
+from math import inf
 from typing import Any, ClassVar
 
 from msgspec import Struct
@@ -167,6 +168,8 @@ class Player(ABC):
     """Whether events carry a random draw."""
     proof: ClassVar[str | None] = None
     """What to audit against: a theorem of the library, or a proof file beside the class's own file."""
+    step_seconds: ClassVar[float] = 5
+    """How long an attack waits for one step of a user's class, or for one round of its LP solver."""
 
     @property
     def rounded(self) -> bool:
@@ -272,6 +275,7 @@ class Algorithm:
     seed: int = 0
     exact: bool = False
     unit_costs: bool = False
+    step_seconds: float = inf
 
     def __str__(self) -> str:
         settings = [f"{name} {abbreviate(value)}" for name, value in self.options.items()]

@@ -6,7 +6,7 @@ import sys
 from fractions import Fraction
 from functools import partial
 from importlib import import_module
-from math import isfinite
+from math import inf, isfinite
 
 from deltaphi.reference.algorithms.parameters import DEFAULT_RATE, positive
 from deltaphi.reference.errors import InputError, unknown_name
@@ -88,9 +88,17 @@ def load_algorithm(
     if name in _CLASSES:
         # A constructor checks its own options; this reports a bad one before any file is read.
         factory(*(() if player.problem in (Problem.FLOW_TIME, Problem.COVERING_LP) else (1,)))
-    clairvoyant = bool(getattr(player, "clairvoyant", False))
     return Algorithm(
-        name, player.problem, factory, options, clairvoyant, player.randomized, seed, exact, unit_costs
+        name,
+        player.problem,
+        factory,
+        options,
+        clairvoyant=bool(getattr(player, "clairvoyant", False)),
+        randomized=player.randomized,
+        seed=seed,
+        exact=exact,
+        unit_costs=unit_costs,
+        step_seconds=inf if name in _CLASSES else player.step_seconds,
     )
 
 
@@ -147,4 +155,6 @@ def _checked(name: str, found: object) -> type[Player]:
         )
     if inspect.isabstract(found):
         raise InputError(f"{name} must define {' and '.join(sorted(found.__abstractmethods__))}")
+    if not (isinstance(found.step_seconds, int | float) and found.step_seconds > 0):
+        raise InputError(f"{name}: step_seconds must be above 0, or math.inf, not {found.step_seconds!r}")
     return found

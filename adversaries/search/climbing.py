@@ -12,7 +12,10 @@ from deltaphi.adversaries.search.events import Elements, Turns, Votes
 from deltaphi.adversaries.search.jobs import Jobs
 from deltaphi.adversaries.search.placements import Placements
 from deltaphi.adversaries.search.space import Space
+from deltaphi.adversaries.watching import RUN_SECONDS, watching
 from deltaphi.reference.protocols import Algorithm, Problem
+
+_SLOWER = 10
 
 
 @dataclass(frozen=True)
@@ -56,15 +59,18 @@ def space_for(algorithm: Algorithm, size: int, events: int | None = None) -> Spa
 
 def run_climb(algorithm: Algorithm, climb: Climb) -> Summit:
     """Climb until the optimiser is done or a limit is met."""
-    deadline = monotonic() + climb.seconds
+    began = monotonic()
     summit = Summit()
 
     def score(point: object) -> float:
-        value = climb.space.score(algorithm, point)
+        # At a large size every run is slow, so only one that is far slower than the others is given up.
+        usual = (monotonic() - began) / summit.evaluations if summit.evaluations else climb.seconds
+        with watching(algorithm, max(RUN_SECONDS, _SLOWER * usual)):
+            value = climb.space.score(algorithm, point)
         summit.evaluations += 1
         if value > summit.score:
             summit.point, summit.score = point, value
-        if summit.evaluations >= climb.evaluations or monotonic() >= deadline:
+        if summit.evaluations >= climb.evaluations or monotonic() >= began + climb.seconds:
             raise _Spent
         return value
 

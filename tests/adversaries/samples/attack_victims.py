@@ -3,6 +3,7 @@
 import os
 from fractions import Fraction
 
+from deltaphi.reference import FlowTimeInstance, load_algorithm, play
 from deltaphi.reference.algorithms.covering.set_cover import FractionalSetCover
 from deltaphi.reference.algorithms.experts.weighted_majority import WeightedMajority
 from deltaphi.reference.algorithms.load_balancing.softmax_greedy import SoftmaxGreedy
@@ -10,6 +11,7 @@ from deltaphi.reference.protocols import (
     Arrival,
     Balancer,
     Completion,
+    CoverSolver,
     OnlineCover,
     Picker,
     Refusal,
@@ -66,6 +68,28 @@ class Crowded(Fifo):
 class Exits(Fifo):
     def decide(self, event):
         os._exit(1)
+
+
+class Hangs(Fifo):
+    step_seconds = 0.3
+
+    def decide(self, event):
+        while len(self.jobs) == 2:
+            pass
+        return super().decide(event)
+
+
+class HangsInASimulation(Hangs):
+    def decide(self, event):
+        while len(self.jobs) == 2:
+            play(load_algorithm("srpt"), FlowTimeInstance([0] * 50, [1] * 50))
+        return super().decide(event)
+
+
+class NeverStops(CoverSolver):
+    def decide(self, event):
+        while True:
+            self.on_round()
 
 
 class Chatty(Fifo):

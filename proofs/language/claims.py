@@ -27,6 +27,7 @@ def parse_claim(claim: str, given: Iterable[str] = (), integers: Iterable[str] =
         Builder(source, names).assumption(tree, {}) for source, tree in zip(sources[1:], trees, strict=True)
     ]
     names.refuse_shadows(formula, *assumed)
+    names.refuse_dependents(formula, *assumed)
     return Statement("claim", tuple(assumed), (), formula)
 
 

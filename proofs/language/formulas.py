@@ -1,5 +1,6 @@
 """Turning a syntax tree into a kernel term."""
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
@@ -9,7 +10,9 @@ from lark import Token, Tree
 
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.terms import FALSE, TRUE, Term, between, bind, make, number, substitute, symbol
+from deltaphi.proofs.language import derivatives
 from deltaphi.proofs.language.names import EULER, FUNCTION_NAMES, Local, Macro, Names, Scope, require_name
+from deltaphi.proofs.language.scanner import is_lowered, normalise
 from deltaphi.proofs.language.source import MAX_DIGITS, MAX_EXPANSION, MAX_NESTING, MAX_SIZE, Source
 from deltaphi.proofs.language.syntax import Node, position
 from deltaphi.reference.errors import InputError
@@ -89,6 +92,9 @@ class Builder:
         self._assuming = True
         formula = self.formula(node, scope)
         self._assuming = False
+        if cause := derivatives.of_a_constant(formula):
+            raise self.error(node, cause)
+        self.names.assumed.append((self.source, position(node), formula))
         return formula
 
     def _integer(self, node: Node, scope: Scope, role: str) -> Term:
@@ -104,6 +110,8 @@ class Builder:
             digits, _, exponent = token.lower().partition("e")
             if max(len(digits), len(exponent)) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_DIGITS:
                 raise self.error(token, f"a number has more than the limit of {MAX_DIGITS:,} digits")
+            if re.match("0[0-9]", token) and self.source.text[: position(token)].endswith(","):
+                raise self.error(token, "a comma parts two terms; write a number without it, as in 1000")
             return number(int(token) if token.isdigit() else Fraction(token))
         if token.type == "TRUTH":
             return TRUE if token == "true" else FALSE
@@ -112,8 +120,18 @@ class Builder:
             return make("exp", 1)
         meaning = scope.get(token)
         if meaning is None:
-            return self.names.use(self.source, token, [])
+            return self._free(scope, token, [])
         return meaning.variable if isinstance(meaning, Local) else self._expand(scope, token, meaning, [])
+
+    def _free(self, scope: Scope, name: Token, indices: list[Term]) -> Term:
+        """A variable or a member of a family. In a sum over i, `x_i` would be one value for every i."""
+        written = self.source.text[position(name) : position(name) + len(name)]
+        for suffix in (*name.split("_")[1:], normalise("".join(filter(is_lowered, written)))):
+            for meanings in ([scope.get(suffix)], [scope.get(letter) for letter in suffix]):
+                if suffix and all(isinstance(one, Local) and one.variable.integer for one in meanings):
+                    cause = f"{name} is one name, and does not vary with {suffix}"
+                    raise self.error(name, f"{cause}; write indices in square brackets, as in x[i, j]")
+        return self.names.use(self.source, name, indices)
 
     def _expand(self, scope: Scope, name: Token, macro: Macro, arguments: list[Node]) -> Term:
         if len(arguments) != len(macro.parameters):
@@ -128,6 +146,8 @@ class Builder:
             parameter: self._integer(node, scope, "an index") if parameter.integer else self.term(node, scope)
             for parameter, node in zip(macro.parameters, arguments, strict=True)
         }
+        if captured := derivatives.capture(macro.value, values):
+            raise self.error(name, captured)
         self._expansion += macro.value.size
         if self._expansion > MAX_EXPANSION:
             raise self.error(
@@ -142,7 +162,7 @@ class Builder:
         if meaning is not None:
             raise self.error(name, f"{name} is a variable here, and takes no index")
         indices = [self._integer(node, scope, "an index") for node in arguments.children]
-        return self.names.use(self.source, name, indices)
+        return self._free(scope, name, indices)
 
     def _call(self, scope: Scope, name: Token, arguments: "Tree[Token]") -> Term:
         nodes, meaning = arguments.children, scope.get(name)
@@ -232,7 +252,11 @@ class Builder:
     def _denial(self, scope: Scope, _: Token, operand: Node) -> Term:
         return make("not", self.formula(operand, scope))
 
-    def _implication(self, scope: Scope, premise: Node, _: Token, conclusion: Node) -> Term:
+    def _implication(self, scope: Scope, premise: Node, arrow: Token, conclusion: Node) -> Term:
+        chained = isinstance(conclusion, Tree) and conclusion.data == "implication"
+        if chained and not self.source.text.startswith("implies", position(arrow)):
+            cause = "a chain of arrows may be two implications or a nested one; add brackets"
+            raise self.error(arrow, cause)
         return make("implies", self.formula(premise, scope), self.formula(conclusion, scope))
 
     def _conditional(self, scope: Scope, _: Token, test: Node, yes: Node, no: Node) -> Term:

@@ -58,6 +58,11 @@ class Block:
         open_steps: list[Line] = []
         for line in self.lines:
             line.inner = []
+            if line.keyword in ("given", "trust") and any(
+                step.keyword != "show" and line.is_under(step) for step in open_steps
+            ):
+                cause = "a hypothesis holds for the whole theorem; for one step, write 'A implies B'"
+                raise self.source.error(line.position, cause)
             if line.keyword in _THEOREM_WIDE:
                 outermost.append(line)
                 continue

@@ -7,6 +7,7 @@ from lark import Token
 
 from deltaphi.proofs.kernel.statement import is_name
 from deltaphi.proofs.kernel.terms import FUNCTIONS, Symbol, Term, symbol
+from deltaphi.proofs.language.derivatives import held_fixed
 from deltaphi.proofs.language.source import Source
 from deltaphi.proofs.language.syntax import position
 
@@ -51,6 +52,7 @@ class Names:
     free: dict[str, Symbol] = field(default_factory=dict)
     abbreviated: set[str] = field(default_factory=set)
     bound: dict[str, tuple[Source, Token]] = field(default_factory=dict)
+    assumed: list[tuple[Source, int, Term]] = field(default_factory=list)  # Each with where it stands.
 
     def use(self, source: Source, name: Token, indices: list[Term]) -> Term:
         """A free variable, or a member of a family."""
@@ -74,6 +76,12 @@ class Names:
             if name in free:
                 cause = f"{name} is also a free variable of the statement; give this one another name"
                 raise source.error(position(token), cause)
+
+    def refuse_dependents(self, *formulas: Term) -> None:
+        """Refuse a derivative that holds a symbol fixed, though an assumption makes it a function."""
+        if found := held_fixed([formula for _, _, formula in self.assumed], formulas):
+            source, start, _ = self.assumed[found[0]]
+            raise source.error(start, found[1])
 
 
 def require_name(source: Source, name: Token) -> None:

@@ -15,7 +15,7 @@ from deltaphi.proofs.language.layout import STEPS, Block, Line, label, read_bloc
 from deltaphi.proofs.language.names import Local, Macro, Names, Scope, require_name
 from deltaphi.proofs.language.scanner import HINT_WORDS
 from deltaphi.proofs.language.syntax import Node, parse, position
-from deltaphi.proofs.outline import Abbreviation, Citation, Given, Outline, Step
+from deltaphi.proofs.outline import Abbreviation, Citation, Given, Outline, Step, named_steps
 
 
 def read_outlines(path: Path) -> list[Outline]:
@@ -68,7 +68,9 @@ class _Reader:
                 steps.append(self.step(line, scope, taken))
         if not steps or steps[-1].name != "show":
             raise self.source.error(block.head.position, f"{block.name} has no 'show' line")
-        self.names.refuse_shadows(steps[-1].formula, *[given.formula for given in self.given])
+        assumed = [given.formula for given in self.given]
+        self.names.refuse_shadows(steps[-1].formula, *assumed)
+        self.names.refuse_dependents(*assumed, *[step.formula for _, step in named_steps(steps)])
         head = (block.name, block.path, block.head.number)
         return Outline(
             *head, tuple(self.given), tuple(steps), self.abbreviations, block.head.comment, self.repair()
@@ -154,10 +156,13 @@ class _Reader:
         member, value = self.builder.term(left, inner), self.builder.term(right, inner)
         if any(given.defines and member.value in given.defines[1].symbols for given in self.given):
             raise self.error(name, f"an earlier definition already mentions {name}")
+        if value.derives:
+            raise self.error(right, "a definition cannot hold diff; write the derivative out, or use 'let'")
         try:
             formula = definition(member, value)
         except Rejected as error:
             raise self.error(right, str(error)) from None
+        self.names.assumed.append((self.source, position(name), formula))
         return Given(
             name.value, line.number, self.text(line.start, line.end), formula, defines=(member, value)
         )

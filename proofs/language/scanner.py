@@ -70,6 +70,11 @@ def is_raised(character: str) -> bool:
     return unicodedata.decomposition(character).startswith("<super>")
 
 
+def is_lowered(character: str) -> bool:
+    """Whether a character is a subscript."""
+    return unicodedata.decomposition(character).startswith("<sub>")
+
+
 def _continues_name(character: str) -> bool:
     # Unicode lets a name hold the middle dot, and NFKC would turn x² into x2.
     plain = normalise(character)
@@ -109,6 +114,8 @@ def scan(source: Source, start: int, end: int, accepted: Callable[[], Container[
         elif is_raised(word):
             position = _run_end(text, position, end, is_raised)
             yield from _superscript(source, start, position)
+        elif is_lowered(word):
+            raise source.error(start, "a subscript can only be part of a name; write an index as in x[t + 1]")
         elif normalise(word) in FIXED:
             yield Token(*FIXED[normalise(word)], start)
         elif re.fullmatch("[0-9]+⁄[1-9][0-9]*", normalise(word)):

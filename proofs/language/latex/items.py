@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from deltaphi.proofs.language.latex.notation import GREEK, Notation
 from deltaphi.proofs.language.names import FUNCTION_NAMES
-from deltaphi.proofs.language.scanner import FIXED, is_raised, normalise
+from deltaphi.proofs.language.scanner import FIXED, is_lowered, is_raised, normalise
 from deltaphi.proofs.language.source import MAX_NESTING, Source
 
 ACCENTS = ("hat", "bar", "tilde")
@@ -117,8 +117,8 @@ def read_items(source: Source, notation: Notation) -> list[Item]:
                 start, f"expected {wanted}, but found {text}" if wanted else "nothing is open here"
             )
         elif text:
-            if text != "&" or stack[-1].text == r"\begin{cases}":
-                siblings.append(_symbol(source, text, start))
+            aligns = text == "&" and stack[-1].text != r"\begin{cases}"
+            siblings.append(_symbol(source, "gap" if aligns else text, start))
         else:
             siblings += _words(source, found, notation)
     if len(stack) > 1:
@@ -139,6 +139,10 @@ def _refuse_nested_bars(source: Source, start: int, siblings: list[Item]) -> Non
 
 
 def _symbol(source: Source, text: str, start: int) -> Item:
+    if is_lowered(text[0]):
+        raise source.error(start, "in LaTeX a subscript is written with _, as in x_{i}")
+    if text == "!=" and re.match(r"[\w)}]!", source.text[start - 1 : start + 1]):
+        raise source.error(start, r"this may be a factorial, which is not in the language; write \neq")
     if text in FIXED or (normalise(text) in FIXED and not is_raised(text[0])):
         plain = "==" if text == "=" else text if text in FIXED else normalise(text)
         return Item(

@@ -62,7 +62,7 @@ class Notation:
         return known
 
     def applied(self, source: Source, position: int, name: str) -> None:
-        """Note a name that stands directly before a round bracket."""
+        """Note a name that stands before what could be its argument."""
         self._applied.setdefault(name, (source, position))
 
     def refuse_ambiguities(self, first: Source) -> None:

@@ -13,6 +13,7 @@ _OPEN, _IMPLIES, _OR, _AND, _NOT, _COMPARISON, _SUM, _SIGN, _BIG_SUM, _PRODUCT, 
 _RELATIONS = {"<": "<", "<=": r"\leq", "==": "=", "!=": r"\neq", ">=": r"\geq", ">": ">"}
 _FUNCTIONS = {"log": r"\ln", "log2": r"\log_{2}", "min": r"\min", "max": r"\max"}
 _FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor ", r"\rfloor"), "ceil": (r"\lceil ", r"\rceil")}
+_UNSAFE_FACTOR = re.compile(r"^[d0]$|(Delta|Δ)(_\{.*\}|\^\{\*\}\})*$")
 _EMPTY = {"+": "0", "*": "1", "and": r"\top", "or": r"\bot"}
 
 
@@ -92,7 +93,7 @@ class _Printer:
         if formula.op == "not":
             return rf"\lnot {at(parts[0], _ATOM)}", _NOT
         if formula.op == "implies":
-            return rf"{at(parts[0], _OR)} \Rightarrow {at(parts[1], _IMPLIES)}", _IMPLIES
+            return rf"{at(parts[0], _OR)} \Rightarrow {at(parts[1], _OR)}", _IMPLIES
         links = (formula,) if formula.op in COMPARISONS else parts
         comparisons = formula.op != "or" and all(link.op in COMPARISONS for link in links)
         if comparisons and all(left.args[1] is right.args[0] for left, right in pairwise(links)):
@@ -135,11 +136,11 @@ class _Printer:
             elif own < _PRODUCT:
                 piece = _round(piece)
             if count:
-                # Side by side, these could be read as one number, a function's value, or a derivative.
+                # Side by side, these could be read as one number, or as an operator and its argument.
                 before = factors[count - 1]
-                named = before.op in ("symbol", "*", "neg") or text.endswith("e")
+                named = before.op in ("symbol", "*", "neg", "^", "exp")
                 unclear = re.match(r"[0-9]|\\frac", piece) or (named and piece.startswith(r"\left("))
-                text += r" \cdot " if unclear or text == "d" else " "
+                text += r" \cdot " if unclear or _UNSAFE_FACTOR.search(text) else " "
             text += piece
         return text, tightness
 

@@ -4,8 +4,10 @@ This writes out what a paper leaves unwritten: the sign of a product, and the br
 Wherever readers could disagree on those, it refuses.
 """
 
+import re
 from collections import deque
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from lark import Token
 
@@ -19,6 +21,7 @@ from deltaphi.reference.errors import InputError
 _ENCLOSING = {"|": "abs", r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
 _BRACKETS = ("(", "[", r"\{")
 _JOINTS = ("RELATION", "_AND", "_OR", "IMPLIES", "_COLON")
+_WIDE_SPACE = re.compile(r"(\\[;:\s]|~)\s*\Z")
 _END = Item("end", "", 0)
 
 Items = deque[Item]
@@ -82,13 +85,15 @@ class _Translator:
         items, tokens, last = deque(listed), [], _END
         while len(items) == 1 and items[0].text == "{":
             items = deque(items[0].inner)
+        self.refuse_merged(list(items))
         while items:
             if items[0].is_operand:
                 tokens += self.product(items, last)
                 last = _END
                 continue
             item = items.popleft()
-            if item.kind == "gap" and (last.has(*_JOINTS) or _next(items).has(*_JOINTS)):
+            after = _next(items)
+            if item.kind == "gap" and (after.kind == "gap" or last.has(*_JOINTS) or after.has(*_JOINTS)):
                 continue
             if item.kind == "gap":
                 raise self.error(item, "this may part two formulas; pass each assumption on its own")
@@ -99,6 +104,19 @@ class _Translator:
                 tokens += self.binder(items)
             last = last if item.has("SIGN") and last.has("TIMES") else item
         return tokens
+
+    def refuse_merged(self, items: list[Item]) -> None:
+        r"""`x > 2 \; y > 0` would be one chain with the product 2y in its middle."""
+        joints = [at for at, item in enumerate(items) if item.has(*_JOINTS)]
+        for start, end in pairwise(joints):
+            if not (items[start].has("RELATION") and items[end].has("RELATION")):
+                continue
+            for left, right in pairwise(items[start + 1 : end]):
+                spaced = _WIDE_SPACE.search(self.source.text, left.position, right.position)
+                zero = left is items[start + 1] and left.text == "0"
+                if left.is_operand and right.is_operand and (spaced or zero):
+                    cause = "this may begin a second formula; pass each assumption on its own"
+                    raise self.error(right, cause)
 
     def bracketed(self, at: Item, items: Iterable[Item]) -> list[Token]:
         return _tokens(at, "(", self.formula(items), ")")
@@ -158,6 +176,10 @@ class _Translator:
             return _tokens(item, _ENCLOSING[item.text], self.bracketed(item, item.inner))
         if item.text == "{" and any(inner.kind == "operator" for inner in item.inner):
             raise self.error(item, "braces do not show in print; use round brackets to group")
+        if item.text == r"\{" and not any(inner.has("SIGN") for inner in item.inner):
+            raise self.error(item, "this may be a fractional part; use round brackets to group")
+        if item.text == "[" and len(item.inner) == 1:
+            raise self.error(item, r"this may be an integer part; write \lfloor, or round brackets to group")
         return self.bracketed(item, item.inner)
 
     def argument(self, items: Items) -> list[Item]:
@@ -202,7 +224,7 @@ class _Translator:
         lower, upper = self.scripts(items)
         if upper and [part.text for part in upper] in (["*"], ["'"]):
             primes, upper = primes + ("_star" if upper[0].text == "*" else "_prime"), None
-        if upper and len(upper) == 1 and upper[0].text == "(":
+        if upper and len(upper) == 1 and upper[0].text in ("(", "["):
             raise self.error(upper[0], "a superscript in brackets may be an index or a power; leave them out")
         name += primes
         indices = self.indices(name, item, lower) if lower else None
@@ -212,14 +234,27 @@ class _Translator:
             name = notation.resolve(self.source, item.position, name)
         if len(name) > MAX_NAME_LENGTH:
             raise self.error(item, f"a name is longer than the limit of {MAX_NAME_LENGTH} characters")
-        if _next(items).text == "(" and upper is None:
-            if len(_next(items).inner) == 1 or len(_split(_next(items).inner, ",")) > 1:
-                raise self.error(item, rf"{name}(...) may be a function's value; write \cdot for a product")
+        if self.may_apply(item, name, _next(items), upper is not None):
             notation.applied(self.source, item.position, name)
         else:
             notation.alone.add(name)
         member = [Token("NAME", name, item.position)]
         return self.raised(_tokens(item, member, "[", indices, "]") if indices else member, upper)
+
+    def may_apply(self, item: Item, name: str, after: Item, raised: bool) -> bool:
+        r"""Whether a name could be an operator on what follows, as in `f(x + y)`, `E[X^2]` or `\Delta x`."""
+        if after.kind == "group" and after.text in _BRACKETS:
+            if len(after.inner) == 1 or len(_split(after.inner, ",")) > 1:
+                cause = rf"{name} and this bracket may be a function's value; write \cdot for a product"
+                raise self.error(item, f"{cause}, and _ for an index")
+            if not raised:
+                return True
+        if item.kind == "word":
+            font = self.source.text[item.position :].partition("{")[0].strip()
+            upright = font == r"\operatorname" or (font != r"\mathit" and name.islower())
+            return upright and after.is_operand and after.kind != "function"
+        letter = after.kind in ("name", "word") or after.text in ACCENTS
+        return item.text in ("Delta", "Δ") and letter and not raised
 
     def indices(self, name: str, item: Item, lower: list[Item]) -> list[Token] | None:
         """A subscript as a family's indices, or None if it is part of a variable's name."""
@@ -253,8 +288,11 @@ class _Translator:
                 raise self.error(items[0], cause)
             upper = upper or self.script(items, "^")
         else:
+            waiting = list(items) if group.text == "sum" else []
             argument = _tokens(group, "(", self.factor(items), ")")
-            after = _next(items)
+            # A sum takes a following quotient into its term, and so into the argument.
+            taken = waiting[: len(waiting) - len(items)]
+            after = next((part for part in taken if part.text == "/"), _next(items))
             if after.text == "/" or (after.is_operand and after.kind != "function"):
                 raise self.error(
                     after, rf"this may be inside the argument of \{item.text} or after it; add brackets"

@@ -150,6 +150,12 @@ def test_a_syntax_error_shows_the_place_and_what_was_expected():
         ("sum(i in 1..n: sum(i in 1..n: i)) > 0", "already has a meaning"),
         ("diff(n^2, n) > 0", "diff needs a real variable"),
         ("diff(x^2, 2*x) > 0", "a term and a variable"),
+        ("sum(i in 1..n: x_i)^2 == n*sum(i in 1..n: x_i^2)", "does not vary with i"),
+        ("forall i, j in 1..n: xᵢⱼ > 0", "does not vary with ij"),
+        ("forall row in 1..n: w_row[1] > 0", "does not vary with row"),
+        ("xₜ₊ₖ > 0", "part of a name"),
+        ("x > 1 ⇒ x > 2 ⇒ x > 0", "chain of arrows"),
+        ("min(x, 1,000) <= 0", "a comma parts"),
         pytest.param("x" + " " * MAX_LENGTH + "> 0", "longer than the limit", id="length"),
         pytest.param("(" * 5000 + "x" + ")" * 5000 + " > 0", f"limit of {MAX_NESTING} levels", id="brackets"),
         pytest.param("-" * 5000 + "x > 0", f"limit of {MAX_NESTING} levels", id="signs"),
@@ -169,6 +175,29 @@ def test_bad_text_is_refused_with_the_cause(text, cause):
 def test_an_assumption_about_eulers_number_alone_is_refused(assumed):
     with pytest.raises(InputError, match="Euler's number"):
         parse_claim("x > 0", [assumed])
+
+
+@pytest.mark.parametrize(
+    ("assumed", "cause"),
+    [
+        (["x > 0", "y == x^2"], "assumption 2, column 1: this makes y depend on x"),
+        (["z == 2*x", "x > 0 and exp(z) == y"], "assumption 2, column 1: this makes y depend on x"),
+        (["diff(y, x) == y"], "differential equation"),
+        (["forall real t: diff(y, t) == y"], "differential equation"),
+    ],
+)
+def test_a_variable_that_is_meant_as_a_function_is_not_held_fixed_silently(assumed, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_claim("diff(x*y, x) == y", assumed)
+
+
+@pytest.mark.parametrize("assumed", ["y - x^2 == 0", "x == 1/y", "y == 2", "y < x", "diff(x*y, x) == 0"])
+def test_an_assumption_may_say_where_a_partial_derivative_is_taken(assumed):
+    assert parse_claim("diff(x*y, x) == y", [assumed]).claim is parse_formula("diff(x*y, x) == y")
+
+
+def test_a_suffix_that_is_no_index_in_scope_is_part_of_the_name():
+    assert parse_term("x_i + sum(i in 1..2: x_min*y_1)").symbols == parse_term("x_i + x_min + y_1").symbols
 
 
 def test_eulers_number_may_bound_a_variable():

@@ -58,6 +58,7 @@ def test_the_stored_sample_is_read_in_full():
         FLAT.replace("theorem t", "theorem t:").replace("a:", "a :"),
         FLAT.replace("y > 2", "y\n>\n      2"),
         FLAT.replace("  given x > 1\n", "") + "given x > 1",
+        FLAT.replace("  given x > 1\n", "") + "    given x > 1",
     ],
 )
 def test_layout_does_not_change_a_flat_file(text):
@@ -77,6 +78,11 @@ def test_an_integer_line_holds_for_the_lines_above_it():
 def test_a_let_does_not_capture_its_argument():
     read = outline("let S[t] = sum(i in 1..t: i*t)", "show forall i in 1..3: S[i] > 0")
     assert read.statement.claim is parse_formula("forall j in 1..3: sum(i in 1..j: i*j) > 0")
+
+
+def test_a_let_may_hold_a_derivative_or_stand_in_one():
+    read = outline("let g(a) = x*a + diff(a*t, t)", "let f(u) = u^2", "show g(x) == diff(f(x), x)")
+    assert read.statement.claim is parse_formula("x*x + diff(x*t, t) == diff(x^2, x)")
 
 
 def test_a_quantifier_inside_a_let_gets_a_variable_of_its_own():
@@ -121,6 +127,11 @@ def test_an_error_shows_file_line_and_caret():
         (["let f(x, x) = x", "show true"], 2, "twice"),
         (["let f(2) = 1", "show true"], 2, "a name left of"),
         (["let f(x) = diff(x^2, x)", "show true"], 2, "cannot be a parameter"),
+        (["let g(a) = diff(a*x, x)", "show g(x) == 2*x"], 3, "may or may not be differentiated"),
+        (["define H[k] = k*x", "step a: diff(H[1], x) == 0", "show true"], 2, "makes H depend on x"),
+        (["define H[k] = k*diff(x^2, x)", "show true"], 2, "cannot hold diff"),
+        (["let W[t] = w_t", "show true"], 2, "does not vary with t"),
+        (["step a: x^2 >= x", "  given x >= 1", "show x^2 >= x"], 3, "for one step"),
         (["let f(x) = x", "show f > 0"], 3, "takes 1 argument"),
         (["let W[t] = t", "show W[x] > 0"], 3, "must be an integer"),
         (["let a = x", "let f(x) = a + x", "show true"], 3, "another x"),

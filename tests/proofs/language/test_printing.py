@@ -24,6 +24,7 @@ from deltaphi.proofs.language import parse_formula
 from deltaphi.proofs.language.latex.printing import to_latex
 
 NAMES = ("x", "d", "eta", "eps", "η", "pi", "x_1", "x1", "M_star", "OPT", "sum", "in", "w_1", "a_n", "vareps")
+NAMES += ("Delta", "Delta_1", "Delta_star")
 n, k, x = symbol("n", integer=True), symbol("k", integer=True), symbol("x")
 indices = st.sampled_from([n, k, n + 1, 2 * k, n * k])
 leaves = st.one_of(

@@ -377,7 +377,7 @@ function coveringLp({ options, exact }) {
         const cost = ratio(total(bought.map((amount, set) => amount * costs[set])));
         if (fewest > 0n && ONE.minus(delta).times(cost).compare(best.bound.times(ratio(fewest))) <= 0) {
           return {
-            x: bought.map((amount) => ratio(amount, fewest)),
+            x: bought.map((amount) => ratio(smallest([amount, fewest]), fewest)),
             prices: best.weights.map((weight) => best.price.times(ratio(weight, costUnit))),
             rounded: weights.rounded,
           };

@@ -79,6 +79,7 @@ FAULTS = {
         "weights rounded down": (ROUND_UP, "product / bottom"),
         "flipped tie": ("|| a - b);", "|| b - a);"),
         "parts rounded up": ("(parts * missing) / ofSet[set]", "ceilDivide(parts * missing, ofSet[set])"),
+        "x above 1": ("smallest([amount, fewest])", "amount"),
         "K rounded down": (
             "ceilDivide(4n * delta.bottom ** 2n, delta.top",
             "((a, b) => a / b)(4n * delta.bottom ** 2n, delta.top",

@@ -2,7 +2,8 @@
 
 Problem: minimise the cost of an x ≥ 0 that covers each element to 1.
 Rule: each round, buy the cheapest 0 ≤ x ≤ 1 that covers the weighted average element, and lower each
-element's weight by its coverage. The answer is the mean of the rounds, scaled to cover every element.
+element's weight by its coverage. The answer is the mean of the rounds, scaled to cover every element,
+with any x above 1 lowered to 1.
 Guarantee: the theorem `covering-lp`.
 Source: The weighted majority algorithm, section 2 and Exercise 2.
 Departures:
@@ -67,7 +68,7 @@ class CoveringLP(CoverSolver):
             self.on_round()
 
             if least > 0 and total_cost * (1 - self.delta) <= best_bound * least:
-                x = [Fraction(amount, least) for amount in total_bought]
+                x = [Fraction(min(amount, least), least) for amount in total_bought]
                 return Cover(x, [best_price * weight for weight in best_weights])
 
     def _knapsack(self, costs: list[int]) -> tuple[dict[int, int], Fraction, Fraction]:

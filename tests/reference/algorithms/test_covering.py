@@ -77,7 +77,7 @@ def naive_lp(instance, delta, round_up):
         total = [total[j] + x[j] for j in sets]
         least = least_coverage(instance, total)
         if least and sum(costs[j] * total[j] for j in sets) / least <= best / (1 - delta):
-            return [amount / least for amount in total]
+            return [min(amount / least, 1) for amount in total]
 
 
 def naive_feasibility(instance, delta, budget, round_up):

@@ -7,6 +7,7 @@ from deltaphi.proofs.kernel.calculus import expand
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import ATOMS, Polynomial, add, multiply, polynomial, term_of
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, is_natural, make, subterms
+from deltaphi.proofs.polynomials import coefficients_of
 
 _MAX_DEGREE = 24  # Multiplying out anything higher costs more than its roots are worth.
 
@@ -59,21 +60,13 @@ def _solve(equation: Polynomial, variable: Term) -> Iterator[Term]:
     serials = {serial for monomial in equation for serial in monomial}
     unknowns = [ATOMS[serial] for serial in sorted(serials) if variable.value in ATOMS[serial].symbols]
     if len(unknowns) == 1:
-        for value in _polynomial_roots(_by_power(equation, unknowns[0])):
+        for value in _polynomial_roots(coefficients_of(equation, unknowns[0])):
             yield from _invert(unknowns[0], value, variable)
     elif len(unknowns) <= 4 and (inverses := [atom for atom in unknowns if atom.op == "/"]):
-        coefficients = _by_power(equation, inverses[0])
+        coefficients = coefficients_of(equation, inverses[0])
         top, divisor = max(coefficients), inverses[0].args[1]
         cleared = add(multiply(part, polynomial(divisor ** (top - k))) for k, part in coefficients.items())
         yield from _solve(cleared, variable)
-
-
-def _by_power(equation: Polynomial, atom: Term) -> dict[int, Polynomial]:
-    coefficients: dict[int, Polynomial] = {}
-    for monomial, coefficient in equation.items():
-        rest = tuple(serial for serial in monomial if serial != atom.serial)
-        coefficients.setdefault(len(monomial) - len(rest), {})[rest] = coefficient
-    return coefficients
 
 
 def _polynomial_roots(coefficients: dict[int, Polynomial]) -> Iterator[Term]:

@@ -1,7 +1,6 @@
 """Signs of polynomials, with proofs that are built only if the search ends up using them."""
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from functools import cached_property
 from math import prod
 from typing import TypeAlias
@@ -10,9 +9,10 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import MAX_WORK, require
-from deltaphi.proofs.kernel.normal import Polynomial, comparison, normal, polynomial, term_of
+from deltaphi.proofs.kernel.normal import Polynomial, comparison, normal, polynomial
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Term, make, number
+from deltaphi.proofs.polynomials import from_flint, to_flint
 from deltaphi.proofs.prover.algebra.polynomials import Poly, primitive, variables
 from deltaphi.proofs.prover.logic import axiom, clash, use
 
@@ -56,21 +56,13 @@ class Ring:
 
     def poly(self, source: Term | Polynomial) -> Poly:
         """A term, or the kernel's polynomial, in this ring."""
-        terms = {}
-        for monomial, value in (polynomial(source) if isinstance(source, Term) else source).items():
-            powers = [0] * len(self.atoms)
-            for serial in monomial:
-                powers[self._positions[serial]] += 1
-            terms[tuple(powers)] = fmpq(value.numerator, value.denominator)
-        return self._flint.from_dict(terms)
+        return to_flint(
+            polynomial(source) if isinstance(source, Term) else source, self._flint, self._positions
+        )
 
     def term(self, poly: Poly) -> Term:
         """The kernel's term for a polynomial."""
-        terms: Polynomial = {}
-        for powers, value in poly.terms():
-            serials = [atom.serial for atom, n in zip(self.atoms, powers, strict=True) for _ in range(n)]
-            terms[tuple(sorted(serials))] = Fraction(int(value.p), int(value.q))
-        return term_of(terms)
+        return from_flint(poly, self.atoms)
 
     def formula(self, poly: Poly, relation: str) -> Term:
         """The comparison of a polynomial with 0."""

@@ -17,9 +17,10 @@ from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, Term, number, unequal
 from deltaphi.proofs.prover.analysis import lemmas
 from deltaphi.proofs.prover.analysis.derived import Unproved, added, backwards, routine
-from deltaphi.proofs.prover.analysis.samples import ball, rational
+from deltaphi.proofs.prover.analysis.samples import ball
 from deltaphi.proofs.prover.analysis.shapes import exp, log, sqrt
 from deltaphi.proofs.prover.logic import at, axiom, evident, restated, use
+from deltaphi.reference.numbers.powers import midpoint
 
 _TAYLOR_DEGREES = (7, 15, 31)
 _LARGEST_EXPONENT = 2000
@@ -160,7 +161,7 @@ class Encloser:
         function: Callable[[arb], arb],
         prove: Callable[[Enclosure, Fraction, int], Theorem],
     ) -> Enclosure:
-        ends = {d: self._outward(rational(function(ball(inner.end(d)))), d) for d in (1, -1)}
+        ends = {d: self._outward(midpoint(function(ball(inner.end(d)))), d) for d in (1, -1)}
         if atom.op == "log":
             # Near 1 a logarithm is tiny, and what is proved of it through exp has an absolute error.
             ends = {d: end - d * Fraction(1, 4**self._bits) for d, end in ends.items()}
@@ -233,7 +234,7 @@ def _exp_at(point: Fraction, value: Fraction, direction: int) -> Theorem:
         slack = sum(point**k / factorial(k) for k in range(degree + 1)) - value
         if slack >= 0:
             return rules.arithmetic(goal, [(ONE, [at(lemmas.exp_taylor(degree), x=point)]), *_scaled(slack)])
-    low, high = rational(ball(value).sqrt()), rational(ball(point / 2).exp())
+    low, high = midpoint(ball(value).sqrt()), midpoint(ball(point / 2).exp())
     if not low < high:
         raise Unproved
     root = simplest((3 * low + high) / 4, (low + high) / 2)

@@ -21,9 +21,10 @@ from deltaphi.proofs.kernel.terms import (
 )
 from deltaphi.proofs.prover.analysis.derived import chained, closed, routine
 from deltaphi.proofs.prover.analysis.region import Region
-from deltaphi.proofs.prover.analysis.samples import Samples, meeting, rational
+from deltaphi.proofs.prover.analysis.samples import Samples, meeting
 from deltaphi.proofs.prover.analysis.shapes import linear_in, mentions, transcendental, variables
 from deltaphi.proofs.prover.logic import at, axiom, congruent, use
+from deltaphi.reference.numbers.powers import midpoint
 
 Prover = Callable[[Sequence[Theorem], Term], Theorem | None]
 
@@ -37,7 +38,7 @@ def failures(region: Region, goal: Term, integers: dict[Term, Term]) -> Samples:
     samples = region.samples(goal)
     batches = [samples]
     for variable in [variable for variable in integers if variable in samples.columns and samples]:
-        start = floor(rational(min(samples.of(variable), key=lambda value: abs(value).mid())))
+        start = floor(midpoint(min(samples.of(variable), key=lambda value: abs(value).mid())))
         values = [arb(start + step + offset) for step in range(_NEAR_INTEGERS) for offset in _OFFSETS]
         columns = {v: list(islice(cycle(column), len(values))) for v, column in samples.columns.items()}
         batches.append(meeting(Samples(columns | {variable: values}, [False] * len(values)), region.facts))
@@ -53,7 +54,7 @@ def gap(failing: Samples, integers: dict[Term, Term]) -> Term | None:
     if any(all(point.contains_integer() for point in row) for row in zip(*columns.values(), strict=True)):
         return None
     found = [
-        (abs(rational(point)), position, integer <= floor(rational(point)))
+        (abs(midpoint(point)), position, integer <= floor(midpoint(point)))
         for position, (integer, column) in enumerate(columns.items())
         for point in column
         if abs(point) < _LARGEST_GAP and not point.contains_integer()

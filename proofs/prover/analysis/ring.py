@@ -8,12 +8,13 @@ from functools import partial
 from math import gcd, lcm
 from typing import TYPE_CHECKING, NamedTuple
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
 from deltaphi.proofs.kernel import rules
-from deltaphi.proofs.kernel.normal import Polynomial, normal, polynomial, term_of
+from deltaphi.proofs.kernel.normal import normal, polynomial, term_of
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import Term, equal, unequal
+from deltaphi.proofs.polynomials import from_flint, to_flint
 from deltaphi.proofs.prover.analysis import lemmas
 from deltaphi.proofs.prover.analysis.derived import Unproved, backwards, chained
 from deltaphi.proofs.prover.analysis.shapes import atoms, exp
@@ -32,11 +33,6 @@ class Law(NamedTuple):
     value: Term
     prove: Callable[[], Theorem]
     degree: int = 1
-
-
-def fraction(value: fmpq) -> Fraction:
-    """A rational of python-flint's as one of Python's."""
-    return Fraction(int(value.p), int(value.q))
 
 
 def rate_of(atom: Term) -> tuple[Fraction, Term]:
@@ -98,23 +94,11 @@ class Ring:
 
     def of(self, term: Term) -> fmpq_mpoly:
         """A term as a polynomial in its atoms, with no law applied."""
-        terms = {}
-        for monomial, coefficient in polynomial(term).items():
-            degrees = [0] * len(self.atoms)
-            for serial in monomial:
-                degrees[self._places[serial]] += 1
-            terms[tuple(degrees)] = fmpq(coefficient.numerator, coefficient.denominator)
-        return self.context.from_dict(terms)
+        return to_flint(polynomial(term), self.context, self._places)
 
     def term(self, value: fmpq_mpoly) -> Term:
         """A polynomial as a term in normal form."""
-        terms: Polynomial = {}
-        for degrees, coefficient in value.terms():
-            monomial = tuple(
-                a.serial for a, degree in zip(self.atoms, degrees, strict=True) for _ in range(degree)
-            )
-            terms[monomial] = int(coefficient.p) if coefficient.q == 1 else fraction(coefficient)
-        return term_of(terms)
+        return from_flint(value, self.atoms)
 
     def quotient(self, term: Term) -> tuple[fmpq_mpoly, fmpq_mpoly]:
         """The numerator and the denominator of a term, in lowest terms."""

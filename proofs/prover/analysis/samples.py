@@ -31,12 +31,6 @@ def ball(value: Fraction | int) -> arb:
     return arb(fmpq(value.numerator, value.denominator))
 
 
-def rational(value: arb) -> Fraction:
-    """The middle of a ball."""
-    mantissa, exponent = value.mid().man_exp()
-    return int(mantissa) * Fraction(2) ** int(exponent)
-
-
 def sign_of(value: arb) -> int:
     """1 or -1 where the ball shows a sign, and otherwise 0."""
     return 1 if value > 0 else -1 if value < 0 else 0

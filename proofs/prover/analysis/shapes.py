@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from functools import cache
 
-from deltaphi.proofs.kernel.normal import ATOMS, Polynomial, constant, polynomial, term_of
+from deltaphi.proofs.kernel.normal import ATOMS, constant, polynomial, term_of
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Operand, Term, is_variable, make, subterms
+from deltaphi.proofs.polynomials import coefficients_of
 
 
 def exp(argument: Operand) -> Term:
@@ -88,10 +89,7 @@ def _is_small_power(term: Term) -> bool:
 @cache
 def by_power(term: Term, atom: Term) -> dict[int, Term]:
     """The coefficient of each power of an atom."""
-    parts: dict[int, Polynomial] = {}
-    for monomial, coefficient in polynomial(term).items():
-        rest = tuple(serial for serial in monomial if serial != atom.serial)
-        parts.setdefault(len(monomial) - len(rest), {})[rest] = coefficient
+    parts = coefficients_of(polynomial(term), atom)
     return {degree: term_of(parts[degree]) for degree in sorted(parts)}
 
 

@@ -14,9 +14,10 @@ from deltaphi.proofs.prover.analysis.enclosures import PRECISIONS, Encloser, Enc
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.methods.cases import split
 from deltaphi.proofs.prover.analysis.roots import roots
-from deltaphi.proofs.prover.analysis.samples import at_point, ball, rational, sign_of
+from deltaphi.proofs.prover.analysis.samples import at_point, ball, sign_of
 from deltaphi.proofs.prover.analysis.shapes import variables
 from deltaphi.proofs.prover.analysis.slopes import Slope, slopes
+from deltaphi.reference.numbers.powers import midpoint
 
 Box = Mapping[Term, tuple[Fraction, Fraction]]
 
@@ -74,9 +75,9 @@ def _first_turn(goal: Goal, slope: Slope) -> tuple[Fraction, Fraction] | None:
                 middle = ((low + high) / 2).mid()
                 sign = sign_of(at_point(slope.variable, middle).of(slope.rate)[0])
                 if not sign:
-                    return rational(middle), rational(middle)
+                    return midpoint(middle), midpoint(middle)
                 low, high = (middle, high) if sign == before else (low, middle)
-            return rational(low), rational(high)
+            return midpoint(low), midpoint(high)
     return None
 
 

@@ -37,11 +37,12 @@ class FlowTimeInstance:
         if denominator < 1:
             raise InstanceError("the denominator of the times must be positive")
         numbers: Sequence[Rational] = releases + sizes
-        if not set(map(type, numbers)) <= {int, Fraction}:
+        kinds = set(map(type, numbers))
+        if not kinds <= {int, Fraction}:
             for job, (release, size) in enumerate(zip(releases, sizes, strict=True)):
                 _rational(release, "release time", "jobs", job)
                 _rational(size, "size", "jobs", job)
-        if Fraction in map(type, numbers) and _share_small_denominator(numbers):
+        if Fraction in kinds and _share_small_denominator(numbers):
             numbers, common = common_denominator(numbers)
             denominator *= common
         self.ticks_per_unit = denominator

@@ -6,6 +6,7 @@ from deltaphi.reference.errors import InputError
 from deltaphi.reference.numbers import abbreviate
 
 DEFAULT_RATE = Fraction(1, 10)
+_LEAST_DELTA = Fraction(1, 10**6)
 
 
 def require(name: str, value: Fraction, holds: bool, allowed: str) -> Fraction:
@@ -27,4 +28,5 @@ def learning_rate(name: str, value: Fraction) -> Fraction:
 
 def accuracy(value: Fraction) -> Fraction:
     """The δ of an LP solver."""
-    return require("delta", value, 0 < value < 1, "above 0 and below 1")
+    require("delta", value, 0 < value < 1, "above 0 and below 1")
+    return require("delta", value, value >= _LEAST_DELTA, "at least 1e-6, since the rounds grow as 1/delta^2")

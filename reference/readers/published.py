@@ -55,14 +55,15 @@ class _Numbers:
         values = self.values[span]
         found = [value.numerator - 1 for value in values if 0 < value <= most and value.denominator == 1]
         if len(found) < len(values):
-            offset, value = next(
-                (i, v) for i, v in enumerate(values) if not 0 < v <= most or v.denominator > 1
-            )
-            raise InputError(
-                f"{self.line(span.start + offset)}: there is no {name} {abbreviate(value)}; "
-                f"they are numbered 1 to {abbreviate(most)}"
-            )
+            value = next(value for value in values if not 0 < value <= most or value.denominator > 1)
+            raise self.stray(span, value, most, name)
         return found
+
+    def stray(self, span: slice, value: Rational, most: int, name: str) -> InputError:
+        return InputError(
+            f"{self.line(self.values.index(value, span.start))}: there is no {name} {abbreviate(value)}; "
+            f"they are numbered 1 to {abbreviate(most)}"
+        )
 
     def costs(self, positions: Sequence[int]) -> list[Rational]:
         costs = [self.values[position] for position in positions]
@@ -84,14 +85,16 @@ class _Numbers:
         elements, sets = self.count(0, "the number of elements"), self.count(1, "the number of sets")
         spans = self.lists(2, sets, "set", gap=1)
         # If there are more elements than numbers, one of this many is in no set.
-        rows: list[list[int]] = [[] for _ in range(min(elements, len(self.values)))]
+        rows: dict[Rational, list[int]] = {row + 1: [] for row in range(min(elements, len(self.values)))}
         for index, span in enumerate(spans):
-            for element in self.indices(span, elements, "element"):
-                if element < len(rows):
+            for element in self.values[span]:
+                if element in rows:
                     rows[element].append(index)
+                elif not 0 < element <= elements or element.denominator > 1:
+                    raise self.stray(span, element, elements, "element")
         costs = self.costs([span.start - 2 for span in spans])
         with located(lambda element: f"element {element + 1}"):
-            return SetCoverInstance(sets, rows, costs)
+            return SetCoverInstance(sets, rows.values(), costs)
 
     def steiner(self) -> Instance:
         sets, elements = self.count(0, "the number of sets"), self.count(1, "the number of elements")

@@ -36,6 +36,7 @@ def test_an_algorithm_can_be_sent_to_another_process(name):
         ("softmax-greedy", {"epsilon": 1}, "at least 0 and below 1"),
         ("softmax-greedy", {"target": 0}, "target must be above 0"),
         ("covering-lp", {"delta": 1}, "delta must be above 0 and below 1"),
+        ("covering-lp-feasibility", {"delta": "1e-9999"}, "delta must be at least 1e-6"),
         ("covering-lp", {"delta": 0}, "delta must be above 0 and below 1"),
         ("covering-lp", {"delta": "1e999999999"}, "delta: the exponent"),
         ("covering-lp", {"delta": 0.1}, "not 0.1"),

@@ -30,7 +30,7 @@ class CoveringLP(CoverSolver):
         self.delta = accuracy(delta)
         self.parts = ceil(4 / delta**2)
         self.exact = exact
-        self.weights = CoverWeights((), 0, delta, exact)
+        self.weights = CoverWeights((), (), delta, exact)
         self.bought: dict[int, int] = {}
         self.bound = Fraction(0)
         self.round: dict[str, object] = {}
@@ -41,7 +41,7 @@ class CoveringLP(CoverSolver):
         costs, per_unit = common_denominator(event.costs)
         frequency = max(map(len, event.elements))
         allowance = self.delta**3 / (8 * frequency)
-        self.weights = weights = CoverWeights(event.elements, len(costs), allowance, self.exact)
+        self.weights = weights = CoverWeights(event.elements, costs, allowance, self.exact)
         rate = self.delta / 2 / (frequency * self.parts)
 
         total_bought = [0] * len(costs)
@@ -76,8 +76,7 @@ class CoveringLP(CoverSolver):
         bought = {}
         spent = 0
         missing = self.weights.total
-        for index in self.weights.cheapest_first(costs):
-            weight = self.weights.of_set[index]
+        for index, weight in self.weights.cheapest_first():
             if weight >= missing:
                 bought[index] = self.parts * missing // weight
                 self.round |= {"part": index, "fraction": Fraction(missing, weight)}

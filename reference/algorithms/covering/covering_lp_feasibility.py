@@ -31,7 +31,7 @@ class CoveringFeasibility(CoverSolver):
         self.delta = accuracy(delta)
         self.budget = None if budget is None else positive("budget", budget)
         self.exact = exact
-        self.weights = CoverWeights((), 0, delta, exact)
+        self.weights = CoverWeights((), (), delta, exact)
         self.round: dict[str, object] = {}
         self.rounded_before = False
 
@@ -61,14 +61,15 @@ class CoveringFeasibility(CoverSolver):
     def _attempt(self, program: Program, budget: Fraction, delta: Fraction) -> Cover | Refusal:
         self.rounded_before = self.rounded
         allowance = delta**3 / (8 * max(budget, Fraction(1)))
-        self.weights = weights = CoverWeights(program.elements, len(program.costs), allowance, self.exact)
+        self.weights = weights = CoverWeights(
+            program.elements, [1] * len(program.costs), allowance, self.exact
+        )
         rate, enough = delta / 2, (1 - delta) / budget
         times_chosen = [0] * len(program.costs)
         times_covered = [0] * len(program.elements)
         rounds = 0
         while True:
-            heaviest = max(weights.of_set)
-            chosen = weights.of_set.index(heaviest)
+            chosen, heaviest = next(weights.cheapest_first())
             rounds += 1
             self.round = {"budget": budget, "delta": delta, "round": rounds, "chosen": chosen}
             if heaviest * budget.numerator < weights.total * budget.denominator:

@@ -186,6 +186,7 @@ def test_options_settle_what_the_content_cannot(read, text, options, instance):
         (LOG + f"4 x -1 2{REST}\n", {}, "line 6, field 2: 'x' is not a number"),
         ("2 3\n4 5 6\n2 1 2\n0\n", {}, "line 4, element 2: no set covers"),
         ("2 3\n4 5 6\n2 1 2\n2 2 4\n", {}, "line 4: there is no set 4"),
+        ("2 3\n4 1 1\n5 2 1 4\n6 1 2\n", {"format": "rail"}, "line 3: there is no element 4"),
         ("2 3\n4 -5 6\n2 1 2\n2 2 3\n", {}, "line 2: the cost -5 is negative"),
         ("2 3\n4 5 6\n2 1 2\n2 2\n", {}, "as scp: its counts call for 11 numbers, but it has 10"),
         ("2 2 1 1 1 2 1 2", {}, "fits scp and rail, with different meanings"),

@@ -3,6 +3,7 @@
 Nothing slow is imported at the top, because Ctrl-C there would print a traceback.
 """
 
+import _thread
 import gc
 import io
 import os
@@ -16,6 +17,7 @@ def main() -> None:
     """Run the command line."""
     # Imports and instances make many objects that live to the end; frequent collections only slow them.
     gc.set_threshold(50_000)
+    sys.unraisablehook = _repeat_lost_interrupt
     try:
         _run()
     except BaseException as error:
@@ -63,6 +65,16 @@ def _run() -> None:
 def _interrupted(error: BaseException | None) -> bool:
     """Whether Ctrl-C lies behind an error. Typer and half-imported libraries turn it into others."""
     return error is not None and (isinstance(error, KeyboardInterrupt) or _interrupted(error.__context__))
+
+
+def _repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
+    """Python prints a Ctrl-C that lands in a finaliser or a library's callback, and carries on."""
+    if isinstance(lost.exc_value, KeyboardInterrupt):
+        from threading import Timer
+
+        Timer(0.05, _thread.interrupt_main).start()
+    else:
+        sys.__unraisablehook__(lost)
 
 
 def _prepare_streams() -> None:

@@ -7,7 +7,7 @@ import typer
 
 from deltaphi.cli.groups import with_groups
 from deltaphi.cli.options import UnitCosts
-from deltaphi.cli.output import JsonFlag, counted, print_json
+from deltaphi.cli.output import JsonFlag, counted, print_json, progress
 from deltaphi.cli.reading import FileArgument, Layout
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import (
@@ -62,7 +62,8 @@ def optimum(
         if not isinstance(instance, SetCoverInstance):
             raise InputError(f"{file}: --unit-costs is for set cover, and this is another kind of instance")
         instance = instance.with_unit_costs()
-    best = optima.optimum(instance, timeout=timeout)
+    with progress("optimum, seconds") as report:
+        best = optima.optimum(instance, timeout=timeout, progress=report)
     skipped = len(instance.skipped) if isinstance(instance, FlowTimeInstance) else 0
     if json:
         certificate = optima.certificate_to_json(best.certificate)
@@ -96,7 +97,8 @@ def _machines(instance: Instance) -> str:
 
 def _number(value: Rational) -> str:
     exact = format_rational(value)
-    return exact if len(exact) <= 10 else f"{exact} (about {format_decimal(value)})"
+    short = len(exact) <= (10 if value.denominator == 1 else 5)
+    return exact if short else f"{exact} (about {format_decimal(value)})"
 
 
 def _bounds(value: Enclosure) -> str:

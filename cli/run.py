@@ -1,8 +1,9 @@
 """`deltaphi run`: an algorithm on a file."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
+from json import JSONEncoder
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +12,7 @@ import typer
 from deltaphi.cli.auditing import audit_as_json, audit_as_rows
 from deltaphi.cli.groups import with_groups
 from deltaphi.cli.options import AlgorithmArgument, Settings
-from deltaphi.cli.output import Exit, JsonFlag, print_json, progress
+from deltaphi.cli.output import Exit, JsonFlag, print_pieces, progress, require_destination
 from deltaphi.cli.plot import PlotOption, draw
 from deltaphi.cli.port import PortOption, played_by
 from deltaphi.cli.reading import FileArgument, Layout
@@ -65,6 +66,7 @@ def run(
     Example: deltaphi run round-robin jobs.csv --speed 3 --decisions
     """
     from deltaphi.reference import running
+    from deltaphi.reference.numbers import format_rational
     from deltaphi.reference.protocols import INSTANCE_TYPES
     from deltaphi.reference.readers import read_instance
 
@@ -77,6 +79,7 @@ def run(
 
         if trace is not None:
             tracing.require_trace_format(trace)
+            require_destination("--trace", trace, file)
     audit = None
     # What a user's class prints must not end up inside the JSON.
     with redirect_stdout(sys.stderr):
@@ -87,7 +90,7 @@ def run(
                 if no_audit:
                     result = running.run(player, instance, with_optimum=False, progress=report)
                 else:
-                    with progress("audit, checks") as checked:
+                    with progress("optimum, seconds") as searching, progress("audit, checks") as checked:
                         audit = auditing.audit(
                             player,
                             instance,
@@ -96,6 +99,7 @@ def run(
                             trace=trace is not None,
                             timeout=timeout,
                             progress=report,
+                            searching=searching,
                             checked=checked,
                         )
                     result = audit.run
@@ -104,9 +108,13 @@ def run(
         except UnsuitableInstanceError as error:
             raise InputError(f"{file}: {error}") from error
     if json:
-        print_json(_as_json(result, decisions) | audit_as_json(audit))
+        # Machines, votes and experts stay JSON integers; each `Fraction` becomes a string as it is printed.
+        encoder = JSONEncoder(default=format_rational)
+        print_pieces(encoder.iterencode(_as_json(result, decisions) | audit_as_json(audit)))
     else:
-        print("\n".join(_as_lines(result, audit, decisions)))
+        print("\n".join(_as_lines(result, audit)))
+        if decisions and result.decisions is not None:
+            print_pieces(_listed(result.decisions))
     if audit is not None and trace is not None:
         if audit.applies:
             tracing.write_trace(trace, audit.trace)
@@ -132,11 +140,11 @@ def _as_json(result: "Run", with_decisions: bool) -> dict[str, object]:
         "rounded": result.rounded,
         "too_small": result.too_small,
         "skipped": result.skipped,
-        "decisions": _numbers(result.decisions) if with_decisions else None,
+        "decisions": result.decisions if with_decisions else None,
     }
     if isinstance(runner := result.runner, CoveringRunner) and runner.lower_bound is not None:
         report["certificate"] = {
-            "x": _numbers(result.decisions),
+            "x": result.decisions,
             "prices": [format_rational(price) for price in runner.prices or ()],
             "lower_bound": format_rational(runner.lower_bound),
         }
@@ -147,16 +155,15 @@ def _quantity(value: "Enclosure | None") -> dict[str, str] | None:
     return None if value is None else value.to_json()
 
 
-def _numbers(values: "Sequence[Rational | None] | None") -> list[int | str | None] | None:
-    """Machines, votes and experts stay JSON integers; rationals become strings."""
+def _listed(decisions: "Sequence[Rational | None]") -> Iterator[str]:
     from deltaphi.reference.numbers import format_rational
 
-    if values is None:
-        return None
-    return [value if value is None or isinstance(value, int) else format_rational(value) for value in values]
+    yield "decisions "
+    for value in decisions:
+        yield " -" if value is None else f" {format_rational(value)}"
 
 
-def _as_lines(result: "Run", audit: "Audit | None", with_decisions: bool) -> list[str]:
+def _as_lines(result: "Run", audit: "Audit | None") -> list[str]:
     algorithm = result.algorithm
     rows = {"algorithm": str(algorithm)}
     if result.too_small is not None:
@@ -180,8 +187,6 @@ def _as_lines(result: "Run", audit: "Audit | None", with_decisions: bool) -> lis
     if result.skipped:
         rows["skipped"] = f"{result.skipped:,} of the logged jobs, of unknown size"
     lines = [*rows.items(), *([] if audit is None else audit_as_rows(audit))]
-    if with_decisions and (made := _numbers(result.decisions)) is not None:
-        lines.append(("decisions", " ".join("-" if value is None else str(value) for value in made)))
     return [f"{name:<10} {text}" for name, text in lines]
 
 

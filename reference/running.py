@@ -111,10 +111,12 @@ def run(
     timeout: float | None = None,
     observer: Observer | None = None,
     progress: Progress | None = None,
+    searching: Progress | None = None,
 ) -> Run:
     """Run an algorithm on an instance, and seek the offline optimum for at most `timeout` seconds.
 
     A name stands for that algorithm with its default options; `load_algorithm` sets others.
+    `progress` is told the steps played, and `searching` the seconds spent on the optimum.
     """
     if isinstance(algorithm, str):
         algorithm = load_algorithm(algorithm)
@@ -130,7 +132,7 @@ def run(
     if with_optimum:
         from deltaphi.reference.optima import optimum
 
-        best = optimum(instance, timeout=timeout)
+        best = optimum(instance, timeout=timeout, progress=searching)
     return Run(algorithm, instance, runner, cost, best, too_small)
 
 

@@ -94,13 +94,14 @@ def audit(
     trace: bool = False,
     timeout: float | None = None,
     progress: Progress | None = None,
+    searching: Progress | None = None,
     checked: Progress | None = None,
 ) -> Audit:
     """Run an algorithm, and check its theorem's hypotheses, step inequality and conclusion on the trace.
 
     `proof` names another theorem of the library, or a proof file. Nothing is proved here. A long run is
     audited up to `WORK_LIMIT`, unless `whole` or `trace` is set. `timeout` is for the optimum.
-    `progress` is told the steps played, and `checked` the checks made.
+    `progress` is told the steps played, `searching` the optimum's seconds, and `checked` the checks made.
     """
     if isinstance(algorithm, str):
         algorithm = load_algorithm(algorithm)
@@ -109,7 +110,7 @@ def audit(
     if promised is not None and promised.may_apply(instance):
         limit = inf if whole or trace else WORK_LIMIT
         recorder = RECORDERS[algorithm.problem](algorithm, instance, promised.theorem, limit)
-    run = recorded_run(algorithm, instance, recorder, timeout, progress)
+    run = recorded_run(algorithm, instance, recorder, timeout, progress, searching)
     if promised is None:
         return Audit(run, reason=f"{algorithm.name} has no theorem")
     assert run.optimum is not None
@@ -132,10 +133,11 @@ def recorded_run(
     recorder: Recorder | None,
     timeout: float | None,
     progress: Progress | None,
+    searching: Progress | None = None,
 ) -> running.Run:
     """Run an algorithm under the eyes of a recorder."""
     if recorder is None or not recorder.watches:
-        return running.run(algorithm, instance, timeout=timeout, progress=progress)
+        return running.run(algorithm, instance, timeout=timeout, progress=progress, searching=searching)
 
     def factory(*size: int) -> Any:
         player = algorithm.factory(*size)
@@ -145,7 +147,9 @@ def recorded_run(
         return player
 
     watched = replace(algorithm, factory=factory)
-    run = running.run(watched, instance, timeout=timeout, observer=recorder.observe, progress=progress)
+    run = running.run(
+        watched, instance, timeout=timeout, observer=recorder.observe, progress=progress, searching=searching
+    )
     return replace(run, algorithm=algorithm)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from math import isfinite
+from math import ceil, isfinite
 from time import monotonic
 
 from deltaphi.reference.display import fields
@@ -28,28 +28,42 @@ class Optimum:
         return fields({"optimum": self.value, "checked by": type(self.certificate).__name__})
 
 
-def optimum(instance: Instance, *, timeout: float | None = None) -> Optimum:
+def optimum(
+    instance: Instance, *, timeout: float | None = None, progress: Callable[[int, int], None] | None = None
+) -> Optimum:
     """Return the offline optimum. For set cover it is the optimum of the covering LP.
 
     A makespan or an LP that is not solved in `timeout` seconds gets the best bounds proved by then.
     The default is 300 for an LP and 10 for a makespan, which past 100 jobs then also stops at a gap of 2%.
+    During a search, `progress` is told the seconds spent and the seconds allowed.
     """
     if timeout is not None and not (isfinite(timeout) and timeout > 0):
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout:g}")
+    start = monotonic()
+    allowed = timeout or (COVERING_SECONDS if isinstance(instance, SetCoverInstance) else MAKESPAN_SECONDS)
+    deadline = start + allowed
+
+    def waiting() -> None:
+        if progress is not None:
+            progress(int(monotonic() - start), ceil(allowed))
+
+    def apart(search: Callable[..., Iterator[Certificate]], *arguments: object) -> Optimum | None:
+        from deltaphi.reference.optima.worker import last_answer
+
+        # The checks run there too, so that the time limit covers them.
+        return last_answer(deadline, _check_each, instance, search, *arguments, waiting=waiting)
+
     if isinstance(instance, SetCoverInstance):
-        deadline = monotonic() + (timeout or COVERING_SECONDS)
         for certificate in cover.quick(instance):
             if (found := _checked(instance, certificate)).value.is_exact:
                 return found
-        best = _search_apart(deadline, instance, cover.search, instance)
-        return best or _checked(instance, cover.even_spread(instance))
+        return apart(cover.search, instance) or _checked(instance, cover.even_spread(instance))
     if isinstance(instance, LoadBalancingInstance):
-        deadline = monotonic() + (timeout or MAKESPAN_SECONDS)
         bounds = MakespanSearch(instance)
         found = _checked(instance, bounds.quick(deadline))
         if bounds.lower == bounds.upper:
             return found
-        return _search_apart(deadline, instance, bounds.search, deadline, timeout is None) or found
+        return apart(bounds.search, deadline, timeout is None) or found
     if isinstance(instance, FlowTimeInstance):
         return _checked(instance, flow_time.solve(instance))
     return _checked(instance, experts.solve(instance))
@@ -57,15 +71,6 @@ def optimum(instance: Instance, *, timeout: float | None = None) -> Optimum:
 
 def _checked(instance: Instance, certificate: Certificate) -> Optimum:
     return Optimum(check_optimum(instance, certificate), certificate)
-
-
-def _search_apart(
-    deadline: float, instance: Instance, search: Callable[..., Iterator[Certificate]], *arguments: object
-) -> Optimum | None:
-    from deltaphi.reference.optima.worker import last_answer
-
-    # The checks run there too, so that the time limit covers them.
-    return last_answer(deadline, _check_each, instance, search, *arguments)
 
 
 def _check_each(

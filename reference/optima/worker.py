@@ -21,6 +21,7 @@ Answer = TypeVar("Answer")
 
 _FINISHED = "finished"
 _BROKEN = "broken"
+_POLL_SECONDS = 0.5
 
 
 class _Worker:
@@ -72,11 +73,15 @@ def warm_up() -> None:
 
 
 def last_answer(
-    deadline: float, search: Callable[..., Iterator[Answer]], *arguments: object
+    deadline: float,
+    search: Callable[..., Iterator[Answer]],
+    *arguments: object,
+    waiting: Callable[[], None] = lambda: None,
 ) -> Answer | None:
     """Return the last thing that `search(*arguments)` yields before `time.monotonic()` reaches `deadline`.
 
     A search that dies, of a lack of memory for instance, counts as out of time, with a warning.
+    `waiting` is called at least twice a second.
     """
     idle = _idle.setdefault(os.getpid(), [])
     try:
@@ -90,8 +95,9 @@ def last_answer(
         request = pickle.dumps((search, arguments))
         threading.Thread(target=worker.converse, args=(request, replies), daemon=True).start()
         while reply not in (_FINISHED, _BROKEN) and (left := deadline - monotonic()) > 0:
+            waiting()
             with suppress(queue.Empty):
-                reply = replies.get(timeout=min(left, 60))
+                reply = replies.get(timeout=min(left, _POLL_SECONDS))
             if isinstance(reply, Exception):
                 raise reply
             if isinstance(reply, list):

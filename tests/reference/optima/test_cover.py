@@ -157,3 +157,10 @@ def test_running_out_of_time_gives_true_bounds():
 def test_the_checker_refuses_a_wrong_pair(change, message):
     with pytest.raises(CertificateError, match=message):
         check_optimum(TRIANGLE, replace(optimum(TRIANGLE).certificate, **change))
+
+
+def test_a_search_reports_the_seconds_spent_and_allowed():
+    told = []
+    stairs = SetCoverInstance(30, [range(element + 1) for element in range(30)])
+    assert optimum(stairs, timeout=3600, progress=lambda *seconds: told.append(seconds)).value.upper == 1
+    assert {allowed for _, allowed in told} == {3600}

@@ -49,6 +49,7 @@ def test_a_search_that_overruns_is_ended_and_its_last_answer_kept(searches, monk
     # The deadline passes once the first answer is in, however slow the machine is.
     readings = iter([0, 3600])
     monkeypatch.setattr(worker, "monotonic", lambda: next(readings))
+    monkeypatch.setattr(worker, "_POLL_SECONDS", 3600)
     process = worker.last_answer(3600, searches.overrun)
     with pytest.raises(ProcessLookupError):
         os.kill(process, 0)

@@ -4,10 +4,10 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from deltaphi.proofs.kernel.certificate import FORMAT, VERSION, check
-from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.certificate import FORMAT, TERM, THEOREM, VERSION, Reader, check
+from deltaphi.proofs.kernel.limits import Rejected, forget
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.kernel.statement import Statement
+from deltaphi.proofs.kernel.statement import Statement, establish
 from deltaphi.proofs.kernel.terms import BINDERS, Term, unbind
 
 
@@ -71,10 +71,13 @@ class _Writer:
         )
 
 
-def certify(proved: Sequence[tuple[Statement, Theorem]]) -> str:
+def certify(
+    proved: Sequence[tuple[Statement, Theorem]], steps: Sequence[tuple[Statement, Theorem]] = ()
+) -> str:
     """A certificate that the kernel has accepted for exactly these statements. The one way to "proved".
 
     The statements share their assumptions, and the main one comes last. Raises `Rejected` otherwise.
+    `steps` have assumptions of their own. The kernel replays their proofs too, but the text leaves them out.
     """
     writer, main = _Writer(), proved[-1][0]
     header = {
@@ -88,6 +91,24 @@ def certify(proved: Sequence[tuple[Statement, Theorem]]) -> str:
     claims = [writer.argument((statement.name, statement.claim, theorem)) for statement, theorem in proved]
     body = {"claims": claims, "terms": writer.terms, "inferences": list(writer.inferences)}
     text = json.dumps(header | body, separators=(",", ":")) + "\n"
-    if check(text) != [statement for statement, _ in proved]:
+    forget()  # What the search computed would be free here, but not in a later check.
+    reader = Reader()
+    if check(text, reader) != [statement for statement, _ in proved]:
         raise Rejected("the certificate proves something other than the statement")
+    _replay(steps, writer, reader)
     return text
+
+
+def _replay(steps: Sequence[tuple[Statement, Theorem]], writer: _Writer, reader: Reader) -> None:
+    """Go on writing and reading from where a certificate ended."""
+    for theorem in derivation(*[theorem for _, theorem in steps]):
+        if theorem not in writer.positions:
+            writer.inference(theorem)
+    terms, theorems = reader.tables[TERM], reader.tables[THEOREM]
+    for entry in writer.terms[len(terms) :]:
+        terms.append(reader.term(entry))
+    for entry in json.loads(json.dumps(list(writer.inferences)[len(theorems) :])):
+        reader.place = "a step"
+        theorems.append(reader.theorem(entry))
+    for statement, theorem in steps:
+        establish(statement, theorems[writer.positions[theorem]])

@@ -1,11 +1,12 @@
 """Examining blocks inside a worker process: prove, certify, and look for witnesses where that failed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from deltaphi.proofs.certificates import certify
 from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.rules import conjoin
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import FALSE, TRUE
 from deltaphi.proofs.library import Entry, stored_instance
@@ -60,27 +61,12 @@ class Examiner:
     def _prove(self, entry: Entry) -> Proof:
         """Try the steps of a theorem whose cited theorems were tried."""
 
-        def kept(steps: Sequence[Step]) -> tuple[Step, ...]:
-            alive = [step for step in steps if not self._stopped("prove", entry, step.line)]
-            return tuple(replace(step, steps=kept(step.steps)) for step in alive)
+        def begin(line: int) -> str | None:
+            self._begin("prove", entry, line)
+            return self._stopped("prove", entry, line)
 
-        def announce_next(done: StepProof | None = None) -> None:
-            following = 0 if done is None else positions[done.step.line] + 1
-            self._begin("prove", entry, lines[min(following, len(lines) - 1)])
-
-        outline, steps = entry.outline, kept(entry.outline.steps)
-        complete = steps == outline.steps
-        if self._stopped("prove", entry, outline.steps[-1].line):
-            steps += (Step("show", outline.line, "", TRUE),)
-        lines = [step.line for _, step in named_steps(steps)]
-        positions = {line: position for position, line in enumerate(lines)}
-        announce_next()
         theorems = {name: self._proofs[cited].theorem for name, cited in entry.cited.items()}
-        tried = replace(outline, steps=steps)
-        proof = prove_outline(tried, theorems.get, self._seconds, announce_next, self._is_plainly_false)
-        if complete:
-            return proof
-        return Proof(None, [pair for pair in proof.certifiable if pair[0].name != outline.name], proof.steps)
+        return prove_outline(entry.outline, theorems.get, self._seconds, begin, self._is_plainly_false)
 
     def _is_plainly_false(self, context: Statement) -> bool:
         return refute(context, Budget(min(self._seconds, _PLAINLY_FALSE_SECONDS)), effort=0) is not None
@@ -91,14 +77,14 @@ class Examiner:
             if needed not in self._proofs:
                 self._proofs[needed] = self._prove(needed)
         outline, proof = entry.outline, self._proofs[entry]
-        certificate, refusal = self._certify(entry, proof)
+        certificate, refusal = self._certify(entry, proof, outline.statement)
         tried = {result.step.line: result for result in proof.steps}
         steps = [
             self._step(entry, name, step, tried.get(step.line), refusal)
             for name, step in sorted(named_steps(outline.steps), key=lambda pair: pair[1].line)
         ]
         shown = next(step.verdict for step in steps if step.name == "show")
-        proved = proof.theorem is not None and certificate is not None
+        proved = certificate is not None
         verdict = Verdict.PROVED if proved else shown if shown in FALSIFIED else Verdict.UNKNOWN
         point = absurd = None
         if proved and outline.statement.claim is FALSE:
@@ -110,7 +96,7 @@ class Examiner:
             verdict = Verdict.VACUOUS
             steps = [replace(step, verdict=verdict, note="") for step in steps]
         head = (outline.name, outline.path, outline.line, verdict, assumptions(entry))
-        return TheoremReport(*head, tuple(steps), point, absurd or (certificate if proved else None))
+        return TheoremReport(*head, tuple(steps), point, absurd or certificate)
 
     def erratum(self, entry: Entry) -> ErratumReport:
         """The verdict on the statement of an erratum."""
@@ -126,21 +112,25 @@ class Examiner:
         witness = next(step.witness for step in report.steps if step.name == "show")
         return ErratumReport(outline.name, show.text, report.verdict, witness, outline.repair or "")
 
-    def _certify(self, entry: Entry, proof: Proof) -> tuple[str | None, str | None]:
-        """The certificate of the proved steps, or why the kernel gave none."""
+    def _certify(self, entry: Entry, proof: Proof, statement: Statement) -> tuple[str | None, str | None]:
+        """Have the kernel replay each proved step. Gives a certificate of the statement, or the refusal."""
         if not self._begin("certify", entry, entry.outline.line):
             return None, self._stopped("certify", entry, entry.outline.line)
+        claims = proof.certifiable or [(statement._replace(claim=TRUE), conjoin([]))]
         try:
-            return (certify(proof.certifiable) if proof.certifiable else None), None
+            certificate = certify(
+                claims, [(step.context, step.theorem) for step in proof.steps if step.theorem]
+            )
         except Rejected as error:
             return None, f"the kernel refused the certificate: {error}"
+        return certificate if proof.theorem is not None and claims[-1][0] == statement else None, None
 
     def _step(
         self, entry: Entry, name: str, step: Step, result: StepProof | None, refusal: str | None
     ) -> StepReport:
         report = StepReport(name, step.line, step.text, Verdict.UNKNOWN)
         if result is None:
-            return replace(report, note=self._stopped("prove", entry, step.line) or "it was not reached")
+            return replace(report, note=self._proofs[entry].note)
         report = replace(report, seconds=result.seconds)
         if result.proved:
             return replace(report, note=refusal) if refusal else replace(report, verdict=Verdict.PROVED)
@@ -155,10 +145,11 @@ class Examiner:
         return find_point(entry.outline.statement, Budget(min(self._seconds, _POINT_SECONDS)))
 
     def _contradiction(self, entry: Entry) -> str | None:
-        """A certificate that the hypotheses contradict each other."""
+        """A certificate that the hypotheses contradict each other. The proved steps may show the way."""
         outline = entry.outline
         if not self._begin("find a contradiction", entry, outline.line):
             return None
         absurd = replace(outline, steps=(Step("show", outline.line, "false", FALSE),))
-        proof = prove_outline(absurd, lambda _: None, min(self._seconds, _CONTRADICTION_SECONDS))
-        return self._certify(entry, proof)[0]
+        seconds, known = min(self._seconds, _CONTRADICTION_SECONDS), self._proofs[entry].certifiable
+        proof = prove_outline(absurd, lambda _: None, seconds, known=known)
+        return self._certify(entry, proof, absurd.statement)[0]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from deltaphi.proofs.kernel.limits import Rejected, spend
+from deltaphi.proofs.kernel.limits import MEMORIES, Rejected, spend
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.terms import (
     BINDERS,
@@ -208,3 +208,6 @@ def derivative(term: Term, variable: Term) -> Term:
             lowered = number(exponent.value - 1) if exponent.op == "number" else exponent - 1
             return _plus(_times(exponent, base**lowered, rates[0]), _times(term, make("log", base), rates[1]))
     raise Rejected(f"'{term.op}' has no derivative")
+
+
+MEMORIES.extend(store.cache_clear for store in (expand, defined, presumed, regular, derivative))

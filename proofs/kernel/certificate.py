@@ -119,15 +119,18 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def check(text: str | bytes) -> list[Statement]:
-    """The statements that a certificate proves, the main one last. Raises `Rejected` on any fault."""
+def check(text: str | bytes, reader: Reader | None = None) -> list[Statement]:
+    """The statements that a certificate proves, the main one last. Raises `Rejected` on any fault.
+
+    A new `reader` may be passed in, to see the theorems afterwards.
+    """
     require(len(text) <= MAX_CERTIFICATE_BYTES, f"larger than the limit of {MAX_CERTIFICATE_BYTES:,} bytes")
     with limited_work():
         try:
             data = json.loads(text, object_pairs_hook=_unique_keys)
         except (ValueError, RecursionError) as error:
             raise Rejected(f"not valid JSON: {error}") from error
-        reader = Reader()
+        reader = reader or Reader()
         try:
             return reader.statements(data)
         except (Rejected, RecursionError) as error:

@@ -1,7 +1,7 @@
 """The kernel's one error, and the limits that keep a hostile certificate cheap to refuse."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -24,6 +24,15 @@ def require(condition: bool, cause: str) -> None:
 
 
 _work_left: ContextVar[float] = ContextVar("work_left", default=math.inf)
+
+
+MEMORIES: list[Callable[[], None]] = []  # Each empties a store of results that cost nothing a second time.
+
+
+def forget() -> None:
+    """Make all work cost what it would in a new process."""
+    for clear in MEMORIES:
+        clear()
 
 
 def spend(units: int) -> None:

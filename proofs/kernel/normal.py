@@ -10,7 +10,7 @@ from functools import cache
 from itertools import groupby
 from typing import TypeAlias
 
-from deltaphi.proofs.kernel.limits import MAX_DEGREE, MAX_NUMBER_BITS, require, spend
+from deltaphi.proofs.kernel.limits import MAX_DEGREE, MAX_NUMBER_BITS, MEMORIES, require, spend
 from deltaphi.proofs.kernel.terms import (
     COMPARISONS,
     FALSE,
@@ -203,3 +203,6 @@ def negation(formula: Term) -> Term:
             dual = "exists" if formula.op == "forall" else "forall"
             return quantifier(dual, formula, negation(formula.args[0]))
     return normal(make(OPPOSITES[formula.op], *formula.args))
+
+
+MEMORIES.extend([polynomial.cache_clear, comparison.cache_clear, normal.cache_clear, negation.cache_clear])

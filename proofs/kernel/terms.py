@@ -11,7 +11,15 @@ from fractions import Fraction
 from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
-from deltaphi.proofs.kernel.limits import MAX_DEPTH, MAX_NUMBER_BITS, MAX_TERM_SIZE, Rejected, require, spend
+from deltaphi.proofs.kernel.limits import (
+    MAX_DEPTH,
+    MAX_NUMBER_BITS,
+    MAX_TERM_SIZE,
+    MEMORIES,
+    Rejected,
+    require,
+    spend,
+)
 
 FUNCTIONS = ("exp", "log", "log2", "sqrt", "abs", "floor", "ceil")
 COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
@@ -107,6 +115,8 @@ class Term:
 
 _serials = count()
 _interned: dict[tuple[str, Any, tuple[Term, ...]], Term] = {}
+_paid = dict(_interned)  # The terms that were charged for since the last `forget`.
+MEMORIES.append(_paid.clear)
 
 
 def _is_integer(op: str, value: Any, args: tuple[Term, ...]) -> bool:
@@ -124,7 +134,10 @@ def _is_integer(op: str, value: Any, args: tuple[Term, ...]) -> bool:
 
 
 def _node(op: str, value: Any, args: tuple[Term, ...], hint: str = "i") -> Term:
-    term = _interned.get((op, value, args))
+    term = _paid.get(key := (op, value, args))
+    if term is None and (term := _interned.get(key)) is not None:
+        spend(6 + term.work)
+        _paid[key] = term
     if term is None:
         kinds, signature = "".join("f" if arg.formula else "t" for arg in args), SIGNATURES[op]
         if kinds != (signature[0] * len(args) if signature.endswith("*") else signature):
@@ -134,7 +147,7 @@ def _node(op: str, value: Any, args: tuple[Term, ...], hint: str = "i") -> Term:
         if op == "diff":
             real_variable = (is_variable(args[1]) or args[1].op == "bound") and not args[1].integer
             require(real_variable, "diff needs a real variable as its second argument")
-        term = _interned.setdefault((op, value, args), Term(op, value, args, hint))
+        term = _paid[key] = _interned.setdefault(key, Term(op, value, args, hint))
     return term
 
 
@@ -142,7 +155,7 @@ def number(value: Fraction | int) -> Term:
     """A rational constant."""
     require(isinstance(value, int | Fraction), "a number must be exact")
     require(bit_length(value) <= MAX_NUMBER_BITS, "a number is larger than the limit")
-    known = _interned.get(("number", value, ()))
+    known = _paid.get(("number", value, ()))
     return _node("number", Fraction(value), ()) if known is None else known
 
 

@@ -255,7 +255,10 @@ def _is_blank(node: Node) -> bool:
 
 
 def _variables(formula: Term, binders: list[Binder], obtains: bool, scope: Scope) -> tuple[Term, ...]:
-    """A variable for each leading quantifier. Those that a `let` hides get names that nothing else has."""
+    """A variable for each leading quantifier. Those that a `let` hides get names that nothing else has.
+
+    An `obtain` names only the variables that it writes, since any other name may be free in a later line.
+    """
     variables = [symbol(binder.name.value, integer=binder.integer) for binder in binders]
     in_scope = [meaning.variable for meaning in scope.values() if isinstance(meaning, Local)]
     count, rest = 0, formula
@@ -264,6 +267,8 @@ def _variables(formula: Term, binders: list[Binder], obtains: bool, scope: Scope
             rest = rest.args[1]
             continue
         if count == len(variables):
+            if obtains:
+                break
             variables.append(fresh(rest.hint, rest.value, formula, *variables, *in_scope))
         ranged = index_range(rest, variables[count])
         rest = ranged[2] if ranged else body_at(rest, variables[count])

@@ -11,7 +11,7 @@ from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.statement import Statement, assumption, establish, obligation
-from deltaphi.proofs.kernel.terms import TRUE, Term, make
+from deltaphi.proofs.kernel.terms import TRUE, Symbol, Term, make
 from deltaphi.proofs.outline import Outline, Step
 from deltaphi.proofs.prover import logic
 from deltaphi.proofs.prover.argument import Argument
@@ -24,14 +24,22 @@ from deltaphi.proofs.prover.scope import Scope
 
 @dataclass(frozen=True)
 class StepProof:
-    """How one step went. `context` is the step as a claim under everything that it may assume."""
+    """How one step went. `context` is the step as a claim under everything that it may assume.
+
+    `theorem` establishes the context, and is None if the step failed.
+    """
 
     step: Step
     name: str
-    proved: bool
+    theorem: Theorem | None
     context: Statement
     note: str
     seconds: float
+
+    @property
+    def proved(self) -> bool:
+        """Whether the step has a theorem."""
+        return self.theorem is not None
 
 
 @dataclass(frozen=True)
@@ -39,25 +47,35 @@ class Proof:
     """`theorem` says that the assumptions imply the claim, and is None if any step failed.
 
     `certifiable` holds the proved top-level steps that stand on the statement alone, and last the theorem.
+    `note` says why the steps that are missing from `steps` were not tried.
     """
 
     theorem: Theorem | None
     certifiable: list[tuple[Statement, Theorem]]
     steps: list[StepProof]
+    note: str = "it was not reached"
 
 
 def prove_outline(
     outline: Outline,
     theorems: Callable[[str], Theorem | None],
     seconds_per_step: float,
-    on_step: Callable[[StepProof], None] | None = None,
+    begin: Callable[[int], str | None] = lambda _: None,
     is_false: Callable[[Statement], bool] = lambda _: False,
+    known: Sequence[tuple[Statement, Theorem]] = (),
 ) -> Proof:
     """Try every step. `theorems` gives the `Proof.theorem` of a cited block, if it is proved.
 
-    A step that resists is given up early if `is_false` says so of its context.
+    `begin` hears each line that work turns to, and may give a reason to leave it out. The block's own line
+    stands for the work between steps. A step that resists is given up early if `is_false` says so of its
+    context. `known` holds what was already proved from the same hypotheses.
     """
-    return _Prover(outline, theorems, seconds_per_step, on_step, is_false).prove()
+    if cause := begin(outline.line):
+        return Proof(None, [], [], cause)
+    try:
+        return _Prover(outline, theorems, seconds_per_step, begin, is_false).prove(known)
+    except Rejected as error:
+        return Proof(None, [], [], f"the kernel cannot take this theorem: {error}")
 
 
 def _claim_of(theorem: Theorem, claim: Term) -> Theorem:
@@ -76,31 +94,33 @@ class _Prover:
         outline: Outline,
         theorems: Callable[[str], Theorem | None],
         seconds: float,
-        on_step: Callable[[StepProof], None] | None,
+        begin: Callable[[int], str | None],
         is_false: Callable[[Statement], bool],
     ) -> None:
         self._is_false = is_false
-        self._outline, self._theorems, self._seconds, self._on_step = outline, theorems, seconds, on_step
+        self._outline, self._theorems, self._seconds, self._begin = outline, theorems, seconds, begin
         self._results: list[StepProof] = []
         self._nested_seconds = 0.0
 
-    def prove(self) -> Proof:
+    def prove(self, known: Sequence[tuple[Statement, Theorem]]) -> Proof:
         outline, scope = self._outline, self._hypotheses()
+        for earlier, fact in known:
+            scope.remote += [Fact.of(part, 1) for part in logic.parts(_claim_of(fact, earlier.claim))]
         statement, certifiable = outline.statement, []
         hidden = {given.defines[0].value for given in outline.local_definitions if given.defines}
-        for step in outline.steps:
-            theorem = self._step(scope, step, step.name)
-            if (
-                theorem is not None
-                and not scope.hides(step.formula)
-                and hidden.isdisjoint(step.formula.symbols)
-            ):
-                theorem = self._without_local_definitions(scope.release(theorem))
-                name = outline.name if step is outline.steps[-1] else f"{outline.name}/{step.name}"
-                certifiable.append((statement._replace(name=name, claim=step.formula), theorem))
+        found = [self._step(scope, step, step.name) for step in outline.steps]
+        self._begin(outline.line)
+        self._require_definitions(scope)
         self._results.sort(key=lambda result: result.step.line)
-        if not all(result.proved for result in self._results):
-            return Proof(None, [pair for pair in certifiable if pair[0].name != outline.name], self._results)
+        failed = {result.name for result in self._results if not result.proved}
+        for step, theorem in zip(outline.steps[:-1], found, strict=False):
+            stands_alone = not scope.hides(step.formula) and hidden.isdisjoint(step.formula.symbols)
+            if theorem is not None and step.name not in failed and stands_alone:
+                claim = statement._replace(name=f"{outline.name}/{step.name}", claim=step.formula)
+                certifiable.append((claim, self._without_local_definitions(scope.release(theorem))))
+        if failed or found[-1] is None:
+            return Proof(None, certifiable, self._results)
+        certifiable.append((statement, self._without_local_definitions(scope.release(found[-1]))))
         together = rules.assume(make("and", *map(assumption, (*statement.given, *statement.trusted))))
         theorem = _claim_of(certifiable[-1][1], statement.claim)
         for position in range(len(together.conclusion.args)):
@@ -140,20 +160,20 @@ class _Prover:
         given = (*[given.formula for given in self._outline.given], *scope.assumptions)
         context = Statement(name, given, (), step.formula)
         started, outer, self._nested_seconds = time.process_time(), self._nested_seconds, 0.0
+        theorem = established = None
         try:
-            theorem, note = self._defined_and_true(scope, step, name, cache(lambda: self._is_false(context)))
-            if theorem is not None:
-                self._establish(context, theorem)
+            if not (note := self._begin(step.line) or ""):
+                is_hopeless = cache(lambda: self._is_false(context))
+                theorem, note = self._defined_and_true(scope, step, name, is_hopeless)
+                established = theorem and self._establish(context, theorem)
         except (BadCitation, Rejected) as error:
             theorem, note = None, str(error)
         except OutOfTime:
             theorem, note = None, "out of time"
         spent = time.process_time() - started
-        result = StepProof(step, name, theorem is not None, context, note, spent - self._nested_seconds)
+        result = StepProof(step, name, established, context, note, spent - self._nested_seconds)
         self._nested_seconds = outer + spent
         self._results.append(result)
-        if self._on_step is not None:
-            self._on_step(result)
         scope.named[step.name] = claim = theorem and _claim_of(theorem, step.formula)
         if claim is not None and step.obtains:
             scope.obtain(step.name, claim, step.variables)
@@ -168,6 +188,7 @@ class _Prover:
     ) -> tuple[Theorem | None, str]:
         def inner(inside: Scope, nested: Step) -> Theorem | None:
             theorem = self._step(inside, nested, f"{name}.{nested.name}")
+            self._begin(step.line)
             return theorem and _claim_of(theorem, nested.formula)
 
         plain = replace(step, variables=()) if step.obtains else step
@@ -175,31 +196,51 @@ class _Prover:
         found = argument.prove(scope, expand(step.formula))
         if not found:
             return None, "; ".join(argument.notes)
-        conditions = [defined(step.formula)]
-        if step is self._outline.steps[-1] and step.formula is not TRUE:
-            conditions += [defined(given.formula) for given in self._outline.given if given.defines]
-        shown = self._conditions(scope, conditions, found, is_hopeless)
+        condition = defined(step.formula)
+        shown = self._condition(scope, condition, found, is_hopeless)
         if isinstance(shown, Term):
             return None, f"it holds where it is defined, but it was not shown that {shown}"
-        both = found[0] if conditions[0] is TRUE else rules.conjoin([shown[0], found[0]])
+        both = found[0] if condition is TRUE else rules.conjoin([shown, found[0]])
         return logic.restated(both, obligation(step.formula)), ""
 
-    def _conditions(
-        self, scope: Scope, conditions: list[Term], found: Sequence[Theorem], is_hopeless: Callable[[], bool]
-    ) -> list[Theorem] | Term:
-        """The proofs of conditions of definedness, or the part of one that stays open."""
-        prover, shown = Prover(Budget(self._seconds), is_hopeless), []
-        own = [Fact.of(theorem, 1) for theorem in found]
-        for condition in conditions:
-            theorem = prover.prove(condition, scope.ambient, [*scope.remote, *own])
-            if theorem is None:
-                return condition if prover.stuck is None else prover.stuck
-            shown.append(theorem)
-        return shown
+    def _condition(
+        self, scope: Scope, condition: Term, found: Sequence[Theorem], is_hopeless: Callable[[], bool]
+    ) -> Theorem | Term:
+        """The proof of a condition of definedness, or the part of it that stays open."""
+        prover, own = Prover(Budget(self._seconds), is_hopeless), [Fact.of(theorem, 1) for theorem in found]
+        theorem = prover.prove(condition, scope.ambient, [*scope.remote, *own])
+        return theorem or (condition if prover.stuck is None else prover.stuck)
 
-    def _establish(self, context: Statement, theorem: Theorem) -> None:
+    def _require_definitions(self, scope: Scope) -> None:
+        """Withdraw `show`, and each step about a family whose definition may lack a value.
+
+        This comes last, since any step may help to show that a definition has one.
+        """
+        doubts: dict[Symbol, str] = {}
+
+        def doubt(formulas: Sequence[Term]) -> str:
+            mentioned = frozenset[Symbol]().union(*[formula.symbols for formula in formulas])
+            return next((cause for family, cause in doubts.items() if family in mentioned), "")
+
+        for given in self._outline.given:
+            if given.defines is not None:
+                self._begin(self._outline.line)
+                shown = self._condition(scope, defined(given.formula), (), lambda: False)
+                cause = doubt([given.formula])
+                if isinstance(shown, Term):
+                    cause = f"the definition of {given.name} may lack a value: it was not shown that {shown}"
+                if cause:
+                    doubts[given.defines[0].value] = cause
+        for place, result in enumerate(self._results):
+            local = result.context.given[len(self._outline.given) :]
+            cause = doubt(result.context.given if result.name == "show" else (result.step.formula, *local))
+            if cause and result.proved:
+                self._results[place] = replace(result, theorem=None, note=cause)
+
+    def _establish(self, context: Statement, theorem: Theorem) -> Theorem:
         """Have the kernel confirm a step. What was assumed bare, the context assumes with its definedness."""
         for given in context.given:
             if _is_paired(given) and normal(given) in theorem.hypotheses:
                 theorem = rules.cut(rules.conjunct(rules.assume(assumption(given)), 1), theorem)
         establish(context, theorem)
+        return theorem

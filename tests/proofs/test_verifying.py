@@ -1,5 +1,6 @@
 import os
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from deltaphi import proofs
 from deltaphi.proofs import examining, recheck, verify
 from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.library import load
 from deltaphi.proofs.prover import scalar, steps
 from deltaphi.reference.errors import InputError
@@ -82,6 +84,73 @@ def test_contradictory_hypotheses_are_vacuous(verified, tmp_path, claim):
     assert recheck(tmp_path / "t.json").text.startswith("vacuous: t")
 
 
+def test_hypotheses_are_vacuous_where_the_proof_itself_finds_the_contradiction(verified):
+    found = verified("""theorem t
+      integer n
+      given n >= 1 and w[0] == 1 and w[n] < 0
+      given rises: forall i in 0..n: w[i + 1] == w[i] + 1
+      step sign: forall i in 0..n: w[i] >= 0
+        by induction on i, rises
+      show w[n] > 100 by sign(n)""")
+    assert found.theorems[0].verdict == "vacuous"
+
+
+def test_a_variable_that_a_let_hides_from_an_obtain_is_not_one_of_the_statement(verified):
+    text = "theorem t\nlet P = exists real y: y > 0\nobtain a: exists real y: P by witness 0, witness 1\n"
+    (theorem,) = verified(text + "show y1 > 0", timeout=0.2).theorems
+    assert (theorem.verdict, verdicts(theorem)) == ("unknown", {"a": "proved", "show": "unknown"})
+
+
+@needs_fork
+def test_only_a_certificate_of_the_statement_proves_a_theorem(verified, monkeypatch):
+    def short_of_the_end(*arguments, honest=examining.prove_outline, **options):
+        proof = honest(*arguments, **options)
+        return replace(proof, certifiable=proof.certifiable[:-1])
+
+    monkeypatch.setattr(examining, "prove_outline", short_of_the_end)
+    assert verified("theorem t\nstep a: 1 > 0\nshow 2 > 0").theorems[0].verdict == "unknown"
+
+
+@needs_fork
+def test_a_nested_step_is_proved_only_if_its_proof_replays(verified, monkeypatch):
+    def forge(theorem, formula):
+        return Theorem([], formula, "conjoin", ())
+
+    monkeypatch.setattr(steps.logic, "restated", forge)
+    (theorem,) = verified("theorem t\nshow x > 0\n  step inner: x^2 >= 0", timeout=0.2).theorems
+    assert verdicts(theorem) == {"show": "refuted", "show.inner": "unknown"}
+
+
+def test_a_step_about_a_definition_without_a_value_is_not_proved(verified):
+    text = "theorem t\ndefine H[k] = 1/k\ndefine G[k] = 0*H[k]\nstep a: G[0] == 0\nstep b: 1 > 0\nshow true"
+    (theorem,) = verified(text, timeout=0.1).theorems
+    assert verdicts(theorem) == {"a": "unknown", "b": "proved", "show": "unknown"}
+    assert "definition of H may lack a value" in theorem.steps[0].note
+
+
+def test_a_hypothesis_past_the_kernels_limits_leaves_the_theorem_open(verified):
+    (theorem,) = verified("theorem t\ngiven x^500*x^500 > 0\nshow 1 > 0", timeout=0.1).theorems
+    assert theorem.verdict == "unknown"
+    assert "degree is over the limit" in theorem.steps[0].note
+
+
+@needs_fork
+def test_a_worker_that_dies_on_a_hypothesis_leaves_the_theorem_open(verified, monkeypatch):
+    monkeypatch.setattr(steps, "assumption", lambda _: os._exit(1))
+    (theorem,) = verified("theorem t\ngiven x > 0\nshow 1 > 0").theorems
+    assert (theorem.verdict, theorem.steps[0].note[:8]) == ("unknown", "stopped:")
+
+
+@needs_fork
+def test_a_witness_respects_an_obtain_that_was_stopped(verified, monkeypatch):
+    def establish(statement, theorem, honest=steps.establish):
+        return os._exit(1) if statement.name == "a" else honest(statement, theorem)
+
+    monkeypatch.setattr(steps, "establish", establish)
+    text = "theorem t\nobtain a: exists k in 1..3: k > 1 by witness 2\nstep b: k > 2\nshow true"
+    assert verified(text, timeout=0.2).theorems[0].steps[1].witness == {"k": "2"}
+
+
 def test_a_proved_theorem_shows_a_point(verified):
     assert verified("theorem t\ngiven 2*x == 3\nshow x > 0").theorems[0].point == {"x": "3/2"}
 
@@ -115,7 +184,7 @@ def test_theorems_of_one_name_get_a_certificate_each(verified, tmp_path):
 
 @needs_fork
 def test_nothing_is_proved_if_the_kernel_refuses_the_certificate(verified, monkeypatch):
-    def refuse(_):
+    def refuse(*_):
         raise Rejected("no")
 
     monkeypatch.setattr(examining, "certify", refuse)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from deltaphi.proofs.certificates import certify
-from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel import calculus, normal, rules, terms
 from deltaphi.proofs.kernel.axioms import AXIOMS
 from deltaphi.proofs.kernel.certificate import RULES, check, check_file
 from deltaphi.proofs.kernel.limits import MAX_CERTIFICATE_BYTES, Rejected
@@ -166,6 +166,29 @@ def test_certify_gives_only_what_the_kernel_replays():
     lie = parse_claim("x^2 > 0")
     with pytest.raises(Rejected, match="defined and true"):
         certify([(lie, rules.Theorem([], lie.claim, "axiom", "square"))])
+
+
+def test_certify_replays_the_steps_that_it_leaves_out():
+    main = [(parse_claim("x^2 >= 0"), rules.axiom("square"))]
+    assumed, lie = parse_claim("x > 0", ["x > 0"]), parse_claim("x > 0")
+    assert certify(main, [(assumed, rules.assume(x > 0))]) == certify(main)
+    with pytest.raises(Rejected, match="does not give"):
+        certify(main, [(lie, rules.Theorem([], lie.claim, "assume", lie.claim))])
+
+
+def test_certify_charges_what_a_new_process_would(monkeypatch):
+    statement = parse_claim("(a + b + c + 1/p)^6 - (a + b + c + 1/p)^6 == 0 and diff(q^3, q) < 1/q")
+
+    def work():
+        spent = []
+        for module in (terms, normal, calculus):
+            monkeypatch.setattr(module, "spend", spent.append)
+        with pytest.raises(Rejected, match="defined and true"):
+            certify([(statement, rules.conjoin([]))])
+        return sum(spent)
+
+    first = work()
+    assert 0.99 * first < work() <= first
 
 
 def test_certify_refuses_statements_whose_assumptions_differ():

@@ -3,12 +3,13 @@
 import json
 from dataclasses import replace
 from functools import cache
+from unittest.mock import patch
 
 import pytest
 
 from deltaphi.proofs.language import parse_outlines
 from deltaphi.proofs.library import library
-from deltaphi.proofs.prover.steps import prove_outline
+from deltaphi.proofs.prover.steps import StepProof, prove_outline
 
 # For each theorem: a piece of its text, a tighter one that is false, and the first step that then fails.
 TIGHTENED = {
@@ -67,12 +68,13 @@ class Failed(Exception):
 
 
 def first_failure(outline):
-    def stop(result):
-        if not result.proved:
+    def stop(*fields):
+        if not (result := StepProof(*fields)).proved:
             raise Failed(result.name)
+        return result
 
-    with pytest.raises(Failed) as failure:
-        prove_outline(outline, theorem, 1.2, stop)
+    with patch("deltaphi.proofs.prover.steps.StepProof", stop), pytest.raises(Failed) as failure:
+        prove_outline(outline, theorem, 1.2)
     return str(failure.value)
 
 

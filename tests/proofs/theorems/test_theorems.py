@@ -52,7 +52,7 @@ DROPPED = {
     "two-experts-lower-bound": ("adversary", "always-wrong"),
     "multiplicative-weights": ("losses", "positive"),
     "regret": ("update", "theorem-1"),
-    "covering-lp": ("feasible", "amortised.covers"),
+    "covering-lp": ("feasible", "still-feasible"),
     "covering-lp-feasibility": ("passed", "covered.weights"),
     "adaptive-weighted-majority": ("majority", "total-falls.half"),
 }

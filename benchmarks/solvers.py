@@ -15,6 +15,7 @@ import operator
 import sys
 import time
 from functools import partial, reduce
+from itertools import islice, product
 from pathlib import Path
 
 from deltaphi.proofs.checking import check
@@ -26,6 +27,7 @@ from deltaphi.proofs.refuter.problem import Problem, conjuncts
 from deltaphi.proofs.refuter.smt import Script, Untranslatable
 
 PEERS = ("cvc5", "z3", "sympy")
+SIMPLE_VALUES = ("1", "0", "1/2", "2", "-1", "1/4", "3", "-1/2", "10")
 VERDICTS = {"true": "proved", "false": "refuted", "undefined": "undefined"}
 
 
@@ -64,6 +66,9 @@ def ask_cvc5(statement):
     import cvc5
 
     solver = cvc5.Solver(cvc5.TermManager())
+    # Its complete method for polynomials is otherwise off wherever the logic allows exp.
+    solver.setOption("nl-cov", "true")
+    solver.setOption("nl-cov-force", "true")
     text = "\n".join(["(set-logic ALL)", *TranscendentalScript(Problem(statement)).lines])
     parser = cvc5.InputParser(solver)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, text, "claim")
@@ -89,14 +94,37 @@ def to_sympy(term, symbols):
     return (operators.get(term.op) or getattr(sympy, names.get(term.op, term.op.capitalize())))(*parts)
 
 
+def fails_at_a_simple_point(given, parts, plain):
+    """sympy has no search for counterexamples, so it gets the one that a user would try first."""
+    import sympy
+
+    def truths(formulas, point):
+        for formula in formulas:
+            try:
+                yield to_sympy(formula, point)
+            except TypeError:  # A comparison with a number that is not real.
+                yield None
+
+    values = [sympy.Rational(text) for text in SIMPLE_VALUES]
+    choices = [[value for value in values if value.is_integer or not known.integer] for known in plain]
+    for chosen in islice(sorted(product(*choices), key=lambda xs: sum(map(values.index, xs))), 300):
+        point = dict(zip(plain, chosen, strict=True))
+        if all(truth is sympy.true for truth in truths(given, point)) and sympy.false in truths(parts, point):
+            return True
+    return False
+
+
 def ask_sympy(statement):
-    """Simplification under the variables' signs, then `solveset` for one variable, or else `ask`."""
+    """Simple points, simplification under known signs, then `solveset` for one variable, or `ask`."""
     import sympy
 
     variables = Problem(statement).variables
     kinds = {variable: {"integer" if variable.integer else "real": True} for variable in variables}
     plain = {variable: sympy.Symbol(variable.value.name, real=True) for variable in variables}
     given = [part for whole in statement.given for part in conjuncts(assumption(whole))]
+    parts = list(conjuncts(obligation(statement.claim)))
+    if fails_at_a_simple_point(given, parts, plain):
+        return False
     for variable in variables:
         own = [to_sympy(part, plain).as_set() for part in given if part.symbols == variable.symbols]
         domain = reduce(sympy.Intersection, own, sympy.Reals)
@@ -116,7 +144,7 @@ def ask_sympy(statement):
         failing = to_sympy(make("not", part), plain).as_set() & domain
         return (failing & sympy.Integers if variables[0].integer else failing).is_empty
 
-    for part in conjuncts(obligation(statement.claim)):
+    for part in parts:
         if not (answer := holds(part)):
             return answer
     return True

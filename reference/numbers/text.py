@@ -25,20 +25,18 @@ def parse_rational(text: str) -> Fraction:
         raise InputError(f"a number is longer than the limit of {MAX_CHARACTERS:,} characters")
     match = _NUMBER.fullmatch(text.strip().replace("−", "-"))
     if match is None:
-        raise InputError(
-            f"{_quote(text)} is not a number; write an integer, a decimal or a quotient like 1/3"
-        )
+        raise InputError(f"{quote(text)} is not a number; write an integer, a decimal or a quotient like 1/3")
     sign, top, bottom, whole, places, exponent = match.groups("")
     if top:
         numerator, denominator = _parse_digits(top), _parse_digits(bottom)
         if denominator == 0:
-            raise InputError(f"{_quote(text)} divides by zero")
+            raise InputError(f"{quote(text)} divides by zero")
     else:
         numerator, denominator = _parse_digits(whole + places), 10 ** len(places)
     if exponent:
         power = _parse_digits(exponent.lstrip("+-"))
         if power > MAX_EXPONENT:
-            raise InputError(f"the exponent of {_quote(text)} is beyond the limit of ±{MAX_EXPONENT:,}")
+            raise InputError(f"the exponent of {quote(text)} is beyond the limit of ±{MAX_EXPONENT:,}")
         if exponent[0] == "-":
             denominator *= 10**power
         else:
@@ -65,7 +63,9 @@ def abbreviate(value: Rational) -> str:
     return text if len(text) <= 40 else f"about {format_decimal(value)}"
 
 
-def _quote(text: str) -> str:
+def quote(text: object) -> str:
+    """A short, printable form of something from a file."""
+    text = str(text)
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 

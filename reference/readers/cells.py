@@ -22,12 +22,6 @@ _INTEGERS = re.compile(r"(?: *+-?[0-9]{1,99}+ *+,)*+")
 _DECIMALS = re.compile(r"(?:-?[0-9]{1,99}+(?:\.[0-9]{0,40}+)?+,)*+")
 
 
-def quote(text: object) -> str:
-    """Return a short, printable form of something from a file."""
-    text = str(text)
-    return repr(text if len(text) <= 40 else text[:37] + "...")
-
-
 def convert(cells: Sequence[Cell], read: Callable[[Cell], Value], place: Place) -> list[Value]:
     """Read every cell. An InputError gains the place of its cell."""
     values: list[Value] = []

@@ -14,7 +14,8 @@ from deltaphi.reference.instances import (
     LossesInstance,
 )
 from deltaphi.reference.numbers import parse_rational
-from deltaphi.reference.readers.cells import convert, jobs_from_text, located, quote
+from deltaphi.reference.numbers.text import quote
+from deltaphi.reference.readers.cells import convert, jobs_from_text, located
 from deltaphi.reference.readers.options import Format, Missing, ReadOptions
 from deltaphi.reference.readers.table import Table, name_of, read_table
 

@@ -22,7 +22,8 @@ from deltaphi.reference.instances import (
     SetCoverInstance,
 )
 from deltaphi.reference.numbers import Rational, format_rational, parse_rational
-from deltaphi.reference.readers.cells import convert, jobs_from_text, quote, whole
+from deltaphi.reference.numbers.text import quote
+from deltaphi.reference.readers.cells import convert, jobs_from_text, whole
 
 # The keys that each kind of instance must have, and those that it may have.
 _KEYS = {

@@ -1,5 +1,6 @@
 """A theorem's bound on the cost, read from its `let bound` line. It needs no trace."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -49,10 +50,17 @@ class Guarantee:
 
     @property
     def text(self) -> str:
-        """The bound as the proof file writes it."""
-        written = self.theorem.abbreviations.get("bound")
-        bound = "an unstated bound" if written is None else written.text.partition("=")[2].strip()
-        return f"cost <= {bound} (theorem {self.theorem.name})"
+        """The bound as the proof file writes it, and the abbreviations that it needs."""
+        lets = self.theorem.abbreviations
+        values = {
+            name: let.text.partition("=")[2].strip() for name, let in lets.items() if not let.parameters
+        }
+        text = f"cost <= {values.get('bound', 'an unstated bound')}"
+        # A `let` uses only earlier ones.
+        for name, value in reversed(values.items()):
+            if name not in ("OPT", "bound") and name in re.findall(r"\w+", text):
+                text += f", with {name} = {value}"
+        return f"{text} (theorem {self.theorem.name})"
 
     def judge(
         self, instance: Instance, cost: Enclosure | None, optimum: Enclosure, *, rounded: bool = True

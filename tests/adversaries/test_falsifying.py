@@ -104,6 +104,13 @@ def test_a_planted_bug_breaks_the_librarys_guarantee(load, name, options, theore
     assert run(load(name, **options), result.counterexample.instance).cost == result.counterexample.cost
 
 
+def test_the_claim_says_what_its_abbreviations_stand_for():
+    assert falsify("softmax-greedy", tries=1).claim == (
+        "cost <= 4*allowed*OPT, with allowed = 1 + log(1 + (c - 1)*(m - 1))/log(c), with c = 2 - epsilon "
+        "(theorem softmax-doubling)"
+    )
+
+
 @pytest.mark.parametrize("name", sorted(set(ALGORITHMS) - {"fifo", "shortest-elapsed-first"}))
 def test_the_reference_raises_no_alarm(load, name):
     options = {"speed": 3} if name == "round-robin" else {"delta": "1/2"} if "-lp" in name else {}

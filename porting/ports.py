@@ -101,7 +101,10 @@ class Port:
             steps = (len(event.costs) + sum(map(len, event.elements))) * len(event.costs)
             accuracy = max(link.start.options.get("delta", Fraction(1)), Fraction(1, 10**9))
             seconds += _SECONDS_PER_LP_STEP * steps / accuracy**2
-        return _exchange(link.process, event, Reply, seconds)
+        try:
+            return _exchange(link.process, event, Reply, seconds)
+        except ReplyError as error:
+            raise ReplyError(link.process.explained(str(error))) from None
 
     def is_in_run(self, start: Start) -> bool:
         """Whether this very message began the run that the port is in."""

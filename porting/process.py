@@ -101,13 +101,17 @@ class Process:
 
     def fail(self, cause: str) -> PortError:
         """End the process, and return the error that says why."""
+        self._failure = self.explained(f"the port {cause}")
+        self._end()
+        return PortError(self._failure)
+
+    def explained(self, message: str) -> str:
+        """The message, followed by the end of the standard error."""
         # One pipe's worth may be waiting, and a port that never stops must not hold us up.
         self._read_errors()
-        self._end()
         lines = self._tail.strip().splitlines()[-_TAIL_LINES:]
         tail = "".join(f"\n  | {printable(line.expandtabs()[-300:])}" for line in lines)
-        self._failure = f"the port {cause}" + (f"\nthe end of its standard error:{tail}" if tail else "")
-        return PortError(self._failure)
+        return message + (f"\nthe end of its standard error:{tail}" if tail else "")
 
     def close(self) -> None:
         """End the port's input, give it a moment to exit, and then end its whole process group."""

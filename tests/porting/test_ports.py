@@ -101,6 +101,7 @@ def test_an_algorithm_that_the_port_lacks_is_refused(doubles):
         ("print(input())", "echoed its input"),
         ("input(); print('starting...')", "not JSON: 'starting...'"),
         ("input(); os.write(1, b'\\xff\\n')", "not JSON"),
+        ("while input(): print('[]')", r"the reply \[\] is malformed"),
         ("while True: print('y')", "not JSON: 'y'"),
         ("while True: os.write(1, b'y' * 65536)", "64 MiB without ending the line"),
         ("input(); os.write(1, b'{}\\n{}\\n'); input()", "more than one line"),

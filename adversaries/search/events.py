@@ -14,29 +14,19 @@ Bits = tuple[int, ...]
 _MOST_SETS_WITHOUT_PLANT = 8
 
 
-class _BitRows(Scripts[int | None, Bits]):
-    """Rows of bits. The setting is a column with a special role, or None."""
-
-    def random_row(self, random: Random) -> Bits:
-        density = random.random()
-        return tuple(int(random.random() < density) for _ in range(self.width))
-
-    def nearby_row(self, row: Bits, random: Random) -> Bits:
-        bits = list(row)
-        one, other = random.randrange(self.width), random.randrange(self.width)
-        if bits[one] != bits[other] and random.random() < 0.6:
-            bits[other] ^= 1
-        bits[one] ^= 1
-        return tuple(bits)
-
-
-class Elements(_BitRows):
-    """Sets of unit cost. The special set, if there is one, covers every element."""
+class Elements(Scripts[int | None, Bits]):
+    """Sets of unit cost. The setting is a set that covers every element, or None."""
 
     def random_setting(self, random: Random) -> int | None:
         if self.width <= _MOST_SETS_WITHOUT_PLANT and random.random() < 0.15:
             return None
         return random.choice([0, self.width - 1, random.randrange(self.width)])
+
+    def random_row(self, random: Random) -> Bits:
+        return _random_bits(self.width, random)
+
+    def nearby_row(self, row: Bits, random: Random) -> Bits:
+        return _nearby_bits(row, random)
 
     def instance(self, point: Script[int | None, Bits]) -> SetCoverInstance:
         rows = ([at for at, bit in enumerate(row) if bit or at == point.setting] for row in point.rows)
@@ -51,23 +41,15 @@ class Votes(Scripts[int | None, tuple[Bits, int]]):
 
     heat = 0.3
 
-    def __init__(self, width: int, length: int) -> None:
-        super().__init__(width, length)
-        self._errors = Elements(width, length)
-
     def random_setting(self, random: Random) -> int | None:
         return random.choice([None, random.randrange(self.width)])
 
     def random_row(self, random: Random) -> tuple[Bits, int]:
-        return self._errors.random_row(random), random.randint(0, 1)
+        return _random_bits(self.width, random), random.randint(0, 1)
 
     def nearby_row(self, row: tuple[Bits, int], random: Random) -> tuple[Bits, int]:
         errors, outcome = row
-        return (
-            (errors, 1 - outcome)
-            if random.random() < 0.2
-            else (self._errors.nearby_row(errors, random), outcome)
-        )
+        return (errors, 1 - outcome) if random.random() < 0.2 else (_nearby_bits(errors, random), outcome)
 
     def instance(self, point: Script[int | None, tuple[Bits, int]]) -> ExpertsInstance:
         predictions = [
@@ -94,3 +76,18 @@ class Turns(Scripts[None, Bits]):
 
     def instance(self, point: Script[None, Bits]) -> LossesInstance:
         return LossesInstance(point.rows)
+
+
+def _random_bits(width: int, random: Random) -> Bits:
+    density = random.random()
+    return tuple(int(random.random() < density) for _ in range(width))
+
+
+def _nearby_bits(row: Bits, random: Random) -> Bits:
+    """Flip one bit, or swap two."""
+    bits = list(row)
+    one, other = random.randrange(len(row)), random.randrange(len(row))
+    if bits[one] != bits[other] and random.random() < 0.6:
+        bits[other] ^= 1
+    bits[one] ^= 1
+    return tuple(bits)

@@ -47,7 +47,7 @@ def margin_of(case: Case, exchange: int, chosen: int) -> Margin | None:
             magnitude = max(Fraction(1), event.time, remaining[chosen])
             return _rational(gap, f"how much more work job {chosen} has left", magnitude)
         case Advice(predictions, None) if chosen in (0, 1):
-            weights = state.get("weights") or [int(i in state["remaining"]) for i in range(len(predictions))]
+            weights = state["weights"]
             lead = exact_sum(w if vote else -w for w, vote in zip(weights, predictions, strict=True))
             return _rational(
                 abs(lead) / exact_sum(weights), "the majority's lead, as a part of all the weight"

@@ -34,6 +34,7 @@ def test_an_algorithm_can_be_sent_to_another_process(name):
         ("randomized-weighted-majority", {"epsilon": "0.6"}, "at most 1/2, not 3/5"),
         ("multiplicative-weights", {"eta": 1}, "eta must be"),
         ("softmax-greedy", {"epsilon": 1}, "at least 0 and below 1"),
+        ("softmax-greedy", {"epsilon": "-1/2"}, "at least 0 and below 1"),
         ("softmax-greedy", {"target": 0}, "target must be above 0"),
         ("covering-lp", {"delta": 1}, "delta must be above 0 and below 1"),
         ("covering-lp-feasibility", {"delta": "1e-9999"}, "delta must be at least 1e-6"),

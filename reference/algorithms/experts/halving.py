@@ -33,5 +33,4 @@ class Halving(Voter):
 
     def state(self) -> dict[str, object]:
         remaining = set(self.remaining)
-        weights = tuple(int(expert in remaining) for expert in range(self.experts))
-        return {"remaining": tuple(self.remaining), "weights": weights}
+        return {"weights": tuple(int(expert in remaining) for expert in range(self.experts))}

@@ -34,18 +34,18 @@ class ShortestElapsedFirst(Scheduler):
         changes: dict[int, int] = {}
         if isinstance(event, Arrival):
             if not groups or groups[-1].received > 0:
-                changes = dict.fromkeys(sorted(groups[-1].jobs) if groups else (), 0)
+                changes = dict.fromkeys(groups[-1].jobs if groups else (), 0)
                 groups.append(_Group(Fraction(0), set()))
             groups[-1].jobs.add(event.job)
             changes[event.job] = 1
         elif isinstance(event, Completion):
             groups[-1].jobs.remove(event.job)
 
-        if groups and not groups[-1].jobs:
+        if not groups[-1].jobs:
             groups.pop()
-            changes = dict.fromkeys(sorted(groups[-1].jobs) if groups else (), 1)
+            changes = dict.fromkeys(groups[-1].jobs if groups else (), 1)
         if len(groups) > 1 and groups[-1].received == groups[-2].received:
-            changes = dict.fromkeys(sorted(groups[-2].jobs), 1)
+            changes = dict.fromkeys(groups[-2].jobs, 1)
             caught_up = groups.pop()
             groups[-1].jobs |= caught_up.jobs
         if len(groups) < 2:

@@ -3,7 +3,7 @@ from math import ceil
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from deltaphi.reference import (
@@ -58,9 +58,10 @@ def refilled(weights, allowance):
 
 
 def naive_lp(instance, delta, round_up):
+    """The answer and its prices."""
     rows, costs, sets = instance.elements, instance.costs, range(instance.sets)
     frequency, parts = max(map(len, rows)), ceil(4 / delta**2)
-    weights, total, best = [Fraction(1)] * len(rows), [Fraction(0)] * instance.sets, 0
+    weights, total, best = [Fraction(1)] * len(rows), [Fraction(0)] * instance.sets, -1
     while True:
         weights = refilled(weights, delta**3 / (8 * frequency))
         score = [sum(w for w, row in zip(weights, rows, strict=True) if j in row) for j in sets]
@@ -68,7 +69,9 @@ def naive_lp(instance, delta, round_up):
         for j in sorted((j for j in sets if score[j]), key=lambda j: (costs[j] / score[j], j)):
             x[j] = min(Fraction(1), Fraction(need) / score[j])
             need -= x[j] * score[j]
-        best = max(best, sum(costs[j] * x[j] for j in sets))
+        if (spent := sum(costs[j] * x[j] for j in sets)) > best:
+            best, price = spent, max(costs[j] / score[j] for j in sets if x[j])
+            prices = [price * weight for weight in weights]
         x = [Fraction(int(amount * parts), parts) for amount in x]
         weights = [
             round_up(w * (1 - delta / 2 * sum(x[j] for j in row) / frequency))
@@ -77,7 +80,7 @@ def naive_lp(instance, delta, round_up):
         total = [total[j] + x[j] for j in sets]
         least = least_coverage(instance, total)
         if least and sum(costs[j] * total[j] for j in sets) / least <= best / (1 - delta):
-            return [min(amount / least, 1) for amount in total]
+            return [min(amount / least, 1) for amount in total], prices
 
 
 def naive_feasibility(instance, delta, budget, round_up):
@@ -131,8 +134,8 @@ def test_online_cover_rounds_up_once_x_is_long_and_adds_almost_nothing():
 
 
 def test_online_cover_takes_its_grid_from_the_number_of_the_step():
-    # Step 31 is the last before the grid is refined.
-    instance = SetCoverInstance(61, [*random_instance(60, 30, 8).elements, [59, 60]])
+    # The grid is refined between steps 31 and 32.
+    instance = SetCoverInstance(62, [*random_instance(60, 30, 8).elements, [59, 60], [59, 61]])
     assert play(load_algorithm("set-cover"), instance).decisions == naive_online(instance, may_round=True)
 
 
@@ -155,9 +158,16 @@ def test_costs_are_never_dropped_silently(name):
 
 @settings(max_examples=60)
 @given(instances([0, 1, 1, 2, 10, Fraction(1, 10**30), Fraction(3, 2), 10**30]), deltas, st.booleans())
+@example(SetCoverInstance(3, [[2], [0, 1, 2]], [0, 0, 1]), Fraction(1, 2), False).via(
+    "a narrow miss of the stop"
+)
+@example(SetCoverInstance(3, [[2], [0, 1, 2]], [0, 0, 1]), Fraction(9, 10), False).via("a stop at one part")
+@example(SetCoverInstance(3, [[2], [0, 1]], [0, 0, 1]), Fraction(9, 10), False).via("a free round, uncovered")
+@example(SetCoverInstance(3, [[2], [0, 1]]), Fraction(9, 10), False).via("a tie for the best round")
+@example(SetCoverInstance(3, [[2], [0, 1, 2]], [0, 0, 1]), Fraction(11, 25), False).via("a narrow refill")
 def test_covering_lp_is_the_naive_solver_and_its_prices_certify_it(instance, delta, exact):
     runner = play(load_algorithm("covering-lp", delta=delta, exact=exact), instance)
-    assert runner.decisions == naive_lp(instance, delta, Fraction if exact else ceil)
+    assert (runner.decisions, runner.prices) == naive_lp(instance, delta, Fraction if exact else ceil)
     assert least_coverage(instance, runner.decisions) >= 1
     assert runner.cost.lower * (1 - delta) <= runner.lower_bound <= optimum(instance).value.lower
 
@@ -195,8 +205,8 @@ def test_free_sets_are_each_bought_once():
 
 
 @pytest.mark.parametrize("budget", [Fraction(1, 2), Fraction(3, 2), Fraction(15, 8), 4])
-def test_feasibility_rounds_its_weights_at_the_specified_size(budget):
-    delta = Fraction(2, 5)
+@pytest.mark.parametrize("delta", [Fraction(2, 5), Fraction(49, 100), Fraction(5, 7)])
+def test_feasibility_rounds_its_weights_at_the_specified_size(budget, delta):
     scale = refilled([1] * len(TRIANGLE), delta**3 / (8 * max(budget, 1)))[0]
     result = run(load_algorithm("covering-lp-feasibility", delta=delta, budget=budget), TRIANGLE)
     first = states(result.algorithm, TRIANGLE)[0]["weights"][0]
@@ -213,15 +223,16 @@ def test_a_solver_says_whether_it_rounded(name, exact):
     assert not run(load_algorithm(name, exact=exact), SetCoverInstance(1, [])).rounded
 
 
-def test_covering_lp_keeps_the_prices_of_the_first_round_with_the_best_bound():
-    runner = play(load_algorithm("covering-lp"), SetCoverInstance(2, [[0], [1]], [1, 1]))
-    assert runner.prices == [1, 1]
+def test_covering_lp_shows_nothing_bought_for_an_empty_program():
+    (state,) = states(load_algorithm("covering-lp"), SetCoverInstance(1, []))
+    assert (state["weights"], state["bought"], state["bound"]) == ((), {}, 0)
 
 
 def test_covering_lp_shows_its_rounds_in_the_unit_of_the_costs():
     instance = SetCoverInstance(3, TRIANGLE.elements, [Fraction(1, 3)] * 3)
     first = states(load_algorithm("covering-lp"), instance)[0]
     assert (first["bound"], first["best"], first["price"]) == (Fraction(1, 2), Fraction(1, 2), Fraction(1, 6))
+    assert (first["part"], first["fraction"]) == (1, Fraction(1, 2))
 
 
 def test_feasibility_shows_each_round_and_then_the_answer():

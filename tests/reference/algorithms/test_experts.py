@@ -77,9 +77,10 @@ def test_halving_follows_the_experts_that_never_erred(instance, perfect):
     instance = ExpertsInstance(
         instance.predictions, [row[perfect % len(row)] for row in instance.predictions]
     )
-    assert_votes(
-        play(load_algorithm("halving"), instance), instance, naive_majority(instance, lambda *_: 0)[0]
-    )
+    expected, weights = naive_majority(instance, lambda *_: 0)
+    runner = play(load_algorithm("halving"), instance)
+    assert_votes(runner, instance, expected)
+    assert list(runner.state()["weights"]) == weights
 
 
 def test_halving_names_the_step_at_which_the_last_perfect_expert_erred():

@@ -75,8 +75,9 @@ def test_a_difference_in_the_thousandth_digit_decides(nudge, machine):
     ]
 
 
-def test_a_load_may_reach_the_limit_exactly_but_not_pass_it():
-    algorithm, forced = load_algorithm("softmax-greedy", target=1), [[1, None], [1, None]]
+@pytest.mark.parametrize("epsilon", [0, "1/2"])
+def test_a_load_may_reach_the_limit_exactly_but_not_pass_it(epsilon):
+    algorithm, forced = load_algorithm("softmax-greedy", epsilon=epsilon, target=1), [[1, None], [1, None]]
     assert run(algorithm, LoadBalancingInstance(forced)).cost.lower == 2
     refused = run(algorithm, LoadBalancingInstance([*forced, [Fraction(1, 10**100), None]]))
     assert refused.cost is None
@@ -88,6 +89,7 @@ def test_a_target_shown_too_small_doubles():
     rows = [[1, 1], [Fraction(3, 2), 5], [5, 5]]
     run("softmax-greedy", LoadBalancingInstance(rows), observer=lambda step: seen.append(step.state()))
     assert [state["target"] for state in seen] == [1, 2, 8]
+    assert seen[-1]["phase_loads"] == (Fraction(5, 8), 0)
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,8 @@ class Guarantee:
         values = {
             name: let.text.partition("=")[2].strip() for name, let in lets.items() if not let.parameters
         }
-        text = f"cost <= {values.get('bound', 'an unstated bound')}"
+        cost = "cost/target" if "target" in self.algorithm.options else "cost"
+        text = f"{cost} <= {values.get('bound', 'an unstated bound')}"
         # A `let` uses only earlier ones.
         for name, value in reversed(values.items()):
             if name not in ("OPT", "bound") and name in re.findall(r"\w+", text):

@@ -104,7 +104,8 @@ def test_a_planted_bug_breaks_the_librarys_guarantee(load, name, options, theore
     assert run(load(name, **options), result.counterexample.instance).cost == result.counterexample.cost
 
 
-def test_the_claim_says_what_its_abbreviations_stand_for():
+def test_the_claim_says_what_its_unit_and_its_abbreviations_stand_for(load):
+    assert falsify(load("softmax-greedy", target=3), tries=1).claim.startswith("cost/target <= 1 + log(")
     assert falsify("softmax-greedy", tries=1).claim == (
         "cost <= 4*allowed*OPT, with allowed = 1 + log(1 + (c - 1)*(m - 1))/log(c), with c = 2 - epsilon "
         "(theorem softmax-doubling)"

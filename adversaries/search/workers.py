@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from threading import get_ident
+from threading import Thread, get_ident
 from typing import Any
 
 from deltaphi.adversaries.search.climbing import Climb, Summit, run_climb
@@ -129,6 +129,15 @@ def _prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # What the algorithm prints must stay out of the parent's output.
     sys.stdout = sys.stderr
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot end its pool, and a climb can last for minutes."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(0)
 
 
 @lru_cache(maxsize=16)

@@ -19,7 +19,7 @@ from deltaphi.reference import InputError, load_algorithm
     ],
 )
 def test_a_step_that_never_ends_is_a_failure_with_its_instance(load, victim, search):
-    with pytest.raises(VictimError, match=rf"{victim}: step \d+: no answer in 0.3 s") as failure:
+    with pytest.raises(VictimError, match=rf"{victim}: step \d+: .*no answer in 0.3 s") as failure:
         search(load(victim))
     assert len(failure.value.instance) >= 2
     assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)

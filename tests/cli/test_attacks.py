@@ -107,3 +107,12 @@ def test_ctrl_c_prints_the_best_so_far_and_nothing_that_the_victim_printed():
         output, errors = process.communicate()
     assert (process.returncode, json.loads(output)["stopped"]) == (0, "interrupted")
     assert "Traceback" not in errors
+
+
+def test_the_workers_end_in_silence_when_the_search_is_killed():
+    command = [sys.executable, "-m", "deltaphi.cli", "worst-case", "attack_victims:Sleeps", "--size", "3"]
+    with subprocess.Popen([*command, "--jobs", "2"], cwd=SAMPLES, stderr=subprocess.PIPE) as process:
+        assert process.stderr.readline()
+        process.kill()
+        # The pipe ends only when every worker has.
+        assert b"Traceback" not in process.stderr.read()

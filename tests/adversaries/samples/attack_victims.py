@@ -1,6 +1,7 @@
 """Users' classes: sound rivals, rules with a planted bug, and rules that fail."""
 
 import os
+import time
 from fractions import Fraction
 
 from deltaphi.reference import FlowTimeInstance, load_algorithm, play
@@ -84,6 +85,14 @@ class HangsInASimulation(Hangs):
         while len(self.jobs) == 2:
             play(load_algorithm("srpt"), FlowTimeInstance([0] * 50, [1] * 50))
         return super().decide(event)
+
+
+class Sleeps(Fifo):
+    step_seconds = 600
+
+    def decide(self, event):
+        print("asleep", flush=True)
+        time.sleep(60)
 
 
 class NeverStops(CoverSolver):

@@ -6,9 +6,11 @@ import pickle
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
 from threading import Thread, get_ident
 from typing import Any
 
@@ -33,17 +35,40 @@ class Workers:
 
 @contextmanager
 def local_workers(algorithm: Algorithm, jobs: int | None, deliver: Deliver) -> Iterator[Workers]:
-    """A pool of processes, one per core by default. They are ended on leaving, even in mid-climb."""
+    """Processes, one per core by default. They are ended on leaving, even in mid-climb.
+
+    Each has a pipe of its own. Those of a `Pool` share a lock, and ending its holder would hang the parent.
+    """
     count = min(cores(), MAX_PROCESSES) if jobs is None else jobs
     if not 1 <= count <= MAX_PROCESSES:
         raise InputError(f"the number of processes must be from 1 to {MAX_PROCESSES}, not {count}")
     parcel = _pack(algorithm, pickle.dumps)
-    with multiprocessing.Pool(count, _prepare_process) as pool:
+    climbs: SimpleQueue[Climb | None] = SimpleQueue()
+    processes: dict[multiprocessing.Process, Connection] = {}
 
-        def start(climb: Climb) -> None:
-            pool.apply_async(_work, (parcel, climb), callback=deliver, error_callback=deliver)
+    def relay(pipe: Connection) -> None:
+        with pipe, suppress(EOFError, OSError):
+            for climb in iter(climbs.get, None):
+                pipe.send(climb)
+                deliver(pipe.recv())
 
-        yield Workers(start, lambda: count)
+    try:
+        for _ in range(count):
+            ours, theirs = multiprocessing.Pipe()
+            with theirs:
+                process = multiprocessing.Process(target=_serve, args=(parcel, theirs), daemon=True)
+                process.start()
+            processes[process] = ours
+        # The threads come last, since a process with threads cannot fork safely.
+        for pipe in processes.values():
+            Thread(target=relay, args=(pipe,), daemon=True).start()
+        yield Workers(climbs.put, lambda: count)
+    finally:
+        for process in processes:
+            climbs.put(None)
+            process.terminate()
+        for process in processes:
+            process.join()
 
 
 @contextmanager
@@ -122,18 +147,26 @@ def _with_user_code(algorithm: Algorithm) -> bytes:
         cloudpickle.unregister_pickle_by_value(module)
 
 
-def _prepare_process() -> None:
-    # Ctrl-C is for the parent, which ends the pool.
+def _serve(parcel: bytes, pipe: Connection) -> None:
+    # Ctrl-C is for the parent, which ends the workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The matrices are tiny, and idle BLAS threads would spin on the other processes' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # What the algorithm prints must stay out of the parent's output.
     sys.stdout = sys.stderr
     Thread(target=_end_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            climb = pipe.recv()
+            try:
+                result: Summit | Exception = _work(parcel, climb)
+            except Exception as error:
+                result = error
+            pipe.send(result)
 
 
 def _end_with_parent() -> None:
-    """A parent that is killed cannot end its pool, and a climb can last for minutes."""
+    """A parent that is killed cannot end its workers, and a climb can last for minutes."""
     parent = multiprocessing.parent_process()
     assert parent is not None
     parent.join()

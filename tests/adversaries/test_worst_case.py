@@ -1,6 +1,9 @@
+import multiprocessing
 import os
 import signal
 import socket
+import threading
+import time
 from fractions import Fraction
 
 import pytest
@@ -67,6 +70,21 @@ def test_an_interruption_keeps_the_best_so_far():
     found = worst_case("set-cover", 4, seconds=600, jobs=2, progress=interrupt)
     assert found.stopped == "interrupted"
     assert float(found.ratio.lower) >= scores[-1] > 1
+
+
+def test_leaving_ends_a_worker_that_is_in_the_middle_of_sending_its_result(monkeypatch):
+    monkeypatch.setattr(workers, "_work", lambda parcel, climb: bytes(10**7))
+    received = threading.Event()
+
+    def slowly(result):
+        received.set()
+        time.sleep(0.05)
+
+    with workers.local_workers(load_algorithm("srpt"), 2, slowly) as started:
+        for _ in range(4):
+            started.start("a climb")
+        assert received.wait(30)
+    assert multiprocessing.active_children() == []
 
 
 def test_a_failing_victim_leaves_an_instance_that_replays_the_failure(load):

@@ -9,7 +9,7 @@ from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import Term, subterms
 from deltaphi.proofs.prover import algebra, analysis, core
 from deltaphi.proofs.prover.analysis.derived import Unproved
-from deltaphi.proofs.prover.analysis.integers import by_induction, power_steps
+from deltaphi.proofs.prover.analysis.integers import by_induction, may_alternate, power_steps
 from deltaphi.proofs.prover.analysis.relaxation import is_plain, literals
 from deltaphi.proofs.prover.analysis.shapes import transcendental
 from deltaphi.proofs.prover.budget import Budget
@@ -41,6 +41,11 @@ def _prove(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | No
         theorem = prove([*facts, rules.assume(premise)], conclusion, budget)
         return theorem and rules.discharge(premise, theorem)
     facts = literals([*facts, *power_steps(goal, *[fact.conclusion for fact in facts])])
+    if may_alternate(facts, goal):
+        # Analysis needs a positive base, and would use up the time before induction had any.
+        share = budget.part(budget.left / 3)
+        if theorem := by_induction(facts, goal, lambda known, wanted: _directly(known, wanted, share), 2):
+            return theorem
     return (
         _directly(facts, goal, budget)
         or _by_cases(facts, goal, budget)

@@ -62,6 +62,19 @@ def test_contradictory_assumptions_are_vacuous_even_if_the_claim_is_evident(clai
     assert certificate.check(result.certificate)[0].claim is FALSE
 
 
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("sum(i in 1..n: i) == n*(n + 1)/2", "n >= 0"),
+        ("sum(k in 1..n: 1/k) <= 1 + log(n)", "n > 0"),
+        ("log(n) <= sum(i in 1..2: i)", "1 <= n <= 2"),
+    ],
+)
+def test_a_sum_is_unrolled_or_taken_by_induction_on_its_end(claim, given):
+    result = check(claim, [given], ["n"], timeout=AMPLE)
+    assert certificate.check(result.certificate) == [parse_claim(claim, [given], ["n"])]
+
+
 def test_a_prover_that_cheats_gets_no_proved(monkeypatch):
     monkeypatch.setattr(deciding.scalar, "prove", lambda facts, goal, budget: rules.assume(goal))
     assert deciding.decide(parse_claim("x^2 >= 0"), Budget(0.2)).verdict == "unknown"

@@ -9,7 +9,7 @@ from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import negation, normal
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.kernel.terms import COMPARISONS, Term
+from deltaphi.proofs.kernel.terms import COMPARISONS, Term, subterms
 from deltaphi.proofs.prover.analysis.goals import Goal
 from deltaphi.proofs.prover.analysis.integers import failures, gap
 from deltaphi.proofs.prover.analysis.methods import methods_for
@@ -52,6 +52,9 @@ def _relevant(facts: Sequence[Theorem], goal: Term) -> list[Theorem]:
     while new := [fact for fact in comparisons if fact not in kept and reached & fact.conclusion.symbols]:
         kept += new
         reached.update(*[fact.conclusion.symbols for fact in new])
+    # A sum with literal ends may have no symbol, and is an unknown all the same.
+    closed = [fact for fact in comparisons if not fact.conclusion.symbols]
+    kept += [fact for fact in closed if any(part.op == "sum" for part in subterms(fact.conclusion))]
     return kept if normal(goal).args else comparisons
 
 

@@ -3,25 +3,28 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import cycle, islice
-from math import floor
+from math import ceil, floor
 
-from flint import arb
+from flint import arb, ctx
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import (
+    COMPARISONS,
     ONE,
     Term,
     equal,
+    make,
     number,
     substitute,
     symbol,
     unequal,
 )
 from deltaphi.proofs.prover.analysis.derived import chained, closed, routine
-from deltaphi.proofs.prover.analysis.region import Region
-from deltaphi.proofs.prover.analysis.samples import Samples, meeting
+from deltaphi.proofs.prover.analysis.region import Region, essential
+from deltaphi.proofs.prover.analysis.relaxation import Relaxation
+from deltaphi.proofs.prover.analysis.samples import PRECISION, Samples, draw, meeting
 from deltaphi.proofs.prover.analysis.shapes import linear_in, mentions, transcendental, variables
 from deltaphi.proofs.prover.logic import at, axiom, congruent, use
 from deltaphi.reference.numbers.powers import midpoint
@@ -93,43 +96,66 @@ def power_steps(*formulas: Term) -> list[Theorem]:
     return [theorem for pair in steps.values() for theorem in pair]
 
 
-def by_induction(facts: Sequence[Theorem], goal: Term, prove: Prover) -> Theorem | None:
-    """Induction on an integer in an exponent, from the number that the facts bound it by."""
+def least_value(facts: Sequence[Theorem], variable: Term) -> Term | None:
+    """The number from which an integer variable starts, by those facts in normal form that bound it alone."""
+    starts = []
+    for formula in [fact.conclusion for fact in facts if fact.conclusion.op in (">", ">=")]:
+        parts = linear_in(formula.args[0], variable)
+        if parts and parts[0].op == parts[1].op == "number" and parts[0].value > 0:
+            bound = -parts[1].value / parts[0].value
+            starts.append(floor(bound) + 1 if formula.op == ">" else ceil(bound))
+    return number(max(starts)) if starts else None
+
+
+def may_alternate(facts: Sequence[Theorem], goal: Term) -> bool:
+    """Whether a power in the goal has an integer exponent, and a base that the facts let be negative."""
+    bases = [p.args[0] for p in transcendental(normal(goal)) if p.op == "^" and p.args[1].integer]
+    if not bases:
+        return False
+    comparisons = [fact for fact in facts if fact.conclusion.op in COMPARISONS]
+    problem = Relaxation(comparisons, make("and", *[base >= 0 for base in bases]))
+    unknowns = {v for formula in (problem.goal, *problem.facts) for v in variables(formula)}
+    ordered = tuple(sorted(unknowns, key=lambda variable: variable.value.name))
+    with ctx.workprec(PRECISION):
+        return not draw(essential(problem.facts), ordered).holds(normal(problem.goal))
+
+
+def by_induction(facts: Sequence[Theorem], goal: Term, prove: Prover, stride: int = 1) -> Theorem | None:
+    """Induction on an integer in an exponent, from the number that the facts bound it by.
+
+    It passes from n to n + `stride`. Two steps multiply a power by a square, whatever the sign of its base.
+    """
     exponents = [part.args[1] for part in transcendental(normal(goal)) if part.op == "^"]
     for variable in dict.fromkeys(v for exponent in exponents for v in variables(exponent) if v.integer):
-        bounds = [linear_in(f.conclusion.args[0], variable) for f in facts if f.conclusion.op in (">", ">=")]
-        starts = [
-            -b[1].value / b[0].value
-            for b in bounds
-            if b and b[0].op == b[1].op == "number" and b[0].value > 0
-        ]
-        if not starts:
-            continue
-        start = number(floor(max(starts)))
-        if any(fact.conclusion is normal(variable > start) for fact in facts):
-            start = number(start.value + 1)
-        if theorem := _induct(facts, goal, variable, start, prove):
+        start = least_value(facts, variable)
+        if start is not None and (theorem := _induct(facts, goal, variable, start, prove, stride)):
             return theorem
     return None
 
 
 def _induct(
-    facts: Sequence[Theorem], goal: Term, variable: Term, start: Term, prove: Prover
+    facts: Sequence[Theorem], goal: Term, variable: Term, start: Term, prove: Prover, stride: int
 ) -> Theorem | None:
     steady = [fact for fact in facts if not mentions(fact.conclusion, variable)]
     assumed = [rules.assume(fact.conclusion) for fact in steady]
-    first = prove(assumed, substitute(goal, {variable: start}))
-    following = substitute(goal, {variable: variable + 1})
-    local = [rules.assume(start <= variable), rules.assume(goal), *power_steps(goal, following)]
-    step = first and prove([*assumed, *local], following)
-    if first is None or step is None:
+    firsts = []
+    for step in range(stride):
+        if (first := prove(assumed, substitute(goal, {variable: start.value + step}))) is None:
+            return None
+        firsts.append(first)
+    *run, following = [substitute(goal, {variable: normal(variable + step)}) for step in range(stride + 1)]
+    held = rules.assume(make("and", *run))
+    earliest, *later = [rules.conjunct(held, position) for position in range(stride)]
+    local = [rules.assume(start <= variable), earliest, *power_steps(goal, following)]
+    if (last := prove([*assumed, *local], following)) is None:
         return None
     everywhere = use(
-        rules.induction(variable, start, goal),
-        first,
-        rules.generalise(variable, closed(step, start <= variable, goal)),
+        rules.induction(variable, start, held.conclusion),
+        rules.conjoin(firsts),
+        rules.generalise(variable, closed(rules.conjoin([*later, last]), start <= variable, held.conclusion)),
     )
     theorem = use(rules.specialise(everywhere, variable), routine(start <= variable, *facts))
+    theorem = rules.conjunct(theorem, 0)
     for fact in steady:
         theorem = rules.cut(fact, theorem)
     return theorem

@@ -74,11 +74,15 @@ TRUE = {
         "x == y | 2^x == 2^y",
         "log(x)^2 >= log(2)^2 | x > 0; x >= 2 or x <= 1/2",
         "false | log(x) > x; x > 0",
+        "false | log(3) > 2*x; x >= 3",
+        "false | exp(3/2) == sqrt(3/2)",
     ],
     "integers": [
         "n^(1/n) <= 3^(1/3) | n >= 1 | n",
         "n^2 <= 2^n + 1 | n >= 0 | n",
         "(1 + x)^n >= 1 + n*x | x >= -1; n >= 0 | n",
+        "(1 + x)^n >= 1 + n*x | x >= -2; n >= 0 | n",
+        "abs(x^n) <= 1 | abs(x) <= 1; n > 1/2 | n",
         "(-1)^(2*n) == 1 | n >= 0 | n",
         "2^ceil(log2(x)) < 2*x | x > 0",
     ],
@@ -115,6 +119,7 @@ def test_a_tight_claim_is_proved_but_not_once_it_is_pushed_over_its_edge(line):
         "1/x <= 1/y | x >= y; x != 0; y != 0",
         "2^x >= x^2 | x >= 0",
         "0^x == 0 | x >= 0",
+        "x^n >= 0 | n >= 0 | n",
     ],
 )
 def test_a_law_is_not_used_outside_its_domain(line):

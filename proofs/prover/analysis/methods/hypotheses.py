@@ -132,7 +132,9 @@ def contrapose(goal: Goal) -> Moves:
     """Deny the goal, and refute a fact that is harder than it."""
     region = goal.region
     hardness = sum(bool(part.symbols) for part in transcendental(goal.formula))
-    for fact in sorted(_hypotheses(goal), key=lambda fact: -len(transcendental(fact))):
+    # Where no point is found, a constant such as log(3) may be what makes the facts clash.
+    facts = _hypotheses(goal) if region.samples() else [fact for fact in region.facts if transcendental(fact)]
+    for fact in sorted(facts, key=lambda fact: -len(transcendental(fact))):
         if not region.samples() or (region.search.is_given([fact]) and len(transcendental(fact)) > hardness):
             others = [other for other in region.facts if other is not fact]
             denial = Goal(region.search.region([*others, negation(goal.formula)]), negation(fact))

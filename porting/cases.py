@@ -100,8 +100,9 @@ def _round_robin(case: _Maker) -> Iterator[Case]:
 
 def _set_cover(case: _Maker) -> Iterator[Case]:
     ring = [sorted({step % 31, (3 * step + 1) % 31, (7 * step + 2) % 31}) for step in range(31)]
+    opening = "379ab 1379c 1378f 15678 57cf 358bc 356c 589c 89c 59ce 689e 58abe 268a"
     # The last of these elements takes a denominator past 4,096 bits.
-    chain = "379ab 1379c 1378f 15678 57cf 358bc 356c 589c 89c 59ce 689e 58abe 268a 28ae 15ae 0568e"
+    chain = opening + " 28ae 15ae 0568e"
     yield case("one-set", "A single set, where the offset 1/m is 1", _sets(1, "0 0"))
     yield case("covered", "Changing x for an element that is covered", _sets(3, "01 01 012 2 12"))
     yield case("offset", "An offset of 1/k for the element's k sets, not 1/m", _sets(5, "01 123 34"))
@@ -112,6 +113,8 @@ def _set_cover(case: _Maker) -> Iterator[Case]:
         "Rounding down, too early, too late or to the wrong grid; not counting covered elements",
         _sets(16, chain + " 379ab" * 16 + " 04d 24d 4d"),
     )
+    yield case("4096-bits", "Rounding one bit too early", _sets(16, opening + " 145e 245b 346d"))
+    yield case("4097-bits", "Rounding one bit too late", _sets(16, opening + " 12bf 025d 1a 08 df"))
     yield case("exact", "Rounding in an exact run", _sets(16, chain), exact=True)
     yield from _attacks(case, "set-cover", 8)
 
@@ -134,6 +137,10 @@ def _softmax_greedy(case: _Maker) -> Iterator[Case]:
     yield case("no-second-try", "Trying another machine", _times("1 -", "1 -", "1/10 1"), target="1")
     yield case(
         "doubling", "Loads kept when T doubles", _times("2 2", "1 2", "2 -", "2 2", "3 4", "- 40", "9 9")
+    )
+    restart = _times("1 -", "2 -", "2 -", "2 -", "- 2", "2 2")
+    yield case(
+        "restart", "Loads that restart at anything but 0, and so meet the limit at another job", restart
     )
     yield case(
         "first-target", "A first T other than the least time", _times("3 5", "4 4", "3 3", "7 6", "2 3")
@@ -237,6 +244,8 @@ def _covering_lp(case: _Maker) -> Iterator[Case]:
     )
     yield case("shared", "Buying only the cheapest set", _sets(5, "04 14 24 34", "1 1 1 1 3/2"))
     yield case("stop-on-equality", "A strict test for stopping", _sets(2, "0 01", "3 1"), delta="1/2")
+    yield case("free-and-empty", "Buying a free set with no elements", _sets(2, "1", "0 0"))
+    yield case("free-round", "Stopping at no cost with an element uncovered", _sets(3, "2 01", "0 0 1"))
     yield case("one-free", "A cost of 0 among others", _sets(3, "01 12 2", "0 1 2"), delta="1/4")
     spread = _sets(5, "01 12 23 34 04", "1/1000 7/3 10000 1 5/2")
     yield case("spread", "Parts rounded up, or K rounded down", spread, delta="3/10")
@@ -251,6 +260,9 @@ def _covering_lp_feasibility(case: _Maker) -> Iterator[Case]:
     yield case("at-the-optimum", "Refusing a budget that equals the optimum", triangle(), budget="3/2")
     yield case("too-small", "Wrong prices in a refusal", triangle(), budget="7/5")
     yield case("late-refusal", "Wrong weights behind a refusal", _sets(3, "0 0 0 01 2"), budget="7/4")
+    yield case(
+        "search-ends", "Searching on when high is low·(1 + delta/2)", _sets(3, "01 12 2 02"), delta="2/3"
+    )
     yield case("below-one", "A budget below one set's cost", _sets(2, "0 01"), budget="1/2")
     yield case("cost", "A budget not divided by the cost", triangle("5 5 5"), budget="8")
     yield case("cost-in-prices", "Prices not multiplied by the cost", triangle("5 5 5"), budget="7")

@@ -36,7 +36,8 @@ FAULTS = {
     },
     "set-cover": {
         "rounding down": ("ceilDivide(top * grid, bottom)", "(top * grid) / bottom"),
-        "rounding too late": ("bits(bottom) > 4096", "bits(bottom) > 8192"),
+        "rounding too late": ("bits(bottom) > 4096", "bits(bottom) > 4097"),
+        "rounding too early": ("bits(bottom) > 4096", "bits(bottom) >= 4096"),
         "rounding switched off again": ("rounding ||= !exact &&", "rounding = !exact &&"),
         "rounding an exact run": ("rounding ||= !exact &&", "rounding ||="),
         "covered elements not counted": (">= 0) return {};", ">= 0) return (seen -= 1), {};"),
@@ -47,6 +48,7 @@ FAULTS = {
             "loads.fill(ZERO);",
             "loads.forEach((l, i) => (loads[i] = l.times(HALF)));",
         ),
+        "loads restart at a half": ("loads.fill(ZERO);", "loads.fill(HALF);"),
         "refusal on equality": ("** b > ceiling.top", "** b >= ceiling.top"),
         "slow machines allowed": (" || time.compare(target) > 0", ""),
         "limit for c = 2": ("ONE.plus(base.minus(ONE).times(ratio(size - 1)))", "ratio(size)"),
@@ -79,6 +81,7 @@ FAULTS = {
         "weights rounded down": (ROUND_UP, "product / bottom"),
         "flipped tie": ("|| a - b);", "|| b - a);"),
         "parts rounded up": ("(parts * missing) / ofSet[set]", "ceilDivide(parts * missing, ofSet[set])"),
+        "empty sets bought": ("ofSet[set] > 0n", "ofSet[set] >= 0n"),
         "x above 1": ("smallest([amount, fewest])", "amount"),
         "K rounded down": (
             "ceilDivide(4n * delta.bottom ** 2n, delta.top",
@@ -90,6 +93,7 @@ FAULTS = {
         "weights rounded down": (ROUND_UP, "product / bottom"),
         "flipped tie": ("ofSet.indexOf(heaviest)", "ofSet.lastIndexOf(heaviest)"),
         "refusal on equality": ("budget.top < weights.total", "budget.top <= weights.total"),
+        "one attempt too many": ("plus(half))) > 0", "plus(half))) >= 0"),
         "search at full delta": ("costs, budget, half)", "costs, budget, delta)"),
     },
 }

@@ -81,6 +81,12 @@ def test_a_default_written_as_a_decimal_counts_as_that_option():
     assert algorithm.options["speed"] == Fraction(3, 2)
 
 
+def test_the_least_delta_is_a_millionth():
+    assert load_algorithm("covering-lp", delta="1e-6").options == {"delta": Fraction(1, 10**6)}
+    with pytest.raises(InputError, match="at least 1e-6"):
+        load_algorithm("covering-lp", delta="0.999e-6")
+
+
 def test_an_option_with_no_default_is_asked_for():
     class Rule(Picker):
         decide = learn = None

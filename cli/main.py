@@ -32,6 +32,8 @@ def main() -> None:
 
 
 def _run() -> None:
+    from typer import Abort
+
     from deltaphi.cli.app import app
     from deltaphi.cli.output import Exit
     from deltaphi.reference.errors import InputError
@@ -40,13 +42,13 @@ def _run() -> None:
     try:
         try:
             app(prog_name="deltaphi")
+        except SystemExit as stop:
+            # Typer answers these two with the code 1, which here would mean "refuted".
+            if isinstance(stop.__context__, BrokenPipeError | Abort):
+                raise stop.__context__ from stop.__context__.__cause__
+            raise
         finally:
             sys.stdout.flush()
-    except SystemExit as stop:
-        # Typer answers a closed pipe with 1, which here would mean "refuted".
-        if not isinstance(stop.__context__, BrokenPipeError):
-            raise
-        _leave(_CLOSED_PIPE, "")
     except BrokenPipeError:
         _leave(_CLOSED_PIPE, "")
     except (InputError, OSError) as error:

@@ -149,7 +149,8 @@ def test_ctrl_c_ends_the_process_by_its_signal_with_no_traceback(before):
 
 
 @pytest.mark.parametrize(
-    ("line", "message"), [("bytes(2**60)", "not enough memory"), ("1 / 0", "a fault in deltaphi")]
+    ("line", "message"),
+    [("bytes(2**60)", "not enough memory"), ("1 / 0", "a fault"), ("raise EOFError", "a fault")],
 )
 def test_a_crash_is_unknown_and_no_negative_answer(line, message):
     code, _, errors = finish("run", "srpt", JOBS, before=reading_does(line))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache
+from itertools import repeat
 from operator import mul
 from typing import TypeVar
 
@@ -59,7 +60,7 @@ def scaled_numbers(cells: Sequence[str], place: Place) -> tuple[Sequence[Rationa
 
 
 def _without_points(cells: Sequence[str]) -> Iterator[int]:
-    return map(int, ",".join(cells).replace(".", "").split(","))
+    return map(int, map(str.replace, cells, repeat("."), repeat("")))
 
 
 def jobs_from_text(releases: Sequence[str], sizes: Sequence[str], place: Place) -> FlowTimeInstance:

@@ -97,20 +97,7 @@ def read_table(text: str, keys: Collection[str]) -> Table:
     separator = declared[1] if declared else _separator(text)
     if declared:
         text = text[declared.end() :]
-    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    rows, lines, empty_lines = [], [], []
-    try:
-        for row in reader:
-            if row and (row[0].strip() or "".join(row).strip()):
-                rows.append(row)
-                lines.append(reader.line_num)
-            elif len(row) > 1:
-                empty_lines.append(reader.line_num)
-    except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: not valid CSV: {error}") from None
+    rows, lines, empty_lines = _rows(text, separator)
     if not rows:
         raise InputError("the table is empty")
     top, has_header = _find_header(rows[:_TOP], keys)
@@ -124,6 +111,29 @@ def read_table(text: str, keys: Collection[str]) -> Table:
     if separator != "," and "," in text:
         _use_decimal_points(table)
     return table
+
+
+def _rows(text: str, separator: str) -> tuple[list[list[str]], list[int], list[int]]:
+    """Return the rows that hold something, their lines, and the lines of separators alone."""
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    rows, lines, empty_lines = [], [], []
+    try:
+        for row in reader:
+            if row and (row[0].strip() or "".join(row).strip()):
+                rows.append(row)
+                lines.append(reader.line_num)
+            elif len(row) > 1:
+                empty_lines.append(reader.line_num)
+    except MemoryError:
+        # Python 3.11 spins for ever if it cannot allocate while it leaves a handler.
+        rows.clear()
+        raise
+    except csv.Error as error:
+        raise InputError(f"line {reader.line_num}: not valid CSV: {error}") from None
+    return rows, lines, empty_lines
 
 
 def _separator(text: str) -> str:

@@ -127,6 +127,11 @@ class Citer:
             () if same_names else islice(matching.landmark_matches(formula.args[1], self._goal, given), 50)
         )
         complete = {frozenset(b.items()): b for b in found if formula.symbols <= b.keys()}
+        unsettled = sorted(_with_indices(s) for s in unbound if (s.name, s.arity) not in here)
+        if unsettled and not complete:
+            names = ", ".join(unsettled)
+            self.notes.append(f"'{citation.name}' was not used; name your terms for its {names}")
+            return []
         return list(complete.values())[:_MOST_MATCHES] or [self._namesakes(formula) | given]
 
     def _namesakes(self, formula: Term) -> matching.Bindings:

@@ -1,14 +1,12 @@
 """Proving one goal from a list of facts, by ever dearer means."""
 
-from collections import Counter, defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from flint import fmpq
-
 from deltaphi.proofs.kernel import rules
-from deltaphi.proofs.kernel.normal import ATOMS, comparison, normal
+from deltaphi.proofs.kernel.normal import comparison, normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import (
     COMPARISONS,
@@ -21,9 +19,9 @@ from deltaphi.proofs.kernel.terms import (
     subterms,
     unbind,
 )
-from deltaphi.proofs.prover import core, scalar, sums
+from deltaphi.proofs.prover import core, scalar, summing, sums
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
-from deltaphi.proofs.prover.core.rows import to_term
+from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.core.search import Fact, Search, Settings
 from deltaphi.proofs.prover.logic import evident, exhibit, restated
 
@@ -34,18 +32,23 @@ class _Means(NamedTuple):
     settings: Settings
     seconds: float
     scalar: bool = False
+    signs: bool = False  # Whether to look first for sums without a negative term.
 
 
-def _settings(effort: int, reach: int) -> Settings:
-    return Settings(effort, reach, strict=reach == 1, theory=sums.theory)
+def _settings(effort: int, reach: int, adding: bool = False) -> Settings:
+    return Settings(effort, reach, reach == 1 or adding, sums.theory, summing.derive if adding else None)
 
 
 _LINEAR = _Means(_settings(0, 1), 0.2)
 _NEAR = _Means(_settings(1, 1), 0.2)
 _WIDER = _Means(_settings(1, 2), 0.3)
 _WIDEST = _Means(_settings(2, 3), 0.5)
+_ADDING = _Means(_settings(1, 1, adding=True), 0.3)
+_ADDING_WIDER = _Means(_settings(1, 3, adding=True), 0.5)
+_SIGNS = _Means(_settings(1, 1), 0.3, signs=True)
 _SCALAR_NEAR = _Means(_settings(0, 1), 0.3, scalar=True)
 _SCALAR_WIDER = _Means(_settings(0, 2), 1, scalar=True)
+_SCALAR_ADDING = _Means(_settings(0, 1, adding=True), 1, scalar=True)
 _GLANCE = 0.03  # Seconds for the core solver before a scalar goal goes to the scalar prover.
 _GOOD_FAITH = 0.3  # Seconds before a goal with families is suspected of being false.
 _PATIENCE = 4  # How many times longer an attempt gets after it has run out of time.
@@ -69,6 +72,14 @@ def is_quantified(formula: Term) -> bool:
 
 def _is_scalar(formula: Term) -> bool:
     return _operators(formula).isdisjoint(("forall", "exists", "sum"))
+
+
+def _has_family(formula: Term) -> bool:
+    return any(known.arity for known in formula.symbols)
+
+
+def _is_plain(formula: Term) -> bool:
+    return _is_scalar(formula) and not _has_family(formula)
 
 
 def _is_transcendental(formula: Term) -> bool:
@@ -151,9 +162,15 @@ class Prover:
         plan = [(_LINEAR, chosen)] if "sum" in _operators(goal) else []
         plan += [(_NEAR, chosen), (_NEAR, near)]
         if not quick:
-            plan += [(_SCALAR_NEAR, near)] if _is_transcendental(goal) else []
-            plan += [(_WIDER, chosen), (_NEAR, everything), (_WIDER, near), (_SCALAR_NEAR, near)]
-            plan += [(_WIDER, everything), (_WIDEST, near), (_SCALAR_WIDER, everything)]
+            if _is_transcendental(goal):
+                plain = [fact for fact in near if _is_plain(fact.formula)] if _is_plain(goal) else near
+                plan += [(_SCALAR_NEAR, plain)]
+            has_sums = bool(_totals(goal, chosen if _has_family(goal) else ()))
+            plan += [(_WIDER, chosen), (_NEAR, everything)]
+            plan += [(_ADDING, everything), (_SIGNS, everything)] if has_sums else []
+            plan += [(_WIDER, near), (_SCALAR_NEAR, near), (_WIDER, everything)]
+            plan += [(_ADDING_WIDER, everything), (_WIDEST, near), (_SCALAR_WIDER, everything)]
+            plan += [(_SCALAR_ADDING, near)] if has_sums else []
         waiting = deque({(means, len(facts)): (means, facts) for means, facts in plan}.values())
         while waiting and self.budget.left > 0:
             if self._in_good_faith.left <= 0 and self._is_hopeless():
@@ -181,51 +198,56 @@ class Prover:
     def _attempt(self, goal: Term, facts: Sequence[Fact], means: _Means, budget: Budget) -> Theorem | None:
         if budget.left <= 0:
             return None
-        if not means.scalar:
-            return core.solve(facts, goal, means.settings, budget) or self._termwise(
-                goal, facts, means, budget
-            )
-        if is_quantified(goal):
+        if means.scalar and is_quantified(goal):
             return None
-        if (theorem := self._termwise(goal, facts, means, budget.part(budget.left / 2))) is not None:
+        if means.signs:
+            found = self._signs(goal, facts, means._replace(signs=False), budget)
+        elif means.scalar:
+            found = self._termwise(goal, facts, means, budget.part(budget.left / 2))
+        elif (theorem := core.solve(facts, goal, means.settings, budget)) is not None:
+            return theorem
+        else:
+            found = self._termwise(goal, facts, means, budget)
+        theorem = core.solve([*found, *facts], goal, means.settings, budget) if found else None
+        if theorem is not None or not means.scalar:
             return theorem
         try:
-            found = Search(means.settings, budget).consequences(facts, goal)
+            found = Search(means.settings, budget).consequences([*found, *facts], goal)
         except OutOfTime:
             return None
         return _scalar([fact for fact in found if not is_quantified(fact.formula)], goal, budget)
 
-    def _termwise(self, goal: Term, facts: Sequence[Fact], means: _Means, budget: Budget) -> Theorem | None:
-        """Compare the goal's sums over each range term by term."""
+    def _termwise(self, goal: Term, facts: Sequence[Fact], means: _Means, budget: Budget) -> list[Fact]:
+        """What follows by comparing the goal's sums over each range term by term."""
         if goal.op not in COMPARISONS or "sum" not in _operators(goal):
-            return None
-        difference, relation = comparison(goal)
-        bodies: defaultdict[tuple[Term, Term], list[Term]] = defaultdict(list)
-        index = fresh("i", True, goal, *_mentioned(facts))
-        ranges = [
-            {ATOMS[atom].args[:2] for atom in monomial if ATOMS[atom].op == "sum"} for monomial in difference
-        ]
-        popularity = Counter(ends for found in ranges for ends in found)
-        for monomial, coefficient in difference.items():
-            # In a product of sums, open the one whose range most of the goal shares.
-            totals = [
-                (popularity[ATOMS[a].args[:2]], k) for k, a in enumerate(monomial) if ATOMS[a].op == "sum"
-            ]
-            if totals:
-                position = max(totals)[1]
-                total = ATOMS[monomial[position]]
-                factor = to_term({monomial[:position] + monomial[position + 1 :]: fmpq(1)})
-                bodies[total.args[0], total.args[1]].append(coefficient * factor * body_at(total, index))
-        compared = []
-        for (low, high), summands in bodies.items():
+            return []
+        index, relation = fresh("i", True, goal, *_mentioned(facts)), comparison(goal)[1]
+        compared: list[Fact] = []
+        thorough = means.settings.derive is not None
+        for (low, high), term, helps in summing.terms_to_compare(goal, index, thorough):
             inside = [assumed(between(low, index, high)), *facts]
             for sign in {">": (">", ">="), "!=": (">",)}.get(relation, (relation,)):
-                if (
-                    each := self._attempt(make(sign, make("+", *summands), 0), inside, means, budget)
-                ) is not None:
-                    compared.append(Fact.of(sums.summed(index, low, high, each)))
+                if (each := self._attempt(make(sign, term, 0), inside, means, budget)) is not None:
+                    compared += map(Fact.of, (sums.summed(index, low, high, each), *helps))
                     break
-        return core.solve([*compared, *facts], goal, means.settings, budget) if compared else None
+        return compared
+
+    def _signs(self, goal: Term, facts: Sequence[Fact], means: _Means, budget: Budget) -> list[Fact]:
+        """For each sum with no negative term, that none of its parts exceeds it."""
+        index = fresh("i", True, goal, *_mentioned(facts))
+        bounds: list[Fact] = []
+        for total in _totals(goal, facts):
+            low, high, _ = total.args
+            inside = [assumed(between(low, index, high)), *facts]
+            if (sign := self._attempt(body_at(total, index) >= 0, inside, means, budget)) is not None:
+                bounds += map(Fact.of, sums.parts_below(index, low, high, sign))
+        return bounds
+
+
+def _totals(goal: Term, facts: Sequence[Fact]) -> list[Term]:
+    """The sums in the goal, and in the facts that are as near as it."""
+    formulas = [normal(goal), *[fact.formula for fact in facts if not fact.distance]]
+    return list({atom: None for formula in formulas for atom in atoms_of(formula) if atom.op == "sum"})
 
 
 def _scalar(facts: Sequence[Fact], goal: Term, budget: Budget) -> Theorem | None:

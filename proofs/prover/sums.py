@@ -7,7 +7,7 @@ from functools import cache
 from flint import fmpq
 
 from deltaphi.proofs.kernel import rules
-from deltaphi.proofs.kernel.normal import ATOMS, Monomial, constant, normal, polynomial
+from deltaphi.proofs.kernel.normal import ATOMS, Monomial, constant, negation, normal, polynomial
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import (
     ONE,
@@ -16,44 +16,61 @@ from deltaphi.proofs.kernel.terms import (
     Term,
     between,
     bind,
+    body_at,
     equal,
     implies,
     make,
+    rebuild,
     substitute,
     subterms,
     symbol,
     unbind,
+    unequal,
 )
 from deltaphi.proofs.prover import core
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.core.elimination import quotient
 from deltaphi.proofs.prover.core.rows import Terms, terms_of, to_term
+from deltaphi.proofs.prover.core.triggers import linear
 from deltaphi.proofs.prover.logic import axiom, instance, restated, use
 
 _LONGEST_UNROLLED = 12
 _FURTHEST_PEELED = 3
 
-m, n, i = (symbol(name, integer=True) for name in "mni")
-a, f, g = symbol("a"), symbol("f", i), symbol("g", i)
+m, n, i, j, k, c, d = (symbol(name, integer=True) for name in "mnijkcd")
+a, f, g, h = symbol("a"), symbol("f", i), symbol("g", i), symbol("h", i, j)
+_ANY = symbol("%any", integer=True)  # An index that no proof file can name.
 
 
-def _total(body: Operand) -> Term:
-    return bind("sum", i, m, n, body)
+def _total(body: Operand, low: Term = m, high: Term = n) -> Term:
+    return bind("sum", i, low, high, body)
+
+
+def _each(claim: Term) -> Term:
+    return bind("forall", i, implies(between(m, i, n), claim))
+
+
+def _for(law: Theorem, total: Term) -> Theorem:
+    """A law about the sum of f over m..n, for this sum."""
+    index, body = unbind(total)
+    return instance(law, {m: total.args[0], n: total.args[1], symbol("f", index): body})
 
 
 def _unfolded(name: str, total: Term) -> Theorem:
-    """An axiom of sums, for this sum."""
-    index, body = unbind(total)
-    return instance(axiom(name), {m: total.args[0], n: total.args[1], symbol("f", index): body})
+    return _for(axiom(name), total)
 
 
-def _by_length(law: Term) -> Theorem:
+def _sums(formula: Term) -> list[Term]:
+    return [term for term in subterms(formula) if term.op == "sum" and not term.loose]
+
+
+def _by_length(law: Term, *helps: Theorem) -> Theorem:
     """A law about sums over m..n: first for an empty range, then by adding the last term."""
 
     def follows(goal: Term, *facts: Theorem) -> Theorem:
-        totals = [term for term in subterms(goal) if term.op == "sum"]
-        unfolded = [_unfolded(name, total) for total in totals for name in ("sum-empty", "sum-step")]
-        theorem = core.prove([*facts, *unfolded], goal, Budget(60))
+        unfolded = [_unfolded(name, total) for total in _sums(goal) for name in ("sum-empty", "sum-step")]
+        unfolded += [_unfolded("sum-empty", total) for total in _sums(law)]
+        theorem = core.prove([*facts, *unfolded, *helps], goal, Budget(60))
         if theorem is None:
             raise RuntimeError(f"a law of sums was not proved: {goal}")
         return theorem
@@ -69,16 +86,47 @@ def _by_length(law: Term) -> Theorem:
 @cache
 def _law(name: str) -> Theorem:
     if name in (">", ">=", "=="):
-        each = bind("forall", i, implies(between(m, i, n), make(name, f, 0)))
         whole = make(name, _total(f), 0)
         strict = make("and", _total(f) >= 0, implies(m <= n, whole))
-        return _by_length(implies(each, strict if name == ">" else whole))
+        return _by_length(implies(_each(make(name, f, 0)), strict if name == ">" else whole))
+    f_m, f_k, f_next, f_end = (symbol("f", index) for index in (m, k, i + 1, n + 1))
+    inside = between(m, k, n)
+    one_term = make("and", implies(inside, equal(_total(f), f_k)), make("or", inside, equal(_total(f), 0)))
     laws = {
         "linear": equal(_total(a * f + g), a * _total(f) + _total(g)),
         "zero": equal(_total(0), 0),
         "count": implies(m <= n + 1, equal(_total(1), n - m + 1)),
+        "first": implies(m <= n, equal(_total(f), f_m + _total(f, m + 1))),
+        "cut": implies(between(m - 1, k, n), equal(_total(f), _total(f, m, k) + _total(f, k + 1))),
+        "shift": equal(_total(f_next), _total(f, m + 1, n + 1)),
+        "telescope": implies(m <= n + 1, equal(_total(f_next) - _total(f), f_end - f_m)),
+        "single": implies(_each(implies(unequal(i, k), equal(f, 0))), one_term),
+        "term": implies(_each(f >= 0), make("and", _total(f) >= 0, implies(inside, f_k <= _total(f)))),
+        "prefix": implies(_each(f >= 0), implies(between(m - 1, k, n), _total(f, m, k) <= _total(f))),
+        "suffix": implies(
+            _each(f >= 0), make("and", _total(f) >= 0, implies(m <= k, _total(f, k) <= _total(f)))
+        ),
     }
     return _by_length(laws[name])
+
+
+@cache
+def _swap_law() -> Theorem:
+    def across(law: Theorem) -> Theorem:
+        """From `A implies x == y`, the same of the sums over j."""
+        premise, equation = law.conclusion.args
+        each = restated(
+            rules.apply(law, rules.assume(premise)), equal(equation.args[0] - equation.args[1], 0)
+        )
+        whole = summed(j, c, d, each)
+        spread = simplified(normal(whole.conclusion.args[0]))
+        return rules.discharge(premise, rules.conjoin([whole, spread] if spread else [whole]))
+
+    column, longer = _total(g * h), _total(g * h, m, n + 1)
+    helps = [_unfolded("sum-empty", column), _unfolded("sum-empty", _total(g * h, m, m - 1))]
+    helps.append(_unfolded("sum-step", longer))
+    law = equal(_total(g * bind("sum", j, c, d, h)), bind("sum", j, c, d, column))
+    return _by_length(law, *map(across, helps))
 
 
 def summed(index: Term, low: Term, high: Term, each: Theorem) -> Theorem:
@@ -120,12 +168,52 @@ def simplified(total: Term) -> Theorem | None:
         return rules.arithmetic(equal(total, result), [(ONE, [link]) for link in links])
     for serial in next(iter(groups)):
         if ATOMS[serial].op == "sum" and (inner := simplified(ATOMS[serial])) is not None:
-            multiplier = to_term(quotient(terms, serial, fmpq(1)))
-            change = multiplier * (inner.conclusion.args[0] - inner.conclusion.args[1])
-            unchanged = summed(index, low, high, rules.arithmetic(equal(change, 0), [(multiplier, [inner])]))
-            links = [unchanged, _split(total, index, ONE, change, body - change)]
-            result = bind("sum", index, low, high, body - change)
-            return rules.arithmetic(equal(total, result), [(ONE, [link]) for link in links])
+            return _rewritten(total, index, inner)
+    return None
+
+
+def _rewritten(total: Term, index: Term, equation: Theorem) -> Theorem:
+    """A sum, with a factor of its term replaced by what an equation says that it is."""
+    low, high, _ = total.args
+    body, (old, new) = body_at(total, index), equation.conclusion.args
+    multiplier = _cofactor(body, old)
+    change = multiplier * (old - new)
+    unchanged = summed(index, low, high, rules.arithmetic(equal(change, 0), [(multiplier, [equation])]))
+    links = [unchanged, _split(total, index, ONE, change, body - change)]
+    result = bind("sum", index, low, high, body - change)
+    return rules.arithmetic(equal(total, result), [(ONE, [link]) for link in links])
+
+
+def factors(body: Term) -> list[Term]:
+    """The atoms that a term multiplies."""
+    return [ATOMS[serial] for monomial in terms_of(body) for serial in monomial]
+
+
+def _cofactor(body: Term, factor: Term) -> Term:
+    return to_term(quotient(terms_of(body), factor.serial, fmpq(1)))
+
+
+def _branch(conditional: Term, case: Term) -> Theorem:
+    """The value of a conditional, under the hypothesis that its test holds, or that it fails."""
+    fails = normal(case) is not conditional.args[0]
+    return rules.apply(rules.conjunct(rules.conditional(conditional), int(fails)), rules.assume(case))
+
+
+@cache
+def with_indicator(total: Term) -> Theorem | None:
+    """The sum with a conditional written by `if A then 1 else 0`, so that those on one test can combine."""
+    index, body = unbind(total)
+    for atom in [factor for factor in factors(body) if factor.op == "if"]:
+        test, yes, no = atom.args
+        if negation(test).serial < test.serial:
+            test, yes, no = negation(test), no, yes
+        indicator = make("if", test, 1, 0)
+        if atom is not indicator:
+            claim, branches = equal(atom, no + (yes - no) * indicator), []
+            for case in (test, negation(test)):
+                links = [(ONE, [_branch(atom, case)]), (no - yes, [_branch(indicator, case)])]
+                branches.append(rules.arithmetic(claim, links))
+            return _rewritten(total, index, rules.cases(test, *branches))
     return None
 
 
@@ -146,16 +234,100 @@ def _peeled(total: Term) -> Theorem:
     return restated(step, normal(step.conclusion))
 
 
+def parts_below(index: Term, low: Term, high: Term, sign: Theorem) -> list[Theorem]:
+    """From `t >= 0` under `low <= index <= high`: no term, start or end of t's sum exceeds the whole."""
+    everywhere = rules.generalise(index, rules.discharge(between(low, index, high), sign))
+    values = {m: low, n: high, k: index, symbol("f", index): sign.conclusion.args[0]}
+    term, prefix, suffix = (
+        rules.apply(instance(_law(name), values), everywhere) for name in ("term", "prefix", "suffix")
+    )
+    bounds = rules.conjunct(term, 1), prefix, rules.conjunct(suffix, 1)
+    return [rules.conjunct(term, 0), *[rules.generalise(index, bound) for bound in bounds]]
+
+
+@cache
+def swapped(total: Term) -> Theorem | None:
+    """For a sum whose term is a multiple of another sum, the equation that exchanges the two."""
+    outer, body = unbind(total)
+    for inner in factors(body) if len(terms_of(body)) == 1 else ():
+        if inner.op == "sum" and all(outer.value not in end.symbols for end in inner.args[:2]):
+            index, term = unbind(inner, outer)
+            values = dict(zip((m, n, c, d), (*total.args[:2], *inner.args[:2]), strict=True))
+            values[symbol("g", outer)] = _cofactor(body, inner)
+            values[symbol("h", outer, index)] = term
+            return instance(_swap_law(), values)
+    return None
+
+
+def telescoped(total: Term) -> Theorem:
+    """For the sum of f, by how much the sum of `f[i + 1]` exceeds it."""
+    return _for(_law("telescope"), total)
+
+
+@cache
+def joined(first: Term, second: Term) -> Theorem | None:
+    """For two sums of one term, where the second starts just after the first, that they make one."""
+    if first.args[2] is not second.args[2] or normal(first.args[1] + 1) is not second.args[0]:
+        return None
+    index, body = unbind(first)
+    values = {m: first.args[0], k: first.args[1], n: second.args[1], symbol("f", index): body}
+    return instance(_law("cut"), values)
+
+
+@cache
+def _picked(total: Term) -> Theorem | None:
+    """Where a factor of the term asks whether the index has one value, that term and the sum of the rest."""
+    low, high, _ = total.args
+    index, body = unbind(total)
+    for atom in factors(body):
+        if atom.op != "if" or (test := atom.args[0]).op not in ("==", "!="):
+            continue
+        if (line := linear(test.args[0], index)) is None or not (place := normal(-line[1] / line[0])).integer:
+            continue
+        elsewhere = unequal(index, place)
+        usual = _branch(atom, elsewhere)
+        factor = _cofactor(body, atom)
+        excess = factor * (atom - usual.conclusion.args[1])
+        vanishes = rules.discharge(elsewhere, rules.arithmetic(equal(excess, 0), [(factor, [usual])]))
+        everywhere = rules.generalise(index, rules.discharge(between(low, index, high), vanishes))
+        values = {m: low, n: high, k: place, symbol("f", index): excess}
+        return rules.apply(instance(_law("single"), values), everywhere)
+    return None
+
+
+@cache
+def _term_at(total: Term, offset: int) -> Terms:
+    return terms_of(body_at(total, _ANY + offset))
+
+
+@cache
+def _link(first: Term, second: Term) -> Theorem | None:
+    """How a sum follows from one with nearly the same range: by a term more, or by a shift of the index."""
+    later, longer = (constant(polynomial(first.args[end] - second.args[end])) for end in (0, 1))
+    if later is None or longer is None or max(abs(later), abs(longer)) > _FURTHEST_PEELED:
+        return None
+    if first.args[2] is second.args[2]:
+        if later < 0:
+            return _for(_law("first"), first)
+        return _peeled(first) if not later and longer > 0 else None
+    if not _term_at(first, 0).keys() <= _term_at(second, 1).keys():
+        return None
+    if not later and not longer:
+        return telescoped(second)
+    return _for(_law("shift"), rebuild(second, (*first.args[:2], second.args[2])))
+
+
 def theory(atom: Term, earlier: Iterable[Term]) -> Iterator[Theorem]:
-    """What to know of a sum: its simpler form, its value when empty, and how it extends a shorter one."""
+    """What to know of a sum: its simpler form, its value when empty, and how it relates to its like."""
     if atom.op != "sum":
         return
     if (equation := simplified(atom)) is not None:
         yield equation
         return
     yield from _plain_facts(atom)
-    for other in list(earlier):
-        if other.op == "sum" and other.args[0] is atom.args[0] and other.args[2] is atom.args[2]:
-            longer_by = constant(polynomial(atom.args[1] - other.args[1]))
-            if longer_by and abs(longer_by) <= _FURTHEST_PEELED and atom.args[2] is not ONE:
-                yield _peeled(atom if longer_by > 0 else other)
+    if atom.args[2] is ONE:
+        return
+    if (picked := _picked(atom)) is not None:
+        yield picked
+    for other in [other for other in earlier if other.op == "sum" and simplified(other) is None]:
+        yield from filter(None, (_link(atom, other), _link(other, atom)))

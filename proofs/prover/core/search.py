@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from itertools import combinations
@@ -33,12 +33,16 @@ class Theory(Protocol):
 
 @dataclass(frozen=True)
 class Settings:
-    """How hard to try. A `forall` is matched against atoms fewer than `reach` instances from the goal."""
+    """How hard to try. A `forall` is matched against atoms fewer than `reach` instances from the goal.
+
+    `derive` gives further facts at a distance, from the `forall` facts and those atoms.
+    """
 
     effort: int = 2
     reach: int = 2
     strict: bool = False
     theory: Theory | None = None
+    derive: Callable[[Sequence[Fact], Sequence[Term], int], Iterable[Fact]] | None = None
 
 
 class Fact:
@@ -152,6 +156,7 @@ class Search:
         while True:
             self._budget.check()
             while self._waiting:
+                self._budget.check()
                 batch, self._waiting = self._waiting, []
                 for fact in batch:
                     self._learn(branch, fact)
@@ -236,7 +241,8 @@ class Search:
 
     def _instantiate(self, branch: Branch) -> None:
         near = [atom for atom, distance in branch.atoms.items() if distance < self._settings.reach]
-        if not branch.universals or branch.matched == (len(branch.universals), len(near)):
+        derive = self._settings.derive
+        if not (branch.universals or derive) or branch.matched == (len(branch.universals), len(near)):
             return
         branch.matched = len(branch.universals), len(near)
         variables = [atom for atom in near if not atom.args and not branch.atoms[atom]]
@@ -247,6 +253,12 @@ class Search:
                     triggers.applications(atom) if branch.atoms[atom] <= distance else ()
                 ):
                     targets[head].append(application)
+            if derive is not None:
+                within = [atom for atom in near if branch.atoms[atom] <= distance]
+                for fact in derive(branch.universals, within, distance):
+                    self._budget.check()
+                    if fact.formula not in branch.known:
+                        self._waiting.append(fact)
             for fact in branch.universals:
                 values = triggers.matches(fact.formula, targets, self._settings.strict)
                 desperate = not values and not fact.distance and not self._settings.strict

@@ -178,3 +178,16 @@ def test_a_step_after_a_failed_obtain_is_neither_proved_from_it_nor_open_to_a_wi
     _, sign, _ = prove(text, seconds=0.4).steps
     assert not sign.proved
     assert [str(formula) for formula in sign.context.given] == ["(1 <= k <= 3) and w[k] > 1"]
+
+
+def test_a_theorem_whose_terms_cannot_be_found_is_left_out_and_asks_for_them():
+    text = """
+    theorem lemma
+      given f[0] >= c
+      show f[0] + 1 > c
+    theorem t
+      show x^2 >= {}
+        by lemma
+    """
+    assert prove(text.format(0)).theorem
+    assert failures(text.format(1))["show"] == "'lemma' was not used; name your terms for its c, f[_]"

@@ -1,5 +1,6 @@
 """The library's theorems hold as stated, and no longer once a bound is tightened or a hypothesis dropped."""
 
+import gc
 import json
 from dataclasses import replace
 from functools import cache
@@ -42,7 +43,7 @@ DROPPED = {
     "srpt": ("rival-capacity", "busy.compared"),
     "non-clairvoyant-lower-bound": ("capacity", "backlog.each"),
     "round-robin": ("equal-shares", "amortised"),
-    "set-cover": ("feasible", "offset-range.some"),
+    "set-cover": ("start", "in-range"),
     "softmax-greedy": ("greedy", "choice.compared"),
     "softmax-doubling": ("refused", "feasible-target-survives"),
     "load-balancing-lower-bound": ("any-choice", "round.outcomes"),
@@ -73,6 +74,8 @@ def first_failure(outline):
             raise Failed(result.name)
         return result
 
+    # One full collection of the suite's heap would use up a step's budget.
+    gc.freeze()
     with patch("deltaphi.proofs.prover.steps.StepProof", stop), pytest.raises(Failed) as failure:
         prove_outline(outline, theorem, 1.2)
     return str(failure.value)

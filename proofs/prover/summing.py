@@ -1,0 +1,218 @@
+"""Passing between sums and their terms: what to prove of each term, and which `forall` facts to add up."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import islice, permutations, starmap
+from typing import NamedTuple
+
+from flint import fmpq
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.normal import ATOMS, comparison, normal, term_of
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import (
+    ONE,
+    Symbol,
+    Term,
+    between,
+    bind,
+    body_at,
+    fresh,
+    implies,
+    is_variable,
+    make,
+    substitute,
+    subterms,
+    unbind,
+)
+from deltaphi.proofs.prover import sums
+from deltaphi.proofs.prover.core.elimination import quotient
+from deltaphi.proofs.prover.core.rows import Terms, terms_of, to_term
+from deltaphi.proofs.prover.core.search import Fact
+from deltaphi.proofs.prover.core.triggers import linear
+from deltaphi.proofs.prover.logic import parts
+
+
+class Range(NamedTuple):
+    """The ends of a sum."""
+
+    low: Term
+    high: Term
+
+
+def _range(total: Term) -> Range:
+    return Range(*total.args[:2])
+
+
+class Termwise(NamedTuple):
+    """A term whose sum over a range is part of a comparison. `helps` give the sum of what it gained."""
+
+    ends: Range
+    term: Term
+    helps: tuple[Theorem, ...] = ()
+
+
+def terms_to_compare(goal: Term, index: Term, thorough: bool) -> Iterator[Termwise]:
+    """For each range of a comparison's sums, their terms together: alone, and with a share of the rest."""
+    difference = terms_of(term_of(comparison(goal)[0]))
+    totals = [ATOMS[atom] for monomial in difference for atom in monomial if ATOMS[atom].op == "sum"]
+    # A double sum is opened in the order that the other sums have.
+    for swap in islice(_swaps(totals), thorough):
+        old, new = swap.conclusion.args
+        multiple = to_term(quotient(difference, normal(old).serial, fmpq(1)))
+        difference = terms_of(to_term(difference) + multiple * (new - old))
+    bodies, rest = _by_range(difference, index)
+    for ends, summands in bodies.items():
+        term = make("+", *summands)
+        yield Termwise(ends, term)
+        if share := _share(rest, ends):
+            yield Termwise(ends, term + to_term(share))
+        if thorough and (so_far := _up_to(index, to_term(rest), ends.high)) is not None:
+            before = substitute(so_far, {index: index - 1})
+            if terms_of(so_far - before) != share:
+                telescope = sums.telescoped(bind("sum", index, *ends, before))
+                yield Termwise(ends, term + so_far - before, (telescope,))
+
+
+def _by_range(difference: Terms, index: Term) -> tuple[dict[Range, list[Term]], Terms]:
+    """The terms of the sums over each range, and what stands outside the sums."""
+    ranges = [
+        {_range(ATOMS[atom]) for atom in monomial if ATOMS[atom].op == "sum"} for monomial in difference
+    ]
+    popularity = Counter(ends for found in ranges for ends in found)
+    bodies: defaultdict[Range, list[Term]] = defaultdict(list)
+    rest: Terms = {}
+    for monomial, coefficient in difference.items():
+        # In a product of sums, open the one whose range most of the goal shares.
+        totals = [(popularity[_range(ATOMS[a])], k) for k, a in enumerate(monomial) if ATOMS[a].op == "sum"]
+        if totals:
+            position = max(totals)[1]
+            total = ATOMS[monomial[position]]
+            factor = to_term({monomial[:position] + monomial[position + 1 :]: coefficient})
+            bodies[_range(total)].append(factor * body_at(total, index))
+        else:
+            rest[monomial] = coefficient
+    return bodies, rest
+
+
+def _up_to(index: Term, rest: Term, high: Term) -> Term | None:
+    """What stands outside the sums, as it would be if they ended at the index."""
+    for variable in filter(is_variable, subterms(high)):
+        if (line := linear(high, variable)) is not None and line[0] is ONE:
+            return substitute(rest, {variable: index - line[1]})
+    return None
+
+
+def _share(rest: Terms, ends: Range) -> Terms:
+    """Each term's share of what stands outside the sums, as c is of `n*c`."""
+    for monomial, coefficient in terms_of(ends.high - ends.low).items():
+        if len(monomial) == 1 and (share := quotient(rest, monomial[0], 1 / coefficient)):
+            return share
+    return {}
+
+
+def _swaps(totals: Sequence[Term]) -> Iterator[Theorem]:
+    """The other order of each double sum, if another of the sums runs over its inner range."""
+    for total in totals:
+        inner = _inner_ranges(total)
+        if any(other is not total and _range(other) in inner for other in totals):
+            yield from filter(None, [sums.swapped(total)])
+
+
+@cache
+def _inner_ranges(total: Term) -> frozenset[Range]:
+    return frozenset(_range(atom) for atom in sums.factors(unbind(total)[1]) if atom.op == "sum")
+
+
+class _Law(NamedTuple):
+    """A `forall` in normal form, read as a claim about each index of a range."""
+
+    variable: Term
+    ends: Range
+    claim: Term
+
+
+@cache
+def _law(universal: Term) -> _Law | None:
+    index = fresh("_each", universal.value, universal)
+    body = normal(body_at(universal, index))
+    if not index.integer or body.op != "or" or len(body.args) != 3:
+        return None
+    ends: dict[bool, tuple[Term, Term]] = {}
+    for part in body.args:
+        if part.op == ">" and (line := linear(part.args[0], index)) is not None:
+            ends[line[0].value > 0] = normal(-line[1] / line[0]), part
+    if len(ends) != 2 or not all(end.integer for end, _ in ends.values()):
+        return None
+    (low, below), (high, above) = ends[False], ends[True]
+    claim = next(part for part in body.args if part is not below and part is not above)
+    return _Law(index, Range(low, high), claim)
+
+
+def derive(universals: Sequence[Fact], atoms: Sequence[Term], distance: int) -> Iterator[Fact]:
+    """What follows for the sums among the atoms, by adding up a `forall` or by writing a sum another way."""
+    totals = [atom for atom in atoms if atom.op == "sum" and sums.simplified(atom) is None]
+    rewritings = (*map(sums.with_indicator, totals), *starmap(sums.joined, permutations(totals, 2)))
+    for equation in (*_swaps(totals), *filter(None, rewritings)):
+        yield Fact.of(equation, distance)
+    families = {atom.value for atom in atoms if atom.op == "symbol" and atom.args}
+    for fact in universals:
+        if (law := _law(fact.formula)) is None:
+            continue
+        for part in law.claim.args if law.claim.op == "and" else (law.claim,):
+            if part.op in (">=", "==", ">"):
+                weights = [weight for total in totals for weight in _weights(law, part, total)]
+                weights += [] if families.isdisjoint(_telescoping(law, part)) else [ONE]
+                for weight in dict.fromkeys(weights):
+                    theorem = _added_up(fact.formula, law, part, weight)
+                    yield Fact(normal(theorem.conclusion), distance + 1, partial(_from, fact, theorem))
+
+
+def _from(fact: Fact, theorem: Theorem) -> Theorem:
+    return rules.cut(fact.proof, theorem)
+
+
+@cache
+def _telescoping(law: _Law, part: Term) -> frozenset[Symbol]:
+    """The symbols of the terms that cancel when a comparison is added to that of the next index."""
+    here, following = (
+        terms_of(substitute(part.args[0], {law.variable: law.variable + step})) for step in (0, 1)
+    )
+    cancelled = [monomial for monomial, c in here.items() if following.get(monomial) == -c]
+    return frozenset(known for monomial in cancelled for atom in monomial for known in ATOMS[atom].symbols)
+
+
+@cache
+def _weights(law: _Law, part: Term, total: Term) -> list[Term]:
+    """The factors that give a comparison something in common with a sum over nearly its range."""
+    if any(normal(ours - theirs).symbols for ours, theirs in zip(law.ends, _range(total), strict=True)):
+        return []
+    wanted = Counter(next(iter(terms_of(body_at(total, law.variable)))))
+    # Inner sums are not in their simplest form, so there a family in common must do.
+    weights = [ONE] if any(known.arity for known in part.symbols & total.symbols) else []
+    for monomial in terms_of(part.args[0]):
+        varying = Counter(atom for atom in monomial if law.variable.value in ATOMS[atom].symbols)
+        # A bare sign, such as x[i] >= 0, is of use only as it stands.
+        is_sign = part.op != "==" and len(terms_of(part.args[0])) == 1
+        if varying and varying <= wanted and (varying == wanted or not is_sign):
+            weights.append(to_term({tuple(sorted((wanted - varying).elements())): fmpq(1)}))
+    return weights
+
+
+@cache
+def _added_up(universal: Term, law: _Law, part: Term, weight: Term) -> Theorem:
+    """Under the hypothesis of the `forall`, the weighted sum of a part, if no weight can turn it round."""
+    index, inside = law.variable, between(law.ends.low, law.variable, law.ends.high)
+
+    def at_index(formula: Term, claim: Term) -> Theorem:
+        there = rules.restate(rules.specialise(rules.assume(formula), index), implies(inside, claim))
+        return rules.apply(there, rules.assume(inside))
+
+    each = next(found for found in parts(at_index(universal, law.claim)) if found.conclusion is part)
+    if weight is ONE or part.op == "==":
+        weighted = rules.arithmetic(make(part.op, weight * part.args[0], 0), [(weight, [each])])
+        return sums.summed(index, *law.ends, weighted)
+    signs = bind("forall", index, implies(inside, weight >= 0))
+    weighted = rules.arithmetic(weight * part.args[0] >= 0, [(ONE, [each, at_index(signs, weight >= 0)])])
+    return rules.discharge(signs, sums.summed(index, *law.ends, weighted))

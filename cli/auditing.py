@@ -33,7 +33,7 @@ def audit_as_json(audit: "Audit | None") -> dict[str, object]:
 
 
 def _as_json(found: "Violation") -> dict[str, object]:
-    plain = ("step", "line", "text", "event", "place", "indices", "relation")
+    plain = ("step", "line", "text", "event", "place", "indices", "relation", "missing")
     sides = {"left": found.left and found.left.to_json(), "right": found.right and found.right.to_json()}
     return {name: getattr(found, name) for name in plain} | {"file": str(found.path)} | sides
 
@@ -56,11 +56,18 @@ def audit_as_rows(audit: "Audit") -> list[tuple[str, str]]:
         rows.append(
             ("unchecked", f"{', '.join(audit.unchecked)}: the run does not show {', '.join(lacking)}")
         )
+        spare = f"; the run also has {', '.join(audit.unused)}" * bool(audit.unused)
+        rows.append(
+            ("", f"names come from the problem, from state(), or from equations that fix them{spare}")
+        )
     for label, findings in (("violation", audit.violations), ("undecided", audit.doubts)):
         for found in findings:
             rows.append((label, found.step + (f" at {found.place}" if found.place else "")))
             rows.append(("", f"{found.path.name}:{found.line}: {found.text}"))
             rows += [("", _comparison(found))] * bool(found.relation)
+    if audit.violations and audit.floats:
+        names = ", ".join(audit.floats)
+        rows.append(("note", f"state() gave {names} as floats, whose rounding counts; use Fractions"))
     return rows
 
 
@@ -83,7 +90,13 @@ def _summary(audit: "Audit") -> str:
 def _comparison(found: "Violation") -> str:
     left, right = ("no value" if side is None else str(side) for side in (found.left, found.right))
     where = ", ".join(f"{name} = {index}" for name, index in found.indices.items())
-    text = f"{where and f'with {where} '}it needs {left} {found.relation} {right}"
-    if found.left is not None and found.right is not None and (left == right or "about" in left + right):
+    needs = f"{where and f'with {where} '}it needs"
+    if found.missing is not None:
+        from_zero = "0" in found.missing.partition("[")[2].rstrip("]").split(", ")
+        return f"{needs} {found.missing}, which the run does not have" + "; indices count from 1" * from_zero
+    text = f"{needs} {left} {found.relation} {right}"
+    if found.left is None or found.right is None:
+        return text
+    if "about" in left + right or (left == right and found.left != found.right):
         return f"{text}, and the left side less the right is {found.left - found.right}"
     return text

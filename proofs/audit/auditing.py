@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from deltaphi.proofs.audit.checking import Checker, Failure
+from deltaphi.proofs.audit.families import arity
 from deltaphi.proofs.audit.guarantees import guarantee
 from deltaphi.proofs.audit.recorders import RECORDERS
 from deltaphi.proofs.audit.recorders.base import Recorder
@@ -31,6 +32,7 @@ class Violation:
 
     `step` is the line's name. `event` and `place` are None for a line that speaks of no one event. `left`
     and `right` are None where they have no value, and `relation` if no single comparison is at fault.
+    `missing` is a member that the comparison reads and the run does not have, such as `p[1, 0]`.
     """
 
     step: str
@@ -43,6 +45,7 @@ class Violation:
     left: Enclosure | None
     relation: str | None
     right: Enclosure | None
+    missing: str | None = None
 
 
 @dataclass
@@ -52,8 +55,9 @@ class Audit:
     `reason` says why there is no `guarantee`, and `assumptions` are the theorem's `trust` lines. The audit
     covers the first `audited` of the run's `events`, which are counted in `noun`s. `checks` evaluations came
     out true, and `undecided` ones could not be settled, the first of each line being among the `doubts`.
-    `unchecked` gives, for each line left out, the symbols that the run does not show. `derived` families
-    were computed from the theorem's own equations.
+    `unchecked` gives, for each line left out, the symbols that the run does not show, and `unused` lists
+    those that it shows and the theorem does not mention. `derived` families were computed from the theorem's
+    own equations. `floats` are the entries of `state()` that held floats.
     """
 
     run: running.Run
@@ -71,7 +75,9 @@ class Audit:
     violations: list[Violation] = field(default_factory=list)
     doubts: list[Violation] = field(default_factory=list)
     unchecked: dict[str, list[str]] = field(default_factory=dict)
+    unused: list[str] = field(default_factory=list)
     derived: list[str] = field(default_factory=list)
+    floats: list[str] = field(default_factory=list)
     trace: list[Row] = field(default_factory=list)
 
     @property
@@ -121,6 +127,7 @@ def audit(
         for scene in recorder.scenes(run) if recorder.is_affordable else ():
             _check(scene, result, trace, checked)
         result.noun, result.events, result.audited = recorder.noun, recorder.events, recorder.audited
+        result.floats = sorted(recorder.floats)
         if trace and not result.trace:
             # With no step inequality to cut it up, the run is one event, and the columns still add up.
             result.trace = [Row(1, "the whole run", run.cost, None, run.optimum.value, None)]
@@ -159,7 +166,11 @@ def _check(scene: Scene, result: Audit, trace: bool, progress: Progress | None) 
         scene = replace(scene, point=scene.point | ends)
     checker, found = Checker(scene), []
     result.derived = sorted({*result.derived, *checker.derived})
-    for name, line, text, formula in _lines(checker):
+    lines = list(_lines(checker))
+    used = {(known.name, known.arity) for *_, formula in lines for known in formula.symbols}
+    shown = {(name, arity(value)) for name, value in scene.point.items() if name.isidentifier()}
+    result.unused = sorted(name + f"[{', '.join('_' * count)}]" * bool(count) for name, count in shown - used)
+    for name, line, text, formula in lines:
         if lacking := checker.lacks(formula):
             result.unchecked[name] = lacking
             continue
@@ -201,5 +212,5 @@ def _lines(checker: Checker) -> Iterator[tuple[str, int, str, Term]]:
 
 def _named(scene: Scene, name: str, line: int, text: str, failure: Failure) -> Violation:
     place = None if failure.event is None else scene.place(failure.event)
-    sides = failure.left, failure.relation, failure.right
+    sides = failure.left, failure.relation, failure.right, failure.missing
     return Violation(name, scene.theorem.path, line, text, failure.event, place, failure.indices, *sides)

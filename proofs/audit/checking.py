@@ -7,7 +7,7 @@ from typing import Any
 from deltaphi.proofs.audit.derivation import derivable, rules_of
 from deltaphi.proofs.audit.model import Model
 from deltaphi.proofs.audit.scenes import Scene, unbound
-from deltaphi.proofs.audit.shapes import Range, mentions, peeled
+from deltaphi.proofs.audit.shapes import Range, mentions, peeled, summand
 from deltaphi.proofs.evaluation import Number, Truth, Undefined, as_ball, enclose, sign
 from deltaphi.proofs.evaluation.arithmetic import as_integer, is_exact
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, symbol
@@ -32,6 +32,7 @@ class Failure:
     left: Enclosure | None = None
     relation: str | None = None
     right: Enclosure | None = None
+    missing: str | None = None
 
 
 @dataclass
@@ -181,7 +182,31 @@ class Checker:
         if formula.op not in COMPARISONS:
             return Failure(event, named)
         left, right = (self.enclosure(side, indices) for side in formula.args)
-        return Failure(event, named, left, formula.op, right)
+        missing = next(self._missing(formula, indices), None) if left is None or right is None else None
+        return Failure(event, named, left, formula.op, right, missing)
+
+    def _missing(self, term: Term, indices: Indices) -> Iterator[str]:
+        """The members that a term reads and that the run does not have, inner ones first."""
+        if term.op in ("forall", "exists"):
+            return
+        if term.op == "sum":
+            variable, body = summand(term)
+            if any(self.enclosure(end, indices) is None for end in term.args[:2]):
+                return
+            # An index that strays does so at an end of the range.
+            low, high = self._ends(Range(variable, *term.args[:2]), indices)
+            for index in (low, high) if low <= high else ():
+                yield from self._missing(body, {**indices, variable.value.name: index})
+            return
+        parts = term.args
+        if term.op == "if":
+            parts = (parts[0], parts[1 if self.truth(parts[0], indices) == _TRUE else 2])
+        for part in parts:
+            yield from self._missing(part, indices)
+        if term.op == "symbol" and term.args and self.enclosure(term, indices) is None:
+            places = [self.enclosure(index, indices) for index in term.args]
+            if None not in places:
+                yield f"{term.value.name}[{', '.join(map(str, places))}]"
 
 
 def _clauses(formula: Term) -> list[Term]:

@@ -13,6 +13,7 @@ from deltaphi.proofs.evaluation import Truth, Undefined, enclose, evaluate
 from deltaphi.proofs.kernel.terms import BINDERS, Term, subterms, symbol
 from deltaphi.proofs.library import is_from_library
 from deltaphi.proofs.outline import Outline
+from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure
 from deltaphi.reference.protocols import Algorithm
@@ -40,7 +41,7 @@ class Guarantee:
     def __init__(self, algorithm: Algorithm, theorem: Outline) -> None:
         self.algorithm, self.theorem = algorithm, theorem
         lets = theorem.abbreviations
-        self._bound = None
+        self._bound, self._no_bound = None, f"{theorem.name} has no line 'let bound = ...'"
         if "bound" in lets and not lets["bound"].parameters and not lets["bound"].value.formula:
             optimum = lets["OPT"].value if "OPT" in lets else _OPTIMUM
             self._bound = _UNIT * replaced(lets["bound"].value, optimum, _OPTIMUM)
@@ -50,13 +51,15 @@ class Guarantee:
 
     @property
     def text(self) -> str:
-        """The bound as the proof file writes it, and the abbreviations that it needs."""
+        """The bound as the proof file writes it, and the abbreviations that it needs. There must be one."""
+        if self._bound is None:
+            raise InputError(f"{self.theorem.path}: {self._no_bound}, so it makes no claim about the cost")
         lets = self.theorem.abbreviations
         values = {
             name: let.text.partition("=")[2].strip() for name, let in lets.items() if not let.parameters
         }
         cost = "cost/target" if "target" in self.algorithm.options else "cost"
-        text = f"{cost} <= {values.get('bound', 'an unstated bound')}"
+        text = f"{cost} <= {values['bound']}"
         # A `let` uses only earlier ones.
         for name, value in reversed(values.items()):
             if name not in ("OPT", "bound") and name in re.findall(r"\w+", text):
@@ -73,7 +76,7 @@ class Guarantee:
         if (reason := self._obstacle(point, optimum)) is not None:
             return Judgement(None, reason=reason, applies=False)
         if self._bound is None:
-            return Judgement(None, reason=f"{self.theorem.name} has no line 'let bound = ...'")
+            return Judgement(None, reason=self._no_bound)
         if missing := unbound(self._bound, point):
             return Judgement(None, reason=f"the instance and the options do not settle {', '.join(missing)}")
         try:

@@ -92,3 +92,62 @@ def test_bad_options_exit_2(deltaphi, tmp_path, options, message):
     done = deltaphi("run", "srpt", JOBS, *options, cwd=tmp_path)
     assert done.returncode == 2
     assert message in done.stderr
+
+
+TIMES = INSTANCES / "times.csv"
+
+
+def held_to(deltaphi, folder, lines, *more, command=("run", "examples.quickest:Quickest", TIMES)):
+    (proof := folder / "own.proof").write_text(f"theorem own\n  integer m, n, where\n{lines}\n")
+    return deltaphi(*command, "--proof", proof, *more, cwd=INSTANCES.parents[1])
+
+
+@pytest.mark.parametrize(
+    ("claim", "message"),
+    [
+        (
+            "forall i in 0..m - 1: p[1, i] >= 0",
+            "i = 0 it needs p[1, 0], which the run does not have; indices",
+        ),
+        ("sum(j in 0..n - 1: p[j, 1]) >= 0", "it needs p[0, 1], which the run does not have; indices"),
+        ("L[n + 5, 1] >= 0", "it needs L[10, 1], which the run does not have\n"),
+        ("(if n > 0 then p[1, m + 1] else p[0, 0]) >= 0", "it needs p[1, 4], which"),
+    ],
+)
+def test_a_member_outside_the_run_is_named(deltaphi, tmp_path, claim, message):
+    done = held_to(deltaphi, tmp_path, f"  show {claim}")
+    assert done.returncode == 3
+    assert message in done.stdout
+
+
+def test_an_unknown_name_is_shown_beside_those_that_the_run_has_to_spare(deltaphi, tmp_path):
+    shown = held_to(deltaphi, tmp_path, "  show forall j in 1..n: p[j, where[j]] >= 0").stdout
+    assert "the run does not show where" in shown
+    spare = shown.partition("the run also has")[2]
+    assert "machine[_]" in spare
+    assert "p[" not in spare
+
+
+def test_equal_exact_sides_need_no_difference(deltaphi, tmp_path):
+    assert "it needs 0 < 0\n" in held_to(deltaphi, tmp_path, "  show L[1, 1] < 0").stdout
+
+
+def test_a_theorem_without_a_bound_cannot_be_falsified(deltaphi, tmp_path):
+    done = held_to(deltaphi, tmp_path, "  show n >= 0", command=("falsify", "examples.quickest:Quickest"))
+    assert done.returncode == 2
+    assert "own has no line 'let bound = ...'" in done.stderr
+
+
+@pytest.mark.parametrize(("kind", "code"), [("float", 1), ("Fraction", 0)])
+def test_a_violation_points_to_floats_in_the_state(deltaphi, tmp_path, kind, code):
+    (tmp_path / "rule.py").write_text(
+        "from fractions import Fraction\nfrom deltaphi.reference import Balancer\n"
+        "class Rule(Balancer):\n"
+        "    def __init__(self, machines): pass\n"
+        "    def decide(self, event): return event.times.index(max(filter(None, event.times)))\n"
+        f"    def state(self): return {{'z': [{kind}('0.1')]}}\n"
+    )
+    (tmp_path / "own.proof").write_text("theorem own\n  show z[1, 1] == 1/10\n")
+    done = deltaphi("run", "rule:Rule", TIMES, "--proof", "own.proof", cwd=tmp_path)
+    assert done.returncode == code
+    assert ("state() gave z as floats" in done.stdout) == bool(code)

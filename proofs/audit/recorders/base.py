@@ -38,6 +38,7 @@ class Recorder(ABC):
         formulas = [given.formula for given in theorem.given] + [theorem.steps[-1].formula]
         self.arities = {known.name: known.arity for formula in formulas for known in formula.symbols}
         self._states: dict[str, list[Any]] = {}
+        self.floats: set[str] = set()
 
     @property
     def watches(self) -> bool:
@@ -65,7 +66,7 @@ class Recorder(ABC):
             value = _entry(state, name)
             listed = isinstance(value, Sequence | Mapping)
             if value is not None and name not in self.reserved and listed == (arity == 2) and arity < 3:
-                self._states[name] = [number_or_row(value, name)]
+                self._states[name] = [self._copy(value, name)]
 
     @abstractmethod
     def observe(self, step: Step) -> None:
@@ -83,8 +84,14 @@ class Recorder(ABC):
         """Keep the state after an event, and return the bits of its longest number."""
         state = step.state() if self._states else {}
         for name, values in self._states.items():
-            values.append(number_or_row(_entry(state, name), name))
+            values.append(self._copy(_entry(state, name), name))
         return max((_bits(values[-1]) for values in self._states.values()), default=0)
+
+    def _copy(self, value: Any, name: str) -> Any:
+        entries = value.values() if isinstance(value, Mapping) else value
+        if float in map(type, entries if isinstance(value, Mapping | list | tuple) else [value]):
+            self.floats.add(name)
+        return number_or_row(value, name)
 
     def state_families(self) -> dict[str, Any]:
         """Each kept name: a constant, or indexed by the event that it came before."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from deltaphi.proofs.certificates import certify
 from deltaphi.proofs.kernel.limits import Rejected
-from deltaphi.proofs.kernel.rules import conjoin
+from deltaphi.proofs.kernel.rules import Theorem, conjoin
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import FALSE, TRUE
 from deltaphi.proofs.library import Entry, stored_instance
@@ -65,8 +65,11 @@ class Examiner:
             self._begin("prove", entry, line)
             return self._stopped("prove", entry, line)
 
-        theorems = {name: self._proofs[cited].theorem for name, cited in entry.cited.items()}
-        return prove_outline(entry.outline, theorems.get, self._seconds, begin, self._is_plainly_false)
+        theorems = self._cited(entry).get
+        return prove_outline(entry.outline, theorems, self._seconds, begin, self._is_plainly_false)
+
+    def _cited(self, entry: Entry) -> dict[str, Theorem | None]:
+        return {name: self._proofs[cited].theorem for name, cited in entry.cited.items()}
 
     def _is_plainly_false(self, context: Statement) -> bool:
         return refute(context, Budget(min(self._seconds, _PLAINLY_FALSE_SECONDS)), effort=0) is not None
@@ -145,11 +148,15 @@ class Examiner:
         return find_point(entry.outline.statement, Budget(min(self._seconds, _POINT_SECONDS)))
 
     def _contradiction(self, entry: Entry) -> str | None:
-        """A certificate that the hypotheses contradict each other. The proved steps may show the way."""
-        outline = entry.outline
+        """A certificate that the hypotheses contradict each other. Its proof may show the way."""
+        outline, show = entry.outline, entry.outline.steps[-1]
         if not self._begin("find a contradiction", entry, outline.line):
             return None
-        absurd = replace(outline, steps=(Step("show", outline.line, "false", FALSE),))
+        bare = Step("show", outline.line, "false", FALSE)
         seconds, known = min(self._seconds, _CONTRADICTION_SECONDS), self._proofs[entry].certifiable
-        proof = prove_outline(absurd, lambda _: None, seconds, known=known)
-        return self._certify(entry, proof, absurd.statement)[0]
+        for step in dict.fromkeys([bare, replace(bare, citations=show.citations, splits=show.splits)]):
+            absurd = replace(outline, steps=(step,))
+            proof = prove_outline(absurd, self._cited(entry).get, seconds, known=known)
+            if proof.theorem is not None:
+                return self._certify(entry, proof, absurd.statement)[0]
+        return None

@@ -1,5 +1,6 @@
 """Reading the blocks of a proof file as outlines."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from deltaphi.proofs.kernel.terms import Term, body_at, fresh, symbol
 from deltaphi.proofs.language.formulas import Binder, Builder
 from deltaphi.proofs.language.layout import STEPS, Block, Line, label, read_blocks, sole_name, split_blocks
 from deltaphi.proofs.language.names import Local, Macro, Names, Scope, require_name
-from deltaphi.proofs.language.scanner import HINT_WORDS
+from deltaphi.proofs.language.scanner import HINT_WORDS, is_raised, normalise
 from deltaphi.proofs.language.syntax import Node, parse, position
 from deltaphi.proofs.outline import Abbreviation, Citation, Given, Outline, Step, named_steps
 
@@ -44,6 +45,10 @@ class _Reader:
         self.given: list[Given] = []
         self.abbreviations: dict[str, Abbreviation] = {}
         self.step_names: set[str] = set()
+        text = self.source.text[block.head.start : (block.lines or [block.head])[-1].end]
+        self.words = set(
+            re.findall(r"\w+", normalise("".join(f" {c} " if is_raised(c) else c for c in text)))
+        )
 
     def outline(self) -> Outline:
         block, lines = self.block, self.block.nested()
@@ -185,7 +190,9 @@ class _Reader:
             raise self.error(tree, "expected 'exists' after 'obtain NAME:'")
         named: Scope = {b.name.value: Local(symbol(b.name.value, integer=b.integer)) for b in binders}
         text = self.text(start, position(hints[0]) if hints else line.end)
-        step = Step(name, line.number, text, formula, _variables(formula, binders, obtains, scope), obtains)
+        step = Step(
+            name, line.number, text, formula, _variables(formula, binders, obtains, self.words), obtains
+        )
         step = self.body(step, line, hints, dict(scope) if obtains else scope | named, set(taken))
         if obtains:
             for binder in binders:
@@ -254,22 +261,20 @@ def _is_blank(node: Node) -> bool:
     return isinstance(node, Token) and node == "_"
 
 
-def _variables(formula: Term, binders: list[Binder], obtains: bool, scope: Scope) -> tuple[Term, ...]:
-    """A variable for each leading quantifier. Those that a `let` hides get names that nothing else has.
+def _variables(formula: Term, binders: list[Binder], obtains: bool, words: set[str]) -> tuple[Term, ...]:
+    """A variable for each leading quantifier. Those that a `let` hides get names outside `words`.
 
-    An `obtain` names only the variables that it writes, since any other name may be free in a later line.
+    Any word of the block may be a free variable of a later line, which must not be taken for one of these.
     """
     variables = [symbol(binder.name.value, integer=binder.integer) for binder in binders]
-    in_scope = [meaning.variable for meaning in scope.values() if isinstance(meaning, Local)]
     count, rest = 0, formula
     while rest.op in (("exists",) if obtains else ("forall", "implies")):
         if rest.op == "implies":
             rest = rest.args[1]
             continue
         if count == len(variables):
-            if obtains:
-                break
-            variables.append(fresh(rest.hint, rest.value, formula, *variables, *in_scope))
+            near = [symbol(word) for word in words if word.startswith(rest.hint)]
+            variables.append(fresh(rest.hint, rest.value, formula, *variables, *near))
         ranged = index_range(rest, variables[count])
         rest = ranged[2] if ranged else body_at(rest, variables[count])
         count += 1

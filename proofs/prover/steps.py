@@ -105,7 +105,8 @@ class _Prover:
     def prove(self, known: Sequence[tuple[Statement, Theorem]]) -> Proof:
         outline, scope = self._outline, self._hypotheses()
         for earlier, fact in known:
-            scope.remote += [Fact.of(part, 1) for part in logic.parts(_claim_of(fact, earlier.claim))]
+            scope.named[earlier.name.rpartition("/")[2]] = shown = _claim_of(fact, earlier.claim)
+            scope.remote += [Fact.of(part, 1) for part in logic.parts(shown)]
         statement, certifiable = outline.statement, []
         hidden = {given.defines[0].value for given in outline.local_definitions if given.defines}
         found = [self._step(scope, step, step.name) for step in outline.steps]

@@ -95,10 +95,26 @@ def test_hypotheses_are_vacuous_where_the_proof_itself_finds_the_contradiction(v
     assert found.theorems[0].verdict == "vacuous"
 
 
+def test_hypotheses_are_vacuous_where_the_hints_of_show_lead_to_a_contradiction(verified):
+    found = verified("""theorem t
+      integer n
+      given n >= 1 and w[1] > 2 and sum(i in 1..n: w[i]) == 1
+      given forall i in 1..n: w[i] >= 0
+      show x > 5 by term-below-sum(a = 1, b = n, f[i] = w[i])""")
+    assert found.theorems[0].verdict == "vacuous"
+
+
 def test_a_variable_that_a_let_hides_from_an_obtain_is_not_one_of_the_statement(verified):
     text = "theorem t\nlet P = exists real y: y > 0\nobtain a: exists real y: P by witness 0, witness 1\n"
     (theorem,) = verified(text + "show y1 > 0", timeout=0.2).theorems
     assert (theorem.verdict, verdicts(theorem)) == ("unknown", {"a": "proved", "show": "unknown"})
+
+
+def test_a_variable_that_a_let_hides_from_a_step_is_not_one_of_the_steps_under_it(verified):
+    text = (
+        "theorem t\ninteger i1\nlet P = forall i in 1..3: i > 0\nshow forall i in 1..3: P\n  step b: i1 >= 1"
+    )
+    assert verdicts(verified(text).theorems[0])["show.b"] == "refuted"
 
 
 @needs_fork

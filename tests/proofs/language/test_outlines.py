@@ -90,6 +90,11 @@ def test_a_quantifier_inside_a_let_gets_a_variable_of_its_own():
     assert len(set(read.steps[0].variables)) == 2
 
 
+def test_that_variable_has_no_name_that_a_later_line_uses():
+    read = outline("let P = forall real y: y > 0", "step a: P", "show y₁² > 0")
+    assert read.steps[0].variables == (symbol("y2"),)
+
+
 def test_an_error_shows_file_line_and_caret():
     with pytest.raises(InputError) as raised:
         parse_outlines("theorem t\n  show x +\n\t* 2 > 0  # remark", Path("my.proof"))

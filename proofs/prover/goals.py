@@ -1,8 +1,9 @@
 """Proving one goal from a list of facts, by ever dearer means."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import permutations
 from typing import NamedTuple
 
 from deltaphi.proofs.kernel import rules
@@ -20,10 +21,11 @@ from deltaphi.proofs.kernel.terms import (
     unbind,
 )
 from deltaphi.proofs.prover import core, scalar, summing, sums
+from deltaphi.proofs.prover.analysis import lemmas
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.core.search import Fact, Search, Settings
-from deltaphi.proofs.prover.logic import evident, exhibit, restated
+from deltaphi.proofs.prover.logic import at, evident, exhibit, restated
 
 
 class _Means(NamedTuple):
@@ -32,7 +34,7 @@ class _Means(NamedTuple):
     settings: Settings
     seconds: float
     scalar: bool = False
-    signs: bool = False  # Whether to look first for sums without a negative term.
+    signs: bool = False  # Whether to look first for sums without a negative term, and to order exp and log.
 
 
 def _settings(effort: int, reach: int, adding: bool = False) -> Settings:
@@ -202,6 +204,7 @@ class Prover:
             return None
         if means.signs:
             found = self._signs(goal, facts, means._replace(signs=False), budget)
+            found += map(Fact.of, _orders(goal))
         elif means.scalar:
             found = self._termwise(goal, facts, means, budget.part(budget.left / 2))
         elif (theorem := core.solve(facts, goal, means.settings, budget)) is not None:
@@ -242,6 +245,13 @@ class Prover:
             if (sign := self._attempt(body_at(total, index) >= 0, inside, means, budget)) is not None:
                 bounds += map(Fact.of, sums.parts_below(index, low, high, sign))
         return bounds
+
+
+def _orders(goal: Term) -> Iterator[Theorem]:
+    """That the goal's logarithms, and its exponentials, are in the order of their arguments."""
+    for op, lemma in (("log", lemmas.log_monotone), ("exp", lemmas.exp_monotone)):
+        arguments = [atom.args[0] for atom in atoms_of(normal(goal)) if atom.op == op]
+        yield from (at(lemma(False), x=first, y=second) for first, second in permutations(arguments, 2))
 
 
 def _totals(goal: Term, facts: Sequence[Fact]) -> list[Term]:

@@ -38,6 +38,12 @@ CASES = {
     "closed form": ([], "sum(i in 1..n: i^2) == n*(n + 1)*(2*n + {})/6", "1", "2"),
     "closed bound": ([], "sum(t in 1..n: 1/sqrt(t)) <= {}*sqrt(n)", "2", "3/2"),
     "one term": ([SIGNS], "x[{}] <= sum(i in 1..n: x[i])", "k", "k + 1"),
+    "one term in a logarithm": (
+        ["forall i in 1..n: x[i] > 0"],
+        "log(x[k]) {} log(sum(i in 1..n: x[i]))",
+        "<=",
+        "<",
+    ),
     "a start": ([SIGNS], "sum(i in 1..{}: x[i]) <= sum(i in 1..n: x[i])", "k", "2*k"),
     "an end": ([SIGNS], "sum(i in {}..n: x[i]) <= sum(i in 1..n: x[i])", "k", "-k"),
     "average": (["sum(i in 1..n: x[i]) <= n*c"], "exists i in 1..n: x[i] {} c", "<=", "<"),

@@ -50,6 +50,7 @@ _ADDING_WIDER = _Means(_settings(1, 3, adding=True), 0.5)
 _SIGNS = _Means(_settings(1, 1), 0.3, signs=True)
 _SCALAR_NEAR = _Means(_settings(0, 1), 0.3, scalar=True)
 _SCALAR_WIDER = _Means(_settings(0, 2), 1, scalar=True)
+_SCALAR_SIGNS = _Means(_settings(0, 1), 1, scalar=True, signs=True)
 _SCALAR_ADDING = _Means(_settings(0, 1, adding=True), 1, scalar=True)
 _GLANCE = 0.03  # Seconds for the core solver before a scalar goal goes to the scalar prover.
 _GOOD_FAITH = 0.3  # Seconds before a goal with families is suspected of being false.
@@ -172,7 +173,7 @@ class Prover:
             plan += [(_ADDING, everything), (_SIGNS, everything)] if has_sums else []
             plan += [(_WIDER, near), (_SCALAR_NEAR, near), (_WIDER, everything)]
             plan += [(_ADDING_WIDER, everything), (_WIDEST, near), (_SCALAR_WIDER, everything)]
-            plan += [(_SCALAR_ADDING, near)] if has_sums else []
+            plan += [(_SCALAR_SIGNS, near), (_SCALAR_ADDING, near)] if has_sums else []
         waiting = deque({(means, len(facts)): (means, facts) for means, facts in plan}.values())
         while waiting and self.budget.left > 0:
             if self._in_good_faith.left <= 0 and self._is_hopeless():
@@ -240,10 +241,12 @@ class Prover:
         index = fresh("i", True, goal, *_mentioned(facts))
         bounds: list[Fact] = []
         for total in _totals(goal, facts):
-            low, high, _ = total.args
+            (low, high, _), term = total.args, body_at(total, index)
             inside = [assumed(between(low, index, high)), *facts]
-            if (sign := self._attempt(body_at(total, index) >= 0, inside, means, budget)) is not None:
+            if (sign := self._attempt(term >= 0, inside, means, budget)) is not None:
                 bounds += map(Fact.of, sums.parts_below(index, low, high, sign))
+                if (sign := core.solve(inside, term > 0, means.settings, budget)) is not None:
+                    bounds.append(Fact.of(sums.summed(index, low, high, sign)))
         return bounds
 
 

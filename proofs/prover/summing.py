@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from itertools import islice, permutations, starmap
+from itertools import islice, permutations
 from typing import NamedTuple
 
 from flint import fmpq
@@ -153,7 +153,8 @@ def _law(universal: Term) -> _Law | None:
 def derive(universals: Sequence[Fact], atoms: Sequence[Term], distance: int) -> Iterator[Fact]:
     """What follows for the sums among the atoms, by adding up a `forall` or by writing a sum another way."""
     totals = [atom for atom in atoms if atom.op == "sum" and sums.simplified(atom) is None]
-    rewritings = (*map(sums.with_indicator, totals), *starmap(sums.joined, permutations(totals, 2)))
+    rewritings = [law(total) for total in totals for law in (sums.with_indicator, sums.narrowed)]
+    rewritings += [law(*pair) for pair in permutations(totals, 2) for law in (sums.joined, sums.reindexed)]
     for equation in (*_swaps(totals), *filter(None, rewritings)):
         yield Fact.of(equation, distance)
     families = {atom.value for atom in atoms if atom.op == "symbol" and atom.args}

@@ -20,7 +20,6 @@ from deltaphi.proofs.kernel.terms import (
     equal,
     implies,
     make,
-    rebuild,
     substitute,
     subterms,
     symbol,
@@ -64,16 +63,20 @@ def _sums(formula: Term) -> list[Term]:
     return [term for term in subterms(formula) if term.op == "sum" and not term.loose]
 
 
+def _routine(goal: Term, facts: list[Theorem]) -> Theorem:
+    theorem = core.prove(facts, goal, Budget(60))
+    if theorem is None:
+        raise RuntimeError(f"a law of sums was not proved: {goal}")
+    return theorem
+
+
 def _by_length(law: Term, *helps: Theorem) -> Theorem:
     """A law about sums over m..n: first for an empty range, then by adding the last term."""
 
     def follows(goal: Term, *facts: Theorem) -> Theorem:
         unfolded = [_unfolded(name, total) for total in _sums(goal) for name in ("sum-empty", "sum-step")]
         unfolded += [_unfolded("sum-empty", total) for total in _sums(law)]
-        theorem = core.prove([*facts, *unfolded, *helps], goal, Budget(60))
-        if theorem is None:
-            raise RuntimeError(f"a law of sums was not proved: {goal}")
-        return theorem
+        return _routine(goal, [*facts, *unfolded, *helps])
 
     before = rules.assume(make("and", m - 1 <= n, law))
     step = rules.generalise(
@@ -92,13 +95,18 @@ def _law(name: str) -> Theorem:
     f_m, f_k, f_next, f_end = (symbol("f", index) for index in (m, k, i + 1, n + 1))
     inside = between(m, k, n)
     one_term = make("and", implies(inside, equal(_total(f), f_k)), make("or", inside, equal(_total(f), 0)))
+    window = make("and", implies(between(c, i, d), equal(f, g)), make("or", between(c, i, d), equal(f, 0)))
+    if name == "reverse":
+        reverse = equal(_total(symbol("f", k - i)), _total(f, k - n, k - m))
+        return _by_length(reverse, instance(_law("first"), {m: k - n - 1, n: k - m}))
     laws = {
         "linear": equal(_total(a * f + g), a * _total(f) + _total(g)),
         "zero": equal(_total(0), 0),
         "count": implies(m <= n + 1, equal(_total(1), n - m + 1)),
         "first": implies(m <= n, equal(_total(f), f_m + _total(f, m + 1))),
         "cut": implies(between(m - 1, k, n), equal(_total(f), _total(f, m, k) + _total(f, k + 1))),
-        "shift": equal(_total(f_next), _total(f, m + 1, n + 1)),
+        "shift": equal(_total(symbol("f", i + k)), _total(f, m + k, n + k)),
+        "window": implies(_each(window), implies(m <= c, equal(_total(f), _total(g, c, make("min", n, d))))),
         "telescope": implies(m <= n + 1, equal(_total(f_next) - _total(f), f_end - f_m)),
         "single": implies(_each(implies(unequal(i, k), equal(f, 0))), one_term),
         "term": implies(_each(f >= 0), make("and", _total(f) >= 0, implies(inside, f_k <= _total(f)))),
@@ -295,6 +303,39 @@ def _picked(total: Term) -> Theorem | None:
     return None
 
 
+def _window(test: Term, index: Term, low: Term, high: Term) -> tuple[Term, Term] | None:
+    """The first and last index of a range that pass a test, if it only bounds the index."""
+    for part in test.args if test.op == "and" else (test,):
+        line = linear(part.args[0], index) if part.op in (">", ">=") else None
+        if line is None or not (edge := normal(-line[1] / line[0])).integer:
+            return None
+        if line[0].value > 0:
+            low = make("max", low, edge + int(part.op == ">"))
+        else:
+            high = make("min", high, edge - int(part.op == ">"))
+    return low, high
+
+
+@cache
+def narrowed(total: Term) -> Theorem | None:
+    """Where a conditional leaves only the terms of a stretch of the range, the sum over that stretch."""
+    low, high, _ = total.args
+    index, body = unbind(total)
+    for atom in factors(body):
+        if atom.op == "if" and atom.args[2] is ZERO and (ends := _window(atom.args[0], index, low, high)):
+            test, factor = atom.args[0], _cofactor(body, atom)
+            kept = factor * atom.args[1]
+            cases = [
+                rules.discharge(case, rules.arithmetic(equal(body, value), [(factor, [_branch(atom, case)])]))
+                for case, value in ((test, kept), (negation(test), ZERO))
+            ]
+            values = {m: low, n: high, c: ends[0], d: ends[1], symbol("f", index): body}
+            law = instance(_law("window"), values | {symbol("g", index): kept})
+            each = _routine(body_at(law.conclusion.args[0], index), cases)
+            return rules.apply(law, rules.generalise(index, each))
+    return None
+
+
 @cache
 def _term_at(total: Term, offset: int) -> Terms:
     return terms_of(body_at(total, _ANY + offset))
@@ -314,7 +355,24 @@ def _link(first: Term, second: Term) -> Theorem | None:
         return None
     if not later and not longer:
         return telescoped(second)
-    return _for(_law("shift"), rebuild(second, (*first.args[:2], second.args[2])))
+    return _moved("shift", ONE, first, second)
+
+
+def _moved(name: str, offset: Term, first: Term, second: Term) -> Theorem:
+    index, body = unbind(second)
+    return instance(_law(name), {m: first.args[0], n: first.args[1], k: offset, symbol("f", index): body})
+
+
+@cache
+def reindexed(first: Term, second: Term) -> Theorem | None:
+    """That two sums are equal, if they have the same terms in the same order or in the opposite one."""
+    (low, high, _), (start, end, _) = first.args, second.args
+    if normal(high - low) is not normal(end - start):
+        return None
+    for name, offset, index in (("shift", start - low, _ANY), ("reverse", end + low, -_ANY)):
+        if _term_at(first, 0) == terms_of(body_at(second, offset + index)):
+            return _moved(name, offset, first, second)
+    return None
 
 
 def theory(atom: Term, earlier: Iterable[Term]) -> Iterator[Theorem]:

@@ -19,6 +19,22 @@ CASES = {
     "telescope with weights": ([], "sum(t in 1..n: t*D[t + 1] - (t - 1)*D[t]) == {}*D[n + 1]", "n", "k"),
     "recurrence": (["forall t in 1..n: D[t] >= D[t - 1] + c"], "D[n] >= D[0] + {}*c", "n", "(n + 1)"),
     "shift": ([], "sum(i in 1..n: x[i + 1]) == sum(i in 2..{}: x[i])", "n + 1", "n"),
+    "long shift": ([], "sum(i in 1..n: x[i + k]) == sum(i in k + 1..{}: x[i])", "n + k", "n"),
+    "reverse": ([], "sum(i in 1..n: x[{} - i]) == sum(i in 1..n: x[i])", "n + 1", "n"),
+    "stretch": (
+        [],
+        "sum(i in 0..2*n: if k < i {} n then x[i] else 0) == sum(i in k + 1..n: x[i])",
+        "<=",
+        "<",
+    ),
+    "count a stretch": ([], "sum(i in 1..n: if i {} k then 1 else 0) == k", "<=", "<"),
+    "soft maximum": ([], "x[k] {} log(sum(i in 1..n: exp(x[i])))", "<=", "<"),
+    "positive total": (
+        ["sum(i in 1..n: exp(x[i])) <= n*exp(c)"],
+        "log(sum(i in 1..n: exp(x[i]))) {} c + log(n)",
+        "<=",
+        "<",
+    ),
     "first term": ([], "sum(i in 0..n: x[i]) == x[{}] + sum(i in 1..n: x[i])", "0", "1"),
     "cut": ([], "sum(i in 1..n: x[i]) == sum(i in 1..k: x[i]) + sum(i in {}..n: x[i])", "k + 1", "k"),
     "pick": (

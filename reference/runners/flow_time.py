@@ -210,9 +210,10 @@ class FlowTimeRunner(Runner):
             decision = self.player.decide(event)
         except (Exception, SystemExit) as error:
             raise self._failure(error) from error
-        if type(decision) is not Shares or not isinstance(decision.changes, _MAPPINGS):
+        if type(decision) is not Shares or not isinstance(changes := decision.changes, _MAPPINGS):
             raise self._illegal(f"the decision must be Shares({{job: share}}), not {describe(decision)}")
-        for job, share in decision.changes.items():
+        for job in changes:
+            share = changes[job]
             if type(job) is not int or type(share) is not int or share < 0:
                 self._amount(share, f"the share of job {self._index(job, len(self._works), 'job')}")
             self._set_share(job, share)

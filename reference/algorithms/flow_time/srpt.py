@@ -27,7 +27,7 @@ class ShortestRemainingTime(Scheduler):
     def decide(self, event: Arrival | Completion | Wake) -> Shares:
         active = self.active
         elapsed, self.time = event.time - self.time, event.time
-        if not isinstance(event, Arrival):
+        if type(event) is not Arrival:
             heappop(active)
             return Shares({active[0][1]: 1} if active else {})
 

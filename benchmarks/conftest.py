@@ -7,10 +7,14 @@ import os
 import resource
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-ROWS = pytest.StashKey[list]()
+# Lets the benchmarks import `inputs`.
+sys.path.append(str(Path(__file__).parent))
+
+TABLES = pytest.StashKey[dict]()
 
 
 def pytest_addoption(parser):
@@ -33,13 +37,17 @@ def timed():
     return call
 
 
+@pytest.fixture(scope="session")
+def environment():
+    """An installed package has its bytecode cached."""
+    return {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+
+
 @pytest.fixture
-def command():
+def command(environment):
     """Run deltaphi as a whole process, and return its standard output."""
 
     def run(*arguments):
-        # An installed package has its bytecode cached.
-        environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
         line = [sys.executable, "-m", "deltaphi.cli", *map(str, arguments)]
         return subprocess.run(line, capture_output=True, text=True, check=True, env=environment).stdout
 
@@ -47,14 +55,32 @@ def command():
 
 
 @pytest.fixture
-def row(request):
-    """Add a line to the table: the work, the baseline's name and seconds, our seconds, and the target."""
-    return lambda *cells: request.config.stash.setdefault(ROWS, []).append(cells)
+def table(request):
+    """Add a line to the table with these headings, given as a dict from headings to cells."""
+    tables = request.config.stash.setdefault(TABLES, {})
+    return lambda cells: tables.setdefault(tuple(cells), []).append(tuple(cells.values()))
+
+
+@pytest.fixture
+def row(table):
+    """Add a line to the table of races."""
+
+    def add(work, baseline, theirs, ours, target):
+        seconds = {"Baseline, s": f"{theirs:.2f}", "deltaphi, s": f"{ours:.2f}"}
+        table(
+            {
+                "Work": work,
+                "Baseline": baseline,
+                **seconds,
+                "Ratio": f"{theirs / ours:.1f}×",
+                "Target": target,
+            }
+        )
+
+    return add
 
 
 def pytest_terminal_summary(terminalreporter, config):
-    write = terminalreporter.write_line
-    write("| Work | Baseline | Baseline, s | deltaphi, s | Ratio | Target |")
-    write("|---|---|---|---|---|---|")
-    for work, baseline, theirs, ours, target in config.stash.get(ROWS, []):
-        write(f"| {work} | {baseline} | {theirs:.2f} | {ours:.2f} | {theirs / ours:.1f}× | {target} |")
+    for headings, lines in config.stash.get(TABLES, {}).items():
+        header, *body = (f"| {' | '.join(cells)} |" for cells in (headings, *lines))
+        terminalreporter.write_line("\n".join(["", header, "|---" * len(headings) + "|", *body]))

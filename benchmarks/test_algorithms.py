@@ -1,48 +1,15 @@
 """Our whole process, reading included, against the plain `Fraction` loop alone. Both must give one cost."""
 
-import csv
 import json
-from decimal import Decimal
 from fractions import Fraction
 from heapq import heappop, heappush
-from random import Random
 
 import pytest
+from inputs import random_jobs, random_losses, random_votes, write_csv
 
-from deltaphi.reference import (
-    ExpertsInstance,
-    FlowTimeInstance,
-    LossesInstance,
-    load_algorithm,
-    parse_rational,
-    run,
-)
+from deltaphi.reference import FlowTimeInstance, load_algorithm, parse_rational, run
 
 ROUNDS = 3
-
-
-def random_jobs(count, load):
-    """Sizes are uniform from 0.01 to 100, and so are the gaps between releases, divided by the load."""
-    random, releases, now = Random(1), [], 0
-    for _ in range(count):
-        now += random.randint(1, round(10_000 / load))
-        releases.append(now)
-    return FlowTimeInstance(releases, [random.randint(1, 10_000) for _ in releases], denominator=100)
-
-
-def random_votes(steps, experts=50):
-    """Each expert errs at its own rate, from 0.2 to 0.5."""
-    random = Random(1)
-    rates = [random.uniform(0.2, 0.5) for _ in range(experts)]
-    outcomes = [random.randint(0, 1) for _ in range(steps)]
-    return ExpertsInstance(
-        [[truth ^ (random.random() < rate) for rate in rates] for truth in outcomes], outcomes
-    )
-
-
-def random_losses(steps, experts=50):
-    random, losses = Random(1), [Fraction(percent, 100) for percent in range(-100, 101)]
-    return LossesInstance([random.choices(losses, k=experts) for _ in range(steps)])
 
 
 def plain_srpt(jobs):
@@ -88,20 +55,6 @@ def plain_weighted_majority(instance):
             for weight, vote in zip(weights, predictions, strict=True)
         ]
     return mistakes
-
-
-def write_csv(path, instance):
-    if isinstance(instance, FlowTimeInstance):
-        pairs = zip(instance.release_ticks, instance.size_ticks, strict=True)
-        rows = [("release", "size"), *((Decimal(a).scaleb(-2), Decimal(b).scaleb(-2)) for a, b in pairs)]
-    else:
-        header = [*(f"expert{index}" for index in range(instance.experts)), "outcome"]
-        rows = [
-            header,
-            *((*row, truth) for row, truth in zip(instance.predictions, instance.outcomes, strict=True)),
-        ]
-    with path.open("w", newline="") as file:
-        csv.writer(file).writerows(rows)
 
 
 BASELINES = {

@@ -1,15 +1,14 @@
 """The exact covering LP against QSopt_ex (`esolver`) and GLPK (`glpsol --xcheck`), as whole processes."""
 
 import json
-import random
 import shutil
 import subprocess
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from inputs import random_program
 
-from deltaphi.reference.instances import SetCoverInstance
 from deltaphi.reference.readers import read_instance, write_instance
 
 # A peer is stopped after this long, and the ratio shown is then too low.
@@ -66,12 +65,7 @@ def race(benchmark, timed, command, row, tmp_path):
     [(500, 5000, 10, 1), (1000, 10_000, 20, 100), (500, 5000, 50, 100), (500, 60_000, 7, 2)],
 )
 def test_random_program(race, tmp_path, elements, sets, size, dearest):
-    draws = random.Random(0)
-    rows = [[] for _ in range(elements)]
-    for index in range(sets):
-        for element in draws.sample(range(elements), draws.randint(size // 2, size * 3 // 2)):
-            rows[element].append(index)
-    instance = SetCoverInstance(sets, rows, [draws.randint(1, dearest) for _ in range(sets)])
+    instance = random_program(elements, sets, size, dearest)
     write_instance(tmp_path / "cover.json", instance)
     race(f"random {elements:,} × {sets:,}, costs to {dearest}", instance, tmp_path / "cover.json")
 

@@ -387,5 +387,6 @@ def theory(atom: Term, earlier: Iterable[Term]) -> Iterator[Theorem]:
         return
     if (picked := _picked(atom)) is not None:
         yield picked
-    for other in [other for other in earlier if other.op == "sum" and simplified(other) is None]:
-        yield from filter(None, (_link(atom, other), _link(other, atom)))
+    for other in [other for other in earlier if other.op == "sum"]:
+        if other.args[2].symbols == atom.args[2].symbols and simplified(other) is None:
+            yield from filter(None, (_link(atom, other), _link(other, atom)))

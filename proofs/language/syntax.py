@@ -44,6 +44,8 @@ _ADVICE = {
     "&": "write 'and' between formulas",
     "[": "square brackets hold a family's indices; group with round ones",
     "^": "use brackets to show what is raised to the power",
+    "all": "write 'forall t in 1..T: ...'",
+    "for": "write sum(t in 1..T: term), or 'forall t in 1..T: ...' before the formula",
 }
 
 
@@ -100,13 +102,13 @@ def _unexpected(source: Source, token: Token, accepted: set[str]) -> InputError:
     found = "nothing follows" if token.type == "$END" else f"found {token.value[:30]!r}"
     cause = f"expected {', '.join(others)}{' or ' if others else ''}{last}, but {found}"
     at = position(token)
-    if token.type in _OPERANDS and "TIMES" in accepted:
-        if source.is_file and not source.text[source.text.rfind("\n", 0, at) + 1 : at].strip():
-            cause += "; a line continues the one above unless it begins with a keyword, such as 'step'"
-        else:
-            cause += "; write * for a product, as in 2*x, and brackets for a function, as in log(x)"
-    elif token.value in _ADVICE:
+    begins_line = source.is_file and not source.text[source.text.rfind("\n", 0, at) + 1 : at].strip()
+    if token.value in _ADVICE:
         cause += f"; {_ADVICE[token.value]}"
+    elif token.type in _OPERANDS and begins_line:
+        cause += "; a line continues the one above unless it begins with a keyword, such as 'given' or 'step'"
+    elif token.type in _OPERANDS and "TIMES" in accepted:
+        cause += "; write * for a product, as in 2*x, and brackets for a function, as in log(x)"
     return source.error(at, cause)
 
 

@@ -187,3 +187,17 @@ def test_any_change_to_a_file_is_read_or_refused(changes):
     with suppress(InputError):
         for read in parse_outlines("".join(changes.get(at, word) for at, word in enumerate(_WORDS))):
             assert read.statement.claim.formula
+
+
+@pytest.mark.parametrize(
+    ("lines", "advice"),
+    [
+        ("integer n\n  assume n >= 1", "unless it begins with a keyword"),
+        ("step a: x > 0\n    by a\n  stpe b: x > 1", "unless it begins with a keyword"),
+        ("given for all t in 1..3: w[t] > 0", "write 'forall t in 1..T"),
+        ("given sum(w[t] for t in 1..3) > 0", r"write sum\(t in 1..T: term\)"),
+    ],
+)
+def test_a_habit_from_elsewhere_gets_advice(lines, advice):
+    with pytest.raises(InputError, match=advice):
+        parse_outlines(f"theorem t\n  {lines}\n  show x > 0\n", Path("own.proof"))

@@ -43,7 +43,12 @@ def candidates(problem: Problem, effort: int, budget: Budget) -> Iterator[Candid
 
 def search(problem: Problem, effort: int, budget: Budget) -> Candidate | None:
     """The first confirmed witness among the candidates of one effort."""
-    for candidate in candidates(problem, effort, budget):
+    return confirmed(problem, candidates(problem, effort, budget), budget)
+
+
+def confirmed(problem: Problem, points: Iterator[Candidate], budget: Budget) -> Candidate | None:
+    """The first of the points that is a witness."""
+    for candidate in points:
         if len(candidate) == len(problem.variables) and problem.fault(candidate):
             return candidate
         if budget.left <= 0:

@@ -16,12 +16,14 @@ from deltaphi.proofs.prover import scalar
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.refuter.families import Families, has_families
 from deltaphi.proofs.refuter.problem import STEPS, VERDICTS, Candidate, Problem, conjuncts
-from deltaphi.proofs.refuter.search import search
+from deltaphi.proofs.refuter.search import confirmed, search
 from deltaphi.proofs.refuter.simplifying import simplified
+from deltaphi.proofs.refuter.smt import models
 from deltaphi.proofs.verdicts import Verdict
 from deltaphi.reference.numbers import Enclosure, format_decimal
 
 _INSTANCES = (5, 20, 80)  # How many sizes each effort tries.
+_SAMPLED_VARIABLES = 12  # With more, a sampled point rarely meets all the hypotheses, so z3 is asked for one.
 
 
 @dataclass(frozen=True)
@@ -77,10 +79,12 @@ def _refute_small_sizes(statement: Statement, effort: int, budget: Budget) -> Co
     families = Families(statement)
     for place, (instance, sizes) in enumerate(islice(families.instances(budget), _INSTANCES[effort])):
         problem = Problem(instance)
+        found = None
+        if statement.claim is FALSE and len(problem.variables) > _SAMPLED_VARIABLES:
+            found = confirmed(problem, models(problem, budget.part(budget.left / 2)), budget)
         # The smallest sizes have had the cheap search, so they get the dearer one.
-        found = search(
-            problem, int(effort > 0 and place < _INSTANCES[effort - 1]), budget.part(budget.left / 4)
-        )
+        level = int(effort > 0 and place < _INSTANCES[effort - 1])
+        found = found or search(problem, level, budget.part(budget.left / 4))
         if found is None:
             continue
         values = dict.fromkeys([known.name for known in families.symbols if not known.arity], 0)

@@ -18,6 +18,7 @@ from deltaphi.proofs.language.syntax import Node, position
 from deltaphi.reference.errors import InputError
 
 _LISTS = ("disjunction", "conjunction", "comparison", "addition", "product")
+_TIGHT_SIGN_ON_NEW_LINE = re.compile(r"\n[ \t]*(\S)\S")
 
 
 class Binder(NamedTuple):
@@ -50,6 +51,7 @@ class Builder:
         self._expansion = 0
         self._eulers = 0
         self._assuming = False
+        self.suppositions: list[Term] = []  # Each premise, and each body of an `exists`, as it is met.
 
     def error(self, node: Node, cause: str) -> InputError:
         """An error that points at a node."""
@@ -124,14 +126,20 @@ class Builder:
         return meaning.variable if isinstance(meaning, Local) else self._expand(scope, token, meaning, [])
 
     def _free(self, scope: Scope, name: Token, indices: list[Term]) -> Term:
-        """A variable or a member of a family. In a sum over i, `x_i` would be one value for every i."""
+        """A variable or a member of a family."""
         written = self.source.text[position(name) : position(name) + len(name)]
-        for suffix in (*name.split("_")[1:], normalise("".join(filter(is_lowered, written)))):
-            for meanings in ([scope.get(suffix)], [scope.get(letter) for letter in suffix]):
-                if suffix and all(isinstance(one, Local) and one.variable.integer for one in meanings):
-                    cause = f"{name} is one name, and does not vary with {suffix}"
-                    raise self.error(name, f"{cause}; write indices in square brackets, as in x[i, j]")
+        suffixes = (*name.split("_")[1:], normalise("".join(filter(is_lowered, written))))
+        self.names.suffixes[name.value] = [suffix for suffix in suffixes if suffix]
+        self._refuse_suffixes(scope, name.value, name)
         return self.names.use(self.source, name, indices)
+
+    def _refuse_suffixes(self, scope: Scope, name: str, use: Token) -> None:
+        """In a sum over i, `x_i` would be one value for every i."""
+        for suffix in self.names.suffixes.get(name, ()):
+            for meanings in ([scope.get(suffix)], [scope.get(letter) for letter in suffix]):
+                if all(isinstance(one, Local) and one.variable.integer for one in meanings):
+                    cause = f"{name} is one name, and does not vary with {suffix}"
+                    raise self.error(use, f"{cause}; write indices in square brackets, as in x[i, j]")
 
     def _expand(self, scope: Scope, name: Token, macro: Macro, arguments: list[Node]) -> Term:
         if len(arguments) != len(macro.parameters):
@@ -142,6 +150,7 @@ class Builder:
                     f"{name} mentions another {known.name} than the one here; make it a parameter of {name}"
                 )
                 raise self.error(name, cause)
+            self._refuse_suffixes(scope, known.name, name)
         values = {
             parameter: self._integer(node, scope, "an index") if parameter.integer else self.term(node, scope)
             for parameter, node in zip(macro.parameters, arguments, strict=True)
@@ -231,6 +240,8 @@ class Builder:
         return make("+", *parts)
 
     def _comparison(self, scope: Scope, first: Node, *rest: Any) -> Term:
+        for middle in rest[1:-1:2]:
+            self._refuse_glued(middle)
         eulers, links = self._eulers, []
         left = self.term(first, scope)
         for relation, node in zip(rest[::2], rest[1::2], strict=True):
@@ -242,6 +253,19 @@ class Builder:
                 raise self.error(relation, cause)
             left, eulers = right, eulers_before_right
         return make("and", *links) if len(links) > 1 else links[0]
+
+    def _refuse_glued(self, middle: Node) -> None:
+        """`x > 1` above `-1 <= y` would be the one chain `x > 1 - 1 <= y`."""
+        if isinstance(middle, Tree) and middle.data == "addition":
+            signs = flattened(middle)[1::2]
+            text, end = self.source.text, position(signs[-1]) + 2
+            starts = {
+                found.start(1) for found in _TIGHT_SIGN_ON_NEW_LINE.finditer(text, position(middle), end)
+            }
+            for sign in signs:
+                if position(sign) in starts:
+                    cause = "this may begin a second formula; put 'and' before it, or a space after the sign"
+                    raise self.error(sign, cause)
 
     def _conjunction(self, scope: Scope, *parts: Node) -> Term:
         return make("and", *[self.formula(part, scope) for part in parts])
@@ -257,7 +281,13 @@ class Builder:
         if chained and not self.source.text.startswith("implies", position(arrow)):
             cause = "a chain of arrows may be two implications or a nested one; add brackets"
             raise self.error(arrow, cause)
-        return make("implies", self.formula(premise, scope), self.formula(conclusion, scope))
+        self.suppositions.append(supposed := self.formula(premise, scope))
+        concluded = self.formula(conclusion, scope)
+        if constant := derivatives.of_a_constant(supposed):
+            raise self.error(premise, constant)
+        if tied := derivatives.held_fixed([supposed], [concluded]):
+            raise self.error(premise, tied[1])
+        return make("implies", supposed, concluded)
 
     def _conditional(self, scope: Scope, _: Token, test: Node, yes: Node, no: Node) -> Term:
         return make("if", self.formula(test, scope), self.term(yes, scope), self.term(no, scope))
@@ -265,6 +295,8 @@ class Builder:
     def _quantified(self, scope: Scope, word: Token, binders: "Tree[Token]", body: Node) -> Term:
         scope, bound = self._enter(scope, binders)
         formula = self.formula(body, scope)
+        if word == "exists":
+            self.suppositions.append(formula)
         for variable, ends in reversed(bound):
             if ends:
                 formula = make(
@@ -287,6 +319,12 @@ class Builder:
         scope, bound = dict(scope), []
         for name, integer, nodes in self.binders(binders):
             require_name(self.source, name)
+            for node in nodes:
+                if isinstance(node, Token) and "." in node:
+                    cause = (
+                        f"a range holds integers only; for an interval, write 'real {name}' and its bounds"
+                    )
+                    raise self.error(node, cause)
             ends = [self._integer(node, scope, "the end of a range") for node in nodes]
             if name in scope or any(known.name == name for end in ends for known in end.symbols):
                 raise self.error(name, f"{name} already has a meaning here; give this variable another name")
@@ -310,10 +348,11 @@ class Builder:
                 binders.append(Binder(rest[0], first == "integer", []))
                 bare, sort = [], first
             elif rest:
-                if bare and sort is not None:
-                    break
+                if sort is not None:
+                    cause = f"'{sort}' and this range may be meant for both names; write two quantifiers"
+                    raise self.error(first, cause)
                 binders += [Binder(name, True, rest) for name in (*bare, first)]
-                bare, sort = [], None
+                bare = []
             else:
                 bare.append(first)
         else:

@@ -19,7 +19,10 @@ from deltaphi.reference.files import read_text
 STEPS = ("step", "obtain", "show")
 _HEADS = ("theorem", "erratum")
 _THEOREM_WIDE = ("integer", "given", "trust", "define", "repair")
-_KEYWORD = re.compile(rf"(\s*)({'|'.join((*_HEADS, *STEPS, *_THEOREM_WIDE, 'let', 'by'))})\b")
+_WORDS = "|".join((*_HEADS, *STEPS, *_THEOREM_WIDE, "let", "by"))
+_KEYWORD = re.compile(rf"(\s*)({_WORDS})\b")
+# Some editors break a line at these, and others do not.
+_ODD_BREAK = re.compile(rf"[\v\f\x1c-\x1e\x85\u2028\u2029](?=[ \t]*(?:{_WORDS})\b)")
 _NAMED = re.compile(rf"\s*({LABEL.pattern})\s*(:?)")
 
 
@@ -35,6 +38,7 @@ class Line:
     end: int
     comment: str = ""  # The comment lines directly above it.
     inner: list["Line"] = field(default_factory=list)
+    looks_local: bool = False  # It stands under a `step` or an `obtain`, whatever it holds for.
 
     def is_under(self, other: "Line") -> bool:
         """Whether this line is clearly indented deeper: by a tab, or by two spaces or more."""
@@ -58,9 +62,8 @@ class Block:
         open_steps: list[Line] = []
         for line in self.lines:
             line.inner = []
-            if line.keyword in ("given", "trust") and any(
-                step.keyword != "show" and line.is_under(step) for step in open_steps
-            ):
+            line.looks_local = any(step.keyword != "show" and line.is_under(step) for step in open_steps)
+            if line.looks_local and line.keyword in ("given", "trust"):
                 cause = "a hypothesis holds for the whole theorem; for one step, write 'A implies B'"
                 raise self.source.error(line.position, cause)
             if line.keyword in _THEOREM_WIDE:
@@ -125,6 +128,9 @@ def split_blocks(text: str, path: Path) -> list[Block]:
     for number, row in enumerate(rows, 1):
         code, mark, comment = row.partition("#")
         code, found = code.rstrip(), _KEYWORD.match(code)
+        if odd := _ODD_BREAK.search(comment):
+            cause = f"U+{ord(odd[0]):04X} may end this comment or be part of it; use a plain line break"
+            raise source.error(offset + len(row) - len(comment) + odd.start(), cause)
         if found and found.group(2) in _HEADS:
             groups.append([])
         if code and not groups:

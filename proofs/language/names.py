@@ -1,5 +1,6 @@
 """What the names in a claim or a theorem stand for."""
 
+import re
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -13,6 +14,10 @@ from deltaphi.proofs.language.syntax import position
 
 EULER = ("e", "E")
 FUNCTION_NAMES = (*FUNCTIONS, "ln", "min", "max")
+# Unicode allows these in a name, though they show as nothing.
+_INVISIBLE = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]"
+)
 
 
 @dataclass(eq=False)
@@ -41,6 +46,8 @@ def objection(name: str) -> str | None:
         return f"{name} is Euler's number; give the variable another name"
     if name in FUNCTION_NAMES:
         return f"{name} is a function, and needs its argument in round brackets: {name}(x)"
+    if _INVISIBLE.search(name):
+        return f"the name {name!a} holds an invisible character; type it again"
     return None if is_name(name) and name != "_" else f"{name!r} cannot be the name of a variable"
 
 
@@ -50,6 +57,7 @@ class Names:
 
     integers: set[str] = field(default_factory=set)
     free: dict[str, Symbol] = field(default_factory=dict)
+    suffixes: dict[str, list[str]] = field(default_factory=dict)  # What looks like indices in a free name.
     abbreviated: set[str] = field(default_factory=set)
     bound: dict[str, tuple[Source, Token]] = field(default_factory=dict)
     assumed: list[tuple[Source, int, Term]] = field(default_factory=list)  # Each with where it stands.

@@ -10,7 +10,9 @@ from lark import Token, Tree
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.rules import definition
+from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import Term, body_at, fresh, symbol
+from deltaphi.proofs.language.derivatives import held_fixed
 from deltaphi.proofs.language.formulas import Binder, Builder
 from deltaphi.proofs.language.layout import STEPS, Block, Line, label, read_blocks, sole_name, split_blocks
 from deltaphi.proofs.language.names import Local, Macro, Names, Scope, require_name
@@ -45,6 +47,7 @@ class _Reader:
         self.given: list[Given] = []
         self.abbreviations: dict[str, Abbreviation] = {}
         self.step_names: set[str] = set()
+        self.declared_under_steps: list[Token] = []
         text = self.source.text[block.head.start : (block.lines or [block.head])[-1].end]
         self.words = set(
             re.findall(r"\w+", normalise("".join(f" {c} " if is_raised(c) else c for c in text)))
@@ -56,6 +59,8 @@ class _Reader:
             for name in self.parts(line.start, line, "NAMES") if line.keyword == "integer" else ():
                 require_name(self.source, name)
                 self.names.integers.add(name.value)
+                if line.looks_local:
+                    self.declared_under_steps.append(name)
         scope: Scope = {}
         steps: list[Step] = []
         taken: set[str] = set()
@@ -77,9 +82,20 @@ class _Reader:
         self.names.refuse_shadows(steps[-1].formula, *assumed)
         self.names.refuse_dependents(*assumed, *[step.formula for _, step in named_steps(steps)])
         head = (block.name, block.path, block.head.number)
-        return Outline(
+        outline = Outline(
             *head, tuple(self.given), tuple(steps), self.abbreviations, block.head.comment, self.repair()
         )
+        self.refuse_leaks(outline.statement)
+        return outline
+
+    def refuse_leaks(self, statement: Statement) -> None:
+        """Refuse an `integer` or a `define` that seems to serve one step, but narrows the statement."""
+        formulas = (*statement.given, *statement.trusted, statement.claim)
+        stated = {known.name for formula in formulas for known in formula.symbols}
+        for name in self.declared_under_steps:
+            if name in stated:
+                cause = f"this holds for the whole theorem, whose statement mentions {name}"
+                raise self.error(name, f"{cause}; move it out from under the step")
 
     def repair(self) -> str | None:
         head = self.block.head
@@ -168,6 +184,8 @@ class _Reader:
         except Rejected as error:
             raise self.error(right, str(error)) from None
         self.names.assumed.append((self.source, position(name), formula))
+        if line.looks_local:
+            self.declared_under_steps.append(name)
         return Given(
             name.value, line.number, self.text(line.start, line.end), formula, defines=(member, value)
         )
@@ -182,7 +200,9 @@ class _Reader:
             name = self.name(line, written, taken)
             self.step_names.add(name)
         tree, *hints = self.parts(start, line, "STEP")
+        earlier = len(self.builder.suppositions)
         formula = self.builder.formula(tree, scope)
+        supposed = self.builder.suppositions[earlier:]
         if name == "show":
             self.refuse_obtained(line, formula, scope)
         binders = self.leading(tree, "exists" if obtains else "forall")
@@ -194,7 +214,10 @@ class _Reader:
             name, line.number, text, formula, _variables(formula, binders, obtains, self.words), obtains
         )
         step = self.body(step, line, hints, dict(scope) if obtains else scope | named, set(taken))
+        if tied := held_fixed(supposed, [inner.formula for _, inner in named_steps(step.steps)]):
+            raise self.error(tree, tied[1])
         if obtains:
+            self.names.assumed += [(self.source, position(tree), fact) for fact in supposed]
             for binder in binders:
                 if binder.name in self.names.free:
                     raise self.error(binder.name, f"{binder.name} is already in use; obtain another name")

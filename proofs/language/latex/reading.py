@@ -13,7 +13,7 @@ from lark import Token
 
 from deltaphi.proofs.kernel.terms import Symbol
 from deltaphi.proofs.language.latex.items import ACCENTS, Item, read_items
-from deltaphi.proofs.language.latex.notation import Notation
+from deltaphi.proofs.language.latex.notation import Notation, sound
 from deltaphi.proofs.language.scanner import FIXED
 from deltaphi.proofs.language.source import MAX_NAME_LENGTH, MAX_NESTING, Source
 from deltaphi.reference.errors import InputError
@@ -21,7 +21,7 @@ from deltaphi.reference.errors import InputError
 _ENCLOSING = {"|": "abs", r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
 _BRACKETS = ("(", "[", r"\{")
 _JOINTS = ("RELATION", "_AND", "_OR", "IMPLIES", "_COLON")
-_WIDE_SPACE = re.compile(r"(\\[;:\s]|~)\s*\Z")
+_WIDE_SPACE = re.compile(r"(\\[;:\s]|~|\n)\s*\Z")
 _END = Item("end", "", 0)
 
 Items = deque[Item]
@@ -114,7 +114,8 @@ class _Translator:
             for left, right in pairwise(items[start + 1 : end]):
                 spaced = _WIDE_SPACE.search(self.source.text, left.position, right.position)
                 zero = left is items[start + 1] and left.text == "0"
-                if left.is_operand and right.is_operand and (spaced or zero):
+                signed = right.has("SIGN") and not self.source.text[right.position + 1].isspace()
+                if left.is_operand and ((right.is_operand and (spaced or zero)) or (spaced and signed)):
                     cause = "this may begin a second formula; pass each assumption on its own"
                     raise self.error(right, cause)
 
@@ -261,7 +262,7 @@ class _Translator:
         notation = self.notation
         name = name if item.kind == "word" else notation.resolve(self.source, item.position, name)
         letters = [part.text for part in lower if part.kind in ("name", "word")]
-        indexed = any(letter in notation.integers for letter in letters)
+        indexed = not set(map(sound, letters)).isdisjoint(map(sound, notation.integers))
         if len(lower) == len(letters) > 1 and indexed:
             raise self.error(lower[0], r"this may be two indices or a product; write a comma or \cdot")
         label = all(part.kind in ("name", "word", "number", "function") for part in lower)

@@ -143,7 +143,16 @@ def test_a_syntax_error_shows_the_place_and_what_was_expected():
         ("sum(i in 1..n/2: i) > 0", "must be an integer"),
         ("sum(i in 1..n, integer j: i) > 0", "needs a range"),
         ("forall i: i > 0", "'i in low..high'"),
-        ("forall real x, i, j in 1..n: i > 0", "'i in low..high'"),
+        ("forall i, real x: i > 0", "'i in low..high'"),
+        ("forall real x, i, j in 1..n: i > 0", "two quantifiers"),
+        ("forall real x, y in 0..1: y^2 == y", "two quantifiers"),
+        ("exists integer i, j in 1..n: i > n", "two quantifiers"),
+        ("forall x in 0.0..1.0: x^2 == x", "integers only"),
+        ("y == x^2 implies diff(y, x) == 0", "makes y depend on x"),
+        ("forall real x, y: y == x^2 implies diff(y, x) == 0", "makes y depend on x"),
+        ("diff(y, t) == y implies y == 0", "differential equation"),
+        ("diff(x^2, x\ufe0f) == 0", r"'x\ufe0f' holds an invisible character"),
+        ("exists real x\u3164: x > 0", "invisible character"),
         ("forall real e: e > 0", "Euler's number"),
         ("forall real n: n > 0", "declared an integer"),
         ("x > 0 and forall real x: x > 0", "also a free variable"),
@@ -194,6 +203,18 @@ def test_a_variable_that_is_meant_as_a_function_is_not_held_fixed_silently(assum
 @pytest.mark.parametrize("assumed", ["y - x^2 == 0", "x == 1/y", "y == 2", "y < x", "diff(x*y, x) == 0"])
 def test_an_assumption_may_say_where_a_partial_derivative_is_taken(assumed):
     assert parse_claim("diff(x*y, x) == y", [assumed]).claim is parse_formula("diff(x*y, x) == y")
+
+
+def test_two_formulas_on_two_lines_are_not_one_chain():
+    with pytest.raises(InputError, match="line 2, column 3: this may begin a second formula"):
+        parse_formula("x > 1\n  -1 <= y <= 1")
+
+
+@pytest.mark.parametrize(
+    "text", ["x <= y\n  - 1 <= z", "x\n  -1 <= y <= z", "x <= y <= z\n  -1", "x <= y -1 <= z"]
+)
+def test_a_chain_may_break_before_a_sign(text):
+    assert parse_formula(text) is parse_formula(" ".join(text.split()))
 
 
 def test_a_suffix_that_is_no_index_in_scope_is_part_of_the_name():

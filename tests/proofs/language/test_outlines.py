@@ -75,6 +75,15 @@ def test_an_integer_line_holds_for_the_lines_above_it():
     assert outline("show w[n] > 0", "integer n").statement.claim is parse_formula("w[n] > 0", ["n"])
 
 
+def test_a_step_may_declare_what_the_statement_does_not_mention():
+    read = outline("step a: H[n] >= 0", "  integer n", "  define H[k] = k^2", "show true")
+    assert read.steps[0].formula is parse_formula("H[n] >= 0", ["n"]) and not read.statement.given
+
+
+def test_a_form_feed_in_a_comment_breaks_no_line():
+    assert outline("# a de\fnition", "show true").steps[0].line == 3
+
+
 def test_a_let_does_not_capture_its_argument():
     read = outline("let S[t] = sum(i in 1..t: i*t)", "show forall i in 1..3: S[i] > 0")
     assert read.statement.claim is parse_formula("forall j in 1..3: sum(i in 1..j: i*j) > 0")
@@ -137,6 +146,15 @@ def test_an_error_shows_file_line_and_caret():
         (["define H[k] = k*diff(x^2, x)", "show true"], 2, "cannot hold diff"),
         (["let W[t] = w_t", "show true"], 2, "does not vary with t"),
         (["step a: x^2 >= x", "  given x >= 1", "show x^2 >= x"], 3, "for one step"),
+        (["step a: x^2 >= 0", "  integer x", "show x^2 >= x"], 3, "out from under the step"),
+        (["step a: true", "  define H[k] = 0", "show H[1] == 0"], 3, "out from under the step"),
+        (["given x > 1", "      -1 <= y <= 1", "show true"], 3, "second formula"),
+        (["show true", "# next\u2028theorem u\u2028show false"], 3, "U+2028 may end this comment"),
+        (["step a: true # easy\x85  step b: false", "show true"], 2, "U+0085 may end this comment"),
+        (["let p = w_i/2", "show sum(i in 1..3: p) == 3*p"], 3, "w_i is one name"),
+        (["let p = wᵢ/2", "show sum(i in 1..3: p) == 3*p"], 3, "does not vary with i"),
+        (["obtain a: exists real y: y == x^2", "step b: diff(y, x) == 0", "show true"], 2, "depend on x"),
+        (["show y == x^2 implies y >= 0", "  step b: diff(y, x) == 0"], 2, "depend on x"),
         (["let f(x) = x", "show f > 0"], 3, "takes 1 argument"),
         (["let W[t] = t", "show W[x] > 0"], 3, "must be an integer"),
         (["let a = x", "let f(x) = a + x", "show true"], 3, "another x"),

@@ -21,6 +21,7 @@ from deltaphi.proofs.kernel.terms import (
     symbol,
 )
 from deltaphi.proofs.language import parse_formula
+from deltaphi.proofs.language.derivatives import held_fixed, of_a_constant
 from deltaphi.proofs.language.latex.printing import to_latex
 
 NAMES = ("x", "d", "eta", "eps", "η", "pi", "x_1", "x1", "M_star", "OPT", "sum", "in", "w_1", "a_n", "vareps")
@@ -50,10 +51,16 @@ def larger_terms(terms):
     )
 
 
+def has_one_reading(implication):
+    premise, conclusion = implication.args
+    return not (of_a_constant(premise) or held_fixed([premise], [conclusion]))
+
+
 def larger_formulas(formulas):
     return st.one_of(
         st.builds(make, st.just("not"), formulas),
-        st.builds(make, st.sampled_from(["and", "or", "implies"]), formulas, formulas),
+        st.builds(make, st.sampled_from(["and", "or"]), formulas, formulas),
+        st.builds(implies, formulas, formulas).filter(has_one_reading),
         st.builds(bind, st.sampled_from(["forall", "exists"]), st.sampled_from([k, x]), formulas),
         formulas.map(lambda body: bind("forall", k, implies(between(-1, k, n + 1), body))),
         formulas.map(lambda body: bind("exists", k, make("and", between(1, k, n), body))),

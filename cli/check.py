@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections import Counter
 from pathlib import Path
@@ -10,7 +11,7 @@ from urllib.parse import quote
 
 import typer
 
-from deltaphi.cli.output import Exit, JsonFlag, print_json, progress
+from deltaphi.cli.output import Exit, JsonFlag, print_json, progress, warn_of_stale
 from deltaphi.proofs.verdicts import Verdict
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import write_whole
@@ -78,10 +79,10 @@ def check(
         print_json(result.to_json())
     else:
         print(_report(result))
-    if certificate is not None and result.certificate is not None:
-        write_whole(certificate, result.certificate)
-    elif certificate is not None:
-        print(f"no certificate was written, since the verdict is {result.verdict}", file=sys.stderr)
+    if certificate is not None:
+        if result.certificate is None:
+            print(f"no certificate was written, since the verdict is {result.verdict}", file=sys.stderr)
+        _store(result.certificate, certificate)
     raise typer.Exit(_EXITS.get(result.verdict, Exit.NEGATIVE))
 
 
@@ -102,6 +103,10 @@ def _check_file(path: Path, timeout: float, explain: bool, folder: Path | None, 
     with progress("claims checked") as report:
         for done, line in enumerate(lines, 1):
             result = next(results) if isinstance(line.claim, Claim) else line.claim
+            # A line without a certificate keeps its file's name, so that no other stands in for it.
+            file = _file_name(line.id, line.number, taken)
+            if folder is not None:
+                _store(None if isinstance(result, InputError) else result.certificate, folder / file)
             if isinstance(result, InputError):
                 print(f"error: {path}, line {line.number}: {result}", file=sys.stderr, flush=True)
                 if json:
@@ -114,8 +119,6 @@ def _check_file(path: Path, timeout: float, explain: bool, folder: Path | None, 
             else:
                 name = line.id if str(line.id).isprintable() else ascii(line.id)
                 print(f"{name!s:{width}}  {_summary(result)}", flush=True)
-            if folder is not None and result.certificate is not None:
-                write_whole(folder / _file_name(line.id, line.number, taken), result.certificate)
             tally[result.verdict] += 1
             exits.add(_EXITS.get(result.verdict, Exit.NEGATIVE))
             if json or not sys.stdout.isatty():
@@ -123,6 +126,13 @@ def _check_file(path: Path, timeout: float, explain: bool, folder: Path | None, 
     if not json:
         print(", ".join(f"{tally[kind]} {kind}" for kind in (*Verdict, "unreadable") if tally[kind]))
     return next(code for code in _WORST_FIRST if code in exits)
+
+
+def _store(certificate: str | None, path: Path) -> None:
+    if certificate is not None:
+        write_whole(path, certificate)
+    elif os.path.isfile(path):
+        warn_of_stale(path)
 
 
 def _file_name(name: str | int, line: int, taken: set[str]) -> str:
@@ -140,6 +150,8 @@ def _values(point: dict[str, str]) -> str:
 
 def _summary(result: Checked) -> str:
     place = f" at {_values(result.witness)}" if result.witness else ""
+    if result.may_be_vacuous:
+        place = ", but no point that meets the assumptions was found"
     return "\n    ".join([f"{result.verdict}{place}", *result.explanation])
 
 

@@ -77,3 +77,10 @@ def progress(label: str, delay: float = 2.0) -> Iterator[Callable[..., None]]:
     finally:
         if terminal and shown:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def warn_of_stale(path: Path) -> None:
+    """Say that a file has the name of a certificate which this run could not give."""
+    print(
+        f"warning: {path} is from an earlier run, and does not certify what was just checked", file=sys.stderr
+    )

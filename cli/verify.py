@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from deltaphi.cli.output import Exit, JsonFlag, print_json, progress
+from deltaphi.cli.output import Exit, JsonFlag, print_json, progress, warn_of_stale
 
 if TYPE_CHECKING:
     from deltaphi.proofs.reports import ErratumReport, TheoremReport, Verification
@@ -48,6 +48,8 @@ def verify(
         for erratum in found.errata:
             _print_erratum(erratum)
         print(found.summary)
+    for path in found.stale:
+        warn_of_stale(path)
     raise typer.Exit(exit_code(found))
 
 
@@ -87,7 +89,7 @@ def _print_theorem(theorem: TheoremReport, every_step: bool, times: bool) -> Non
         if step.verdict != "proved":
             for line in step.explanation(theorem.path):
                 print(f"      {line}")
-    if theorem.verdict == "proved" and theorem.point is None:
+    if theorem.may_be_vacuous:
         print("  no point that meets the hypotheses was found")
     elif theorem.verdict == "proved" and theorem.point:
         print(f"  the hypotheses hold {describe_point(theorem.point)}")

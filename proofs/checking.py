@@ -40,6 +40,11 @@ class Checked(Decision):
     note: str | None = None
     explanation: tuple[str, ...] = ()
 
+    @property
+    def may_be_vacuous(self) -> bool:
+        """Whether it is proved, but no point that meets its assumptions was found."""
+        return self.verdict is Verdict.PROVED and bool(self.read.given) and self.point is None
+
     def _repr_html_(self) -> str:
         from deltaphi.proofs.display import checked_html
 

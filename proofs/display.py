@@ -21,7 +21,7 @@ def checked_html(checked: "Checked") -> str:
         ("verdict", checked.verdict),
         ("witness", _point(checked.witness)),
         ("fault", checked.fault),
-        ("assumptions hold at", _point(checked.point)),
+        ("assumptions hold at", "none was found" if checked.may_be_vacuous else _point(checked.point)),
         ("note", checked.note),
         *[("" if place else "explanation", line) for place, line in enumerate(checked.explanation)],
     ]
@@ -30,7 +30,7 @@ def checked_html(checked: "Checked") -> str:
 
 def theorem_html(theorem: TheoremReport) -> str:
     """The verdict, what is taken on trust, and each step."""
-    head = table([(theorem.name, theorem.verdict), *[("on trust", fact) for fact in theorem.assumptions]])
+    head = table([(theorem.name, _verdict(theorem)), *[("on trust", fact) for fact in theorem.assumptions]])
     steps = [
         (step.name, step.line, Html(typeset_text(step.text)), step.verdict, _point(step.witness) or step.note)
         for step in theorem.steps
@@ -42,7 +42,7 @@ def verification_html(found: Verification) -> str:
     """A row for each theorem and erratum. A lone theorem, and any that is not proved, shows its steps."""
     detailed = [t for t in found.theorems if len(found.theorems) == 1 or t.verdict != "proved"]
     brief = [
-        (t.name, Html(typeset_text(step.text)), t.verdict, "; ".join(t.assumptions) or "nothing")
+        (t.name, Html(typeset_text(step.text)), _verdict(t), "; ".join(t.assumptions) or "nothing")
         for t in found.theorems
         for step in t.steps
         if step.name == "show" and t not in detailed
@@ -78,6 +78,14 @@ def audit_html(audit: "Audit") -> str:
     ]
     header = ("violated", "at", "formula", "left", "", "right")
     return audit.run._repr_html_() + fields(verdicts) + (table(violations, header) if violations else "")
+
+
+def _verdict(theorem: TheoremReport) -> str:
+    return (
+        "proved, but no point that meets the hypotheses was found"
+        if theorem.may_be_vacuous
+        else theorem.verdict
+    )
 
 
 def _point(point: dict[str, str] | None) -> Html:

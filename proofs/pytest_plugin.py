@@ -6,6 +6,7 @@ pytest imports this in every project that has deltaphi installed, so the rest is
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from deltaphi.proofs.library import Entry
     from deltaphi.proofs.reports import TheoremReport, Verification
 
-_ON_TRUST = "on trust"
+_CAVEAT = "proof caveat"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -30,10 +31,19 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ProofFile 
 
 
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
-    """List what the proofs that passed take on trust."""
+    """List what the proofs that passed take on trust, and which of them may be vacuous."""
     notes = [note for report in terminalreporter.getreports("passed") for note in report.user_properties]
-    for trusted in dict.fromkeys(value for key, value in notes if key == _ON_TRUST):
-        terminalreporter.write_line(f"{_ON_TRUST} in {trusted}")
+    for caveat in dict.fromkeys(value for key, value in notes if key == _CAVEAT):
+        terminalreporter.write_line(str(caveat))
+
+
+def _seconds(setting: str) -> float:
+    from deltaphi.reference.errors import InputError
+
+    with suppress(ValueError):
+        if float(setting) > 0:
+            return float(setting)
+    raise InputError(f"proof_timeout must be a positive number of seconds, not {setting!r}")
 
 
 class ProofFile(pytest.File):
@@ -45,6 +55,7 @@ class ProofFile(pytest.File):
         from deltaphi.reference.errors import InputError
 
         try:
+            self.seconds = _seconds(self.config.getini("proof_timeout"))
             entries = load_file(self.path)
         except InputError as error:
             raise self.CollectError(str(error)) from None
@@ -62,9 +73,7 @@ class ProofFile(pytest.File):
         from deltaphi.proofs.verifying import verify_entries
 
         items = [item for item in self.session.items if isinstance(item, _Item) and item.parent is self]
-        return verify_entries(
-            [item.entry for item in items], timeout=float(self.config.getini("proof_timeout"))
-        )
+        return verify_entries([item.entry for item in items], timeout=self.seconds)
 
 
 class _Item(pytest.Item):
@@ -76,8 +85,17 @@ class _Item(pytest.Item):
         return self.path, self.line - 1, self.name
 
     def report(self, entry: Entry) -> TheoremReport:
+        """The verdict on a theorem that this test rests on. Its caveats are kept for the summary."""
         place = (entry.outline.path, entry.outline.line)
-        return next(found for found in self.file.verification.theorems if (found.path, found.line) == place)
+        theorem = next(
+            found for found in self.file.verification.theorems if (found.path, found.line) == place
+        )
+        caveats = [f"on trust in {theorem.name}: {trusted}" for trusted in theorem.assumptions]
+        if theorem.may_be_vacuous:
+            where = f"{theorem.path}:{theorem.line}"
+            caveats.append(f"no point that meets the hypotheses of {theorem.name} was found ({where})")
+        self.user_properties += [(_CAVEAT, caveat) for caveat in caveats]
+        return theorem
 
 
 class StepItem(_Item):
@@ -85,7 +103,6 @@ class StepItem(_Item):
 
     def runtest(self) -> None:
         theorem = self.report(self.entry)
-        self.user_properties += [(_ON_TRUST, f"{theorem.name}: {trusted}") for trusted in theorem.assumptions]
         step = next(step for step in theorem.steps if step.line == self.line)
         if step.verdict == "vacuous":
             pytest.fail(f"vacuous: the hypotheses of {theorem.name} contradict each other", pytrace=False)

@@ -53,6 +53,11 @@ class TheoremReport:
     point: dict[str, str] | None = None
     certificate: str | None = field(default=None, repr=False)
 
+    @property
+    def may_be_vacuous(self) -> bool:
+        """Whether it is proved, but no point that meets its hypotheses was found."""
+        return self.verdict is Verdict.PROVED and self.point is None
+
     def _repr_html_(self) -> str:
         from deltaphi.proofs.display import theorem_html
 
@@ -77,10 +82,14 @@ class ErratumReport:
 
 @dataclass(frozen=True)
 class Verification:
-    """The theorems, among them the repair of each erratum, and the errata."""
+    """The theorems, among them the repair of each erratum, and the errata.
+
+    `stale` holds the files in the folder of certificates that are named for a theorem which now has none.
+    """
 
     theorems: tuple[TheoremReport, ...]
     errata: tuple[ErratumReport, ...]
+    stale: tuple[Path, ...] = ()
 
     @property
     def passed(self) -> bool:

@@ -1,8 +1,10 @@
 """Verifying theorems and errata, in worker processes that share out the work as they go."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -34,7 +36,7 @@ def verify(
         _make_folder(Path(certificates))
     verification = verify_entries(entries, timeout=timeout, jobs=jobs, progress=progress)
     if certificates is not None:
-        _write_certificates(verification, Path(certificates))
+        return replace(verification, stale=_write_certificates(verification, Path(certificates)))
     return verification
 
 
@@ -118,11 +120,16 @@ def _make_folder(folder: Path) -> None:
         raise InputError(f"{folder}: cannot make the folder: {error.strerror}") from error
 
 
-def _write_certificates(verification: Verification, folder: Path) -> None:
+def _write_certificates(verification: Verification, folder: Path) -> tuple[Path, ...]:
+    """Gives the stale files. A failed theorem keeps its file's name, so that no other stands in for it."""
     seen: Counter[str] = Counter()
+    stale = []
     for theorem in verification.theorems:
+        # Two files may hold theorems of one name, and some file systems ignore letter case.
+        seen[key := theorem.name.casefold()] += 1
+        path = folder / f"{theorem.name}{f'~{seen[key]}' if seen[key] > 1 else ''}.json"
         if theorem.certificate is not None:
-            # Two files may hold theorems of one name, and some file systems ignore letter case.
-            seen[key := theorem.name.casefold()] += 1
-            suffix = f"~{seen[key]}" if seen[key] > 1 else ""
-            write_whole(folder / f"{theorem.name}{suffix}.json", theorem.certificate)
+            write_whole(path, theorem.certificate)
+        elif os.path.isfile(path):
+            stale.append(path)
+    return tuple(stale)

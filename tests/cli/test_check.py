@@ -137,3 +137,19 @@ def test_a_batch_writes_each_certificate_inside_the_folder_under_its_own_name(ch
     )
     assert code == 1 and output.endswith("no     refuted at x = 0\n3 proved, 1 refuted\n")
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["%2Fup.json", "A-2.json", "a.json"]
+
+
+def test_a_failed_claim_keeps_its_file_name_and_an_earlier_file_is_pointed_out(check, batch, tmp_path):
+    path = tmp_path / "a.json"
+    assert "earlier run" not in check("x^2 >= 0", "--certificate", path)[2]
+    earlier = path.read_text()
+    lines = batch({"id": "a", "claim": "x > 0"}, {"id": "a", "claim": "y^4 >= 0"})
+    for arguments in (["x > 0", "--certificate", path], ["--batch", lines, "--certificates", tmp_path]):
+        assert f"{path} is from an earlier run" in check(*arguments)[2]
+    assert path.read_text() == earlier and (tmp_path / "a-2.json").exists()
+
+
+def test_a_batch_says_when_no_point_meets_the_assumptions(check, batch, monkeypatch):
+    monkeypatch.setattr(checking, "decisions", lambda *_: [checking.Decision(checking.Verdict.PROVED)])
+    output = check("--batch", batch({"claim": "x > 0", "given": "x > 1"}))[1]
+    assert output.startswith("1  proved, but no point that meets the assumptions was found\n")

@@ -28,6 +28,13 @@ def test_json_has_every_step_and_erratum(deltaphi, proof):
     assert found["errata"] == [{"name": "bad", "verdict": "refuted", "witness": {"y": "0"}, "repair": "t"}]
 
 
+def test_an_earlier_certificate_of_a_theorem_that_now_fails_is_pointed_out(deltaphi, proof, tmp_path):
+    (tmp_path / "t.json").write_text("earlier")
+    result = deltaphi("verify", proof("theorem t\nshow x > 0"), "--certificates", tmp_path)
+    assert result.returncode == 1 and f"{tmp_path / 't.json'} is from an earlier run" in result.stderr
+    assert (tmp_path / "t.json").read_text() == "earlier"
+
+
 def test_an_open_step_exits_3(deltaphi, proof):
     result = deltaphi("verify", proof("theorem t\nshow exp(x) + x^4 > x^3"), "--timeout", "1e-9", "--times")
     assert result.returncode == 3

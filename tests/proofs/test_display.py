@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 from deltaphi.proofs import check, verify
 from deltaphi.proofs.audit import audit
+from deltaphi.proofs.reports import Verification
 from deltaphi.reference import FlowTimeInstance, load_algorithm
 
 
@@ -16,6 +19,13 @@ def test_a_verification_lists_theorems_and_errata_and_opens_a_failed_proof(tmp_p
     html = found._repr_html_()
     assert all(word in html for word in ("flipped", "large: x &gt; 1", "one-minus-x", "as printed"))
     assert found.theorems[0]._repr_html_() in html
+
+
+def test_a_proof_that_may_be_vacuous_says_so():
+    theorem = replace(verify("sum-first", jobs=1).theorems[0], point=None)
+    assert Verification((theorem, theorem), ())._repr_html_().count("no point that meets") == 2
+    assert "no point that meets" in theorem._repr_html_()
+    assert "none was found" in replace(check("x > 0", ["x > 1"]), point=None)._repr_html_()
 
 
 def test_an_audit_shows_its_violations():

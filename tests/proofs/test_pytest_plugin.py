@@ -3,6 +3,17 @@ import subprocess
 import sys
 
 
+def run_pytest(folder, *options):
+    return subprocess.run(
+        [sys.executable, "-m", "pytest", "-p", "deltaphi.proofs.pytest_plugin", *options],
+        cwd=folder,
+        env=os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+
+
 def test_pytest_runs_one_test_for_each_step_and_erratum(tmp_path):
     (tmp_path / "right.proof").write_text(
         "theorem t\n trust sign: x > 0\n step a: 2*x > 0\n show x >= 0\nerratum bad\n repair t\n show x >= 0"
@@ -12,15 +23,7 @@ def test_pytest_runs_one_test_for_each_step_and_erratum(tmp_path):
         "erratum fine\n repair t\n show 1 > 0\ntheorem empty\n given 1 < 0\n show true"
     )
     (tmp_path / "broken.proof").write_text("theorem t\n show x = 1")
-    options = ["-p", "deltaphi.proofs.pytest_plugin", "-rA", "--continue-on-collection-errors"]
-    result = subprocess.run(
-        [sys.executable, "-m", "pytest", *options],
-        cwd=tmp_path,
-        env=os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
-        capture_output=True,
-        text=True,
-        check=False,
-    )
+    result = run_pytest(tmp_path, "-rA", "--continue-on-collection-errors")
     words = [line.split()[:2] for line in result.stdout.splitlines()]
     assert {line[1]: line[0] for line in words if line and line[0] in ("PASSED", "FAILED", "ERROR")} == {
         "broken.proof": "ERROR",
@@ -35,3 +38,21 @@ def test_pytest_runs_one_test_for_each_step_and_erratum(tmp_path):
     }
     for expected in ("wrong.proof:2: x^2 > 0\nfalse at x = 0", "write ==", "on trust in t: sign: x > 0"):
         assert expected in result.stdout
+    assert "no point" not in result.stdout
+
+
+def test_the_summary_lists_a_repair_that_may_be_vacuous_or_rests_on_trust(tmp_path):
+    (tmp_path / "my.proof").write_text(
+        "theorem t\n integer m, n\n trust sign: m > 0\n given n^2 == 2*m^2\n show m >= 1\n"
+        "erratum bad\n repair t\n show x >= 0"
+    )
+    result = run_pytest(tmp_path, "-q", "my.proof::bad")
+    assert result.returncode == 0
+    assert "on trust in t: sign: m > 0\nno point that meets the hypotheses of t was found" in result.stdout
+
+
+def test_a_senseless_time_limit_is_refused(tmp_path):
+    (tmp_path / "my.proof").write_text("theorem t\n show true")
+    result = run_pytest(tmp_path, "-o", "proof_timeout=abc")
+    assert result.returncode == 2 and "ValueError" not in result.stdout
+    assert "proof_timeout must be a positive number of seconds, not 'abc'" in result.stdout

@@ -198,6 +198,11 @@ def test_theorems_of_one_name_get_a_certificate_each(verified, tmp_path):
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["T~2.json", "t.json"]
 
 
+def test_a_theorem_that_fails_does_not_hand_its_file_to_another(verified, tmp_path):
+    found = verified("theorem t\nshow 1 < 0\ntheorem T\nshow 2 > 0", certificates=tmp_path / "out")
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["T~2.json"] and not found.stale
+
+
 @needs_fork
 def test_nothing_is_proved_if_the_kernel_refuses_the_certificate(verified, monkeypatch):
     def refuse(*_):

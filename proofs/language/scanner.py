@@ -128,6 +128,8 @@ def _superscript(source: Source, start: int, end: int) -> Iterator[Token]:
     lowered = normalise(source.text[start:end])
     if len(lowered) != end - start or re.search(r"[^\W\d]\w", lowered):
         raise source.error(start, "this superscript is ambiguous; write it with ^ and *, as in x^(2*n)")
+    if re.fullmatch(r"\([^()]*\)", lowered):
+        raise source.error(start, "a superscript in brackets may be an index or a power; write x[t] or x^t")
     yield Token("_RAISE", source.text[start], start)
     for token in scan(Source(source.name, lowered), 0, len(lowered), tuple):
         yield Token(token.type, token.value, start + (token.start_pos or 0))

@@ -22,6 +22,7 @@ _ENCLOSING = {"|": "abs", r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "cei
 _BRACKETS = ("(", "[", r"\{")
 _JOINTS = ("RELATION", "_AND", "_OR", "IMPLIES", "_COLON")
 _WIDE_SPACE = re.compile(r"(\\[;:\s]|~|\n)\s*\Z")
+_STARRED = re.compile(r"[\w}][*∗]")
 _END = Item("end", "", 0)
 
 Items = deque[Item]
@@ -99,6 +100,8 @@ class _Translator:
                 raise self.error(item, "this may part two formulas; pass each assumption on its own")
             if item.kind != "operator" or item.text == "..":
                 raise self.error(item, "expected a number, a letter or an operator")
+            if after.has("SIGN") and _STARRED.match(self.source.text, max(item.position - 1, 0)):
+                raise self.error(item, r"this may be a star or a product; write ^* or \cdot")
             tokens += _tokens(item, item.text)
             if item.has("QUANTIFIER"):
                 tokens += self.binder(items)

@@ -135,6 +135,7 @@ def test_a_syntax_error_shows_the_place_and_what_was_expected():
         ("log(x, 2) > 0", "log(x)/log(b)"),
         ("min(x) > 0", "two or more"),
         ("x²^3 > 0", "use brackets"),
+        ("w⁽ᵗ⁺¹⁾ <= w⁽ᵗ⁾", "an index or a power"),
         ("xⁿⁱ > 0", "ambiguous"),
         ("x > 0 # or not", "found '#'"),
         ("__import__('os').system('true')", "expected a number"),

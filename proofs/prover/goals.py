@@ -172,7 +172,9 @@ class Prover:
             plan += [(_WIDER, chosen), (_NEAR, everything)]
             plan += [(_ADDING, everything), (_SIGNS, everything)] if has_sums else []
             plan += [(_WIDER, near), (_SCALAR_NEAR, near), (_WIDER, everything)]
-            plan += [(_ADDING_WIDER, everything), (_WIDEST, near), (_SCALAR_WIDER, everything)]
+            # A bare `false` gives no sum to aim at.
+            plan += [(_ADDING_WIDER, everything)] if families else []
+            plan += [(_WIDEST, near), (_SCALAR_WIDER, everything)]
             plan += [(_SCALAR_SIGNS, near), (_SCALAR_ADDING, near)] if has_sums else []
         waiting = deque({(means, len(facts)): (means, facts) for means, facts in plan}.values())
         while waiting and self.budget.left > 0:

@@ -313,7 +313,6 @@ class Search:
         for atom in branch.atoms:
             families[family(atom)].append(atom)
         families.pop(None, None)
-        values = {atom: self._simplex.value(terms_of(atom)) for atom in branch.atoms}
         pairs = [pair for atoms in families.values() for pair in combinations(atoms, 2)]
         agreeing = [
             (first, second, alike)
@@ -323,7 +322,8 @@ class Search:
         ]
         for first, second, alike in agreeing:
             # Atoms that happen to be equal already matter only to products, and only if they must be.
-            if values[first] != values[second] or (self._settings.effort and self._forced(alike)):
+            differ = self._simplex.value(terms_of(first)) != self._simplex.value(terms_of(second))
+            if differ or (self._settings.effort and self._forced(alike)):
                 theorem = _equal_if_alike(alike)
                 if normal(theorem.conclusion) not in branch.known:
                     self._state(theorem, max(branch.atoms[first], branch.atoms[second]))

@@ -65,7 +65,10 @@ class Simplex:
                 real += coefficient
             elif monomial in self._unknowns:
                 value = self._values[self._unknowns[monomial]]
-                real, small = real + coefficient * value[0], small + coefficient * value[1]
+                if value[0]:
+                    real += coefficient * value[0]
+                if value[1]:
+                    small += coefficient * value[1]
         return real, small
 
     def add(self, row: Row) -> Conflict | None:

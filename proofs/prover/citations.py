@@ -18,9 +18,10 @@ from deltaphi.proofs.kernel.terms import (
     symbol,
 )
 from deltaphi.proofs.outline import Citation
-from deltaphi.proofs.prover import logic, matching, sums
+from deltaphi.proofs.prover import logic, matching
 from deltaphi.proofs.prover.core.search import Fact
 from deltaphi.proofs.prover.goals import Prover, assumed
+from deltaphi.proofs.prover.sum_laws import summed
 
 _MOST_MATCHES = 4
 
@@ -98,7 +99,7 @@ class Citer:
                 if not low.loose and not high.loose:
                     within = [assumed(between(low, index, high)), *facts]
                     for each in self._sum(rules.specialise(theorem, index), within, inside=True):
-                        yield from logic.parts(sums.summed(index, low, high, each))
+                        yield from logic.parts(summed(index, low, high, each))
         elif inside and formula.op in COMPARISONS and formula.op != "!=":
             left, right = reversed(formula.args) if formula.op in ("<", "<=") else formula.args
             yield rules.restate(theorem, make(comparison(formula)[1], left - right, 0))

@@ -26,6 +26,7 @@ from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.core.search import Fact, Search, Settings
 from deltaphi.proofs.prover.logic import at, evident, exhibit, restated
+from deltaphi.proofs.prover.sum_laws import summed
 
 
 class _Means(NamedTuple):
@@ -234,7 +235,7 @@ class Prover:
             inside = [assumed(between(low, index, high)), *facts]
             for sign in {">": (">", ">="), "!=": (">",)}.get(relation, (relation,)):
                 if (each := self._attempt(make(sign, term, 0), inside, means, budget)) is not None:
-                    compared += map(Fact.of, (sums.summed(index, low, high, each), *helps))
+                    compared += map(Fact.of, (summed(index, low, high, each), *helps))
                     break
         return compared
 
@@ -248,7 +249,7 @@ class Prover:
             if (sign := self._attempt(term >= 0, inside, means, budget)) is not None:
                 bounds += map(Fact.of, sums.parts_below(index, low, high, sign))
                 if (sign := core.solve(inside, term > 0, means.settings, budget)) is not None:
-                    bounds.append(Fact.of(sums.summed(index, low, high, sign)))
+                    bounds.append(Fact.of(summed(index, low, high, sign)))
         return bounds
 
 

@@ -32,6 +32,7 @@ from deltaphi.proofs.prover.core.rows import Terms, terms_of, to_term
 from deltaphi.proofs.prover.core.search import Fact
 from deltaphi.proofs.prover.core.triggers import linear
 from deltaphi.proofs.prover.logic import parts
+from deltaphi.proofs.prover.sum_laws import summed
 
 
 class Range(NamedTuple):
@@ -213,7 +214,7 @@ def _added_up(universal: Term, law: _Law, part: Term, weight: Term) -> Theorem:
     each = next(found for found in parts(at_index(universal, law.claim)) if found.conclusion is part)
     if weight is ONE or part.op == "==":
         weighted = rules.arithmetic(make(part.op, weight * part.args[0], 0), [(weight, [each])])
-        return sums.summed(index, *law.ends, weighted)
+        return summed(index, *law.ends, weighted)
     signs = bind("forall", index, implies(inside, weight >= 0))
     weighted = rules.arithmetic(weight * part.args[0] >= 0, [(ONE, [each, at_index(signs, weight >= 0)])])
-    return rules.discharge(signs, sums.summed(index, *law.ends, weighted))
+    return rules.discharge(signs, summed(index, *law.ends, weighted))

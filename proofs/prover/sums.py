@@ -1,4 +1,4 @@
-"""The laws of finite sums that every proof may use unasked, each proved by induction from the two axioms."""
+"""What the laws of sums say of one particular sum, or of two. Every proof may use this unasked."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -12,136 +12,42 @@ from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import (
     ONE,
     ZERO,
-    Operand,
     Term,
     between,
     bind,
     body_at,
     equal,
-    implies,
     make,
-    substitute,
-    subterms,
     symbol,
     unbind,
     unequal,
 )
-from deltaphi.proofs.prover import core
-from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.core.elimination import quotient
 from deltaphi.proofs.prover.core.rows import Terms, terms_of, to_term
 from deltaphi.proofs.prover.core.triggers import linear
-from deltaphi.proofs.prover.logic import axiom, instance, restated, use
+from deltaphi.proofs.prover.logic import instance, restated
+from deltaphi.proofs.prover.sum_laws import (
+    a,
+    by_length,
+    c,
+    d,
+    for_sum,
+    g,
+    h,
+    j,
+    k,
+    m,
+    n,
+    proved_law,
+    routine,
+    sum_of,
+    summed,
+    unfolding,
+)
 
 _LONGEST_UNROLLED = 12
 _FURTHEST_PEELED = 3
-
-m, n, i, j, k, c, d = (symbol(name, integer=True) for name in "mnijkcd")
-a, f, g, h = symbol("a"), symbol("f", i), symbol("g", i), symbol("h", i, j)
 _ANY = symbol("%any", integer=True)  # An index that no proof file can name.
-
-
-def _total(body: Operand, low: Term = m, high: Term = n) -> Term:
-    return bind("sum", i, low, high, body)
-
-
-def _each(claim: Term) -> Term:
-    return bind("forall", i, implies(between(m, i, n), claim))
-
-
-def _for(law: Theorem, total: Term) -> Theorem:
-    """A law about the sum of f over m..n, for this sum."""
-    index, body = unbind(total)
-    return instance(law, {m: total.args[0], n: total.args[1], symbol("f", index): body})
-
-
-def _unfolded(name: str, total: Term) -> Theorem:
-    return _for(axiom(name), total)
-
-
-def _sums(formula: Term) -> list[Term]:
-    return [term for term in subterms(formula) if term.op == "sum" and not term.loose]
-
-
-def _routine(goal: Term, facts: list[Theorem]) -> Theorem:
-    theorem = core.prove(facts, goal, Budget(60))
-    if theorem is None:
-        raise RuntimeError(f"a law of sums was not proved: {goal}")
-    return theorem
-
-
-def _by_length(law: Term, *helps: Theorem) -> Theorem:
-    """A law about sums over m..n: first for an empty range, then by adding the last term."""
-
-    def follows(goal: Term, *facts: Theorem) -> Theorem:
-        unfolded = [_unfolded(name, total) for total in _sums(goal) for name in ("sum-empty", "sum-step")]
-        unfolded += [_unfolded("sum-empty", total) for total in _sums(law)]
-        return _routine(goal, [*facts, *unfolded, *helps])
-
-    before = rules.assume(make("and", m - 1 <= n, law))
-    step = rules.generalise(
-        n, rules.discharge(before.conclusion, follows(substitute(law, {n: n + 1}), before))
-    )
-    onwards = use(rules.induction(n, m - 1, law), follows(substitute(law, {n: m - 1})), step)
-    return follows(law, rules.specialise(onwards, n))
-
-
-@cache
-def _law(name: str) -> Theorem:
-    if name in (">", ">=", "=="):
-        whole = make(name, _total(f), 0)
-        strict = make("and", _total(f) >= 0, implies(m <= n, whole))
-        return _by_length(implies(_each(make(name, f, 0)), strict if name == ">" else whole))
-    f_m, f_k, f_next, f_end = (symbol("f", index) for index in (m, k, i + 1, n + 1))
-    inside = between(m, k, n)
-    one_term = make("and", implies(inside, equal(_total(f), f_k)), make("or", inside, equal(_total(f), 0)))
-    window = make("and", implies(between(c, i, d), equal(f, g)), make("or", between(c, i, d), equal(f, 0)))
-    if name == "reverse":
-        reverse = equal(_total(symbol("f", k - i)), _total(f, k - n, k - m))
-        return _by_length(reverse, instance(_law("first"), {m: k - n - 1, n: k - m}))
-    laws = {
-        "linear": equal(_total(a * f + g), a * _total(f) + _total(g)),
-        "zero": equal(_total(0), 0),
-        "count": implies(m <= n + 1, equal(_total(1), n - m + 1)),
-        "first": implies(m <= n, equal(_total(f), f_m + _total(f, m + 1))),
-        "cut": implies(between(m - 1, k, n), equal(_total(f), _total(f, m, k) + _total(f, k + 1))),
-        "shift": equal(_total(symbol("f", i + k)), _total(f, m + k, n + k)),
-        "window": implies(_each(window), implies(m <= c, equal(_total(f), _total(g, c, make("min", n, d))))),
-        "telescope": implies(m <= n + 1, equal(_total(f_next) - _total(f), f_end - f_m)),
-        "single": implies(_each(implies(unequal(i, k), equal(f, 0))), one_term),
-        "term": implies(_each(f >= 0), make("and", _total(f) >= 0, implies(inside, f_k <= _total(f)))),
-        "prefix": implies(_each(f >= 0), implies(between(m - 1, k, n), _total(f, m, k) <= _total(f))),
-        "suffix": implies(
-            _each(f >= 0), make("and", _total(f) >= 0, implies(m <= k, _total(f, k) <= _total(f)))
-        ),
-    }
-    return _by_length(laws[name])
-
-
-@cache
-def _swap_law() -> Theorem:
-    def across(law: Theorem) -> Theorem:
-        """From `A implies x == y`, the same of the sums over j."""
-        premise, equation = law.conclusion.args
-        each = restated(
-            rules.apply(law, rules.assume(premise)), equal(equation.args[0] - equation.args[1], 0)
-        )
-        whole = summed(j, c, d, each)
-        spread = simplified(normal(whole.conclusion.args[0]))
-        return rules.discharge(premise, rules.conjoin([whole, spread] if spread else [whole]))
-
-    column, longer = _total(g * h), _total(g * h, m, n + 1)
-    helps = [_unfolded("sum-empty", column), _unfolded("sum-empty", _total(g * h, m, m - 1))]
-    helps.append(_unfolded("sum-step", longer))
-    law = equal(_total(g * bind("sum", j, c, d, h)), bind("sum", j, c, d, column))
-    return _by_length(law, *map(across, helps))
-
-
-def summed(index: Term, low: Term, high: Term, each: Theorem) -> Theorem:
-    """From `t > 0`, `t >= 0` or `t == 0` under the hypothesis `low <= index <= high`, the same of t's sum."""
-    everywhere = rules.generalise(index, rules.discharge(between(low, index, high), each))
-    values = {m: low, n: high, symbol("f", index): each.conclusion.args[0]}
-    return rules.apply(instance(_law(each.conclusion.op), values), everywhere)
 
 
 def _split(total: Term, index: Term, factor: Term, first: Term, rest: Term) -> Theorem:
@@ -152,7 +58,7 @@ def _split(total: Term, index: Term, factor: Term, first: Term, rest: Term) -> T
         symbol("f", index): first,
         symbol("g", index): rest,
     }
-    return instance(_law("linear"), values)
+    return instance(proved_law("linear"), values)
 
 
 @cache
@@ -167,7 +73,7 @@ def simplified(total: Term) -> Theorem | None:
         groups[varying][tuple(atom for atom in monomial if atom not in varying)] = coefficient
     pieces = [(to_term(factor), to_term({varying: fmpq(1)})) for varying, factor in groups.items()]
     if len(pieces) != 1 or pieces[0][0] is not ONE:
-        links = [instance(_law("zero"), {m: low, n: high})]
+        links = [instance(proved_law("zero"), {m: low, n: high})]
         rest = ZERO
         for factor, first in pieces:
             links.append(_split(total, index, factor, first, rest))
@@ -229,16 +135,16 @@ def with_indicator(total: Term) -> Theorem | None:
 def _plain_facts(total: Term) -> list[Theorem]:
     low, high, body = total.args
     if body is ONE:
-        return [instance(_law("count"), {m: low, n: high}), _unfolded("sum-empty", total)]
+        return [instance(proved_law("count"), {m: low, n: high}), unfolding("sum-empty", total)]
     length = constant(polynomial(high - low))
     if length is not None and 0 <= length < _LONGEST_UNROLLED:
         return [_peeled(total)]
-    return [_unfolded("sum-empty", total)]
+    return [unfolding("sum-empty", total)]
 
 
 @cache
 def _peeled(total: Term) -> Theorem:
-    step = _unfolded("sum-step", total)
+    step = unfolding("sum-step", total)
     return restated(step, normal(step.conclusion))
 
 
@@ -247,10 +153,29 @@ def parts_below(index: Term, low: Term, high: Term, sign: Theorem) -> list[Theor
     everywhere = rules.generalise(index, rules.discharge(between(low, index, high), sign))
     values = {m: low, n: high, k: index, symbol("f", index): sign.conclusion.args[0]}
     term, prefix, suffix = (
-        rules.apply(instance(_law(name), values), everywhere) for name in ("term", "prefix", "suffix")
+        rules.apply(instance(proved_law(name), values), everywhere) for name in ("term", "prefix", "suffix")
     )
     bounds = rules.conjunct(term, 1), prefix, rules.conjunct(suffix, 1)
     return [rules.conjunct(term, 0), *[rules.generalise(index, bound) for bound in bounds]]
+
+
+@cache
+def _swap_law() -> Theorem:
+    def across(law: Theorem) -> Theorem:
+        """From `A implies x == y`, the same of the sums over j."""
+        premise, equation = law.conclusion.args
+        each = restated(
+            rules.apply(law, rules.assume(premise)), equal(equation.args[0] - equation.args[1], 0)
+        )
+        whole = summed(j, c, d, each)
+        spread = simplified(normal(whole.conclusion.args[0]))
+        return rules.discharge(premise, rules.conjoin([whole, spread] if spread else [whole]))
+
+    column, longer = sum_of(g * h), sum_of(g * h, m, n + 1)
+    helps = [unfolding("sum-empty", column), unfolding("sum-empty", sum_of(g * h, m, m - 1))]
+    helps.append(unfolding("sum-step", longer))
+    law = equal(sum_of(g * bind("sum", j, c, d, h)), bind("sum", j, c, d, column))
+    return by_length(law, *map(across, helps))
 
 
 @cache
@@ -269,7 +194,7 @@ def swapped(total: Term) -> Theorem | None:
 
 def telescoped(total: Term) -> Theorem:
     """For the sum of f, by how much the sum of `f[i + 1]` exceeds it."""
-    return _for(_law("telescope"), total)
+    return for_sum(proved_law("telescope"), total)
 
 
 @cache
@@ -279,7 +204,7 @@ def joined(first: Term, second: Term) -> Theorem | None:
         return None
     index, body = unbind(first)
     values = {m: first.args[0], k: first.args[1], n: second.args[1], symbol("f", index): body}
-    return instance(_law("cut"), values)
+    return instance(proved_law("cut"), values)
 
 
 @cache
@@ -299,7 +224,7 @@ def _picked(total: Term) -> Theorem | None:
         vanishes = rules.discharge(elsewhere, rules.arithmetic(equal(excess, 0), [(factor, [usual])]))
         everywhere = rules.generalise(index, rules.discharge(between(low, index, high), vanishes))
         values = {m: low, n: high, k: place, symbol("f", index): excess}
-        return rules.apply(instance(_law("single"), values), everywhere)
+        return rules.apply(instance(proved_law("single"), values), everywhere)
     return None
 
 
@@ -330,8 +255,8 @@ def narrowed(total: Term) -> Theorem | None:
                 for case, value in ((test, kept), (negation(test), ZERO))
             ]
             values = {m: low, n: high, c: ends[0], d: ends[1], symbol("f", index): body}
-            law = instance(_law("window"), values | {symbol("g", index): kept})
-            each = _routine(body_at(law.conclusion.args[0], index), cases)
+            law = instance(proved_law("window"), values | {symbol("g", index): kept})
+            each = routine(body_at(law.conclusion.args[0], index), cases)
             return rules.apply(law, rules.generalise(index, each))
     return None
 
@@ -349,7 +274,7 @@ def _link(first: Term, second: Term) -> Theorem | None:
         return None
     if first.args[2] is second.args[2]:
         if later < 0:
-            return _for(_law("first"), first)
+            return for_sum(proved_law("first"), first)
         return _peeled(first) if not later and longer > 0 else None
     if not _term_at(first, 0).keys() <= _term_at(second, 1).keys():
         return None
@@ -360,7 +285,9 @@ def _link(first: Term, second: Term) -> Theorem | None:
 
 def _moved(name: str, offset: Term, first: Term, second: Term) -> Theorem:
     index, body = unbind(second)
-    return instance(_law(name), {m: first.args[0], n: first.args[1], k: offset, symbol("f", index): body})
+    return instance(
+        proved_law(name), {m: first.args[0], n: first.args[1], k: offset, symbol("f", index): body}
+    )
 
 
 @cache

@@ -1,0 +1,114 @@
+"""The general laws of finite sums, each proved by induction from the two axioms."""
+
+from functools import cache
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import (
+    Operand,
+    Term,
+    between,
+    bind,
+    equal,
+    implies,
+    make,
+    substitute,
+    subterms,
+    symbol,
+    unbind,
+    unequal,
+)
+from deltaphi.proofs.prover import core
+from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.logic import axiom, instance, use
+
+m, n, i, j, k, c, d = (symbol(name, integer=True) for name in "mnijkcd")
+a, f, g, h = symbol("a"), symbol("f", i), symbol("g", i), symbol("h", i, j)
+
+
+def sum_of(body: Operand, low: Term = m, high: Term = n) -> Term:
+    """The sum of a term over i."""
+    return bind("sum", i, low, high, body)
+
+
+def _each(claim: Term) -> Term:
+    return bind("forall", i, implies(between(m, i, n), claim))
+
+
+def for_sum(law: Theorem, total: Term) -> Theorem:
+    """A law about the sum of f over m..n, for this sum."""
+    index, body = unbind(total)
+    return instance(law, {m: total.args[0], n: total.args[1], symbol("f", index): body})
+
+
+def unfolding(name: str, total: Term) -> Theorem:
+    """An axiom of sums, for this sum."""
+    return for_sum(axiom(name), total)
+
+
+def _sums(formula: Term) -> list[Term]:
+    return [term for term in subterms(formula) if term.op == "sum" and not term.loose]
+
+
+def routine(goal: Term, facts: list[Theorem]) -> Theorem:
+    """A goal that the core solver is known to reach."""
+    theorem = core.prove(facts, goal, Budget(60))
+    if theorem is None:
+        raise RuntimeError(f"a law of sums was not proved: {goal}")
+    return theorem
+
+
+def by_length(law: Term, *helps: Theorem) -> Theorem:
+    """A law about sums over m..n: first for an empty range, then by adding the last term."""
+
+    def follows(goal: Term, *facts: Theorem) -> Theorem:
+        unfolded = [unfolding(name, total) for total in _sums(goal) for name in ("sum-empty", "sum-step")]
+        unfolded += [unfolding("sum-empty", total) for total in _sums(law)]
+        return routine(goal, [*facts, *unfolded, *helps])
+
+    before = rules.assume(make("and", m - 1 <= n, law))
+    step = rules.generalise(
+        n, rules.discharge(before.conclusion, follows(substitute(law, {n: n + 1}), before))
+    )
+    onwards = use(rules.induction(n, m - 1, law), follows(substitute(law, {n: m - 1})), step)
+    return follows(law, rules.specialise(onwards, n))
+
+
+@cache
+def proved_law(name: str) -> Theorem:
+    """A law about the sum of f over m..n. A relation names the law that sums that sign."""
+    if name in (">", ">=", "=="):
+        whole = make(name, sum_of(f), 0)
+        strict = make("and", sum_of(f) >= 0, implies(m <= n, whole))
+        return by_length(implies(_each(make(name, f, 0)), strict if name == ">" else whole))
+    f_m, f_k, f_next, f_end = (symbol("f", index) for index in (m, k, i + 1, n + 1))
+    inside = between(m, k, n)
+    one_term = make("and", implies(inside, equal(sum_of(f), f_k)), make("or", inside, equal(sum_of(f), 0)))
+    window = make("and", implies(between(c, i, d), equal(f, g)), make("or", between(c, i, d), equal(f, 0)))
+    if name == "reverse":
+        reverse = equal(sum_of(symbol("f", k - i)), sum_of(f, k - n, k - m))
+        return by_length(reverse, instance(proved_law("first"), {m: k - n - 1, n: k - m}))
+    laws = {
+        "linear": equal(sum_of(a * f + g), a * sum_of(f) + sum_of(g)),
+        "zero": equal(sum_of(0), 0),
+        "count": implies(m <= n + 1, equal(sum_of(1), n - m + 1)),
+        "first": implies(m <= n, equal(sum_of(f), f_m + sum_of(f, m + 1))),
+        "cut": implies(between(m - 1, k, n), equal(sum_of(f), sum_of(f, m, k) + sum_of(f, k + 1))),
+        "shift": equal(sum_of(symbol("f", i + k)), sum_of(f, m + k, n + k)),
+        "window": implies(_each(window), implies(m <= c, equal(sum_of(f), sum_of(g, c, make("min", n, d))))),
+        "telescope": implies(m <= n + 1, equal(sum_of(f_next) - sum_of(f), f_end - f_m)),
+        "single": implies(_each(implies(unequal(i, k), equal(f, 0))), one_term),
+        "term": implies(_each(f >= 0), make("and", sum_of(f) >= 0, implies(inside, f_k <= sum_of(f)))),
+        "prefix": implies(_each(f >= 0), implies(between(m - 1, k, n), sum_of(f, m, k) <= sum_of(f))),
+        "suffix": implies(
+            _each(f >= 0), make("and", sum_of(f) >= 0, implies(m <= k, sum_of(f, k) <= sum_of(f)))
+        ),
+    }
+    return by_length(laws[name])
+
+
+def summed(index: Term, low: Term, high: Term, each: Theorem) -> Theorem:
+    """From `t > 0`, `t >= 0` or `t == 0` under the hypothesis `low <= index <= high`, the same of t's sum."""
+    everywhere = rules.generalise(index, rules.discharge(between(low, index, high), each))
+    values = {m: low, n: high, symbol("f", index): each.conclusion.args[0]}
+    return rules.apply(instance(proved_law(each.conclusion.op), values), everywhere)

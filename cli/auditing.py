@@ -46,7 +46,8 @@ def audit_as_rows(audit: "Audit") -> list[tuple[str, str]]:
         rows = [("guarantee", f"none: {audit.reason}")]
     else:
         verdict = "" if audit.run.cost is None else f": {_HOLDS[audit.holds]}"
-        rows = [("guarantee", f"{audit.guarantee}, by the theorem {audit.theorem}{verdict}")]
+        caveat = "" if audit.from_library else ", which run does not prove"
+        rows = [("guarantee", f"{audit.guarantee}, by the theorem {audit.theorem}{caveat}{verdict}")]
     rows += [("on trust", assumption) for assumption in audit.assumptions]
     rows.append(("audit", _summary(audit)))
     if audit.derived:

@@ -14,6 +14,7 @@ from deltaphi.proofs.audit.recorders.base import Recorder
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.audit.tracing import Row, rows_of, step_inequality
 from deltaphi.proofs.kernel.terms import Term, between, symbol
+from deltaphi.proofs.library import is_from_library
 from deltaphi.reference import running
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import Instance
@@ -66,6 +67,7 @@ class Audit:
     holds: bool | None = None
     reason: str | None = None
     applies: bool = False
+    from_library: bool = False
     assumptions: list[str] = field(default_factory=list)
     noun: str = "event"
     events: int = 0
@@ -122,6 +124,7 @@ def audit(
     assert run.optimum is not None
     judged = promised.judge(instance, run.cost, run.optimum.value, rounded=run.rounded)
     result = Audit(run, promised.theorem.name, judged.bound, judged.holds, judged.reason, judged.applies)
+    result.from_library = is_from_library(promised.theorem)
     result.assumptions = [f"{given.name}: {given.text}" for given in promised.theorem.given if given.trusted]
     if recorder is not None and judged.applies:
         for scene in recorder.scenes(run) if recorder.is_affordable else ():

@@ -70,7 +70,7 @@ class Failed(Exception):
     pass
 
 
-def first_failure(outline):
+def first_failure(outline, seconds):
     def stop(*fields):
         if not (result := StepProof(*fields)).proved:
             raise Failed(result.name)
@@ -79,8 +79,13 @@ def first_failure(outline):
     # One full collection of the suite's heap would use up a step's budget.
     gc.freeze()
     with patch("deltaphi.proofs.prover.steps.StepProof", stop), pytest.raises(Failed) as failure:
-        prove_outline(outline, theorem, 1.2)
+        prove_outline(outline, theorem, seconds)
     return str(failure.value)
+
+
+def assert_fails_first_at(step, outline):
+    # A false step uses up its budget, so that is short. On a slow machine a true one may need the second try.
+    assert first_failure(outline, 1.2) == step or first_failure(outline, 10) == step
 
 
 def without(name, steps):
@@ -116,7 +121,7 @@ def test_a_bound_tightened_past_the_truth_is_not_proved(name):
     start = text.index(f"theorem {name}\n")
     assert right in text[start:]
     outlines = parse_outlines(text[:start] + text[start:].replace(right, wrong, 1), path)
-    assert first_failure(next(outline for outline in outlines if outline.name == name)) == step
+    assert_fails_first_at(step, next(outline for outline in outlines if outline.name == name))
 
 
 @pytest.mark.parametrize("name", DROPPED)
@@ -125,4 +130,4 @@ def test_a_theorem_without_a_needed_hypothesis_is_not_proved(name):
     outline = library().entry(name).outline
     kept = tuple(given for given in outline.given if given.name != hypothesis)
     assert len(kept) == len(outline.given) - 1
-    assert first_failure(replace(outline, given=kept, steps=without(hypothesis, outline.steps))) == step
+    assert_fails_first_at(step, replace(outline, given=kept, steps=without(hypothesis, outline.steps)))

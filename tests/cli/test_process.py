@@ -20,7 +20,7 @@ from deltaphi.cli.app import app
 EXAMPLES = Path(__file__).parents[2] / "examples"
 JOBS = EXAMPLES / "instances" / "jobs.csv"
 COMMANDS = get_command(app).commands
-HEAVY = {"numpy", "highspy", "z3", "hypothesis", "matplotlib", "jinja2", "cmaes", "distributed", "sympy"}
+HEAVY = {"numpy", "highspy", "z3", "hypothesis", "matplotlib", "jinja2", "cmaes", "distributed", "pydantic"}
 
 
 def start(*arguments, before="", **options):

@@ -1,7 +1,10 @@
 """Work is counted, never timed: each costly act must draw on the allowance in proportion to its size."""
 
+import subprocess
+import sys
 from fractions import Fraction
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -119,3 +122,35 @@ def test_numbers_are_limited():
 def test_degree_is_limited():
     with pytest.raises(Rejected, match="degree"):
         normal.normal(x**limits.MAX_DEGREE * x)
+
+
+MEASURE = """
+import pathlib, sys
+from deltaphi.proofs.kernel import certificate, limits
+
+def work():
+    with limits.limited_work():
+        certificate.Reader().statements(certificate.json.loads(pathlib.Path(sys.argv[1]).read_text()))
+        return limits.MAX_WORK - limits._work_left.get()
+
+new, again = work(), work()
+limits.forget()
+forgotten = work()
+print(new, again, forgotten)
+"""
+
+
+@pytest.mark.parametrize("name", ["mean", "gauss", "absolute"])
+def test_after_forgetting_a_certificate_costs_at_least_what_it_does_in_a_new_process(name):
+    path = Path(__file__).with_name("version-1") / f"{name}.json"
+    done = subprocess.run([sys.executable, "-c", MEASURE, path], capture_output=True, check=True)
+    new, again, forgotten = map(int, done.stdout.split())
+    assert again < new <= forgotten
+
+
+def test_forgetting_empties_every_cache_of_charged_work():
+    check(Path(__file__).with_name("version-1").joinpath("mean.json").read_text())
+    caches = [f for module in (calculus, normal) for f in vars(module).values() if hasattr(f, "cache_info")]
+    assert any(f.cache_info().currsize for f in caches)
+    limits.forget()
+    assert [f.__name__ for f in caches if f.cache_info().currsize] == []

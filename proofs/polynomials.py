@@ -1,17 +1,12 @@
 """The kernel's polynomials as the searches need them: by powers of one atom, and as python-flint's."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel.normal import Polynomial, term_of
 from deltaphi.proofs.kernel.terms import Term
-
-
-def fraction(value: fmpq) -> Fraction:
-    """A rational of python-flint's as one of Python's."""
-    return Fraction(int(value.p), int(value.q))
 
 
 def coefficients_of(source: Polynomial, atom: Term) -> dict[int, Polynomial]:

@@ -24,11 +24,6 @@ def exact(value: Number) -> Number:
     return value
 
 
-def fraction(value: Number) -> Fraction:
-    """An exact number of the evaluator's, as the library's public type."""
-    return Fraction(int(value.numerator), int(value.denominator))
-
-
 def column(values: Iterable[Number]) -> Callable[[int], Number]:
     """A family with one index."""
     return dict(enumerate(map(exact, values), 1)).get

@@ -13,12 +13,12 @@ from flint import arb, ctx, fmpq
 
 from deltaphi.proofs.audit import shapes
 from deltaphi.proofs.audit.derivation import Rule
-from deltaphi.proofs.audit.families import FOREVER, History, Sparse, Stretched, fraction
+from deltaphi.proofs.audit.families import FOREVER, History, Sparse, Stretched
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.audit.shapes import along, lifted, mentions, offset, paired
 from deltaphi.proofs.audit.tables import Stretch, least_of_pairs, totals
 from deltaphi.proofs.evaluation import Evaluator, Number, Truth, Undefined
-from deltaphi.proofs.evaluation.arithmetic import DOUBT, as_integer, is_exact
+from deltaphi.proofs.evaluation.arithmetic import DOUBT, as_integer, fraction, is_exact
 from deltaphi.proofs.evaluation.closed_forms import named
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, subterms
 from deltaphi.reference.numbers import Enclosure

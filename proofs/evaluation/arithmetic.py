@@ -5,6 +5,7 @@ none, it gives a ball that is not finite, and so does every operation on such a 
 """
 
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
@@ -29,6 +30,11 @@ class Undefined(ArithmeticError):
 def is_exact(value: Number) -> bool:
     """Whether the number is an `int` or an `fmpq`."""
     return type(value) is int or type(value) is fmpq
+
+
+def fraction(value: Number) -> Fraction:
+    """An exact number as one of Python's."""
+    return Fraction(int(value.numerator), int(value.denominator))
 
 
 def as_ball(value: Number) -> arb:

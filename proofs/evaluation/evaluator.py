@@ -18,6 +18,7 @@ from deltaphi.proofs.evaluation.arithmetic import (
     Undefined,
     as_ball,
     as_integer,
+    fraction,
     in_doubt,
     is_exact,
 )
@@ -203,7 +204,7 @@ def _member(name: str, indices: tuple[Term, ...]) -> _Code:
             if type(index) is not int:
                 if not is_exact(index):
                     return DOUBT
-                found[position] = int(index.p) if index.q == 1 else Fraction(int(index.p), int(index.q))
+                found[position] = int(index.p) if index.q == 1 else fraction(index)
         value = at.values[name](*found)
         return value if type(value) is int or type(value) is fmpq else at.number(value)
 

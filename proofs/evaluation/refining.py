@@ -1,10 +1,8 @@
 """Evaluation at rising precision, until the answer is certain."""
 
-from fractions import Fraction
-
 from flint import arb
 
-from deltaphi.proofs.evaluation.arithmetic import as_ball, in_doubt, is_exact
+from deltaphi.proofs.evaluation.arithmetic import as_ball, fraction, in_doubt, is_exact
 from deltaphi.proofs.evaluation.evaluator import Evaluator, Point, Truth
 from deltaphi.proofs.kernel.terms import Term
 from deltaphi.reference.numbers import Enclosure
@@ -33,7 +31,7 @@ def enclose(term: Term, point: Point, *, bits: int = 100, steps: int = 10**9) ->
     for precision, symbolic in _ATTEMPTS:
         value = Evaluator(point, precision + bits, symbolic=symbolic, steps=steps).value(term)
         if is_exact(value):
-            return Enclosure.exactly(Fraction(int(value.numerator), int(value.denominator)))
+            return Enclosure.exactly(fraction(value))
         if not in_doubt(value) and as_ball(value).rel_accuracy_bits() >= bits:
             break
     ball = as_ball(value)

@@ -107,8 +107,13 @@ def proved_law(name: str) -> Theorem:
     return by_length(laws[name])
 
 
+def throughout(index: Term, low: Term, high: Term, each: Theorem) -> Theorem:
+    """From a claim under the hypothesis `low <= index <= high`, that it holds for all of the range."""
+    return rules.generalise(index, rules.discharge(between(low, index, high), each))
+
+
 def summed(index: Term, low: Term, high: Term, each: Theorem) -> Theorem:
     """From `t > 0`, `t >= 0` or `t == 0` under the hypothesis `low <= index <= high`, the same of t's sum."""
-    everywhere = rules.generalise(index, rules.discharge(between(low, index, high), each))
+    everywhere = throughout(index, low, high, each)
     values = {m: low, n: high, symbol("f", index): each.conclusion.args[0]}
     return rules.apply(instance(proved_law(each.conclusion.op), values), everywhere)

@@ -13,7 +13,6 @@ from deltaphi.proofs.kernel.terms import (
     ONE,
     ZERO,
     Term,
-    between,
     bind,
     body_at,
     equal,
@@ -42,6 +41,7 @@ from deltaphi.proofs.prover.sum_laws import (
     routine,
     sum_of,
     summed,
+    throughout,
     unfolding,
 )
 
@@ -150,7 +150,7 @@ def _peeled(total: Term) -> Theorem:
 
 def parts_below(index: Term, low: Term, high: Term, sign: Theorem) -> list[Theorem]:
     """From `t >= 0` under `low <= index <= high`: no term, start or end of t's sum exceeds the whole."""
-    everywhere = rules.generalise(index, rules.discharge(between(low, index, high), sign))
+    everywhere = throughout(index, low, high, sign)
     values = {m: low, n: high, k: index, symbol("f", index): sign.conclusion.args[0]}
     term, prefix, suffix = (
         rules.apply(instance(proved_law(name), values), everywhere) for name in ("term", "prefix", "suffix")
@@ -222,7 +222,7 @@ def _picked(total: Term) -> Theorem | None:
         factor = _cofactor(body, atom)
         excess = factor * (atom - usual.conclusion.args[1])
         vanishes = rules.discharge(elsewhere, rules.arithmetic(equal(excess, 0), [(factor, [usual])]))
-        everywhere = rules.generalise(index, rules.discharge(between(low, index, high), vanishes))
+        everywhere = throughout(index, low, high, vanishes)
         values = {m: low, n: high, k: place, symbol("f", index): excess}
         return rules.apply(instance(proved_law("single"), values), everywhere)
     return None

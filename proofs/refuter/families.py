@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from deltaphi.proofs.evaluation import Point, Truth, Undefined, enclose, evaluate
+from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.calculus import defined
 from deltaphi.proofs.kernel.limits import Rejected
@@ -28,7 +29,7 @@ from deltaphi.proofs.kernel.terms import (
 )
 from deltaphi.proofs.prover import scalar
 from deltaphi.proofs.prover.budget import Budget
-from deltaphi.proofs.refuter.problem import STEPS, Candidate, fraction
+from deltaphi.proofs.refuter.problem import STEPS, Candidate
 
 _SIZES = (1, 0, 2, 3, 4, -1, 6, 10, 20, 50, 200)  # What a size or an index may be, in the order of trying.
 _MAX_RANGE, _MAX_VARIABLES, _MAX_NODES, _MAX_ATTEMPTS = 256, 48, 5_000, 3_000

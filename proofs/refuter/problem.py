@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from flint import arb, fmpq
 
 from deltaphi.proofs.evaluation import Evaluator, Number, Truth, Undefined, as_ball, evaluate
-from deltaphi.proofs.evaluation.arithmetic import as_integer, is_exact
+from deltaphi.proofs.evaluation.arithmetic import as_integer, fraction, is_exact
 from deltaphi.proofs.kernel.calculus import expand
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.statement import Statement
@@ -36,11 +36,6 @@ def exact(value: Fraction | float) -> Number:
     """A fraction or a float as an `int` or an `fmpq`."""
     top, bottom = value.as_integer_ratio()
     return top if bottom == 1 else fmpq(top, bottom)
-
-
-def fraction(value: Number) -> Fraction:
-    """An exact number as a fraction."""
-    return Fraction(int(value.numerator), int(value.denominator))
 
 
 def rounded(value: Number) -> int:

@@ -7,10 +7,10 @@ from typing import Any
 from flint import fmpq, fmpz_mat
 
 from deltaphi.proofs.evaluation import Evaluator, Number, Undefined, as_ball
-from deltaphi.proofs.evaluation.arithmetic import is_exact
+from deltaphi.proofs.evaluation.arithmetic import fraction, is_exact
 from deltaphi.proofs.kernel.terms import ONE, Term, make, symbol
 from deltaphi.proofs.refuter.landmarks import roots
-from deltaphi.proofs.refuter.problem import Candidate, Problem, exact, fraction, nearby, rounded
+from deltaphi.proofs.refuter.problem import Candidate, Problem, exact, nearby, rounded
 
 _X, _E, _LOG_2 = symbol("x"), make("exp", 1), make("log", 2)
 # A value is recognised if small whole multiples of one row's terms add up to zero there.

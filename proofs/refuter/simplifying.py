@@ -7,10 +7,10 @@ from typing import Any
 from flint import fmpq
 
 from deltaphi.proofs.evaluation import Number
-from deltaphi.proofs.evaluation.arithmetic import is_exact
+from deltaphi.proofs.evaluation.arithmetic import fraction, is_exact
 from deltaphi.proofs.kernel.terms import Term
 from deltaphi.proofs.prover.budget import Budget
-from deltaphi.proofs.refuter.problem import Candidate, Problem, exact, fraction, nearby
+from deltaphi.proofs.refuter.problem import Candidate, Problem, exact, nearby
 from deltaphi.proofs.refuter.recognition import closed_forms
 from deltaphi.proofs.refuter.sampling import small_rationals
 

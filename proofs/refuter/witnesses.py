@@ -80,6 +80,7 @@ def _refute_small_sizes(statement: Statement, effort: int, budget: Budget) -> Co
     for place, (instance, sizes) in enumerate(islice(families.instances(budget), _INSTANCES[effort])):
         problem = Problem(instance)
         found = None
+        # Only for a point: z3 can overrun, and the search for a witness may be part of a step's proof.
         if statement.claim is FALSE and len(problem.variables) > _SAMPLED_VARIABLES:
             found = confirmed(problem, models(problem, budget.part(budget.left / 2)), budget)
         # The smallest sizes have had the cheap search, so they get the dearer one.

@@ -5,10 +5,11 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from deltaphi.proofs.audit.families import column, exact, fraction, table
+from deltaphi.proofs.audit.families import column, exact, table
 from deltaphi.proofs.audit.recorders.base import Recorder, number_or_row
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.audit.settings import setting
+from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.reference.algorithms.load_balancing.softmax_greedy import SoftmaxGreedy
 from deltaphi.reference.optima import MakespanCertificate
 from deltaphi.reference.protocols import Job

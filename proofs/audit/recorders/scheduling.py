@@ -9,11 +9,12 @@ from typing import Any
 
 from flint import fmpq
 
-from deltaphi.proofs.audit.families import History, column, exact, fraction
+from deltaphi.proofs.audit.families import History, column, exact
 from deltaphi.proofs.audit.recorders.base import Recorder, effort
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.audit.settings import setting
 from deltaphi.proofs.evaluation import Number
+from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.reference.instances import FlowTimeInstance
 from deltaphi.reference.numbers import abbreviate
 from deltaphi.reference.protocols import Algorithm, Arrival, Completion, Shares, Wake

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from flint import fmpq_mpoly
 
+from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel.terms import Term, number
-from deltaphi.proofs.polynomials import fraction
 from deltaphi.proofs.prover.analysis.ring import Ring
 from deltaphi.proofs.prover.analysis.shapes import power, product
 

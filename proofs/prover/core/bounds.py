@@ -1,8 +1,8 @@
 """What the linear facts imply about one term: its sign, its value, or that few values are left."""
 
-from fractions import Fraction
 from functools import partial
 
+from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import negation, normal
 from deltaphi.proofs.kernel.rules import Theorem
@@ -50,7 +50,7 @@ def sign(simplex: Simplex, term: Term) -> Row | None:
 def fixed(simplex: Simplex, term: Term) -> Row | None:
     """The value of a term, if the rows leave it only one."""
     real, small = simplex.value(terms_of(term))
-    value = Fraction(int(real.p), int(real.q))
+    value = fraction(real)
     above = None if small else _implied(simplex, term <= value)
     below = above and _implied(simplex, term >= value)
     if above is None or below is None:

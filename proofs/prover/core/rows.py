@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from flint import fmpq
 
+from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import ATOMS, Monomial, comparison, polynomial, term_of
 from deltaphi.proofs.kernel.rules import Theorem
@@ -31,7 +32,7 @@ def terms_of(term: Term) -> Terms:
 
 def to_term(terms: Terms) -> Term:
     """The term for a polynomial."""
-    return term_of({monomial: Fraction(int(c.p), int(c.q)) for monomial, c in terms.items()})
+    return term_of({monomial: fraction(c) for monomial, c in terms.items()})
 
 
 def times(left: Terms, right: Terms, total: Terms | None = None) -> Terms:

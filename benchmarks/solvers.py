@@ -18,13 +18,13 @@ from functools import partial, reduce
 from itertools import islice, product
 from pathlib import Path
 
-from deltaphi.proofs.checking import check
-from deltaphi.proofs.isolation import Ended, isolated
+from deltaphi.proofs.claims.checking import check
 from deltaphi.proofs.kernel.statement import assumption, obligation
 from deltaphi.proofs.kernel.terms import COMPARISONS, make
 from deltaphi.proofs.language import parse_claim
 from deltaphi.proofs.refuter.problem import Problem, conjuncts
 from deltaphi.proofs.refuter.smt import Script, Untranslatable
+from deltaphi.reference.processes import Ended, isolated
 
 PEERS = ("cvc5", "z3", "sympy")
 SIMPLE_VALUES = ("1", "0", "1/2", "2", "-1", "1/4", "3", "-1/2", "10")

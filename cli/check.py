@@ -17,7 +17,7 @@ from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import write_whole
 
 if TYPE_CHECKING:
-    from deltaphi.proofs.checking import Checked
+    from deltaphi.proofs.claims.checking import Checked
 
 # Lets a claim begin with a minus sign.
 SETTINGS = {"ignore_unknown_options": True}
@@ -72,7 +72,7 @@ def check(
         raise InputError('give a claim, such as "x^2 >= 0", or --batch FILE.jsonl')
     if certificates is not None:
         raise InputError("--certificates is for --batch; for one claim, use --certificate FILE")
-    from deltaphi.proofs import checking
+    from deltaphi.proofs.claims import checking
 
     result = checking.check(claim, given or (), integer or (), timeout=timeout, explain=explain)
     if json:
@@ -87,8 +87,8 @@ def check(
 
 
 def _check_file(path: Path, timeout: float, explain: bool, folder: Path | None, json: bool) -> Exit:
-    from deltaphi.proofs.batches import read_batch
-    from deltaphi.proofs.checking import Claim, check_batch
+    from deltaphi.proofs.claims.batches import read_batch
+    from deltaphi.proofs.claims.checking import Claim, check_batch
 
     lines = read_batch(path)
     claims = [line.claim for line in lines if isinstance(line.claim, Claim)]

@@ -17,7 +17,7 @@ def recheck(
 
     Example: deltaphi recheck certificates/*.json
     """
-    from deltaphi.proofs import rechecking
+    from deltaphi.proofs.certificates import rechecking
     from deltaphi.reference.errors import InputError
 
     status, listed = Exit.SUCCESS, []

@@ -10,7 +10,7 @@ import typer
 from deltaphi.cli.output import Exit, JsonFlag, print_json, progress, warn_of_stale
 
 if TYPE_CHECKING:
-    from deltaphi.proofs.reports import ErratumReport, TheoremReport, Verification
+    from deltaphi.proofs.library.reports import ErratumReport, TheoremReport, Verification
 
 Targets = Annotated[
     list[str] | None,
@@ -34,7 +34,7 @@ def verify(
 
     Example: deltaphi verify potential-method my-analysis.proof
     """
-    from deltaphi.proofs import verifying
+    from deltaphi.proofs.library import verifying
 
     with progress("theorems and errata") as report:
         found = verifying.verify(
@@ -73,7 +73,7 @@ def _as_json(found: Verification, times: bool) -> dict[str, object]:
 
 
 def _print_theorem(theorem: TheoremReport, every_step: bool, times: bool) -> None:
-    from deltaphi.proofs.reports import describe_point
+    from deltaphi.proofs.library.reports import describe_point
 
     total = f" ({sum(step.seconds for step in theorem.steps):.2f} s)" if times else ""
     print(f"{theorem.name}: {theorem.verdict}{total}")
@@ -96,7 +96,7 @@ def _print_theorem(theorem: TheoremReport, every_step: bool, times: bool) -> Non
 
 
 def _print_erratum(erratum: ErratumReport) -> None:
-    from deltaphi.proofs.reports import describe_point
+    from deltaphi.proofs.library.reports import describe_point
 
     print(f"erratum {erratum.name}: {erratum.verdict}")
     print(f"  as printed: {erratum.text}")

@@ -7,13 +7,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from deltaphi.proofs.checking import Checked, Claim, check, check_batch
+    from deltaphi.proofs.certificates.rechecking import Recheck, recheck
+    from deltaphi.proofs.claims.checking import Checked, Claim, check, check_batch
     from deltaphi.proofs.language import parse_claim, read_outlines
     from deltaphi.proofs.language.latex.printing import to_latex
-    from deltaphi.proofs.rechecking import Recheck, recheck
-    from deltaphi.proofs.reports import ErratumReport, StepReport, TheoremReport, Verification
+    from deltaphi.proofs.library.reports import ErratumReport, StepReport, TheoremReport, Verification
+    from deltaphi.proofs.library.verifying import verify
     from deltaphi.proofs.verdicts import Verdict
-    from deltaphi.proofs.verifying import verify
 else:
 
     def __getattr__(name: str) -> object:
@@ -26,13 +26,13 @@ else:
 
 
 _HOMES = {
-    **dict.fromkeys(("Checked", "Claim", "check", "check_batch"), "checking"),
+    **dict.fromkeys(("Checked", "Claim", "check", "check_batch"), "claims.checking"),
     **dict.fromkeys(("parse_claim", "read_outlines"), "language"),
     "to_latex": "language.latex.printing",
-    **dict.fromkeys(("Recheck", "recheck"), "rechecking"),
-    **dict.fromkeys(("ErratumReport", "StepReport", "TheoremReport", "Verification"), "reports"),
+    **dict.fromkeys(("Recheck", "recheck"), "certificates.rechecking"),
+    **dict.fromkeys(("ErratumReport", "StepReport", "TheoremReport", "Verification"), "library.reports"),
     "Verdict": "verdicts",
-    "verify": "verifying",
+    "verify": "library.verifying",
 }
 
 __all__ = [

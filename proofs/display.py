@@ -3,12 +3,11 @@
 from typing import TYPE_CHECKING
 
 from deltaphi.proofs.language.mathml import typeset_point, typeset_text
-from deltaphi.proofs.reports import TheoremReport, Verification
+from deltaphi.proofs.library.reports import TheoremReport, Verification
 from deltaphi.reference.display import Html, fields, table
 
 if TYPE_CHECKING:
-    from deltaphi.proofs.audit import Audit
-    from deltaphi.proofs.checking import Checked
+    from deltaphi.proofs.claims.checking import Checked
 
 
 def checked_html(checked: "Checked") -> str:
@@ -57,27 +56,6 @@ def verification_html(found: Verification) -> str:
         table(errata, ("erratum", "as printed", "verdict", "witness", "repair")) if errata else "",
     ]
     return "".join(parts)
-
-
-def audit_html(audit: "Audit") -> str:
-    """The run, its guarantee, how much was checked, and each violation."""
-    verdicts = {
-        "theorem": audit.theorem,
-        "on trust": "; ".join(audit.assumptions) or None,
-        "guarantee": audit.guarantee or f"none: {audit.reason}",
-        "holds": audit.holds,
-        f"{audit.noun}s audited": f"{audit.audited:,} of {audit.events:,}",
-        "checks that held": audit.checks,
-        "undecided": audit.undecided or None,
-        "unchecked": ", ".join(audit.unchecked) or None,
-        "violations": len(audit.violations),
-    }
-    violations = [
-        (bad.step, bad.place, Html(typeset_text(bad.text)), bad.left, bad.relation, bad.right)
-        for bad in audit.violations
-    ]
-    header = ("violated", "at", "formula", "left", "", "right")
-    return audit.run._repr_html_() + fields(verdicts) + (table(violations, header) if violations else "")
 
 
 def _verdict(theorem: TheoremReport) -> str:

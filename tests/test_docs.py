@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from deltaphi.proofs.library import library
+from deltaphi.proofs.library.shelf import library
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -65,7 +65,8 @@ def test_the_links_of_a_page_lead_to_files(page):
 
 def test_the_table_of_statements_names_blocks_that_are_in_the_files_it_links():
     cited = re.findall(
-        r"\[`([^`]+)`\]\(\.\./proofs/theorems/([^)]+)\)", (ROOT / "docs/statements.md").read_text()
+        r"\[`([^`]+)`\]\(\.\./proofs/library/theorems/\w+/([^)]+)\)",
+        (ROOT / "docs/statements.md").read_text(),
     )
     assert len(cited) > 30
     assert [(name, library().entry(name).outline.path.name) for name, _ in cited] == cited

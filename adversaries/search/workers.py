@@ -15,8 +15,8 @@ from threading import Thread, get_ident
 from typing import Any
 
 from deltaphi.adversaries.search.climbing import Climb, Summit, run_climb
-from deltaphi.proofs.isolation import cores
 from deltaphi.reference.errors import InputError
+from deltaphi.reference.processes import cores
 from deltaphi.reference.protocols import Algorithm
 
 MAX_PROCESSES = 256

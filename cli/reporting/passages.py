@@ -11,8 +11,8 @@ from markupsafe import Markup
 from deltaphi.proofs.language.layout import STEPS, Block, Line, label
 from deltaphi.proofs.language.mathml import typeset, typeset_definition, typeset_text
 from deltaphi.proofs.language.syntax import parse
-from deltaphi.proofs.library import Entry
-from deltaphi.proofs.reports import StepReport
+from deltaphi.proofs.library.reports import StepReport
+from deltaphi.proofs.library.shelf import Entry
 
 _DEFINITIONS = ("let", "define")
 _MEMBER = re.compile(r"\b(\w+\[(?:[^\[\]]|\[[^\[\]]{1,40}\]){1,40}\])")

@@ -10,7 +10,7 @@ from typing import Any
 from deltaphi.adversaries import ADVERSARIES, attack
 from deltaphi.cli.reporting.charts import Chart, Series
 from deltaphi.proofs.audit import Audit, audit, guarantee
-from deltaphi.proofs.library import Entry, library
+from deltaphi.proofs.library.shelf import Entry, library
 from deltaphi.reference.instances import ExpertsInstance, Instance, LossesInstance, SetCoverInstance
 from deltaphi.reference.numbers import Enclosure
 from deltaphi.reference.protocols import Algorithm, Problem

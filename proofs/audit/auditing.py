@@ -14,8 +14,10 @@ from deltaphi.proofs.audit.recorders.base import Recorder
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.audit.tracing import Row, rows_of, step_inequality
 from deltaphi.proofs.kernel.terms import Term, between, symbol
-from deltaphi.proofs.library import is_from_library
+from deltaphi.proofs.language.mathml import typeset_text
+from deltaphi.proofs.library.shelf import is_from_library
 from deltaphi.reference import running
+from deltaphi.reference.display import Html, fields, table
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure
@@ -88,9 +90,24 @@ class Audit:
         return bool(self.violations) or self.holds is False
 
     def _repr_html_(self) -> str:
-        from deltaphi.proofs.display import audit_html
-
-        return audit_html(self)
+        """The run, its guarantee, how much was checked, and each violation."""
+        verdicts = {
+            "theorem": self.theorem,
+            "on trust": "; ".join(self.assumptions) or None,
+            "guarantee": self.guarantee or f"none: {self.reason}",
+            "holds": self.holds,
+            f"{self.noun}s audited": f"{self.audited:,} of {self.events:,}",
+            "checks that held": self.checks,
+            "undecided": self.undecided or None,
+            "unchecked": ", ".join(self.unchecked) or None,
+            "violations": len(self.violations),
+        }
+        violations = [
+            (bad.step, bad.place, Html(typeset_text(bad.text)), bad.left, bad.relation, bad.right)
+            for bad in self.violations
+        ]
+        header = ("violated", "at", "formula", "left", "", "right")
+        return self.run._repr_html_() + fields(verdicts) + (table(violations, header) if violations else "")
 
 
 def audit(

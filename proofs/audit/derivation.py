@@ -7,7 +7,7 @@ from typing import Any
 from deltaphi.proofs.audit.scenes import unbound
 from deltaphi.proofs.audit.shapes import offset, peeled
 from deltaphi.proofs.kernel.terms import TRUE, Term, between, equal, make, substitute, symbol
-from deltaphi.proofs.outline import Given, Outline
+from deltaphi.proofs.language.outline import Given, Outline
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from deltaphi.proofs.audit.shapes import replaced
 from deltaphi.proofs.audit.theorems import theorem_for
 from deltaphi.proofs.evaluation import Truth, Undefined, enclose, evaluate
 from deltaphi.proofs.kernel.terms import BINDERS, Term, subterms, symbol
-from deltaphi.proofs.library import is_from_library
-from deltaphi.proofs.outline import Outline
+from deltaphi.proofs.language.outline import Outline
+from deltaphi.proofs.library.shelf import is_from_library
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure

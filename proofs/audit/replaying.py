@@ -12,8 +12,8 @@ from deltaphi.proofs.audit.families import column
 from deltaphi.proofs.audit.recorders import RECORDERS
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.audit.settings import setting
-from deltaphi.proofs.outline import Outline
-from deltaphi.proofs.reports import ErratumReport
+from deltaphi.proofs.language.outline import Outline
+from deltaphi.proofs.library.reports import ErratumReport
 from deltaphi.proofs.verdicts import Verdict
 from deltaphi.reference.numbers import parse_rational
 from deltaphi.reference.readers import instance_from_json

@@ -7,7 +7,7 @@ from typing import Any
 
 from deltaphi.proofs.audit.families import arity
 from deltaphi.proofs.kernel.terms import Term
-from deltaphi.proofs.outline import Outline
+from deltaphi.proofs.language.outline import Outline
 from deltaphi.reference.numbers import Enclosure, Rational
 
 

@@ -3,8 +3,8 @@
 import inspect
 from pathlib import Path
 
-from deltaphi.proofs.library import is_from_library, library, load
-from deltaphi.proofs.outline import Outline
+from deltaphi.proofs.language.outline import Outline
+from deltaphi.proofs.library.shelf import is_from_library, library, load
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.protocols import Algorithm
 from deltaphi.reference.registry import ALGORITHMS, load_algorithm

@@ -12,7 +12,7 @@ from deltaphi.proofs.audit.checking import Checker, Indices
 from deltaphi.proofs.audit.shapes import peeled
 from deltaphi.proofs.evaluation import Truth
 from deltaphi.proofs.kernel.terms import ZERO, Term, number, substitute, symbol
-from deltaphi.proofs.outline import Outline, Step
+from deltaphi.proofs.language.outline import Outline, Step
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import write_whole
 from deltaphi.reference.numbers import Enclosure, format_decimal, format_rational

@@ -7,7 +7,7 @@ from deltaphi.proofs.kernel.calculus import defined
 from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import TRUE, Term, body_at, implies, make, substitute
-from deltaphi.proofs.outline import Citation, Step
+from deltaphi.proofs.language.outline import Citation, Step
 from deltaphi.proofs.prover import core, logic
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.citations import BadCitation, Citer

@@ -17,7 +17,7 @@ from deltaphi.proofs.kernel.terms import (
     subterms,
     symbol,
 )
-from deltaphi.proofs.outline import Citation
+from deltaphi.proofs.language.outline import Citation
 from deltaphi.proofs.prover import logic, matching
 from deltaphi.proofs.prover.core.search import Fact
 from deltaphi.proofs.prover.goals import Prover, assumed

@@ -12,7 +12,7 @@ from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.statement import Statement, assumption, establish, obligation
 from deltaphi.proofs.kernel.terms import TRUE, Symbol, Term, make
-from deltaphi.proofs.outline import Outline, Step
+from deltaphi.proofs.language.outline import Outline, Step
 from deltaphi.proofs.prover import logic
 from deltaphi.proofs.prover.argument import Argument
 from deltaphi.proofs.prover.budget import Budget, OutOfTime

@@ -7,7 +7,7 @@ from deltaphi.proofs.kernel.calculus import expand
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import ATOMS, Polynomial, add, multiply, polynomial, term_of
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, is_natural, make, subterms
-from deltaphi.proofs.polynomials import coefficients_of
+from deltaphi.proofs.prover.polynomials import coefficients_of
 
 _MAX_DEGREE = 24  # Multiplying out anything higher costs more than its roots are worth.
 

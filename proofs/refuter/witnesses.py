@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from deltaphi.proofs.certificates import certify
+from deltaphi.proofs.certificates.writing import certify
 from deltaphi.proofs.evaluation import Evaluator, Point, Truth, enclose, evaluate
 from deltaphi.proofs.kernel.calculus import defined
 from deltaphi.proofs.kernel.limits import Rejected

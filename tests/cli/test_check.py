@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from deltaphi.cli.main import main
-from deltaphi.proofs import checking
+from deltaphi.proofs.claims import checking
 from deltaphi.proofs.kernel.certificate import check_file
 
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from deltaphi.proofs import check, verify
 from deltaphi.proofs.audit import audit
-from deltaphi.proofs.reports import Verification
+from deltaphi.proofs.library.reports import Verification
 from deltaphi.reference import FlowTimeInstance, load_algorithm
 
 

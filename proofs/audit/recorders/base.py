@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from deltaphi.proofs.audit.families import Sparse, column, exact, table
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.evaluation import Number
-from deltaphi.proofs.outline import Outline
+from deltaphi.proofs.language.outline import Outline
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.protocols import Algorithm
 from deltaphi.reference.runners import Step

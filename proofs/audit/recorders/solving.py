@@ -11,7 +11,7 @@ from deltaphi.proofs.audit.recorders.base import Recorder, number_or_row
 from deltaphi.proofs.audit.recorders.covering import optimal_cover
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.audit.settings import setting
-from deltaphi.proofs.library import library
+from deltaphi.proofs.library.shelf import library
 from deltaphi.reference.numbers import Enclosure, abbreviate
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import Run

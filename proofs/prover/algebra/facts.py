@@ -12,9 +12,9 @@ from deltaphi.proofs.kernel.limits import MAX_WORK, require
 from deltaphi.proofs.kernel.normal import Polynomial, comparison, normal, polynomial
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Term, make, number
-from deltaphi.proofs.polynomials import from_flint, to_flint
 from deltaphi.proofs.prover.algebra.polynomials import Poly, primitive, variables
 from deltaphi.proofs.prover.logic import axiom, clash, use
+from deltaphi.proofs.prover.polynomials import from_flint, to_flint
 
 
 class Fact:

@@ -14,11 +14,11 @@ from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import normal, polynomial, term_of
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import Term, equal, unequal
-from deltaphi.proofs.polynomials import from_flint, to_flint
 from deltaphi.proofs.prover.analysis import lemmas
 from deltaphi.proofs.prover.analysis.derived import Unproved, backwards, chained
 from deltaphi.proofs.prover.analysis.shapes import atoms, exp
 from deltaphi.proofs.prover.logic import at, axiom, use
+from deltaphi.proofs.prover.polynomials import from_flint, to_flint
 
 if TYPE_CHECKING:
     from deltaphi.proofs.prover.analysis.region import Region

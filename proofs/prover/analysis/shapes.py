@@ -5,7 +5,7 @@ from functools import cache
 
 from deltaphi.proofs.kernel.normal import ATOMS, constant, polynomial, term_of
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Operand, Term, is_variable, make, subterms
-from deltaphi.proofs.polynomials import coefficients_of
+from deltaphi.proofs.prover.polynomials import coefficients_of
 
 
 def exp(argument: Operand) -> Term:

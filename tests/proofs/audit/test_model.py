@@ -15,7 +15,7 @@ from deltaphi.proofs.audit.recorders import RECORDERS
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.evaluation import Truth, enclose, evaluate
 from deltaphi.proofs.language import parse_formula, parse_outlines, parse_term
-from deltaphi.proofs.library import library
+from deltaphi.proofs.library.shelf import library
 from deltaphi.reference import load_algorithm
 
 INTEGERS = ["T", "n", "mark"]

@@ -6,7 +6,7 @@ import pytest
 
 from deltaphi.proofs import Verdict, verify
 from deltaphi.proofs.audit.replaying import replay
-from deltaphi.proofs.library import FOLDER, library, stored_instance
+from deltaphi.proofs.library.shelf import FOLDER, library, stored_instance
 
 SIDES = {
     "agreeing-steps": ("2", "2"),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from deltaphi.proofs.certificates import certify
+from deltaphi.proofs.certificates.writing import certify
 from deltaphi.proofs.kernel import calculus, normal, rules, terms
 from deltaphi.proofs.kernel.axioms import AXIOMS
 from deltaphi.proofs.kernel.certificate import RULES, check, check_file

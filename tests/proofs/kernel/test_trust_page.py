@@ -11,7 +11,7 @@ from deltaphi.proofs.kernel.axioms import AXIOMS
 from deltaphi.proofs.kernel.certificate import RULES, check
 from deltaphi.proofs.kernel.printing import show, show_statement
 from deltaphi.proofs.kernel.terms import SIGNATURES
-from deltaphi.proofs.library import library
+from deltaphi.proofs.library.shelf import library
 
 PAGE = (Path(__file__).parents[3] / "docs" / "trust.md").read_text(encoding="utf-8")
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from deltaphi.proofs.kernel.terms import symbol
 from deltaphi.proofs.language import parse_formula, parse_outlines, parse_term, read_outlines
-from deltaphi.proofs.outline import Citation, named_steps
+from deltaphi.proofs.language.outline import Citation, named_steps
 from deltaphi.reference.errors import InputError
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "version-1.proof"

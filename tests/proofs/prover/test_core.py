@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deltaphi.proofs.certificates import certify
+from deltaphi.proofs.certificates.writing import certify
 from deltaphi.proofs.evaluation import Truth, evaluate
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.statement import assumption, obligation

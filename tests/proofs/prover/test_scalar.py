@@ -1,7 +1,7 @@
 import pytest
 
-from deltaphi.proofs.certificates import certify
-from deltaphi.proofs.explaining import explain
+from deltaphi.proofs.certificates.explaining import explain
+from deltaphi.proofs.certificates.writing import certify
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.printing import show

@@ -3,7 +3,7 @@ from textwrap import dedent
 
 import pytest
 
-from deltaphi.proofs.certificates import certify
+from deltaphi.proofs.certificates.writing import certify
 from deltaphi.proofs.language import parse_outlines
 from deltaphi.proofs.prover.steps import prove_outline
 

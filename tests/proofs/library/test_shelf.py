@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from deltaphi.proofs.language.layout import split_blocks
-from deltaphi.proofs.library import FOLDER, Shelf, load, load_blocks
+from deltaphi.proofs.library.shelf import FOLDER, Shelf, load, load_blocks
 from deltaphi.reference.errors import InputError
 
 
@@ -13,7 +13,7 @@ def blocks(text, name="my.proof"):
 
 
 def test_a_name_and_its_file_give_the_same_entry():
-    assert load("potential-method")[0] in load(str(FOLDER / "potential-method.proof"))
+    assert load("potential-method")[0] in load(str(FOLDER / "general" / "potential-method.proof"))
 
 
 def test_an_unknown_name_gets_a_suggestion():

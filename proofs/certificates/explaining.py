@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import count
 
-from deltaphi.proofs.certificates import derivation, premises
+from deltaphi.proofs.certificates.writing import derivation, premises
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.axioms import AXIOMS
 from deltaphi.proofs.kernel.calculus import derivative, expand

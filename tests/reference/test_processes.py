@@ -9,7 +9,7 @@ from operator import methodcaller
 
 import pytest
 
-from deltaphi.proofs.isolation import OUT_OF_MEMORY, OUT_OF_TIME, Ended, isolated
+from deltaphi.reference.processes import OUT_OF_MEMORY, OUT_OF_TIME, Ended, isolated
 
 AMPLE = 600
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits on a process")
@@ -67,7 +67,7 @@ def test_without_fork_the_work_is_pickled_to_a_new_interpreter(monkeypatch):
 
 SCRIPT = """
 import os, sys
-from deltaphi.proofs.isolation import isolated
+from deltaphi.reference.processes import isolated
 kept = os.dup(1)
 for _, event in isolated([lambda send: (send("started"), sum(range(10**18)))], 10**5):
     print(event, flush=True)

@@ -9,7 +9,7 @@ from unittest.mock import patch
 import pytest
 
 from deltaphi.proofs.language import parse_outlines
-from deltaphi.proofs.library import library
+from deltaphi.proofs.library.shelf import library
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.steps import StepProof, prove_outline
 from deltaphi.proofs.refuter import find_point

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from deltaphi.proofs.checking import Claim
+from deltaphi.proofs.claims.checking import Claim
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import read_text
 

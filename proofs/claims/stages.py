@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from deltaphi.proofs.certificates import certify
+from deltaphi.proofs.certificates.writing import certify
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.statement import Statement, assumption, obligation
@@ -21,7 +21,7 @@ from deltaphi.proofs.kernel.terms import (
     substitute,
     subterms,
 )
-from deltaphi.proofs.outline import Citation, Given, Outline, Step
+from deltaphi.proofs.language.outline import Citation, Given, Outline, Step
 from deltaphi.proofs.prover import logic, scalar
 from deltaphi.proofs.prover.analysis.integers import least_value
 from deltaphi.proofs.prover.analysis.relaxation import literals

@@ -16,9 +16,9 @@ from deltaphi.proofs.language.derivatives import held_fixed
 from deltaphi.proofs.language.formulas import Binder, Builder
 from deltaphi.proofs.language.layout import STEPS, Block, Line, label, read_blocks, sole_name, split_blocks
 from deltaphi.proofs.language.names import Local, Macro, Names, Scope, require_name
+from deltaphi.proofs.language.outline import Abbreviation, Citation, Given, Outline, Step, named_steps
 from deltaphi.proofs.language.scanner import HINT_WORDS, is_raised, normalise
 from deltaphi.proofs.language.syntax import Node, parse, position
-from deltaphi.proofs.outline import Abbreviation, Citation, Given, Outline, Step, named_steps
 
 
 def read_outlines(path: Path) -> list[Outline]:

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from deltaphi.proofs.deciding import Decision, decisions, open_goal
-from deltaphi.proofs.isolation import Ended, Work, isolated
+from deltaphi.proofs.claims.stages import Decision, decisions, open_goal
 from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.language import parse_claim
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.verdicts import Verdict
 from deltaphi.reference.errors import InputError
+from deltaphi.reference.processes import Ended, Work, isolated
 
 DEFAULT_TIMEOUT = 10.0
 _SEARCH_SHARE = 0.92  # The rest of the time limit is left for the kernel.
@@ -138,7 +138,7 @@ def _explain(
     claim: Claim, certificate: str | None, seconds: float, send: Callable[[list[str]], None]
 ) -> None:
     if certificate is not None:
-        from deltaphi.proofs.explaining import explain
+        from deltaphi.proofs.certificates.explaining import explain
 
         send(explain(certificate))
         return

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from deltaphi.proofs import checking, deciding
-from deltaphi.proofs.checking import Claim, check, check_batch
+from deltaphi.proofs.claims import checking, stages
+from deltaphi.proofs.claims.checking import Claim, check, check_batch
 from deltaphi.proofs.kernel import certificate, rules
 from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.terms import FALSE, make, substitute, symbol
@@ -16,7 +16,7 @@ from deltaphi.proofs.prover.budget import Budget
 from deltaphi.reference.errors import InputError
 
 AMPLE = 120
-FILES = sorted((Path(__file__).parents[2] / "benchmarks").glob("*claims.jsonl"))
+FILES = sorted((Path(__file__).parents[3] / "benchmarks").glob("*claims.jsonl"))
 LABELLED = [json.loads(line) for path in FILES for line in path.read_text().splitlines()]
 BY_ID = {entry["id"]: entry for entry in LABELLED}
 VERDICTS = {"true": "proved", "false": "refuted", "undefined": "undefined"}
@@ -76,8 +76,8 @@ def test_a_sum_is_unrolled_or_taken_by_induction_on_its_end(claim, given):
 
 
 def test_a_prover_that_cheats_gets_no_proved(monkeypatch):
-    monkeypatch.setattr(deciding.scalar, "prove", lambda facts, goal, budget: rules.assume(goal))
-    assert deciding.decide(parse_claim("x^2 >= 0"), Budget(0.2)).verdict == "unknown"
+    monkeypatch.setattr(stages.scalar, "prove", lambda facts, goal, budget: rules.assume(goal))
+    assert stages.decide(parse_claim("x^2 >= 0"), Budget(0.2)).verdict == "unknown"
 
 
 def test_the_limit_holds_when_the_search_ignores_it(monkeypatch):
@@ -158,5 +158,5 @@ def test_a_tight_claim_pushed_over_its_edge_is_refuted():
 
 @pytest.mark.parametrize("name", TIGHT.split()[3::4])
 def test_the_prover_alone_does_not_prove_a_pushed_claim(name, monkeypatch):
-    monkeypatch.setattr(deciding, "refute", lambda *_: None)
+    monkeypatch.setattr(stages, "refute", lambda *_: None)
     assert verdicts([changed(BY_ID[name], pushed, None)], timeout=0.5) == ["unknown"]

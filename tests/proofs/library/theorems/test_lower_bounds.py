@@ -8,7 +8,7 @@ import pytest
 from deltaphi.adversaries import attack
 from deltaphi.proofs.audit.families import column, table
 from deltaphi.proofs.evaluation import Truth, evaluate
-from deltaphi.proofs.library import library
+from deltaphi.proofs.library.shelf import library
 from deltaphi.reference import FlowTimeInstance, FlowTimeRunner, load_algorithm, play
 
 

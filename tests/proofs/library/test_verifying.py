@@ -6,14 +6,15 @@ from pathlib import Path
 import pytest
 
 from deltaphi import proofs
-from deltaphi.proofs import examining, recheck, verify
+from deltaphi.proofs import recheck, verify
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.library import load
+from deltaphi.proofs.library import worker
+from deltaphi.proofs.library.shelf import load
 from deltaphi.proofs.prover import scalar, steps
 from deltaphi.reference.errors import InputError
 
-SAMPLE = Path(__file__).parent / "samples" / "version-1.proof"
+SAMPLE = Path(__file__).parents[1] / "samples" / "version-1.proof"
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="only a forked worker inherits the fault")
 
 
@@ -119,11 +120,11 @@ def test_a_variable_that_a_let_hides_from_a_step_is_not_one_of_the_steps_under_i
 
 @needs_fork
 def test_only_a_certificate_of_the_statement_proves_a_theorem(verified, monkeypatch):
-    def short_of_the_end(*arguments, honest=examining.prove_outline, **options):
+    def short_of_the_end(*arguments, honest=worker.prove_outline, **options):
         proof = honest(*arguments, **options)
         return replace(proof, certifiable=proof.certifiable[:-1])
 
-    monkeypatch.setattr(examining, "prove_outline", short_of_the_end)
+    monkeypatch.setattr(worker, "prove_outline", short_of_the_end)
     assert verified("theorem t\nstep a: 1 > 0\nshow 2 > 0").theorems[0].verdict == "unknown"
 
 
@@ -208,7 +209,7 @@ def test_nothing_is_proved_if_the_kernel_refuses_the_certificate(verified, monke
     def refuse(*_):
         raise Rejected("no")
 
-    monkeypatch.setattr(examining, "certify", refuse)
+    monkeypatch.setattr(worker, "certify", refuse)
     found = verified("theorem t\nstep a: 1 > 0\nshow 2 > 0")
     assert (found.theorems[0].verdict, found.passed, found.faulty) == ("unknown", False, False)
     assert verdicts(found.theorems[0]) == {"a": "unknown", "show": "unknown"}
@@ -250,4 +251,4 @@ def test_a_plainly_false_step_is_refuted_without_the_dear_search(tmp_path, monke
     (tmp_path / "my.proof").write_text("theorem t\n  given x > 0\n  show log(x) >= x - 1\n")
     (entry,) = load(tmp_path / "my.proof")
     monkeypatch.setattr(scalar, "prove", lambda *_: pytest.fail("the prover was asked"))
-    assert examining.Examiner(5, {}, lambda _: None).theorem(entry).verdict == "refuted"
+    assert worker.Examiner(5, {}, lambda _: None).theorem(entry).verdict == "refuted"

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from deltaphi.proofs.language.layout import Block, read_blocks
-from deltaphi.proofs.language.outlines import outline_of
-from deltaphi.proofs.outline import Outline, Step
+from deltaphi.proofs.language.outline import Outline, Step
+from deltaphi.proofs.language.proof_files import outline_of
 from deltaphi.reference.errors import InputError
 
 FOLDER = Path(__file__).with_name("theorems")
@@ -126,12 +126,12 @@ def _outside_citations(steps: Sequence[Step], facts: set[str]) -> Iterator[tuple
 @cache
 def library() -> Shelf:
     """The theorems and errata that come with deltaphi."""
-    return Shelf(block for path in sorted(FOLDER.glob("*.proof")) for block in read_blocks(path))
+    return Shelf(block for path in sorted(FOLDER.glob("*/*.proof")) for block in read_blocks(path))
 
 
 def is_from_library(outline: Outline) -> bool:
     """Whether the block is one of those that come with deltaphi."""
-    return outline.path.parent == FOLDER
+    return outline.path.parent.parent == FOLDER
 
 
 def stored_instance(outline: Outline) -> Path | None:
@@ -144,9 +144,12 @@ def load_file(path: Path) -> list[Entry]:
     """The blocks of a proof file, in order."""
     shelf = library()
     # An editable install links each file of the library, so files are compared and not folders.
-    own = FOLDER / path.name
-    if own.is_file() and own.resolve() == path.resolve():
-        return [shelf.entry(name) for name, block in shelf.blocks.items() if block.path.name == path.name]
+    if any(own.resolve() == path.resolve() for own in FOLDER.glob("*/*.proof")):
+        return [
+            shelf.entry(name)
+            for name, block in shelf.blocks.items()
+            if block.path.name == path.resolve().name
+        ]
     return load_blocks(read_blocks(path))
 
 

@@ -9,13 +9,13 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from deltaphi.proofs.examining import Examiner, Task
-from deltaphi.proofs.isolation import Ended, cores, isolated
-from deltaphi.proofs.library import Entry, library, load
-from deltaphi.proofs.outline import named_steps
-from deltaphi.proofs.reports import ErratumReport, TheoremReport, Verification
+from deltaphi.proofs.language.outline import named_steps
+from deltaphi.proofs.library.reports import ErratumReport, TheoremReport, Verification
+from deltaphi.proofs.library.shelf import Entry, library, load
+from deltaphi.proofs.library.worker import Examiner, Task
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import write_whole
+from deltaphi.reference.processes import Ended, cores, isolated
 
 Report = TheoremReport | ErratumReport
 

@@ -5,7 +5,7 @@ import sys
 
 def run_pytest(folder, *options):
     return subprocess.run(
-        [sys.executable, "-m", "pytest", "-p", "deltaphi.proofs.pytest_plugin", *options],
+        [sys.executable, "-m", "pytest", "-p", "deltaphi.proofs.library.pytest_plugin", *options],
         cwd=folder,
         env=os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
         capture_output=True,

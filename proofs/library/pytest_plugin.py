@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from deltaphi.proofs.library import Entry
-    from deltaphi.proofs.reports import TheoremReport, Verification
+    from deltaphi.proofs.library.reports import TheoremReport, Verification
+    from deltaphi.proofs.library.shelf import Entry
 
 _CAVEAT = "proof caveat"
 
@@ -50,8 +50,8 @@ class ProofFile(pytest.File):
     """A proof file. Its selected blocks are verified together, when the first of their tests runs."""
 
     def collect(self) -> Iterator[pytest.Item]:
-        from deltaphi.proofs.library import load_file
-        from deltaphi.proofs.outline import named_steps
+        from deltaphi.proofs.language.outline import named_steps
+        from deltaphi.proofs.library.shelf import load_file
         from deltaphi.reference.errors import InputError
 
         try:
@@ -70,7 +70,7 @@ class ProofFile(pytest.File):
     @cached_property
     def verification(self) -> Verification:
         """The verdicts on the blocks that have a selected test."""
-        from deltaphi.proofs.verifying import verify_entries
+        from deltaphi.proofs.library.verifying import verify_entries
 
         items = [item for item in self.session.items if isinstance(item, _Item) and item.parent is self]
         return verify_entries([item.entry for item in items], timeout=self.seconds)

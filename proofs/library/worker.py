@@ -4,17 +4,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from deltaphi.proofs.certificates import certify
+from deltaphi.proofs.certificates.writing import certify
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.rules import Theorem, conjoin
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import FALSE, TRUE
-from deltaphi.proofs.library import Entry, stored_instance
-from deltaphi.proofs.outline import Step, named_steps
+from deltaphi.proofs.language.outline import Step, named_steps
+from deltaphi.proofs.library.reports import FALSIFIED, ErratumReport, StepReport, TheoremReport
+from deltaphi.proofs.library.shelf import Entry, stored_instance
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.steps import Proof, StepProof, prove_outline
 from deltaphi.proofs.refuter import find_point, refute
-from deltaphi.proofs.reports import FALSIFIED, ErratumReport, StepReport, TheoremReport
 from deltaphi.proofs.verdicts import Verdict
 
 # The seconds for a point that meets a theorem's hypotheses and, if none is found, for a contradiction.

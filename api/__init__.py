@@ -1,0 +1,1 @@
+"""Machine-checked proofs, exact runs, adversaries and a porting kit for online algorithms."""

@@ -1,0 +1,1 @@
+"""Certificates: writing them, rechecking them, and telling their argument."""

@@ -1,0 +1,1 @@
+"""`check`: the verdict on one claim, or on a batch of them."""

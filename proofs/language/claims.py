@@ -6,8 +6,10 @@ from contextlib import suppress
 
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import Symbol, Term
+from deltaphi.proofs.language.examples import read_example
 from deltaphi.proofs.language.formulas import Builder
 from deltaphi.proofs.language.names import Names, objection
+from deltaphi.proofs.language.outline import Example
 from deltaphi.proofs.language.scanner import is_raised, normalise
 from deltaphi.proofs.language.source import Source
 from deltaphi.proofs.language.syntax import Node, parse
@@ -29,6 +31,14 @@ def parse_claim(claim: str, given: Iterable[str] = (), integers: Iterable[str] =
     names.refuse_shadows(formula, *assumed)
     names.refuse_dependents(formula, *assumed)
     return Statement("claim", tuple(assumed), (), formula)
+
+
+def parse_example(text: str, statement: Statement) -> Example:
+    """Values for the symbols of a claim, written as on an `example` line: `T = 2, y[t] = 1/t`."""
+    source, names = Source("the example", text), Names()
+    for formula in (statement.claim, *statement.given, *statement.trusted):
+        names.free |= {known.name: known for known in formula.symbols}
+    return read_example(Builder(source, names), {}, 0, len(text), 0)
 
 
 def parse_formula(text: str, integers: Iterable[str] = ()) -> Term:

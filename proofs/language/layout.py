@@ -18,8 +18,13 @@ from deltaphi.reference.files import read_text
 
 STEPS = ("step", "obtain", "show")
 _HEADS = ("theorem", "erratum")
-_THEOREM_WIDE = ("integer", "given", "trust", "define", "repair")
-_WORDS = "|".join((*_HEADS, *STEPS, *_THEOREM_WIDE, "let", "by"))
+_THEOREM_WIDE = ("integer", "given", "trust", "define", "repair", "example", "find")
+# `example` and `find` may be variables too. They are keywords before a name, where no variable stands.
+_BEFORE_A_NAME = r"(?=[^\S\n]+(?!(?:and|or|implies|then|else|in|by)\b)[^\W\d])"
+_WORDS = "|".join(
+    word + _BEFORE_A_NAME if word in ("example", "find") else word
+    for word in (*_HEADS, *STEPS, *_THEOREM_WIDE, "let", "by")
+)
 _KEYWORD = re.compile(rf"(\s*)({_WORDS})\b")
 # Some editors break a line at these, and others do not.
 _ODD_BREAK = re.compile(rf"[\v\f\x1c-\x1e\x85\u2028\u2029](?=[ \t]*(?:{_WORDS})\b)")

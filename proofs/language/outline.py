@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from deltaphi.proofs.kernel.statement import Statement
-from deltaphi.proofs.kernel.terms import Term
+from deltaphi.proofs.kernel.terms import Term, bind, equal
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,54 @@ class Abbreviation:
 
 
 @dataclass(frozen=True)
+class Assignment:
+    """One `target = value` of an example. The target is a variable, or a family at some indices.
+
+    `parameters` are the indices that stand for every integer: t and i in `y[t, i] = t - i`, and none in
+    `y[1, 2] = 1/2` or in `w[T + 1] = 0`. The value may mention them, and the symbols of the statement.
+    """
+
+    target: Term
+    parameters: tuple[Term, ...]
+    value: Term
+
+    @property
+    def formula(self) -> Term:
+        """The assignment as an equation: `forall integer t: y[t] == 0` for `y[t] = 0`."""
+        formula = equal(self.target, self.value)
+        for parameter in reversed(self.parameters):
+            formula = bind("forall", parameter, formula)
+        return formula
+
+
+@dataclass(frozen=True)
+class Example:
+    """An `example` line: a case that meets the hypotheses, or part of one.
+
+    Assignments with fewer parameters come first. Where two give one member a value, the first holds.
+    """
+
+    line: int
+    text: str
+    assignments: tuple[Assignment, ...]
+
+
+@dataclass(frozen=True)
+class Find:
+    """A `find` line. `unknowns` are all the constants to choose, the `objective` among them.
+
+    The objective is to be least, or else `greatest`. `parameters` are the variables after `in terms of`.
+    """
+
+    line: int
+    text: str
+    unknowns: tuple[Term, ...]
+    objective: Term
+    greatest: bool = False
+    parameters: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True)
 class Outline:
     """A `theorem` block, or an `erratum` block if it names a `repair`. The last step is `show`."""
 
@@ -78,6 +126,9 @@ class Outline:
     abbreviations: dict[str, Abbreviation] = field(default_factory=dict)
     comment: str = ""  # The comment lines directly above the block.
     repair: str | None = None
+    examples: tuple[Example, ...] = ()
+    trusts_cases: bool = False  # It has the line `trust cases`.
+    find: Find | None = None
 
     @property
     def local_definitions(self) -> tuple[Given, ...]:

@@ -13,6 +13,8 @@ from deltaphi.proofs.kernel.rules import definition
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import Term, body_at, fresh, symbol
 from deltaphi.proofs.language.derivatives import held_fixed
+from deltaphi.proofs.language.examples import read_example
+from deltaphi.proofs.language.finds import read_find
 from deltaphi.proofs.language.formulas import Binder, Builder
 from deltaphi.proofs.language.layout import STEPS, Block, Line, label, read_blocks, sole_name, split_blocks
 from deltaphi.proofs.language.names import Local, Macro, Names, Scope, require_name
@@ -64,7 +66,10 @@ class _Reader:
         scope: Scope = {}
         steps: list[Step] = []
         taken: set[str] = set()
+        waivers = [line for line in lines if self.text(line.position, line.end) == "trust cases"]
         for line in lines:
+            if line in waivers:
+                continue
             if line.keyword in ("given", "trust", "define"):
                 self.assume(line, scope, taken)
             elif line.keyword == "let":
@@ -86,7 +91,16 @@ class _Reader:
             *head, tuple(self.given), tuple(steps), self.abbreviations, block.head.comment, self.repair()
         )
         self.refuse_leaks(outline.statement)
-        return outline
+        examples = [
+            read_example(self.builder, scope, line.start, line.end, line.number)
+            for line in lines
+            if line.keyword == "example"
+        ]
+        finds = [line for line in lines if line.keyword == "find"]
+        if finds[1:]:
+            raise self.source.error(finds[1].position, "a theorem has one 'find' line, with every unknown")
+        find = read_find(self.source, self.names, finds[0]) if finds else None
+        return replace(outline, examples=tuple(examples), trusts_cases=bool(waivers), find=find)
 
     def refuse_leaks(self, statement: Statement) -> None:
         """Refuse an `integer` or a `define` that seems to serve one step, but narrows the statement."""

@@ -52,6 +52,10 @@ def verify_entries(
         raise InputError(f"the time limit must be a positive number of seconds, not {timeout}")
     if jobs is not None and jobs < 1:
         raise InputError(f"the number of jobs must be at least 1, not {jobs}")
+    for outline in [entry.outline for entry in entries]:
+        if outline.find is not None:
+            cause = f"{outline.name} has constants to find; run 'deltaphi find {outline.path}'"
+            raise InputError(f"{outline.path}:{outline.find.line}: {cause}")
     wanted = list(dict.fromkeys([*entries, *[entry.repair for entry in entries if entry.repair]]))
     reports: dict[int, Report] = {}
     abandoned: dict[Task, str] = {}

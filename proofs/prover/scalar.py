@@ -1,6 +1,7 @@
 """The schedule for a goal without quantifiers: the core solver, then algebra or analysis."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import Rejected
@@ -8,11 +9,11 @@ from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import Term, subterms
 from deltaphi.proofs.prover import algebra, analysis, core
-from deltaphi.proofs.prover.analysis.derived import Unproved
 from deltaphi.proofs.prover.analysis.integers import by_induction, may_alternate, power_steps
 from deltaphi.proofs.prover.analysis.relaxation import is_plain, literals
 from deltaphi.proofs.prover.analysis.shapes import transcendental
 from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.failures import Unproved, surviving_crashes
 from deltaphi.proofs.prover.logic import either
 
 _LINEAR_SECONDS, _QUICK_SECONDS = 0.3, 0.05
@@ -21,10 +22,9 @@ _MOST_DISJUNCTIONS = 3
 
 def prove(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | None:
     """The goal from the facts, or None. That is also the answer if a term outgrows the kernel's limits."""
-    try:
+    with surviving_crashes(), suppress(Rejected, Unproved):
         return _prove(facts, goal, budget)
-    except (Rejected, Unproved):
-        return None
+    return None
 
 
 def _prove(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | None:

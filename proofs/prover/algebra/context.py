@@ -19,6 +19,7 @@ from deltaphi.proofs.prover.algebra.polynomials import (
 )
 from deltaphi.proofs.prover.algebra.sampling import FEW_POINTS, POINTS, Samples
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
+from deltaphi.proofs.prover.failures import surviving_crashes
 
 HOPELESS = 1000  # More effort than is ever spent.
 LARGEST_SHARE = 0.6  # Of the time that is left, for one method on the main goal.
@@ -149,8 +150,10 @@ class Context:
             self.abandon(goal)
             return None
         for method in self.search.methods:
-            if goal.effort in method.efforts and (found := self._run(method, goal)):
-                return found
+            if goal.effort in method.efforts:
+                with surviving_crashes():
+                    if found := self._run(method, goal):
+                        return found
         return None
 
     @cached_property

@@ -1,6 +1,7 @@
 """From formulas down to the signs of polynomials."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import Rejected
@@ -13,6 +14,7 @@ from deltaphi.proofs.prover.algebra.facts import Fact, Ring
 from deltaphi.proofs.prover.algebra.methods import FULL, METHODS, simplify
 from deltaphi.proofs.prover.algebra.polynomials import Poly
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
+from deltaphi.proofs.prover.failures import surviving_crashes
 from deltaphi.proofs.prover.logic import axiom, clash, either, evident, parts, restated
 
 MOST_SLOPES = 2
@@ -23,10 +25,10 @@ def prove(facts: Sequence[Theorem], goal: Term, budget: Budget, effort: int = FU
 
     Effort 0 takes about a millisecond, and is complete for one variable. `methods` lists what each adds.
     """
-    try:
+    # The last two mean a proof beyond the kernel's limits.
+    with surviving_crashes(), suppress(OutOfTime, Rejected, RecursionError):
         return _formula(_literals(facts), goal, budget, effort)
-    except (OutOfTime, Rejected, RecursionError):  # The last two: a proof beyond the kernel's limits.
-        return None
+    return None
 
 
 def _literals(facts: Sequence[Theorem]) -> list[Theorem]:

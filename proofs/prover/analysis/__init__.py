@@ -18,6 +18,7 @@ from deltaphi.proofs.prover.analysis.relaxation import Relaxation, is_plain, lit
 from deltaphi.proofs.prover.analysis.samples import PRECISION
 from deltaphi.proofs.prover.analysis.search import Search
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
+from deltaphi.proofs.prover.failures import surviving_crashes
 
 _ALLOWANCES = (3, 5, 7, 9, 12, 16, 22)
 _MOST_GAPS = 40
@@ -26,7 +27,7 @@ _MOST_GAPS = 40
 def prove(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | None:
     """The goal from those facts that are comparisons, or None."""
     if is_plain(normal(goal)):
-        with suppress(OutOfTime, Rejected), ctx.workprec(PRECISION):
+        with surviving_crashes(), suppress(OutOfTime, Rejected), ctx.workprec(PRECISION):
             return _prove(Search(methods_for, budget), _relevant(facts, goal), goal, _MOST_GAPS)
     return None
 
@@ -37,7 +38,7 @@ def open_subgoal(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Term:
         return goal
     search, problem = Search(methods_for, budget), Relaxation(_relevant(facts, goal), goal)
     root = Goal(search.region(problem.facts), normal(problem.goal))
-    with suppress(OutOfTime, Rejected), ctx.workprec(PRECISION):
+    with surviving_crashes(), suppress(OutOfTime, Rejected), ctx.workprec(PRECISION):
         if root.region.plausible(root.formula):
             search.prove(root, _ALLOWANCES[:1])
     region, formula = search.remainder(root)

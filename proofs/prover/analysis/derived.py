@@ -7,13 +7,10 @@ from deltaphi.proofs.kernel.terms import ONE, Term, equal, fresh, make
 from deltaphi.proofs.prover import core
 from deltaphi.proofs.prover.analysis.shapes import positive
 from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.failures import Unproved
 from deltaphi.proofs.prover.logic import congruent, evident, restated
 
 _SECONDS_FOR_A_ROUTINE_STEP = 5
-
-
-class Unproved(Exception):
-    """A side condition could not be proved, so the argument that needed it is dropped."""
 
 
 def routine(goal: Term, *facts: Theorem, effort: int = 0) -> Theorem:

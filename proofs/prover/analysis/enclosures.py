@@ -16,9 +16,10 @@ from deltaphi.proofs.kernel.normal import ATOMS, Monomial, polynomial
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, Term, number, unequal
 from deltaphi.proofs.prover.analysis import lemmas
-from deltaphi.proofs.prover.analysis.derived import Unproved, added, backwards, routine
+from deltaphi.proofs.prover.analysis.derived import added, backwards, routine
 from deltaphi.proofs.prover.analysis.samples import ball
 from deltaphi.proofs.prover.analysis.shapes import exp, log, sqrt
+from deltaphi.proofs.prover.failures import Unproved
 from deltaphi.proofs.prover.logic import at, axiom, evident, restated, use
 from deltaphi.reference.numbers.powers import midpoint
 

@@ -13,11 +13,11 @@ from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, TRUE, Term, equal, number
 from deltaphi.proofs.prover import core
 from deltaphi.proofs.prover.analysis import laws
-from deltaphi.proofs.prover.analysis.derived import Unproved
 from deltaphi.proofs.prover.analysis.forms import Form, factored
 from deltaphi.proofs.prover.analysis.ring import Law, Ring
 from deltaphi.proofs.prover.analysis.samples import Samples, draw
 from deltaphi.proofs.prover.analysis.shapes import linear_in, positive, signed, variables
+from deltaphi.proofs.prover.failures import Unproved
 from deltaphi.proofs.prover.logic import axiom, evident, instance, restated
 
 if TYPE_CHECKING:

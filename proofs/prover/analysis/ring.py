@@ -15,8 +15,9 @@ from deltaphi.proofs.kernel.normal import normal, polynomial, term_of
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import Term, equal, unequal
 from deltaphi.proofs.prover.analysis import lemmas
-from deltaphi.proofs.prover.analysis.derived import Unproved, backwards, chained
+from deltaphi.proofs.prover.analysis.derived import backwards, chained
 from deltaphi.proofs.prover.analysis.shapes import atoms, exp
+from deltaphi.proofs.prover.failures import Unproved
 from deltaphi.proofs.prover.logic import at, axiom, use
 from deltaphi.proofs.prover.polynomials import from_flint, to_flint
 
@@ -36,8 +37,11 @@ class Law(NamedTuple):
 
 
 def rate_of(atom: Term) -> tuple[Fraction, Term]:
-    """The number c and the monomial u of a simplified atom `exp(c*u)`."""
-    ((monomial, coefficient),) = polynomial(atom.args[0]).items()
+    """An atom as `exp(c*u)`: the number c and the term u. Unless u is a monomial, c is 1."""
+    terms = polynomial(atom.args[0])
+    if len(terms) != 1:
+        return Fraction(1), atom.args[0]
+    ((monomial, coefficient),) = terms.items()
     return Fraction(coefficient), term_of({monomial: 1})
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import count
 from math import inf
 from typing import TypeVar
@@ -11,11 +12,11 @@ from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import Term
-from deltaphi.proofs.prover.analysis.derived import Unproved
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.region import Region, essential
 from deltaphi.proofs.prover.analysis.shapes import transcendental
 from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.failures import Unproved, surviving_crashes
 from deltaphi.proofs.prover.logic import restated
 
 _SIDE_ALLOWANCE = 3
@@ -43,18 +44,22 @@ class _Node:
     def move(self, position: int, allowance: int) -> Move | None:
         """The move at a position, looking for it only with the methods that the allowance affords."""
         while position == len(self.moves) and self._methods and self._methods[0][0] <= allowance:
+            if not self._advance():
+                self._methods, self._running = self._methods[1:], _IDLE
+        return self.moves[position] if position < len(self.moves) else None
+
+    def _advance(self) -> bool:
+        """Take the next move of the current method, unless a sample rules it out. False if it has no more."""
+        with surviving_crashes(), suppress(Unproved, Rejected):
             if self._running is _IDLE:
                 self._running = self._methods[0][1](self.goal)
-            try:
-                move = next(self._running)
-            except (StopIteration, Unproved, Rejected):
-                self._methods, self._running = self._methods[1:], _IDLE
-                continue
-            if move.final:
-                self._methods = []
-            if move.final or all(region.plausible(formula) for region, formula in move.subgoals):
-                self.moves.append(move)
-        return self.moves[position] if position < len(self.moves) else None
+            if (move := next(self._running, None)) is not None:
+                if move.final:
+                    self._methods = []
+                if move.final or all(region.plausible(formula) for region, formula in move.subgoals):
+                    self.moves.append(move)
+                return True
+        return False
 
 
 _IDLE: Moves = iter(())
@@ -171,11 +176,9 @@ class Search:
             cuts = self._cut_short
             proved = list(self._solve_all(move.subgoals, allowance - move.cost))
             if len(proved) == len(move.subgoals):
-                try:
+                with surviving_crashes(), suppress(Unproved, Rejected):
                     if (theorem := move.build(*proved)) is not None:
                         return restated(theorem, node.goal.formula)
-                except (Unproved, Rejected):
-                    pass
                 node.broken.add(position)
             elif cuts != self._cut_short:
                 allowance -= 1

@@ -1,6 +1,7 @@
 """A small solver for case splits, linear and integer arithmetic, products of facts, and `forall`."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import negation, normal
@@ -8,6 +9,7 @@ from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import TRUE, Term
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.core.search import Fact, Search, Settings
+from deltaphi.proofs.prover.failures import surviving_crashes
 from deltaphi.proofs.prover.logic import evident, restated
 
 
@@ -25,8 +27,7 @@ def solve(facts: Iterable[Fact], goal: Term, settings: Settings, budget: Budget)
         if fact.formula is normal(goal):
             return restated(fact.proof, goal)
     denial = Fact(negation(goal), 0, lambda: rules.assume(negation(goal)))
-    try:
+    with surviving_crashes(), suppress(OutOfTime):
         absurd = Search(settings, budget).refute([denial, *facts])
-    except OutOfTime:
-        return None
-    return None if absurd is None else rules.contradiction(goal, absurd)
+        return absurd and rules.contradiction(goal, absurd)
+    return None

@@ -11,10 +11,11 @@ from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Term
 from deltaphi.proofs.prover import core
 from deltaphi.proofs.prover.analysis import lemmas
-from deltaphi.proofs.prover.analysis.derived import Unproved, same_sign
+from deltaphi.proofs.prover.analysis.derived import same_sign
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.region import Region
 from deltaphi.proofs.prover.analysis.shapes import log, positive, transcendental
+from deltaphi.proofs.prover.failures import Unproved
 from deltaphi.proofs.prover.logic import at, axiom, clash, use
 
 _SECONDS = 0.15

@@ -9,7 +9,7 @@ from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import negation
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import Term
-from deltaphi.proofs.prover.analysis.derived import Unproved, added, as_sign
+from deltaphi.proofs.prover.analysis.derived import added, as_sign
 from deltaphi.proofs.prover.analysis.enclosures import PRECISIONS, Encloser, Enclosure, bounded, simplest
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.methods.cases import split
@@ -17,6 +17,7 @@ from deltaphi.proofs.prover.analysis.roots import roots
 from deltaphi.proofs.prover.analysis.samples import at_point, ball, sign_of
 from deltaphi.proofs.prover.analysis.shapes import variables
 from deltaphi.proofs.prover.analysis.slopes import Slope, slopes
+from deltaphi.proofs.prover.failures import Unproved
 from deltaphi.reference.numbers.powers import midpoint
 
 Box = Mapping[Term, tuple[Fraction, Fraction]]

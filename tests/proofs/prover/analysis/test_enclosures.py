@@ -5,9 +5,9 @@ from flint import ctx
 
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.language import parse_term
-from deltaphi.proofs.prover.analysis.derived import Unproved
 from deltaphi.proofs.prover.analysis.enclosures import Encloser, simplest
 from deltaphi.proofs.prover.analysis.samples import PRECISION
+from deltaphi.proofs.prover.failures import Unproved
 
 
 @pytest.fixture(autouse=True)

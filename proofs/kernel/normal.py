@@ -79,7 +79,7 @@ def constant(polynomial: Polynomial) -> Fraction | None:
 
 
 def _atom(term: Term) -> Polynomial:
-    ATOMS[term.serial] = term
+    require(ATOMS.setdefault(term.serial, term) is term, "two atoms have the same serial number")
     return {(term.serial,): 1}
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from hashlib import blake2b
 from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
@@ -64,7 +65,6 @@ class Term:
 
     def __init__(self, op: str, value: Any, args: tuple[Term, ...], hint: str) -> None:
         self.op, self.value, self.args = op, value, args
-        self.serial = next(_serials)
         self.formula: bool = op in (*COMPARISONS, *CONNECTIVES, "forall", "exists")
         self.integer: bool = _is_integer(op, value, args)
         # `loose` counts the enclosing binders that the term refers to; `derives` tells if it holds a `diff`.
@@ -83,6 +83,10 @@ class Term:
         require(self.depth <= MAX_DEPTH, "a term is nested deeper than the limit")
         require(size <= MAX_TERM_SIZE, "a term is larger than the limit")
         spend(6 + self.work)
+        # Terms sort by size, name and a digest, so no normal form depends on which term was made first.
+        name = (value.name if op == "symbol" else op).encode(errors="replace")[:4].ljust(4)
+        digest = blake2b(f"{op}{value}{[arg.serial for arg in args]}".encode(), digest_size=8).digest()
+        self.serial: int = size << 96 | int.from_bytes(name + digest)
         own = frozenset([value] if op == "symbol" else [])
         self.symbols: frozenset[Symbol] = own.union(*[argument.symbols for argument in args])
         self.hint = hint  # A name to show for a binder's variable. It has no meaning.
@@ -113,7 +117,6 @@ class Term:
     # fmt: on
 
 
-_serials = count()
 _interned: dict[tuple[str, Any, tuple[Term, ...]], Term] = {}
 _paid = dict(_interned)  # The terms that were charged for since the last `forget`.
 MEMORIES.append(_paid.clear)

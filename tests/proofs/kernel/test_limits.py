@@ -73,6 +73,7 @@ def test_a_shared_or_known_term_is_paid_for_once(monkeypatch):
     doubled = x
     for _ in range(12):
         doubled += doubled
+    make("+", *MANY)  # An earlier test may have made the kernel forget it.
     monkeypatch.setattr(limits, "MAX_WORK", 500)
     with limited_work():
         assert terms.substitute(doubled, {x: ONE}).size == doubled.size

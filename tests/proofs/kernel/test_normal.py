@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import constant, negation, normal, polynomial
 from deltaphi.proofs.kernel.terms import COMPARISONS, FALSE, ONE, TRUE, ZERO, make, number, symbol
 from deltaphi.proofs.language import parse_formula, parse_term
@@ -97,3 +98,15 @@ def test_a_normal_form_has_no_needless_parts():
     assert normal(x**513) is x**513
     assert normal(number(2) ** 7001) is number(2) ** 7001
     assert constant(polynomial(x + 1)) is None
+
+
+def test_the_order_of_a_normal_form_is_not_the_order_in_which_its_atoms_were_made():
+    last, first = symbol("zz_made_first"), symbol("aa_made_last")
+    assert normal(make("exp", first) + last + first).args == (first, last, make("exp", first))
+
+
+def test_two_atoms_with_one_serial_number_are_refused():
+    honest, forged = symbol("honest"), symbol("forged")
+    forged.serial = honest.serial
+    with pytest.raises(Rejected, match="same serial number"):
+        normal(honest - forged)

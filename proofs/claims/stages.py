@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from deltaphi.proofs.certificates.writing import certify
 from deltaphi.proofs.kernel import rules
@@ -12,20 +11,12 @@ from deltaphi.proofs.kernel.terms import (
     BINDERS,
     FALSE,
     Term,
-    between,
-    bind,
-    fresh,
-    implies,
-    is_variable,
     make,
-    substitute,
     subterms,
 )
-from deltaphi.proofs.language.outline import Citation, Given, Outline, Step
 from deltaphi.proofs.prover import logic, scalar
-from deltaphi.proofs.prover.analysis.integers import least_value
-from deltaphi.proofs.prover.analysis.relaxation import literals
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
+from deltaphi.proofs.prover.statements import prove_statement
 from deltaphi.proofs.refuter import find_point, refute
 from deltaphi.proofs.verdicts import Verdict
 
@@ -109,39 +100,9 @@ def _certificate(statement: Statement, budget: Budget) -> str | None:
     try:
         budget.check()
         if _has_binders(statement):
-            theorem = _prove_with_binders(statement, budget)
+            theorem = prove_statement(statement, budget)
         else:
             theorem = scalar.prove(_facts(statement), obligation(statement.claim), budget)
         return None if theorem is None else certify([(statement, theorem)])
     except (Rejected, OutOfTime, RecursionError):  # The search met one of the kernel's limits, or its own.
         return None
-
-
-def _prove_with_binders(statement: Statement, budget: Budget) -> rules.Theorem | None:
-    from deltaphi.proofs.prover.steps import prove_outline
-
-    given = tuple(Given(None, 0, "", formula) for formula in (*statement.given, *statement.trusted))
-    arguments = [(Step("show", 0, "", statement.claim),), *_inductions(statement)]
-    for steps in arguments:
-        outline = Outline(statement.name, Path(), 0, given, steps)
-        seconds = budget.left / (3 if arguments[1:] else 1)
-        proof = prove_outline(
-            outline, lambda _: None, seconds, lambda _: None if budget.left > 0 else "no time"
-        )
-        if proof.theorem is not None:
-            return proof.certifiable[-1][1]
-    return None
-
-
-def _inductions(statement: Statement) -> Iterator[tuple[Step, Step]]:
-    """For each variable n at the end of a sum: the claim at every size up to n, and then at n."""
-    claim, facts = statement.claim, literals(_facts(statement))
-    ends = [node.args[1] for node in subterms(claim) if node.op == "sum"]
-    for size in dict.fromkeys(node for end in ends for node in subterms(end) if is_variable(node)):
-        if size.integer and (start := least_value(facts, size)) is not None:
-            step = fresh("k", True, claim, *statement.given, *statement.trusted)
-            sizes = bind("forall", step, implies(between(start, step, size), substitute(claim, {size: step})))
-            yield (
-                Step("sizes", 0, "", sizes, (step,), induction=step),
-                Step("show", 1, "", claim, citations=(Citation("sizes", (size,)),)),
-            )

@@ -13,7 +13,7 @@ from deltaphi.proofs.language.outline import Step, named_steps
 from deltaphi.proofs.library.reports import FALSIFIED, ErratumReport, StepReport, TheoremReport
 from deltaphi.proofs.library.shelf import Entry, stored_instance
 from deltaphi.proofs.prover.budget import Budget
-from deltaphi.proofs.prover.steps import Proof, StepProof, prove_outline
+from deltaphi.proofs.prover.outlines.steps import Proof, StepProof, prove_outline
 from deltaphi.proofs.refuter import find_point, refute
 from deltaphi.proofs.verdicts import Verdict
 

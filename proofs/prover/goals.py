@@ -20,13 +20,14 @@ from deltaphi.proofs.kernel.terms import (
     subterms,
     unbind,
 )
-from deltaphi.proofs.prover import core, scalar, summing, sums
+from deltaphi.proofs.prover import core, scalar
 from deltaphi.proofs.prover.analysis import lemmas
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.core.search import Fact, Search, Settings
 from deltaphi.proofs.prover.logic import at, evident, exhibit, restated
-from deltaphi.proofs.prover.sum_laws import summed
+from deltaphi.proofs.prover.sums import summing, theory
+from deltaphi.proofs.prover.sums.laws import summed
 
 
 class _Means(NamedTuple):
@@ -39,7 +40,7 @@ class _Means(NamedTuple):
 
 
 def _settings(effort: int, reach: int, adding: bool = False) -> Settings:
-    return Settings(effort, reach, reach == 1 or adding, sums.theory, summing.derive if adding else None)
+    return Settings(effort, reach, reach == 1 or adding, theory.theory, summing.derive if adding else None)
 
 
 _LINEAR = _Means(_settings(0, 1), 0.2)
@@ -247,7 +248,7 @@ class Prover:
             (low, high, _), term = total.args, body_at(total, index)
             inside = [assumed(between(low, index, high)), *facts]
             if (sign := self._attempt(term >= 0, inside, means, budget)) is not None:
-                bounds += map(Fact.of, sums.parts_below(index, low, high, sign))
+                bounds += map(Fact.of, theory.parts_below(index, low, high, sign))
                 if (sign := core.solve(inside, term > 0, means.settings, budget)) is not None:
                     bounds.append(Fact.of(summed(index, low, high, sign)))
         return bounds

@@ -11,7 +11,8 @@ from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.library import worker
 from deltaphi.proofs.library.shelf import load
-from deltaphi.proofs.prover import scalar, steps
+from deltaphi.proofs.prover import scalar
+from deltaphi.proofs.prover.outlines import steps
 from deltaphi.reference.errors import InputError
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "version-1.proof"

@@ -11,7 +11,7 @@ import pytest
 from deltaphi.proofs.language import parse_outlines
 from deltaphi.proofs.library.shelf import library
 from deltaphi.proofs.prover.budget import Budget
-from deltaphi.proofs.prover.steps import StepProof, prove_outline
+from deltaphi.proofs.prover.outlines.steps import StepProof, prove_outline
 from deltaphi.proofs.refuter import find_point
 
 # For each theorem: a piece of its text, a tighter one that is false, and the first step that then fails.
@@ -78,7 +78,7 @@ def first_failure(outline, seconds):
 
     # One full collection of the suite's heap would use up a step's budget.
     gc.freeze()
-    with patch("deltaphi.proofs.prover.steps.StepProof", stop), pytest.raises(Failed) as failure:
+    with patch("deltaphi.proofs.prover.outlines.steps.StepProof", stop), pytest.raises(Failed) as failure:
         prove_outline(outline, theorem, seconds)
     return str(failure.value)
 

@@ -26,13 +26,13 @@ from deltaphi.proofs.kernel.terms import (
     subterms,
     unbind,
 )
-from deltaphi.proofs.prover import sums
 from deltaphi.proofs.prover.core.elimination import quotient
 from deltaphi.proofs.prover.core.rows import Terms, terms_of, to_term
 from deltaphi.proofs.prover.core.search import Fact
 from deltaphi.proofs.prover.core.triggers import linear
 from deltaphi.proofs.prover.logic import parts
-from deltaphi.proofs.prover.sum_laws import summed
+from deltaphi.proofs.prover.sums import theory
+from deltaphi.proofs.prover.sums.laws import summed
 
 
 class Range(NamedTuple):
@@ -72,7 +72,7 @@ def terms_to_compare(goal: Term, index: Term, thorough: bool) -> Iterator[Termwi
         if thorough and (so_far := _up_to(index, to_term(rest), ends.high)) is not None:
             before = substitute(so_far, {index: index - 1})
             if terms_of(so_far - before) != share:
-                telescope = sums.telescoped(bind("sum", index, *ends, before))
+                telescope = theory.telescoped(bind("sum", index, *ends, before))
                 yield Termwise(ends, term + so_far - before, (telescope,))
 
 
@@ -118,12 +118,12 @@ def _swaps(totals: Sequence[Term]) -> Iterator[Theorem]:
     for total in totals:
         inner = _inner_ranges(total)
         if any(other is not total and _range(other) in inner for other in totals):
-            yield from filter(None, [sums.swapped(total)])
+            yield from filter(None, [theory.swapped(total)])
 
 
 @cache
 def _inner_ranges(total: Term) -> frozenset[Range]:
-    return frozenset(_range(atom) for atom in sums.factors(unbind(total)[1]) if atom.op == "sum")
+    return frozenset(_range(atom) for atom in theory.factors(unbind(total)[1]) if atom.op == "sum")
 
 
 class _Law(NamedTuple):
@@ -153,9 +153,11 @@ def _law(universal: Term) -> _Law | None:
 
 def derive(universals: Sequence[Fact], atoms: Sequence[Term], distance: int) -> Iterator[Fact]:
     """What follows for the sums among the atoms, by adding up a `forall` or by writing a sum another way."""
-    totals = [atom for atom in atoms if atom.op == "sum" and sums.simplified(atom) is None]
-    rewritings = [law(total) for total in totals for law in (sums.with_indicator, sums.narrowed)]
-    rewritings += [law(*pair) for pair in permutations(totals, 2) for law in (sums.joined, sums.reindexed)]
+    totals = [atom for atom in atoms if atom.op == "sum" and theory.simplified(atom) is None]
+    rewritings = [law(total) for total in totals for law in (theory.with_indicator, theory.narrowed)]
+    rewritings += [
+        law(*pair) for pair in permutations(totals, 2) for law in (theory.joined, theory.reindexed)
+    ]
     for equation in (*_swaps(totals), *filter(None, rewritings)):
         yield Fact.of(equation, distance)
     families = {atom.value for atom in atoms if atom.op == "symbol" and atom.args}

@@ -6,7 +6,7 @@ import pytest
 
 from deltaphi.proofs.certificates.writing import certify
 from deltaphi.proofs.language import parse_outlines
-from deltaphi.proofs.prover.steps import prove_outline
+from deltaphi.proofs.prover.outlines.steps import prove_outline
 
 STEPS = "forall t in 1..n: paid[t] + Phi[t + 1] - Phi[t] <= 2*o[t]"
 SIGNS = "forall i in 1..n: x[i] >= 0"

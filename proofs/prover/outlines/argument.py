@@ -10,10 +10,10 @@ from deltaphi.proofs.kernel.terms import TRUE, Term, body_at, implies, make, sub
 from deltaphi.proofs.language.outline import Citation, Step
 from deltaphi.proofs.prover import core, logic
 from deltaphi.proofs.prover.budget import Budget
-from deltaphi.proofs.prover.citations import BadCitation, Citer
 from deltaphi.proofs.prover.core.search import Fact
 from deltaphi.proofs.prover.goals import Prover, assumed
-from deltaphi.proofs.prover.scope import Scope
+from deltaphi.proofs.prover.outlines.citations import BadCitation, Citer
+from deltaphi.proofs.prover.outlines.scope import Scope
 
 
 class Argument:
@@ -30,6 +30,7 @@ class Argument:
         self._is_hopeless = is_hopeless
         self._step, self._theorems, self._prove_inner, self._seconds = step, theorems, prove_inner, seconds
         self.notes: list[str] = []
+        self.stuck: Term | None = None
 
     def prove(self, scope: Scope, goal: Term) -> list[Theorem]:
         """The goal, followed by the inner steps that may help to show it defined. Empty on failure."""
@@ -112,6 +113,7 @@ class Argument:
         theorem = by_cases([*cited, *near], splits)
         if theorem is None:
             self.notes += citer.notes
+            self.stuck = prover.stuck if self.stuck is None else self.stuck
             if prover.stuck is not None and prover.stuck is not self._step.formula:
                 self.notes.append(f"open: {prover.stuck}")
         return theorem

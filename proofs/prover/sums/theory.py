@@ -25,7 +25,7 @@ from deltaphi.proofs.prover.core.elimination import quotient
 from deltaphi.proofs.prover.core.rows import Terms, terms_of, to_term
 from deltaphi.proofs.prover.core.triggers import linear
 from deltaphi.proofs.prover.logic import instance, restated
-from deltaphi.proofs.prover.sum_laws import (
+from deltaphi.proofs.prover.sums.laws import (
     a,
     by_length,
     c,

@@ -11,22 +11,25 @@ from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.statement import Statement, assumption, establish, obligation
-from deltaphi.proofs.kernel.terms import TRUE, Symbol, Term, make
+from deltaphi.proofs.kernel.terms import FALSE, TRUE, Symbol, Term, make
 from deltaphi.proofs.language.outline import Outline, Step
 from deltaphi.proofs.prover import logic
-from deltaphi.proofs.prover.argument import Argument
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
-from deltaphi.proofs.prover.citations import BadCitation
 from deltaphi.proofs.prover.core.search import Fact
 from deltaphi.proofs.prover.goals import Prover, is_quantified
-from deltaphi.proofs.prover.scope import Scope
+from deltaphi.proofs.prover.outlines.argument import Argument
+from deltaphi.proofs.prover.outlines.citations import BadCitation
+from deltaphi.proofs.prover.outlines.scope import Scope
+from deltaphi.proofs.prover.sums.laws import routine
 
 
 @dataclass(frozen=True)
 class StepProof:
     """How one step went. `context` is the step as a claim under everything that it may assume.
 
-    `theorem` establishes the context, and is None if the step failed.
+    `theorem` establishes the context, and is None unless the step is proved. Then one of two things holds.
+    Either it follows from the failed steps that `rests_on` names, or it failed itself, and `stuck` is the
+    part that stayed open, if the search got that far.
     """
 
     step: Step
@@ -35,6 +38,8 @@ class StepProof:
     context: Statement
     note: str
     seconds: float
+    rests_on: tuple[str, ...] = ()
+    stuck: Term | None = None
 
     @property
     def proved(self) -> bool:
@@ -101,6 +106,8 @@ class _Prover:
         self._outline, self._theorems, self._seconds, self._begin = outline, theorems, seconds, begin
         self._results: list[StepProof] = []
         self._nested_seconds = 0.0
+        self._stuck: dict[str, Term | None] = {}
+        self._failures: dict[Term, str] = {}  # Each failed step's name, by the hypothesis that stands for it.
 
     def prove(self, known: Sequence[tuple[Statement, Theorem]]) -> Proof:
         outline, scope = self._outline, self._hypotheses()
@@ -162,27 +169,49 @@ class _Prover:
         context = Statement(name, given, (), step.formula)
         started, outer, self._nested_seconds = time.process_time(), self._nested_seconds, 0.0
         theorem = established = None
+        rests_on: tuple[str, ...] = ()
         try:
             if not (note := self._begin(step.line) or ""):
                 is_hopeless = cache(lambda: self._is_false(context))
                 theorem, note = self._defined_and_true(scope, step, name, is_hopeless)
-                established = theorem and self._establish(context, theorem)
+                if theorem is not None and (rests_on := self._rests_on(theorem)):
+                    note = f"it rests on {', '.join(map(repr, rests_on))}, not yet proved"
+                elif theorem is not None:
+                    established = self._establish(context, theorem)
         except (BadCitation, Rejected) as error:
             theorem, note = None, str(error)
         except OutOfTime:
             theorem, note = None, "out of time"
         spent = time.process_time() - started
-        result = StepProof(step, name, established, context, note, spent - self._nested_seconds)
+        seconds = spent - self._nested_seconds
+        result = StepProof(step, name, established, context, note, seconds, rests_on, self._stuck.get(name))
         self._nested_seconds = outer + spent
         self._results.append(result)
+        theorem = theorem or self._suppose(step, name)
         scope.named[step.name] = claim = theorem and _claim_of(theorem, step.formula)
         if claim is not None and step.obtains:
             scope.obtain(step.name, claim, step.variables)
-        elif step.obtains:
-            scope.suppose(expand(step.formula), step.variables)
         elif claim is not None:
             scope.remote += [Fact.of(part, 1) for part in logic.parts(claim)]
         return theorem
+
+    def _suppose(self, step: Step, name: str) -> Theorem | None:
+        """A failed step, under a false hypothesis of its own, such as `abs(3) < 0`.
+
+        Whatever uses the step inherits that hypothesis, so the kernel can never take it for proved. It has no
+        variable, so it does not stand in the way of closing a `forall`.
+        """
+        size = len(self._failures) + 1
+        marker = rules.assume(make("abs", size) < 0)
+        self._failures[normal(marker.conclusion)] = name
+        absurd = routine(FALSE, [marker])
+        try:
+            return rules.contradiction(obligation(step.formula), absurd)
+        except Rejected:  # The step is past a limit of the kernel.
+            return None
+
+    def _rests_on(self, theorem: Theorem) -> tuple[str, ...]:
+        return tuple(name for marker, name in self._failures.items() if marker in theorem.hypotheses)
 
     def _defined_and_true(
         self, scope: Scope, step: Step, name: str, is_hopeless: Callable[[], bool]
@@ -196,10 +225,12 @@ class _Prover:
         argument = Argument(plain, self._theorem, inner, self._seconds, is_hopeless)
         found = argument.prove(scope, expand(step.formula))
         if not found:
+            self._stuck[name] = argument.stuck
             return None, "; ".join(argument.notes)
         condition = defined(step.formula)
         shown = self._condition(scope, condition, found, is_hopeless)
         if isinstance(shown, Term):
+            self._stuck[name] = shown
             return None, f"it holds where it is defined, but it was not shown that {shown}"
         both = found[0] if condition is TRUE else rules.conjoin([shown, found[0]])
         return logic.restated(both, obligation(step.formula)), ""
@@ -228,6 +259,8 @@ class _Prover:
                 self._begin(self._outline.line)
                 shown = self._condition(scope, defined(given.formula), (), lambda: False)
                 cause = doubt([given.formula])
+                if isinstance(shown, Theorem) and self._rests_on(shown):
+                    shown = defined(given.formula)
                 if isinstance(shown, Term):
                     cause = f"the definition of {given.name} may lack a value: it was not shown that {shown}"
                 if cause:

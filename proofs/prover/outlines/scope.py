@@ -39,18 +39,13 @@ class Scope:
             self.obtained.append((existence, variable))
             body = body_at(existence.conclusion, variable)
             self.assumptions.append(body)
-            existence = rules.assume(body)
+            # The cut passes on the hypotheses of the `exists`, which tell whether it was proved.
+            existence = rules.cut(existence, rules.assume(body))
             if _beyond_range(body) is not body:
                 self.ambient.append(Fact.of(rules.conjunct(existence, 0), 1))
                 existence = rules.conjunct(existence, 1)
         self.named[name] = existence
         self.remote.append(Fact.of(existence, 1))
-
-    def suppose(self, existence: Term, variables: tuple[Term, ...]) -> None:
-        """For an `exists` that was not proved: a witness against a later step must still respect it."""
-        for variable in variables:
-            self.assumptions.append(body := body_at(existence, variable))
-            existence = _beyond_range(body)
 
     def release(self, theorem: Theorem) -> Theorem:
         """A theorem of this scope that mentions no obtained variable, freed of the hypotheses about them."""

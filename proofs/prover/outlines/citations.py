@@ -18,10 +18,11 @@ from deltaphi.proofs.kernel.terms import (
     symbol,
 )
 from deltaphi.proofs.language.outline import Citation
-from deltaphi.proofs.prover import logic, matching
+from deltaphi.proofs.prover import logic
 from deltaphi.proofs.prover.core.search import Fact
 from deltaphi.proofs.prover.goals import Prover, assumed
-from deltaphi.proofs.prover.sum_laws import summed
+from deltaphi.proofs.prover.outlines import matching
+from deltaphi.proofs.prover.sums.laws import summed
 
 _MOST_MATCHES = 4
 

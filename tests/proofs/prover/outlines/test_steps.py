@@ -5,7 +5,7 @@ import pytest
 
 from deltaphi.proofs.certificates.writing import certify
 from deltaphi.proofs.language import parse_outlines
-from deltaphi.proofs.prover.steps import prove_outline
+from deltaphi.proofs.prover.outlines.steps import prove_outline
 
 
 def prove(text, seconds=10):
@@ -114,18 +114,37 @@ def test_an_obtained_value_serves_as_a_witness():
     assert [statement.name for statement, _ in proof.certifiable] == ["t/large", "t"]
 
 
-def test_later_steps_are_checked_without_a_failed_one():
-    notes = failures("""
+def test_later_steps_are_checked_as_if_a_failed_one_held_but_are_not_proved():
+    text = """
     theorem t
       given x > 0
       step wrong: x > 1
-      step leaning: x > 1/2
-        by wrong
       step standing: x > -1
-      show x >= 0
-    """)
-    assert notes.keys() == {"wrong", "leaning"}
-    assert "'wrong' is not proved" in notes["leaning"]
+      step leaning: x > 1/2
+      step unrelated: y > 0
+      show x*y > 0 and 2*x > 1
+    """
+    proof = prove(text, seconds=0.4)
+    assert {step.name: (step.proved, step.rests_on) for step in proof.steps} == {
+        "wrong": (False, ()),
+        "standing": (True, ()),
+        "leaning": (False, ("wrong",)),
+        "unrelated": (False, ()),
+        "show": (False, ("wrong", "unrelated")),
+    }
+    assert [str(step.stuck) for step in proof.steps if step.stuck is not None] == ["x > 1", "y > 0"]
+    assert proof.theorem is None
+    assert [statement.name for statement, _ in proof.certifiable] == ["t/standing"]
+
+
+def test_a_step_rests_on_a_failed_inner_step_about_its_own_variable():
+    text = "theorem t\n  show forall i in 1..3: w[i] > 0\n    step inner: w[i] > 1"
+    assert {step.name: step.rests_on for step in prove(text, 0.4).steps}["show"] == ("show.inner",)
+
+
+def test_a_failed_step_does_not_give_a_definition_its_value():
+    text = "theorem t\n  define f[k] = 1/x\n  step sign: x > 0\n  step same: f[1] == f[2]\n  show 1 > 0"
+    assert "may lack a value" in failures(text)["same"]
 
 
 def test_a_failed_inner_step_fails_the_theorem_though_its_parent_holds():
@@ -176,7 +195,7 @@ def test_attempts_that_run_out_of_time_are_not_retried_for_ever():
 def test_a_step_after_a_failed_obtain_is_neither_proved_from_it_nor_open_to_a_witness_that_breaks_it():
     text = "theorem t\n  obtain large: exists k in 1..3: w[k] > 1\n  step sign: w[k] > 0\n  show 1 > 0"
     _, sign, _ = prove(text, seconds=0.4).steps
-    assert not sign.proved
+    assert (sign.proved, sign.rests_on) == (False, ("large",))
     assert [str(formula) for formula in sign.context.given] == ["(1 <= k <= 3) and w[k] > 1"]
 
 

@@ -1,0 +1,1 @@
+"""Walking a proof file: its steps in order, their hints, and what each may use."""

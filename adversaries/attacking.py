@@ -5,19 +5,26 @@ from dataclasses import dataclass
 
 from deltaphi.adversaries.constructions import experts, flow_time, load_balancing, set_cover
 from deltaphi.adversaries.exchange import MAX_JOBS, random_jobs
-from deltaphi.adversaries.outcomes import Finding, keeping, measure, require_repeatable, settled
+from deltaphi.adversaries.outcomes import Finding, keeping, measure, require_repeatable
 from deltaphi.adversaries.watching import watching
+from deltaphi.reference.catalogue import name_of_problem
 from deltaphi.reference.errors import InputError, unknown_name
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure, exact_sum
-from deltaphi.reference.protocols import Algorithm, Problem
+from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problem import Problem
+from deltaphi.reference.problems.experts.problem import Experts
+from deltaphi.reference.problems.flow_time.problem import FlowTime
+from deltaphi.reference.problems.load_balancing.problem import LoadBalancing
+from deltaphi.reference.problems.set_cover.problem import SetCover
+from deltaphi.reference.registry import settled
 
 
 @dataclass(frozen=True)
 class Adversary:
     """A construction, what its size counts, and the victim and size that it takes by default."""
 
-    problem: Problem
+    problem: type[Problem]
     candidates: Callable[[Algorithm, int, int], Iterator[Instance]]
     victim: str
     unit: str
@@ -25,7 +32,7 @@ class Adversary:
     max_size: int
 
 
-_VOTES, _FLOW, _LOADS = Problem.EXPERTS, Problem.FLOW_TIME, Problem.LOAD_BALANCING
+_VOTES, _FLOW, _LOADS = Experts, FlowTime, LoadBalancing
 ADVERSARIES: Mapping[str, Adversary] = {
     "two-experts": Adversary(_VOTES, experts.two_experts, "weighted-majority", "steps", 20, 200_000),
     "halving": Adversary(_VOTES, experts.halving, "halving", "experts", 16, 2**20),
@@ -37,7 +44,7 @@ ADVERSARIES: Mapping[str, Adversary] = {
     ),
     "non-clairvoyant": Adversary(_FLOW, flow_time.non_clairvoyant, "round-robin", "jobs", 100, 20_000),
     "round-robin": Adversary(_FLOW, flow_time.round_robin, "round-robin", "jobs", 100, 10_000),
-    "set-cover": Adversary(Problem.SET_COVER, set_cover.set_cover, "set-cover", "sets", 16, 512),
+    "set-cover": Adversary(SetCover, set_cover.set_cover, "set-cover", "sets", 16, 512),
     "load-balancing": Adversary(_LOADS, load_balancing.tournament, "softmax-greedy", "machines", 16, 2048),
     "load-balancing-random": Adversary(
         _LOADS, load_balancing.random_retirement, "softmax-greedy", "machines", 5, 1024
@@ -76,7 +83,8 @@ def attack(
     victim = settled(algorithm or chosen.victim)
     size = chosen.size if size is None else size
     if victim.problem is not chosen.problem:
-        raise InputError(f"{name} attacks {chosen.problem}, but {victim.name} solves {victim.problem}")
+        attacked, solved = name_of_problem(chosen.problem), name_of_problem(victim.problem)
+        raise InputError(f"{name} attacks {attacked}, but {victim.name} solves {solved}")
     if not 1 <= size <= chosen.max_size:
         raise InputError(
             f"the size of {name} counts {chosen.unit}, from 1 to {chosen.max_size:,}, not {size}"

@@ -4,28 +4,38 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
+from typing import cast
 
 from deltaphi.adversaries.outcomes import Finding
 from deltaphi.proofs.audit import guarantee
 from deltaphi.proofs.evaluation import Truth, evaluate
 from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.language import parse_claim
+from deltaphi.reference.catalogue import ALGORITHMS
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import FlowTimeInstance, Instance, LoadBalancingInstance, SetCoverInstance
 from deltaphi.reference.numbers import Enclosure
-from deltaphi.reference.protocols import Algorithm, Problem
-from deltaphi.reference.registry import ALGORITHMS, load_algorithm
+from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problem import Problem
+from deltaphi.reference.problems.covering_lp.problem import OfflineCover
+from deltaphi.reference.problems.experts.instance import HasExperts
+from deltaphi.reference.problems.experts.problem import Experts
+from deltaphi.reference.problems.flow_time.problem import FlowTime
+from deltaphi.reference.problems.load_balancing.problem import LoadBalancing
+from deltaphi.reference.problems.losses.problem import ExpertLosses
+from deltaphi.reference.problems.set_cover.problem import SetCover
+from deltaphi.reference.registry import load_algorithm
 
 _COVERING = (("m", "sets"), ("n", "elements"))
 _LEARNING = (("n", "N", "experts"), ("T", "steps"))
 # The names of an instance's width and of its number of events.
-_SIZES: dict[Problem, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    Problem.FLOW_TIME: ((), ("n", "jobs")),
-    Problem.SET_COVER: _COVERING,
-    Problem.COVERING_LP: _COVERING,
-    Problem.LOAD_BALANCING: (("m", "machines"), ("n", "jobs")),
-    Problem.EXPERTS: _LEARNING,
-    Problem.LOSSES: _LEARNING,
+_SIZES: dict[type[Problem], tuple[tuple[str, ...], tuple[str, ...]]] = {
+    FlowTime: ((), ("n", "jobs")),
+    SetCover: _COVERING,
+    OfflineCover: _COVERING,
+    LoadBalancing: (("m", "machines"), ("n", "jobs")),
+    Experts: _LEARNING,
+    ExpertLosses: _LEARNING,
 }
 _OPTION_SYMBOLS = {
     "epsilon": ("eps", "ε"),
@@ -100,12 +110,12 @@ def library_claim(algorithm: Algorithm, proof: str | Path | None = None) -> Clai
 
 def _nearest_reference(algorithm: Algorithm) -> str:
     return {
-        Problem.FLOW_TIME: "srpt" if algorithm.clairvoyant else "round-robin",
-        Problem.SET_COVER: "set-cover",
-        Problem.COVERING_LP: "covering-lp-feasibility" if "budget" in algorithm.options else "covering-lp",
-        Problem.LOAD_BALANCING: "softmax-greedy",
-        Problem.EXPERTS: "randomized-weighted-majority" if algorithm.randomized else "weighted-majority",
-        Problem.LOSSES: "multiplicative-weights",
+        FlowTime: "srpt" if algorithm.clairvoyant else "round-robin",
+        SetCover: "set-cover",
+        OfflineCover: "covering-lp-feasibility" if "budget" in algorithm.options else "covering-lp",
+        LoadBalancing: "softmax-greedy",
+        Experts: "randomized-weighted-majority" if algorithm.randomized else "weighted-majority",
+        ExpertLosses: "multiplicative-weights",
     }[algorithm.problem]
 
 
@@ -120,11 +130,11 @@ def _values(
         (width_names, width),
         (length_names, length),
     ]
-    if problem is Problem.EXPERTS:
+    if problem is Experts:
         groups.append((("M", "Mstar", "M_star"), optimum))
     if problem.by_regret:
         groups.append((("regret",), cost - optimum))
-    if problem is Problem.LOAD_BALANCING and "epsilon" in options:
+    if problem is LoadBalancing and "epsilon" in options:
         groups.append((("c",), 2 - options["epsilon"]))
     groups += [((name, *_OPTION_SYMBOLS[name]), value) for name, value in options.items()]
     values: dict[str, Enclosure | Fraction | int] = {}
@@ -143,4 +153,4 @@ def _width(instance: Instance) -> int:
         case LoadBalancingInstance():
             return instance.machines
         case _:
-            return instance.experts
+            return cast(HasExperts, instance).experts

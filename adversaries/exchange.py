@@ -10,7 +10,7 @@ from deltaphi.adversaries.schedules import Piece, Schedule, lay_out, schedule_of
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import FlowTimeInstance
 from deltaphi.reference.numbers import abbreviate
-from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.players import Algorithm
 from deltaphi.reference.registry import load_algorithm
 
 MAX_JOBS = 500

@@ -17,7 +17,6 @@ from deltaphi.adversaries.outcomes import (
     measure,
     require_limits,
     require_repeatable,
-    settled,
 )
 from deltaphi.adversaries.search.climbing import Climb, run_climb, space_for
 from deltaphi.adversaries.search.space import height
@@ -28,7 +27,11 @@ from deltaphi.reference.display import Html, fields
 from deltaphi.reference.errors import AlgorithmError, InputError, TooSmallError, UnsuitableInstanceError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.optima import optimum
-from deltaphi.reference.protocols import Algorithm, Problem
+from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problems.covering_lp.problem import OfflineCover
+from deltaphi.reference.problems.load_balancing.problem import LoadBalancing
+from deltaphi.reference.problems.set_cover.problem import SetCover
+from deltaphi.reference.registry import settled
 from deltaphi.reference.runners import Progress
 
 if TYPE_CHECKING:
@@ -46,7 +49,7 @@ _ROUNDS = (
     (8, 160, 200, 64),
 )
 # The optimum of a longer instance would take most of the time.
-_MOST_EVENTS = {Problem.LOAD_BALANCING: 12, Problem.SET_COVER: 24, Problem.COVERING_LP: 12}
+_MOST_EVENTS = {LoadBalancing: 12, SetCover: 24, OfflineCover: 12}
 _OPTIMUM_SECONDS = 1.0
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import isfinite
 
+from deltaphi.reference.catalogue import ALGORITHMS
 from deltaphi.reference.display import fields
 from deltaphi.reference.errors import AlgorithmError, InputError, TooSmallError, UnsuitableInstanceError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure
 from deltaphi.reference.optima import optimum
-from deltaphi.reference.protocols import Algorithm
-from deltaphi.reference.registry import ALGORITHMS, load_algorithm
+from deltaphi.reference.players import Algorithm
 from deltaphi.reference.running import play, prepare
 
 _REPEATS = 2
@@ -100,11 +100,6 @@ def require_repeatable(algorithm: Algorithm, finding: Finding) -> None:
                 "the object, and for chance set randomized = True and use each event's draw",
                 finding.instance,
             )
-
-
-def settled(algorithm: Algorithm | str) -> Algorithm:
-    """Let a name stand for that algorithm with its default options."""
-    return load_algorithm(algorithm) if isinstance(algorithm, str) else algorithm
 
 
 def target_of(algorithm: Algorithm) -> Fraction:

@@ -9,7 +9,7 @@ from deltaphi.adversaries.outcomes import keeping
 from deltaphi.reference.errors import InputError, InstanceError
 from deltaphi.reference.instances import FlowTimeInstance
 from deltaphi.reference.numbers import Rational, abbreviate, exact_sum
-from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.players import Algorithm
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import play
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar, cast
 
-from deltaphi.reference.errors import InstanceError
+from deltaphi.reference.errors import InputError, InstanceError
 from deltaphi.reference.instances import (
     ExpertsInstance,
     FlowTimeInstance,
@@ -136,6 +136,7 @@ def _to_rows(instance: Instance) -> Table:
             ]
         case LossesInstance():
             return [list(row) for row in instance.losses]
+    raise InputError("the searches do not know this problem")
 
 
 def _from_rows(model: Instance, rows: Table) -> Instance:
@@ -152,3 +153,4 @@ def _from_rows(model: Instance, rows: Table) -> Instance:
             return ExpertsInstance([row[:-1] for row in rows], [row[-1] for row in rows])
         case LossesInstance():
             return LossesInstance(rows)
+    raise InputError("the searches do not know this problem")

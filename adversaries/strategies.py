@@ -11,6 +11,7 @@ from typing import TypeVar
 from hypothesis import strategies as st
 
 from deltaphi.adversaries.schedules import Schedule, lay_out
+from deltaphi.reference.catalogue import name_of_problem
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import (
     ExpertsInstance,
@@ -20,7 +21,7 @@ from deltaphi.reference.instances import (
     LossesInstance,
     SetCoverInstance,
 )
-from deltaphi.reference.protocols import Algorithm, Problem
+from deltaphi.reference.players import Algorithm
 
 __all__ = [
     "experts_instances",
@@ -149,20 +150,21 @@ def instances_for(
 
     The width counts sets, machines or experts; the events are jobs, elements or steps.
     """
-    match algorithm.problem:
-        case Problem.FLOW_TIME:
+    match name_of_problem(algorithm.problem):
+        case "flow-time":
             return flow_time_instances(max_events)
-        case Problem.SET_COVER:
+        case "set-cover":
             return set_cover_instances(max_width, max_events)
-        case Problem.COVERING_LP:
+        case "covering-lp":
             unit_costs = algorithm.unit_costs or algorithm.name == "covering-lp-feasibility"
             return set_cover_instances(max_width, max_events, unit_costs=unit_costs)
-        case Problem.LOAD_BALANCING:
+        case "load-balancing":
             return load_balancing_instances(max_width, max_events)
-        case Problem.EXPERTS:
+        case "experts":
             return experts_instances(max_width, max_events, perfect_expert=algorithm.name == "halving")
-        case Problem.LOSSES:
+        case "losses":
             return losses_instances(max_width, max_events)
+    raise InputError("the searches do not know this problem")
 
 
 @st.composite

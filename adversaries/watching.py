@@ -12,7 +12,7 @@ from math import inf
 from types import FrameType
 
 from deltaphi.reference.errors import InputError, UnsuitableInstanceError
-from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.players import Algorithm
 from deltaphi.reference.runners import Runner
 
 RUN_SECONDS = 1.0

@@ -18,7 +18,7 @@ from deltaphi.reference.errors import InputError
 if TYPE_CHECKING:
     from deltaphi.adversaries import Finding
     from deltaphi.reference.numbers import Enclosure
-    from deltaphi.reference.protocols import Algorithm
+    from deltaphi.reference.players import Algorithm
 
 Output = Annotated[
     Path | None, typer.Option("--output", metavar="FILE", help="Save the instance, for `deltaphi run`.")

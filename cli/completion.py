@@ -3,7 +3,7 @@
 
 def algorithms() -> list[str]:
     """The reference algorithms."""
-    from deltaphi.reference.registry import ALGORITHMS
+    from deltaphi.reference.catalogue import ALGORITHMS
 
     return list(ALGORITHMS)
 

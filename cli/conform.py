@@ -9,9 +9,10 @@ import typer
 from typer.core import TyperCommand
 
 from deltaphi.cli import completion
-from deltaphi.cli.output import Exit, JsonFlag, counted, print_json
+from deltaphi.cli.output import Exit, JsonFlag, print_json
 from deltaphi.cli.port import open_port
 from deltaphi.cli.scratch import temporary_cache
+from deltaphi.reference.display import counted
 from deltaphi.reference.errors import InputError
 
 if TYPE_CHECKING:

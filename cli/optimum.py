@@ -1,24 +1,22 @@
 """`deltaphi optimum`: the offline optimum of an instance, with its certificate."""
 
 import os
+import sys
 from typing import Annotated
 
 import typer
 
 from deltaphi.cli.groups import with_groups
-from deltaphi.cli.options import UnitCosts
-from deltaphi.cli.output import JsonFlag, counted, print_json, progress
+from deltaphi.cli.options import Assignments, UnitCosts, assignments
+from deltaphi.cli.output import JsonFlag, print_json, progress
 from deltaphi.cli.reading import FileArgument, Layout
+from deltaphi.reference.catalogue import find_problem
+from deltaphi.reference.display import counted
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.instances import (
-    FlowTimeInstance,
-    Instance,
-    LoadBalancingInstance,
-    LossesInstance,
-    SetCoverInstance,
-)
 from deltaphi.reference.numbers import Enclosure, Rational, format_decimal, format_rational
 from deltaphi.reference.readers import read_instance
+from deltaphi.reference.running import require_kind
+from deltaphi.reference.settings import read_fields
 
 # A file of this many bytes takes about as long to read as the solver takes to load.
 _SLOW_TO_READ = 500_000
@@ -36,6 +34,13 @@ Timeout = Annotated[
 @with_groups
 def optimum(
     file: FileArgument,
+    problem: Annotated[
+        str | None,
+        typer.Option(
+            "--problem", metavar="PROBLEM", help="What a file of requests is for: a name, or module:Class."
+        ),
+    ] = None,
+    assigned: Assignments = None,
     unit_costs: UnitCosts = False,
     timeout: Timeout = None,
     *,
@@ -44,7 +49,7 @@ def optimum(
 ) -> None:
     """Find the offline optimum of an instance, and check its certificate exactly.
 
-    This is the least total flow time, fractional cover or makespan, or the best expert's total.
+    A file of requests needs --problem; any other says what it is for.
     With --json the certificate is printed too.
 
     \b
@@ -57,42 +62,29 @@ def optimum(
         from deltaphi.reference.optima.worker import warm_up
 
         warm_up()
-    instance = read_instance(file, layout.options)
-    if unit_costs:
-        if not isinstance(instance, SetCoverInstance):
-            raise InputError(f"{file}: --unit-costs is for set cover, and this is another kind of instance")
-        instance = instance.with_unit_costs()
-    with progress("optimum, seconds") as report:
-        best = optima.optimum(instance, timeout=timeout, progress=report)
-    skipped = len(instance.skipped) if isinstance(instance, FlowTimeInstance) else 0
+    fields = assignments(assigned)
+    if fields and problem is None:
+        raise InputError("--set gives a field of a problem, so name one with --problem")
+    with redirect_stdout(sys.stderr):
+        instance = read_instance(file, layout.options, problem, fields)
+        if problem is not None:
+            require_kind(instance, find_problem(problem), f"{file}: {problem}")
+            read_fields(instance.problem, fields)
+        if unit_costs:
+            if not hasattr(instance, "with_unit_costs"):
+                raise InputError(
+                    f"{file}: --unit-costs is for set cover, and this is another kind of instance"
+                )
+            instance = instance.with_unit_costs()
+        with progress("optimum, seconds") as report:
+            best = optima.optimum(instance, timeout=timeout, progress=report)
     if json:
-        certificate = optima.certificate_to_json(best.certificate)
-        print_json({"optimum": best.value.to_json(), "certificate": certificate, "skipped": skipped})
+        print_json(best.to_json())
         return
-    match best.certificate:
-        case optima.FlowTimeCertificate():
-            problem = f"total flow time of {counted(len(instance), 'job')}"
-            proof = "a shortest-first schedule"
-        case optima.CoverCertificate(x, y):
-            problem = f"covering LP of {counted(len(y), 'element')} and {counted(len(x), 'set')}"
-            proof = "a primal and a dual solution"
-        case optima.MakespanCertificate(cases=cases):
-            problem = f"makespan of {counted(len(instance), 'job')}{_machines(instance)}"
-            proof = f"a schedule, and a lower bound in {counted(len(cases), 'case')}"
-        case optima.ExpertCertificate(expert, totals):
-            measure = "loss" if isinstance(instance, LossesInstance) else "mistakes"
-            experts, steps = counted(len(totals), "expert"), counted(len(instance), "step")
-            problem = f"{measure} of the best of {experts} in {steps}"
-            proof = f"every expert's total; expert {expert} is the best"
-    print(f"problem      {problem}\noptimum      {_bounds(best.value)}\ncertificate  {proof}")
-    if skipped:
-        print(f"skipped      {counted(skipped, 'job')} of unknown size")
-
-
-def _machines(instance: Instance) -> str:
-    return (
-        f" on {counted(instance.machines, 'machine')}" if isinstance(instance, LoadBalancingInstance) else ""
-    )
+    print(f"problem      {instance.objective}\noptimum      {_bounds(best.value)}")
+    print(f"certificate  {best.certificate.summary}")
+    if best.skipped:
+        print(f"skipped      {counted(best.skipped, 'job')} of unknown size")
 
 
 def _number(value: Rational) -> str:

@@ -1,13 +1,15 @@
 """The arguments that every command with an algorithm shares. None means that an option was not given."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from deltaphi.cli import completion
+from deltaphi.reference.errors import InputError
 
 if TYPE_CHECKING:
-    from deltaphi.reference.protocols import Algorithm
+    from deltaphi.reference.players import Algorithm
 
 AlgorithmArgument = Annotated[
     str,
@@ -49,6 +51,14 @@ Budget = Annotated[
         "--budget", metavar="NUMBER", help="The budget of covering-lp-feasibility (default: a search)."
     ),
 ]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="NAME=VALUE",
+        help="A field of the problem or an option of the algorithm. It wins over the file.",
+    ),
+]
 Seed = Annotated[int, typer.Option("--seed", min=0, metavar="N", help="The seed of the random draws.")]
 Exact = Annotated[bool, typer.Option("--exact", help="Never round, however long the numbers become.")]
 UnitCosts = Annotated[bool, typer.Option("--unit-costs", help="Give every set the cost 1.")]
@@ -57,6 +67,7 @@ UnitCosts = Annotated[bool, typer.Option("--unit-costs", help="Give every set th
 class Settings(NamedTuple):
     """An algorithm's options. They are the same in every command, so that `run` replays any attack."""
 
+    assigned: Assignments = None
     epsilon: Epsilon = None
     eta: Eta = None
     delta: Delta = None
@@ -71,4 +82,21 @@ class Settings(NamedTuple):
         """The named algorithm with these options."""
         from deltaphi.reference.registry import load_algorithm
 
-        return load_algorithm(name, **self._asdict())
+        flags, given = self._asdict(), assignments(self.assigned)
+        del flags["assigned"]
+        for key, value in flags.items():
+            if isinstance(value, str) and key in given:
+                raise InputError(f"{key} is given twice, by --{key} and by --set")
+        return load_algorithm(name, given, **flags)
+
+
+def assignments(texts: Sequence[str] | None, flag: str = "--set") -> dict[str, str]:
+    """The names and values that the uses of `--set` give."""
+    given: dict[str, str] = {}
+    for text in texts or ():
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not (name and equals):
+            raise InputError(f"{flag} takes NAME=VALUE, such as cache=4, not {text!r}")
+        if given.setdefault(name.replace("-", "_"), value) != value:
+            raise InputError(f"{flag} gives {name} two values")
+    return given

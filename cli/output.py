@@ -35,11 +35,6 @@ def require_destination(option: str, path: Path, source: Path | None = None) -> 
         raise InputError(f"{path}: {option} would overwrite the input; name another file")
 
 
-def counted(number: int, noun: str) -> str:
-    """A number and its noun, such as `1 job` or `2,000 jobs`."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def print_json(value: object) -> None:
     """Print one JSON value on one line."""
     print(json.dumps(value), flush=True)

@@ -12,7 +12,7 @@ from deltaphi.reference.errors import InputError
 
 if TYPE_CHECKING:
     from deltaphi.porting import Port
-    from deltaphi.reference.protocols import Algorithm
+    from deltaphi.reference.players import Algorithm
 
 TIMEOUT_VARIABLE = "DELTAPHI_PORT_TIMEOUT"
 

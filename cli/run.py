@@ -67,7 +67,6 @@ def run(
     """
     from deltaphi.reference import running
     from deltaphi.reference.numbers import format_rational
-    from deltaphi.reference.protocols import INSTANCE_TYPES
     from deltaphi.reference.readers import read_instance
 
     if timeout is not None and not timeout > 0:
@@ -84,7 +83,7 @@ def run(
     # What a user's class prints must not end up inside the JSON.
     with redirect_stdout(sys.stderr):
         player = settings.load(algorithm)
-        instance = read_instance(file, layout.options, INSTANCE_TYPES[player.problem])
+        instance = read_instance(file, layout.options, player.problem, player.fields)
         try:
             with played_by(port, player) as player, progress(f"{player.name}, step") as report:
                 if no_audit:
@@ -128,7 +127,7 @@ def run(
 
 def _as_json(result: "Run", with_decisions: bool) -> dict[str, object]:
     from deltaphi.reference.numbers import format_rational
-    from deltaphi.reference.runners import CoveringRunner
+    from deltaphi.reference.problems.covering_lp.runner import CoveringRunner
 
     report: dict[str, object] = {
         "algorithm": result.algorithm.name,

@@ -7,9 +7,10 @@ import typer
 from deltaphi.cli.attacks import Output, Seconds, Tries, report, victim
 from deltaphi.cli.groups import with_groups
 from deltaphi.cli.options import AlgorithmArgument, Settings
-from deltaphi.cli.output import JsonFlag, counted, progress
+from deltaphi.cli.output import JsonFlag, progress
 from deltaphi.cli.plot import PlotOption, draw
 from deltaphi.cli.port import PortOption
+from deltaphi.reference.display import counted
 
 
 @with_groups

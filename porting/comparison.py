@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from deltaphi.porting.messages import Division, Reply, printable
 from deltaphi.reference.numbers import abbreviate, exact_sum, format_decimal
-from deltaphi.reference.protocols import Arrival, Completion, Element, Event, Wake
+from deltaphi.reference.players import Event
+from deltaphi.reference.problems.flow_time.events import Arrival, Completion, Wake
+from deltaphi.reference.problems.set_cover.events import Element
 
 _MOST_SHORTFALL = Fraction(1, 2**128)
 _CHOICES = ("machine", "vote", "expert")

@@ -17,7 +17,7 @@ from deltaphi.porting.transcripts import Case
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Rational, abbreviate
-from deltaphi.reference.protocols import Event
+from deltaphi.reference.players import Event
 
 DEFAULT_EXAMPLES = 50
 

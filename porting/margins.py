@@ -10,10 +10,13 @@ from typing import Any
 from deltaphi.porting.comparison import REFUSED
 from deltaphi.porting.messages import Reply, Start
 from deltaphi.porting.transcripts import Case
-from deltaphi.reference.algorithms.load_balancing.softmax_greedy import load_ceiling
 from deltaphi.reference.numbers import Enclosure, exact_sum, format_rational
 from deltaphi.reference.numbers.powers import Powers
-from deltaphi.reference.protocols import Advice, Arrival, Completion, Job, Turn
+from deltaphi.reference.problems.experts.events import Advice
+from deltaphi.reference.problems.flow_time.events import Arrival, Completion
+from deltaphi.reference.problems.load_balancing.algorithms.softmax_greedy import load_ceiling
+from deltaphi.reference.problems.load_balancing.events import Job
+from deltaphi.reference.problems.losses.events import Turn
 
 State = Mapping[str, Any]
 

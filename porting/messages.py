@@ -9,7 +9,8 @@ from msgspec import Meta, Struct
 
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.numbers import format_rational, parse_rational
-from deltaphi.reference.protocols import Algorithm, Completion, Event
+from deltaphi.reference.players import Algorithm, Event
+from deltaphi.reference.problems.flow_time.events import Completion
 
 PROTOCOL = 1
 

@@ -25,20 +25,13 @@ from deltaphi.porting.messages import (
 from deltaphi.porting.process import Process
 from deltaphi.reference.errors import InputError, UnsuitableInstanceError
 from deltaphi.reference.numbers import abbreviate
-from deltaphi.reference.protocols import (
-    Advice,
-    Algorithm,
-    Cover,
-    Element,
-    Event,
-    Job,
-    Player,
-    Program,
-    Refusal,
-    Sample,
-    Shares,
-    Turn,
-)
+from deltaphi.reference.players import Algorithm, Event, Player, Refusal, Sample
+from deltaphi.reference.problems.covering_lp.events import Cover, Program
+from deltaphi.reference.problems.experts.events import Advice
+from deltaphi.reference.problems.flow_time.events import Shares
+from deltaphi.reference.problems.load_balancing.events import Job
+from deltaphi.reference.problems.losses.events import Turn
+from deltaphi.reference.problems.set_cover.events import Element
 from deltaphi.reference.registry import load_algorithm
 
 DEFAULT_TIMEOUT = 5.0

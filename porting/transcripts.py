@@ -14,18 +14,12 @@ from deltaphi.porting.messages import Division, Reply, Start
 from deltaphi.reference.errors import TooSmallError, UnsuitableInstanceError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Rational
-from deltaphi.reference.protocols import (
-    Advice,
-    Algorithm,
-    Cover,
-    Event,
-    Job,
-    Player,
-    Refusal,
-    Sample,
-    Shares,
-    Turn,
-)
+from deltaphi.reference.players import Algorithm, Event, Player, Refusal, Sample
+from deltaphi.reference.problems.covering_lp.events import Cover
+from deltaphi.reference.problems.experts.events import Advice
+from deltaphi.reference.problems.flow_time.events import Shares
+from deltaphi.reference.problems.load_balancing.events import Job
+from deltaphi.reference.problems.losses.events import Turn
 from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import play

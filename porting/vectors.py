@@ -14,17 +14,12 @@ from deltaphi.porting.messages import Reply, Start, decode, encode, printable
 from deltaphi.porting.transcripts import Case, Exchange
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import read_text, write_whole
-from deltaphi.reference.protocols import (
-    Advice,
-    Arrival,
-    Completion,
-    Element,
-    Job,
-    Losses,
-    Outcome,
-    Program,
-    Turn,
-)
+from deltaphi.reference.problems.covering_lp.events import Program
+from deltaphi.reference.problems.experts.events import Advice, Outcome
+from deltaphi.reference.problems.flow_time.events import Arrival, Completion
+from deltaphi.reference.problems.load_balancing.events import Job
+from deltaphi.reference.problems.losses.events import Losses, Turn
+from deltaphi.reference.problems.set_cover.events import Element
 from deltaphi.reference.readers import instance_from_json, instance_to_json
 
 VERSION = 1

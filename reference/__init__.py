@@ -1,16 +1,29 @@
-"""Exact online algorithms, their instances and their offline optima.
+"""Online problems, exact algorithms for them, their instances and their offline optima.
 
 Each public name is imported when it is first used, so that importing one module stays cheap.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from deltaphi.reference.lazy import lazily
+
 if TYPE_CHECKING:
+    from deltaphi.reference.catalogue import ALGORITHMS, PROBLEMS, find_problem
+    from deltaphi.reference.domains import (
+        Choices,
+        Domain,
+        Integers,
+        Interval,
+        Items,
+        Subsets,
+        Tuples,
+        Vectors,
+    )
     from deltaphi.reference.errors import (
         AlgorithmError,
         InputError,
         InstanceError,
+        ProblemError,
         TooSmallError,
         UnsuitableInstanceError,
     )
@@ -20,81 +33,52 @@ if TYPE_CHECKING:
         Instance,
         LoadBalancingInstance,
         LossesInstance,
+        RequestInstance,
         SetCoverInstance,
     )
     from deltaphi.reference.numbers import Enclosure, Rational, format_rational, parse_rational
     from deltaphi.reference.optima import Optimum, check_optimum, optimum
-    from deltaphi.reference.protocols import (
-        Advice,
-        Algorithm,
-        Arrival,
-        Balancer,
-        Completion,
-        Cover,
-        CoverSolver,
-        Element,
-        Job,
-        Losses,
-        OnlineCover,
-        Outcome,
-        Picker,
-        Problem,
-        Program,
-        Refusal,
-        Sample,
-        Scheduler,
-        Shares,
-        Turn,
-        Voter,
-        Wake,
-    )
+    from deltaphi.reference.players import Algorithm, Odds, Player, Refusal, Sample
+    from deltaphi.reference.problem import Problem, Solution
+    from deltaphi.reference.problems.covering_lp.events import Cover, Program
+    from deltaphi.reference.problems.covering_lp.problem import CoverSolver
+    from deltaphi.reference.problems.covering_lp.runner import CoveringRunner
+    from deltaphi.reference.problems.experts.events import Advice, Outcome
+    from deltaphi.reference.problems.experts.problem import Voter
+    from deltaphi.reference.problems.experts.runner import ExpertsRunner
+    from deltaphi.reference.problems.flow_time.events import Arrival, Completion, Shares, Wake
+    from deltaphi.reference.problems.flow_time.problem import Scheduler
+    from deltaphi.reference.problems.flow_time.runner import FlowTimeRunner
+    from deltaphi.reference.problems.load_balancing.events import Job
+    from deltaphi.reference.problems.load_balancing.problem import Balancer
+    from deltaphi.reference.problems.load_balancing.runner import LoadBalancingRunner
+    from deltaphi.reference.problems.losses.events import Losses, Turn
+    from deltaphi.reference.problems.losses.problem import Picker
+    from deltaphi.reference.problems.losses.runner import LossesRunner
+    from deltaphi.reference.problems.set_cover.events import Element
+    from deltaphi.reference.problems.set_cover.problem import OnlineCover
+    from deltaphi.reference.problems.set_cover.runner import SetCoverRunner
     from deltaphi.reference.readers import ReadOptions, read_instance, write_instance
-    from deltaphi.reference.registry import ALGORITHMS, load_algorithm
-    from deltaphi.reference.runners import (
-        CoveringRunner,
-        ExpertsRunner,
-        FlowTimeRunner,
-        LoadBalancingRunner,
-        LossesRunner,
-        Runner,
-        SetCoverRunner,
-        Step,
-    )
+    from deltaphi.reference.registry import load_algorithm
+    from deltaphi.reference.runners import RequestRunner, Runner, Step
     from deltaphi.reference.running import Run, play, run
 else:
-
-    def __getattr__(name: str) -> object:
-        if name in __all__:
-            for home in _HOMES:
-                if hasattr(module := import_module(f"{__name__}.{home}"), name):
-                    return getattr(module, name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-# From the cheapest to import to the dearest.
-_HOMES = (
-    "errors",
-    "numbers",
-    "instances",
-    "protocols",
-    "runners",
-    "registry",
-    "running",
-    "readers",
-    "optima",
-)
+    __getattr__ = lazily(__name__)
 
 __all__ = [
     "ALGORITHMS",
+    "PROBLEMS",
     "Advice",
     "Algorithm",
     "AlgorithmError",
     "Arrival",
     "Balancer",
+    "Choices",
     "Completion",
     "Cover",
     "CoverSolver",
     "CoveringRunner",
+    "Domain",
     "Element",
     "Enclosure",
     "ExpertsInstance",
@@ -104,21 +88,29 @@ __all__ = [
     "InputError",
     "Instance",
     "InstanceError",
+    "Integers",
+    "Interval",
+    "Items",
     "Job",
     "LoadBalancingInstance",
     "LoadBalancingRunner",
     "Losses",
     "LossesInstance",
     "LossesRunner",
+    "Odds",
     "OnlineCover",
     "Optimum",
     "Outcome",
     "Picker",
+    "Player",
     "Problem",
+    "ProblemError",
     "Program",
     "Rational",
     "ReadOptions",
     "Refusal",
+    "RequestInstance",
+    "RequestRunner",
     "Run",
     "Runner",
     "Sample",
@@ -126,13 +118,18 @@ __all__ = [
     "SetCoverInstance",
     "SetCoverRunner",
     "Shares",
+    "Solution",
     "Step",
+    "Subsets",
     "TooSmallError",
+    "Tuples",
     "Turn",
     "UnsuitableInstanceError",
+    "Vectors",
     "Voter",
     "Wake",
     "check_optimum",
+    "find_problem",
     "format_rational",
     "load_algorithm",
     "optimum",

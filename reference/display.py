@@ -49,3 +49,8 @@ def _cell(value: object) -> str:
             fraction = f"{'<mo>−</mo>' * (top < 0)}<mfrac><mn>{abs(top)}</mn><mn>{bottom}</mn></mfrac>"
             return f'<math displaystyle="true">{fraction}</math> ({format_decimal(value)})'
     return value if isinstance(value, Html) else escape("" if value is None else str(value))
+
+
+def counted(number: int, noun: str) -> str:
+    """A number and its noun, such as `1 job` or `2,000 jobs`."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -32,14 +32,6 @@ class InstanceError(InputError):
 class UnsuitableInstanceError(InputError):
     """A valid instance that this algorithm is not for, such as no perfect expert for halving."""
 
-    @classmethod
-    def unequal_costs(cls) -> "UnsuitableInstanceError":
-        """The refusal of an algorithm whose guarantee needs all sets to cost the same."""
-        return cls(
-            "the sets have unequal costs, and this algorithm needs equal ones; "
-            "pass --unit-costs to ignore the costs, or run covering-lp"
-        )
-
 
 class AlgorithmError(InputError):
     """An algorithm raised an error or returned an illegal decision. Step 0 is its construction."""
@@ -57,3 +49,7 @@ class AlgorithmError(InputError):
 
 class TooSmallError(Exception):
     """An algorithm showed that its target or budget is below the optimum. This is an answer, not a fault."""
+
+
+class ProblemError(InputError):
+    """A fault in the definition of a problem. It is never the algorithm's."""

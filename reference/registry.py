@@ -1,160 +1,151 @@
-"""Finding an algorithm by name or as `module:Class`, and settling its options."""
+"""Loading an algorithm, and settling its options."""
 
 import inspect
-import os
-import sys
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import partial
-from importlib import import_module
 from math import inf, isfinite
+from typing import Any
 
-from deltaphi.reference.algorithms.parameters import DEFAULT_RATE, positive
-from deltaphi.reference.errors import InputError, unknown_name
-from deltaphi.reference.numbers import Rational, parse_rational
-from deltaphi.reference.protocols import INSTANCE_TYPES, Algorithm, Player, Problem
+from deltaphi.reference.catalogue import ALGORITHMS, find_player, find_problem
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.parameters import DEFAULT_RATE, positive
+from deltaphi.reference.parts import parts_of
+from deltaphi.reference.players import Algorithm, Player
+from deltaphi.reference.problem import Problem
+from deltaphi.reference.settings import field_names, hints_of, read_fields, typed
+from deltaphi.reference.values import describe, frozen
 
-_CLASSES = {
-    "srpt": "flow_time.srpt:ShortestRemainingTime",
-    "round-robin": "flow_time.round_robin:RoundRobin",
-    "fifo": "flow_time.fifo:FirstInFirstOut",
-    "shortest-elapsed-first": "flow_time.shortest_elapsed_first:ShortestElapsedFirst",
-    "set-cover": "covering.set_cover:FractionalSetCover",
-    "softmax-greedy": "load_balancing.softmax_greedy:SoftmaxGreedy",
-    "halving": "experts.halving:Halving",
-    "weighted-majority": "experts.weighted_majority:WeightedMajority",
-    "adaptive-weighted-majority": "experts.adaptive_weighted_majority:AdaptiveWeightedMajority",
-    "randomized-weighted-majority": "experts.randomized_weighted_majority:RandomizedWeightedMajority",
-    "multiplicative-weights": "experts.multiplicative_weights:MultiplicativeWeights",
-    "covering-lp": "covering.covering_lp:CoveringLP",
-    "covering-lp-feasibility": "covering.covering_lp_feasibility:CoveringFeasibility",
-}
-ALGORITHMS = tuple(_CLASSES)
-"""The names of the reference algorithms."""
-
-_RATES = ("epsilon", "eta", "delta")
-Option = Rational | str | None
+DEFAULT_RATES = dict.fromkeys(("epsilon", "eta", "delta"), DEFAULT_RATE)
+"""The options that need no default in a constructor."""
+# These have flags of their own, and a class with a size for its setting always gets them as `Fraction`s.
+_FLAGS = (*DEFAULT_RATES, "speed", "target", "budget")
+_NAMED = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
 
 
 def load_algorithm(
     algorithm: str | type[Player],
+    given: Mapping[str, object] | None = None,
     *,
-    epsilon: Option = None,
-    eta: Option = None,
-    delta: Option = None,
-    speed: Option = None,
-    target: Option = None,
-    budget: Option = None,
     seed: int = 0,
     exact: bool = False,
     unit_costs: bool = False,
+    **named: object,
 ) -> Algorithm:
     """Settle the options of a reference algorithm, a `module:Class` or a class.
 
-    A class is given each option that its constructor names, as a `Fraction`. Any other option is refused,
-    except that a scheduler need not name `speed`, which belongs to the machine.
+    Each keyword, and each key of `given`, is an option that the constructor names or a field of the problem,
+    as in `load_algorithm("lru", cache=4)`. Any other is refused. A keyword of None is not given.
     """
+    if not isinstance(algorithm, str | type):
+        raise InputError(f"an algorithm is a name or a class, not {describe(algorithm)}")
     name = algorithm if isinstance(algorithm, str) else f"{algorithm.__module__}:{algorithm.__qualname__}"
-    player = _checked(name, _find(algorithm) if isinstance(algorithm, str) else algorithm)
-    parameters = inspect.signature(player).parameters
-    given = {
-        "epsilon": epsilon,
-        "eta": eta,
-        "delta": delta,
-        "speed": speed,
-        "target": target,
-        "budget": budget,
-    }
-
-    defaults = {key: _default(key, parameters[key]) for key in given if key in parameters}
-    if player.problem is Problem.FLOW_TIME and name != "srpt" and defaults.get("speed") is None:
-        defaults["speed"] = 1
-    options = {}
-    for key, value in given.items():
-        if value is not None and key not in defaults:
-            raise InputError(f"{name} does not take {key}; it takes {', '.join(defaults) or 'no options'}")
-        if (chosen := defaults.get(key) if value is None else value) is not None:
-            options[key] = _number(key, chosen)
-        elif key in parameters and parameters[key].default is inspect.Parameter.empty:
-            raise InputError(f"{name} needs the option {key}, for which it has no default")
-    if "speed" in options:
-        positive("speed", options["speed"])
-    if unit_costs and INSTANCE_TYPES[player.problem] is not INSTANCE_TYPES[Problem.SET_COVER]:
+    player = _checked(name, find_player(algorithm) if isinstance(algorithm, str) else algorithm)
+    problem = find_problem(player.problem)
+    parts, fields = parts_of(problem), field_names(problem)
+    given = {**(given or {}), **{key: value for key, value in named.items() if value is not None}}
+    parameters = _parameters(name, player, 1 if parts.sizes is None else len(parts.sizes))
+    takes = [*dict.fromkeys([*parameters, *player.runner_options])]
+    for key in given:
+        if key in takes and key in fields:
+            raise InputError(f"{key} is both an option of {name} and a field of its problem; rename one")
+        if key not in takes and key not in fields:
+            raise InputError(
+                f"{name} does not take {key}; it takes {', '.join(takes + fields) or 'no options'}"
+            )
+    if unit_costs and not hasattr(parts.instance, "with_unit_costs"):
         raise InputError(f"{name} has no set costs, so unit costs do not apply")
     if seed < 0:
         raise InputError(f"the seed must be at least 0, not {seed}")
 
-    arguments = {key: value for key, value in {**options, "exact": exact}.items() if key in parameters}
+    options = _options(name, player, parameters, given)
+    for key in player.runner_options:
+        positive(key, options[key])
+    arguments = {key: value for key, value in options.items() if key in parameters}
+    if "exact" in inspect.signature(player).parameters:
+        arguments["exact"] = exact
     factory = partial(player, **arguments)
-    if name in _CLASSES:
+    if name in ALGORITHMS and parts.sizes is not None:
         # A constructor checks its own options; this reports a bad one before any file is read.
-        factory(*(() if player.problem in (Problem.FLOW_TIME, Problem.COVERING_LP) else (1,)))
+        factory(*parts.sizes)
+    numeric = {key: Fraction(value) for key, value in options.items() if type(value) in (int, Fraction)}
     return Algorithm(
         name,
-        player.problem,
+        problem,
         factory,
-        options,
+        numeric,
+        other_options={key: value for key, value in options.items() if key not in numeric},
+        fields=read_fields(problem, {key: given[key] for key in fields if key in given}),
         clairvoyant=bool(getattr(player, "clairvoyant", False)),
         randomized=player.randomized,
         seed=seed,
         exact=exact,
         unit_costs=unit_costs,
-        step_seconds=inf if name in _CLASSES else player.step_seconds,
+        step_seconds=inf if name in ALGORITHMS else player.step_seconds,
     )
 
 
-def _default(name: str, parameter: inspect.Parameter) -> object:
-    """A constructor's default for an option, or None. A float stands for the decimal that was written."""
-    if parameter.default is parameter.empty:
-        return DEFAULT_RATE if name in _RATES else None
-    if isinstance(parameter.default, float):
-        return repr(parameter.default) if isfinite(parameter.default) else None
-    return parameter.default
+def settled(algorithm: Algorithm | str | type[Player]) -> Algorithm:
+    """An algorithm as it is, and a name or a class with its default options."""
+    return algorithm if isinstance(algorithm, Algorithm) else load_algorithm(algorithm)
 
 
-def _number(name: str, value: object) -> Fraction:
-    if isinstance(value, int | Fraction):
-        return Fraction(value)
-    if not isinstance(value, str):
-        raise InputError(f"{name} must be an int, a Fraction or a string such as '1/10', not {value!r}")
-    try:
-        return parse_rational(value)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+def _parameters(name: str, player: type[Player], leading: int) -> dict[str, inspect.Parameter]:
+    """The constructor's parameters that are options: all after the `leading` ones, but `exact`."""
+    if player.__init__ is Player.__init__:
+        return {}
+    parameters = list(inspect.signature(player).parameters.values())
+    if len(parameters) < leading:
+        raise InputError(f"{name}: the constructor must take the setting, as in __init__(self, setting)")
+    return {each.name: each for each in parameters[leading:] if each.kind in _NAMED and each.name != "exact"}
 
 
-def _find(name: str) -> object:
-    if name in _CLASSES:
-        module, _, attribute = _CLASSES[name].partition(":")
-        return getattr(import_module(f"deltaphi.reference.algorithms.{module}"), attribute)
-    module, colon, attribute = name.rpartition(":")
-    if not colon:
-        raise unknown_name("algorithm", name, ALGORITHMS, ", or module:Class")
-    if not all(part.isidentifier() for part in module.split(".")) or module.endswith(".py"):
-        raise InputError(f"{name}: write the module as Python imports it, such as folder.file:Class")
-    directory = os.getcwd()
-    sys.path.insert(0, directory)
-    try:
-        loaded = import_module(module)
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{name}: cannot import {module}: {type(error).__name__}: {error}") from error
-    finally:
-        # Worker processes need the folder too, but it must not shadow the libraries imported later.
-        sys.path.remove(directory)
-        if directory not in sys.path:
-            sys.path.append(directory)
-    if not hasattr(loaded, attribute):
-        raise InputError(f"{name}: the module {module} has no class {attribute!r}")
-    return getattr(loaded, attribute)
+def _options(
+    name: str, player: type[Player], parameters: Mapping[str, inspect.Parameter], given: Mapping[str, object]
+) -> dict[str, Any]:
+    """The value of each option that has one."""
+    hints, sized = hints_of(player.__init__), player.problem.parts is not None
+    options = {}
+    for key in dict.fromkeys([*parameters, *player.runner_options]):
+        default = parameters[key].default if key in parameters else None
+        needed = default is inspect.Parameter.empty
+        hint = Fraction if sized and key in _FLAGS else hints.get(key)
+        if needed or default is None or (isinstance(default, float) and not isfinite(default)):
+            default = player.runner_options.get(key, DEFAULT_RATES.get(key) if needed else None)
+        if key in given:
+            value = typed(key, given[key], hint, default)
+        elif default is None:
+            if needed:
+                raise InputError(f"{name} needs the option {key}, for which it has no default")
+            continue
+        elif sized and key not in _FLAGS:
+            continue
+        elif isinstance(default, float) or hint in (Fraction, float):
+            # A float stands for the decimal that was written.
+            value = typed(key, repr(default) if isinstance(default, float) else default, Fraction)
+        else:
+            # A default that is no plain value, such as a function, is the constructor's own affair.
+            try:
+                value = frozen(default)
+            except InputError:
+                continue
+        options[key] = value
+    return options
 
 
 def _checked(name: str, found: object) -> type[Player]:
+    if isinstance(found, type) and issubclass(found, Problem):
+        raise InputError(f"{name} is a problem; name an algorithm for it, which is a subclass of Player")
     if not (isinstance(found, type) and issubclass(found, Player) and hasattr(found, "problem")):
         raise InputError(
-            f"{name} must say which problem it solves, by subclassing Scheduler, OnlineCover, Balancer, "
-            "Voter, Picker or CoverSolver from deltaphi.reference"
+            f"{name} must say which problem it solves: subclass deltaphi.Player and set `problem`, "
+            "or subclass a base class such as Scheduler from deltaphi.reference"
         )
-    if inspect.isabstract(found):
-        raise InputError(f"{name} must define {' and '.join(sorted(found.__abstractmethods__))}")
+    if not (isinstance(found.problem, type) and issubclass(found.problem, Problem)):
+        raise InputError(f"{name}: problem must be a subclass of Problem, not {describe(found.problem)}")
+    needed = ["decide", *["learn"] * found.problem.decides_first]
+    if lacking := {*found.__abstractmethods__, *[method for method in needed if not hasattr(found, method)]}:
+        raise InputError(f"{name} must define {' and '.join(sorted(lacking))}")
     if not (isinstance(found.step_seconds, int | float) and found.step_seconds > 0):
         raise InputError(f"{name}: step_seconds must be above 0, or math.inf, not {found.step_seconds!r}")
     return found

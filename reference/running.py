@@ -1,45 +1,27 @@
 """Running an algorithm on a whole instance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import Any
 
 from deltaphi.reference.display import fields
-from deltaphi.reference.errors import TooSmallError, UnsuitableInstanceError
-from deltaphi.reference.instances import (
-    ExpertsInstance,
-    FlowTimeInstance,
-    Instance,
-    LoadBalancingInstance,
-    LossesInstance,
-    SetCoverInstance,
-)
-from deltaphi.reference.numbers import Enclosure, Rational
-from deltaphi.reference.protocols import INSTANCE_TYPES, Algorithm, Problem
-from deltaphi.reference.registry import load_algorithm
-from deltaphi.reference.runners import (
-    CoveringRunner,
-    ExpertsRunner,
-    FlowTimeRunner,
-    LoadBalancingRunner,
-    LossesRunner,
-    Observer,
-    Progress,
-    Runner,
-    SetCoverRunner,
-)
+from deltaphi.reference.errors import InputError, ProblemError, TooSmallError, UnsuitableInstanceError
+from deltaphi.reference.instances.base import Instance
+from deltaphi.reference.numbers import Enclosure
+from deltaphi.reference.optima.certificates import Optimum
+from deltaphi.reference.optima.solving import optimum
+from deltaphi.reference.parts import parts_of
+from deltaphi.reference.players import Algorithm, Player
+from deltaphi.reference.problem import Problem, replaces
+from deltaphi.reference.registry import settled
+from deltaphi.reference.runners.base import Observer, Progress, Runner
+from deltaphi.reference.settings import setting_to_json
+from deltaphi.reference.values import describe, value_to_json
 
-if TYPE_CHECKING:
-    from deltaphi.reference.optima import Optimum
-
-_CONTENTS = {
-    FlowTimeInstance: "jobs with release times and sizes",
-    SetCoverInstance: "sets and elements",
-    LoadBalancingInstance: "times of jobs on machines",
-    ExpertsInstance: "experts' predictions and outcomes",
-    LossesInstance: "experts' losses",
-}
+InstanceLike = Instance | Path | str | Mapping[str, Any] | Sequence[Any]
+"""An instance, its file, its decoded JSON, or a list of requests."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +36,7 @@ class Run:
     instance: Instance
     runner: Runner
     cost: Enclosure | None
-    optimum: "Optimum | None"
+    optimum: Optimum | None
     too_small: str | None
 
     @property
@@ -66,21 +48,42 @@ class Run:
 
     @property
     def regret(self) -> Enclosure | None:
-        """Cost less the best expert's, for the two expert problems."""
+        """How much worse the run is than the best fixed decision, for a problem that is judged so."""
         if not self.algorithm.problem.by_regret or self.cost is None or self.optimum is None:
             return None
-        return self.cost - self.optimum.value
+        best = self.optimum.value
+        return best - self.cost if self.algorithm.problem.maximise else self.cost - best
 
     @property
     def skipped(self) -> int:
-        """How many logged jobs were left out because their size is unknown."""
-        return len(self.instance.skipped) if isinstance(self.instance, FlowTimeInstance) else 0
+        """How many entries of a log were left out because their size is unknown."""
+        return len(self.instance.skipped)
 
     @property
     def rounded(self) -> bool:
         """Whether the algorithm rounded its state, or the cost is an enclosure."""
         inexact = self.cost is not None and not self.cost.is_exact
         return inexact or bool(getattr(self.runner.player, "rounded", False))
+
+    def to_json(self, decisions: bool = False) -> dict[str, object]:
+        """The result as `deltaphi run --no-audit --json` prints it, with the optimum if it was sought."""
+        algorithm = self.algorithm
+        options = {**algorithm.options, **algorithm.other_options}
+        optimum = self.optimum and self.optimum.value
+        quantities = {"cost": self.cost, "optimum": optimum, "ratio": self.ratio, "regret": self.regret}
+        setting = getattr(self.instance, "setting", None)
+        return {
+            "algorithm": algorithm.name,
+            "options": {name: value_to_json(value) for name, value in options.items()},
+            **({} if setting is None else {"setting": setting_to_json(setting)}),
+            **{name: value and value.to_json() for name, value in quantities.items()},
+            **({"expected": self.runner.expected} if algorithm.randomized else {}),
+            "rounded": self.rounded,
+            "too_small": self.too_small,
+            "skipped": self.skipped,
+            "decisions": value_to_json(self.decisions) if decisions else None,
+            **self.runner.details(),
+        }
 
     def _repr_html_(self) -> str:
         optimum = self.optimum and self.optimum.value
@@ -93,19 +96,19 @@ class Run:
         return fields({"algorithm": self.algorithm.name, **self.algorithm.options, **values, **notes})
 
     @cached_property
-    def decisions(self) -> Sequence[Rational | None] | None:
+    def decisions(self) -> Sequence[Any] | None:
         """The decisions in input order, with None for a skipped job."""
         if self.too_small is not None:
             return None
-        if not isinstance(self.instance, FlowTimeInstance):
+        if not self.instance.skipped:
             return self.runner.decisions
         made, skipped = iter(self.runner.decisions), set(self.instance.skipped)
         return [None if job in skipped else next(made) for job in range(len(self.instance) + len(skipped))]
 
 
 def run(
-    algorithm: Algorithm | str,
-    instance: Instance,
+    algorithm: Algorithm | str | type[Player],
+    instance: InstanceLike,
     *,
     with_optimum: bool = True,
     timeout: float | None = None,
@@ -115,13 +118,12 @@ def run(
 ) -> Run:
     """Run an algorithm on an instance, and seek the offline optimum for at most `timeout` seconds.
 
-    A name stands for that algorithm with its default options; `load_algorithm` sets others.
+    A name or a class stands for that algorithm with its default options; `load_algorithm` sets others.
     `progress` is told the steps played, and `searching` the seconds spent on the optimum.
     """
-    if isinstance(algorithm, str):
-        algorithm = load_algorithm(algorithm)
+    algorithm = settled(algorithm)
     instance = prepare(algorithm, instance)
-    runner = _start(algorithm, instance, observer)
+    runner = parts_of(algorithm.problem).runner.ready_for(algorithm, instance, observer)
     cost = too_small = None
     try:
         runner.play(instance, progress)
@@ -130,52 +132,61 @@ def run(
         too_small = str(answer)
     best = None
     if with_optimum:
-        from deltaphi.reference.optima import optimum
-
         best = optimum(instance, timeout=timeout, progress=searching)
+        _require_unbeaten(algorithm, cost, best)
     return Run(algorithm, instance, runner, cost, best, too_small)
 
 
 def play(
     algorithm: Algorithm,
-    instance: Instance,
+    instance: InstanceLike,
     observer: Observer | None = None,
     progress: Progress | None = None,
 ) -> Runner:
     """Play a whole instance and return the runner. A refused target or budget raises `TooSmallError`."""
     instance = prepare(algorithm, instance)
-    runner = _start(algorithm, instance, observer)
+    runner = parts_of(algorithm.problem).runner.ready_for(algorithm, instance, observer)
     runner.play(instance, progress)
     return runner
 
 
-def prepare(algorithm: Algorithm, instance: Instance) -> Instance:
-    """The instance as this algorithm plays it: of the right kind, and with unit costs if asked for."""
-    wanted = INSTANCE_TYPES[algorithm.problem]
-    if not isinstance(instance, wanted):
-        found = _CONTENTS.get(type(instance), f"a {type(instance).__name__}")
-        raise UnsuitableInstanceError(
-            f"{algorithm.name} needs {_CONTENTS[wanted]}, but the instance holds {found}"
+def as_instance(
+    given: InstanceLike, problem: type[Problem] | None = None, fields: Mapping[str, object] | None = None
+) -> Instance:
+    """An instance as it is, and anything else read as one of this problem."""
+    if isinstance(given, Instance):
+        return given
+    if isinstance(given, Path | str):
+        from deltaphi.reference.readers.reading import read_instance
+
+        return read_instance(given, None, problem, fields)
+    from deltaphi.reference.readers.json_instances import instance_from_json
+
+    if not isinstance(given, Iterable):
+        raise InputError(f"expected an instance, a file or a list of requests, not {describe(given)}")
+    return instance_from_json(dict(given) if isinstance(given, Mapping) else list(given), problem, fields)
+
+
+def prepare(algorithm: Algorithm, instance: InstanceLike) -> Instance:
+    """The instance as this algorithm plays it: of the right kind, and changed as the options ask."""
+    instance = as_instance(instance, algorithm.problem, algorithm.fields)
+    require_kind(instance, algorithm.problem, algorithm.name)
+    return parts_of(algorithm.problem).runner.prepare(algorithm, instance)
+
+
+def require_kind(instance: Instance, problem: type[Problem], who: str) -> None:
+    """Refuse an instance that is for another kind of problem."""
+    if not isinstance(instance, wanted := parts_of(problem).instance):
+        cause = f"needs {wanted.contents}, but the instance holds {instance.contents}"
+        raise UnsuitableInstanceError(f"{who} {cause}")
+
+
+def _require_unbeaten(algorithm: Algorithm, cost: Enclosure | None, best: Optimum) -> None:
+    """A run is a solution too, so one that beats the optimum shows the problem's own optimum to be wrong."""
+    problem = algorithm.problem
+    if cost is None or problem.by_regret or not replaces(problem, "optimum"):
+        return
+    if cost.lower > best.value.upper if problem.maximise else cost.upper < best.value.lower:
+        raise ProblemError(
+            f"{problem.__name__}.optimum wrongly gives {best.value}: {algorithm.name} achieves {cost}"
         )
-    if isinstance(instance, SetCoverInstance):
-        if algorithm.unit_costs:
-            return instance.with_unit_costs()
-        if algorithm.problem is Problem.SET_COVER and not instance.has_equal_costs:
-            raise UnsuitableInstanceError.unequal_costs()
-    return instance
-
-
-def _start(algorithm: Algorithm, instance: Instance, observer: Observer | None) -> Runner:
-    match instance:
-        case FlowTimeInstance():
-            return FlowTimeRunner(algorithm, observer)
-        case SetCoverInstance() if algorithm.problem is Problem.COVERING_LP:
-            return CoveringRunner(algorithm, instance, observer)
-        case SetCoverInstance():
-            return SetCoverRunner(algorithm, instance.sets, observer, set_cost=instance.costs[0])
-        case LoadBalancingInstance():
-            return LoadBalancingRunner(algorithm, instance.machines, observer)
-        case ExpertsInstance():
-            return ExpertsRunner(algorithm, instance.experts, observer)
-        case LossesInstance():
-            return LossesRunner(algorithm, instance.experts, observer)

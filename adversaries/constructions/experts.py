@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from math import fsum, log
 
 from deltaphi.adversaries.outcomes import keeping
-from deltaphi.reference.algorithms.parameters import DEFAULT_RATE
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import ExpertsInstance
-from deltaphi.reference.protocols import Algorithm, Sample
-from deltaphi.reference.runners import ExpertsRunner
+from deltaphi.reference.parameters import DEFAULT_RATE
+from deltaphi.reference.players import Algorithm, Sample
+from deltaphi.reference.problems.experts.runner import ExpertsRunner
 
 MAX_VOTES = 20_000_000
 

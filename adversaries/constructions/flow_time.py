@@ -7,8 +7,8 @@ from math import floor
 from deltaphi.adversaries.outcomes import keeping
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import FlowTimeInstance
-from deltaphi.reference.protocols import Algorithm
-from deltaphi.reference.runners import FlowTimeRunner
+from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problems.flow_time.runner import FlowTimeRunner
 
 
 def non_clairvoyant(victim: Algorithm, jobs: int, seed: int) -> Iterator[FlowTimeInstance]:

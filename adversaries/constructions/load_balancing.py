@@ -9,8 +9,8 @@ from random import Random
 from deltaphi.adversaries.outcomes import keeping, target_of
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import LoadBalancingInstance
-from deltaphi.reference.protocols import Algorithm
-from deltaphi.reference.runners import LoadBalancingRunner
+from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problems.load_balancing.runner import LoadBalancingRunner
 
 ALL_ORDERS_UP_TO = 5
 

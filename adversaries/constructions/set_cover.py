@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from deltaphi.adversaries.outcomes import keeping
 from deltaphi.reference.instances import SetCoverInstance
-from deltaphi.reference.protocols import Algorithm
-from deltaphi.reference.runners import SetCoverRunner
+from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problems.set_cover.runner import SetCoverRunner
 
 # A victim that creeps towards x = 1 could otherwise be offered elements for ever.
 _ELEMENTS_PER_SET = 8

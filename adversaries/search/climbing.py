@@ -13,7 +13,9 @@ from deltaphi.adversaries.search.jobs import Jobs
 from deltaphi.adversaries.search.placements import Placements
 from deltaphi.adversaries.search.space import Space
 from deltaphi.adversaries.watching import RUN_SECONDS, watching
-from deltaphi.reference.protocols import Algorithm, Problem
+from deltaphi.reference.catalogue import name_of_problem
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.players import Algorithm
 
 _SLOWER = 10
 
@@ -44,17 +46,18 @@ class _Spent(Exception):
 
 def space_for(algorithm: Algorithm, size: int, events: int | None = None) -> Space[Any]:
     """Instances of `size` jobs, or of `size` sets, machines or experts and at most `events` events."""
-    match algorithm.problem:
-        case Problem.FLOW_TIME:
+    match name_of_problem(algorithm.problem):
+        case "flow-time":
             return Jobs(size)
-        case Problem.SET_COVER | Problem.COVERING_LP:
+        case "set-cover" | "covering-lp":
             return Elements(size, events or 4 * size)
-        case Problem.LOAD_BALANCING:
+        case "load-balancing":
             return Placements(size, events or 2 * size, target_of(algorithm))
-        case Problem.EXPERTS:
+        case "experts":
             return Votes(size, events or max(16, 2 * size))
-        case Problem.LOSSES:
+        case "losses":
             return Turns(size, events or max(16, 2 * size))
+    raise InputError("the searches do not know this problem")
 
 
 def run_climb(algorithm: Algorithm, climb: Climb) -> Summit:

@@ -11,7 +11,7 @@ from deltaphi.adversaries.outcomes import cost_of
 from deltaphi.reference.errors import TooSmallError, UnsuitableInstanceError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.optima import optimum
-from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.players import Algorithm
 
 Point = TypeVar("Point")
 

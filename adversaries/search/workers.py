@@ -16,8 +16,8 @@ from typing import Any
 
 from deltaphi.adversaries.search.climbing import Climb, Summit, run_climb
 from deltaphi.reference.errors import InputError
+from deltaphi.reference.players import Algorithm
 from deltaphi.reference.processes import cores
-from deltaphi.reference.protocols import Algorithm
 
 MAX_PROCESSES = 256
 CONNECT_SECONDS = 10

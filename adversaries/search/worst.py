@@ -8,12 +8,14 @@ from random import Random
 from time import monotonic
 from typing import Any
 
-from deltaphi.adversaries.outcomes import Finding, measure, require_limits, require_repeatable, settled
+from deltaphi.adversaries.outcomes import Finding, measure, require_limits, require_repeatable
 from deltaphi.adversaries.search.climbing import Climb, Summit, space_for
 from deltaphi.adversaries.search.space import Space
 from deltaphi.adversaries.search.workers import ClusterError, Workers, cluster_workers, local_workers
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.protocols import Algorithm, Problem
+from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problems.flow_time.problem import FlowTime
+from deltaphi.reference.registry import settled
 
 MAX_SIZE = 1_000
 MAX_EVENTS = 10_000
@@ -114,7 +116,7 @@ def worst_case(
 def _check_sizes(algorithm: Algorithm, size: int, events: int | None) -> None:
     if not 1 <= size <= MAX_SIZE:
         raise InputError(f"the size must be from 1 to {MAX_SIZE:,}, not {size}")
-    if events is not None and algorithm.problem is Problem.FLOW_TIME:
+    if events is not None and algorithm.problem is FlowTime:
         raise InputError("a scheduler's events are its jobs, which the size already counts")
     if events is not None and not 1 <= events <= MAX_EVENTS:
         raise InputError(f"the number of events must be from 1 to {MAX_EVENTS:,}, not {events}")

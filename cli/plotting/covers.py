@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from deltaphi.cli.plotting.marks import ALGORITHM, OPTIMUM, counting, legend
 from deltaphi.reference.instances import SetCoverInstance
 from deltaphi.reference.numbers import Rational
-from deltaphi.reference.optima import CoverCertificate
+from deltaphi.reference.problems.set_cover.optimum.cover import CoverCertificate
 from deltaphi.reference.running import Run
 
 _FEW = 100

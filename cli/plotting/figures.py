@@ -16,6 +16,8 @@ from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import write_whole
 from deltaphi.reference.instances import FlowTimeInstance, LoadBalancingInstance, SetCoverInstance
 from deltaphi.reference.numbers import Enclosure, abbreviate, format_decimal
+from deltaphi.reference.problems.experts.instance import ExpertsInstance
+from deltaphi.reference.problems.losses.instance import LossesInstance
 from deltaphi.reference.running import Run
 
 if TYPE_CHECKING:
@@ -68,7 +70,7 @@ def _draw(drawing: Figure, result: "Run | Schedule") -> None:
             draw_loads(drawing, result, jobs)
         case SetCoverInstance() as program:
             draw_cover(drawing, result, program)
-        case steps:
+        case ExpertsInstance() | LossesInstance() as steps:
             draw_weights(drawing, result, steps)
 
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from deltaphi.cli.plotting.marks import ALGORITHM, OPTIMUM, boxes, counting
 from deltaphi.reference.instances import LoadBalancingInstance
 from deltaphi.reference.numbers import Rational
-from deltaphi.reference.optima import MakespanCertificate
+from deltaphi.reference.problems.load_balancing.optimum.makespan import MakespanCertificate
 from deltaphi.reference.running import Run
 
 _MOST_BOXES = 3_000

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from deltaphi.cli.plotting.marks import ALGORITHM, FAINT, OPTIMUM, Box, boxes, counting, legend
 from deltaphi.reference.instances import FlowTimeInstance
 from deltaphi.reference.numbers import Rational, format_decimal
-from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.players import Algorithm
 from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import Run, play

@@ -9,8 +9,9 @@ from matplotlib.figure import Figure
 from deltaphi.cli.plotting.marks import FAINT, counting, legend
 from deltaphi.reference.instances import ExpertsInstance, LossesInstance
 from deltaphi.reference.numbers import Rational
-from deltaphi.reference.protocols import Algorithm, Sample
-from deltaphi.reference.runners import ExpertsRunner, LossesRunner
+from deltaphi.reference.players import Algorithm, Sample
+from deltaphi.reference.problems.experts.runner import ExpertsRunner
+from deltaphi.reference.problems.losses.runner import LossesRunner
 from deltaphi.reference.running import Run
 
 _SAMPLES = 250

@@ -13,7 +13,11 @@ from deltaphi.proofs.audit import Audit, audit, guarantee
 from deltaphi.proofs.library.shelf import Entry, library
 from deltaphi.reference.instances import ExpertsInstance, Instance, LossesInstance, SetCoverInstance
 from deltaphi.reference.numbers import Enclosure
-from deltaphi.reference.protocols import Algorithm, Problem
+from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problem import Problem
+from deltaphi.reference.problems.covering_lp.problem import OfflineCover
+from deltaphi.reference.problems.flow_time.problem import FlowTime
+from deltaphi.reference.problems.losses.problem import ExpertLosses
 from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.running import run
 
@@ -82,7 +86,7 @@ def showcase(entry: Entry) -> Showcase | None:
 
 def _instance(adversary: str | None, algorithm: Algorithm, size: int) -> Instance:
     """A rule that learns from losses gets the mistakes of experts who vote."""
-    losses = algorithm.problem is Problem.LOSSES
+    losses = algorithm.problem is ExpertLosses
     if adversary is None:
         built = _random_instance(algorithm.problem, size)
     else:
@@ -93,9 +97,9 @@ def _instance(adversary: str | None, algorithm: Algorithm, size: int) -> Instanc
     return built
 
 
-def _random_instance(problem: Problem, size: int) -> Instance:
+def _random_instance(problem: type[Problem], size: int) -> Instance:
     random = Random(0)
-    if problem is Problem.COVERING_LP:
+    if problem is OfflineCover:
         return SetCoverInstance(size, [random.sample(range(size), 3) for _ in range(2 * size)])
     # The outcome is always yes. Expert 0 is usually right, and the others are usually wrong.
     odds = [0.8, *[0.35] * (size - 1)]
@@ -120,9 +124,9 @@ def _over_a_run(audited: Audit, has_potential: bool) -> Chart:
     ]
     if has_potential:
         lines.append(Series("change in Φ", _totals(row.delta_phi for row in rows)))
-    elif audited.run.algorithm.problem is Problem.COVERING_LP:
+    elif audited.run.algorithm.problem is OfflineCover:
         lines.append(Series("slack of the round", [nan, *[_rough(row.slack) for row in rows]]))
-    scheduling = audited.run.algorithm.problem is Problem.FLOW_TIME
+    scheduling = audited.run.algorithm.problem is FlowTime
     return Chart("Over one run", "interval" if scheduling else audited.noun, range(len(rows) + 1), lines)
 
 

@@ -21,7 +21,7 @@ from deltaphi.reference.display import Html, fields, table
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure
-from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.players import Algorithm
 from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.runners import Progress
 

@@ -16,7 +16,7 @@ from deltaphi.proofs.library.shelf import is_from_library
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure
-from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.players import Algorithm
 from deltaphi.reference.running import prepare
 
 _OPTIMUM, _COST, _UNIT = symbol("OPT"), symbol("#cost"), symbol("#unit")

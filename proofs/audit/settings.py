@@ -15,8 +15,11 @@ from deltaphi.reference.instances import (
     SetCoverInstance,
 )
 from deltaphi.reference.numbers.rounding import GRID_ALLOWANCE
-from deltaphi.reference.optima import ExpertCertificate, optimum
-from deltaphi.reference.protocols import Algorithm, Problem
+from deltaphi.reference.optima import optimum
+from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problems.covering_lp.problem import OfflineCover
+from deltaphi.reference.problems.experts.optimum import ExpertCertificate
+from deltaphi.reference.problems.set_cover.problem import SetCover
 
 
 @dataclass(frozen=True)
@@ -36,14 +39,14 @@ def setting(algorithm: Algorithm, instance: Instance, rounded: bool = True) -> S
             point |= {"n": len(instance), "s": algorithm.options.get("speed", 1)}
         case SetCoverInstance():
             point |= _covering(algorithm, instance, rounded)
-            if algorithm.problem is Problem.SET_COVER or "budget" in algorithm.options:
+            if algorithm.problem is SetCover or "budget" in algorithm.options:
                 unit = instance.costs[0] if instance.has_equal_costs else unit
             if "budget" in algorithm.options and unit:
                 point["B"] = algorithm.options["budget"] / unit
         case LoadBalancingInstance():
             unit = algorithm.options.get("target", unit)
             point |= {"m": instance.machines, "n": len(instance), "a": 1, "p": _times(instance, unit)}
-        case _:
+        case ExpertsInstance() | LossesInstance():
             point |= _learning(instance)
     return Setting(point, unit)
 
@@ -51,7 +54,7 @@ def setting(algorithm: Algorithm, instance: Instance, rounded: bool = True) -> S
 def _covering(algorithm: Algorithm, instance: SetCoverInstance, rounded: bool) -> dict[str, Any]:
     incidence = Sparse([dict.fromkeys(sets, 1) for sets in instance.elements])
     sizes = {"m": instance.sets, "n": len(instance), "f": max(map(len, instance.elements), default=1)}
-    if algorithm.problem is Problem.COVERING_LP:
+    if algorithm.problem is OfflineCover:
         return sizes | {"A": incidence, "c": column(instance.costs)}
     return sizes | {"member": incidence, "allowance": GRID_ALLOWANCE * (rounded and not algorithm.exact)}
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from deltaphi.proofs.language.outline import Outline
 from deltaphi.proofs.library.shelf import is_from_library, library, load
+from deltaphi.reference.catalogue import ALGORITHMS, name_of_problem, reference_name
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.protocols import Algorithm
-from deltaphi.reference.registry import ALGORITHMS, load_algorithm
+from deltaphi.reference.players import Algorithm
+from deltaphi.reference.registry import load_algorithm
 
-_REFERENCE = "deltaphi.reference.algorithms."
 # The theorem that takes the place of an algorithm's own when an option is left out.
 _WITHOUT = {
     "softmax-greedy": ("target", "softmax-doubling"),
@@ -29,9 +29,8 @@ def theorem_for(algorithm: Algorithm, proof: str | Path | None = None) -> Outlin
         if "proof" in vars(ancestor):
             proof = _declared(ancestor)
             break
-        if ancestor.__module__.startswith(_REFERENCE):
-            # A reference algorithm, its module and its theorem share one name.
-            name = ancestor.__module__.rpartition(".")[2].replace("_", "-")
+        # A reference algorithm and its theorem share one name.
+        if (name := reference_name(ancestor)) is not None:
             break
     if proof is None:
         if name is None or name not in library().blocks:
@@ -46,7 +45,8 @@ def theorem_for(algorithm: Algorithm, proof: str | Path | None = None) -> Outlin
     if is_from_library(theorems[-1]) and about in ALGORITHMS and about != name:
         problem = load_algorithm(about).problem
         if problem is not algorithm.problem:
-            raise InputError(f"{proof} is about {problem}, but {algorithm.name} solves {algorithm.problem}")
+            meant, solved = name_of_problem(problem), name_of_problem(algorithm.problem)
+            raise InputError(f"{proof} is about {meant}, but {algorithm.name} solves {solved}")
     return theorems[-1]
 
 

@@ -49,15 +49,15 @@ class Weights:
     def sample(self, draw: Fraction) -> tuple[int, list[int], int]:
         """The first index whose running sum exceeds `draw` times the total, with the odds and their error."""
         if not self._mantissas:
-            return _first_above(self._integers, draw, 0)[0], self._integers, 0
+            return first_above(self._integers, draw, 0)[0], self._integers, 0
         top = max(self._exponents)
         pairs = zip(self._mantissas, self._exponents, strict=True)
         odds = [mantissa >> (top - exponent) for mantissa, exponent in pairs]
         # A rounding loses under 2 units in the last place of a full mantissa, and compounding under 2 more.
         error = len(odds) * (4 * self._roundings + 1)
-        earliest, latest = _first_above(odds, draw, error)
+        earliest, latest = first_above(odds, draw, error)
         if earliest != latest:
-            earliest, _ = _first_above(self._multiply_out(), draw, 0)
+            earliest, _ = first_above(self._multiply_out(), draw, 0)
         return earliest, odds, error
 
     def values(self) -> tuple[Fraction, ...]:
@@ -80,7 +80,7 @@ class Weights:
         self._roundings += 1
 
 
-def _first_above(weights: list[int], draw: Fraction, error: int) -> tuple[int, int]:
+def first_above(weights: Sequence[Rational], draw: Fraction, error: int) -> tuple[int, int]:
     """The first and last index that the draw may pick, if the weights are short by `error` in all."""
     sums = list(accumulate(weights))
     mark = draw.numerator * sums[-1] // draw.denominator

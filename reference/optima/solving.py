@@ -1,79 +1,45 @@
-"""The offline optimum of any instance, within a time limit."""
+"""The offline optimum of any instance, and the check of any certificate."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from math import ceil, isfinite
-from time import monotonic
+from collections.abc import Callable
+from typing import Any
 
-from deltaphi.reference.display import fields
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.instances import FlowTimeInstance, Instance, LoadBalancingInstance, SetCoverInstance
+from deltaphi.reference.instances.base import Instance
 from deltaphi.reference.numbers import Enclosure
-from deltaphi.reference.optima import cover, experts, flow_time
-from deltaphi.reference.optima.certificates import Certificate, check_optimum
-from deltaphi.reference.optima.makespan_search import MakespanSearch
-
-MAKESPAN_SECONDS = 10
-COVERING_SECONDS = 300
-
-
-@dataclass(frozen=True)
-class Optimum:
-    """Bounds on the optimum, and the checked certificate, whose solution costs `value.upper`."""
-
-    value: Enclosure
-    certificate: Certificate
-
-    def _repr_html_(self) -> str:
-        return fields({"optimum": self.value, "checked by": type(self.certificate).__name__})
+from deltaphi.reference.optima.certificates import VERSION, Certificate, Optimum
+from deltaphi.reference.optima.clock import Clock
+from deltaphi.reference.optima.errors import CertificateError, require
+from deltaphi.reference.parts import all_parts, parts_of
+from deltaphi.reference.values import describe
 
 
 def optimum(
     instance: Instance, *, timeout: float | None = None, progress: Callable[[int, int], None] | None = None
 ) -> Optimum:
-    """Return the offline optimum. For set cover it is the optimum of the covering LP.
+    """Return the offline optimum.
 
-    A makespan or an LP that is not solved in `timeout` seconds gets the best bounds proved by then.
-    The default is 300 for an LP and 10 for a makespan, which past 100 jobs then also stops at a gap of 2%.
-    During a search, `progress` is told the seconds spent and the seconds allowed.
+    A search that can stop early, and is not done in `timeout` seconds, gives the best bounds proved by then.
+    Each problem has its own default. `progress` is told the seconds spent and the seconds allowed.
     """
-    if timeout is not None and not (isfinite(timeout) and timeout > 0):
-        raise InputError(f"the timeout must be a positive number of seconds, not {timeout:g}")
-    start = monotonic()
-    allowed = timeout or (COVERING_SECONDS if isinstance(instance, SetCoverInstance) else MAKESPAN_SECONDS)
-    deadline = start + allowed
-
-    def waiting() -> None:
-        if progress is not None:
-            progress(int(monotonic() - start), ceil(allowed))
-
-    def apart(search: Callable[..., Iterator[Certificate]], *arguments: object) -> Optimum | None:
-        from deltaphi.reference.optima.worker import last_answer
-
-        # The checks run there too, so that the time limit covers them.
-        return last_answer(deadline, _check_each, instance, search, *arguments, waiting=waiting)
-
-    if isinstance(instance, SetCoverInstance):
-        for certificate in cover.quick(instance):
-            if (found := _checked(instance, certificate)).value.is_exact:
-                return found
-        return apart(cover.search, instance) or _checked(instance, cover.even_spread(instance))
-    if isinstance(instance, LoadBalancingInstance):
-        bounds = MakespanSearch(instance)
-        found = _checked(instance, bounds.quick(deadline))
-        if bounds.lower == bounds.upper:
-            return found
-        return apart(bounds.search, deadline, timeout is None) or found
-    if isinstance(instance, FlowTimeInstance):
-        return _checked(instance, flow_time.solve(instance))
-    return _checked(instance, experts.solve(instance))
+    if not isinstance(instance, Instance):
+        raise InputError(f"an optimum needs an instance, not {describe(instance)}")
+    return parts_of(instance.problem).solve(instance, Clock(timeout, progress))
 
 
-def _checked(instance: Instance, certificate: Certificate) -> Optimum:
-    return Optimum(check_optimum(instance, certificate), certificate)
+def check_optimum(instance: Instance, certificate: Certificate) -> Enclosure:
+    """Return the bounds on the optimum that the certificate proves, or raise CertificateError."""
+    kind = parts_of(instance.problem).certificate
+    require(isinstance(certificate, kind), "the certificate is for another problem")
+    return certificate.check(instance)
 
 
-def _check_each(
-    instance: Instance, search: Callable[..., Iterator[Certificate]], *arguments: object
-) -> Iterator[Optimum]:
-    return (_checked(instance, certificate) for certificate in search(*arguments))
+def certificate_from_json(value: Any) -> Certificate:
+    """Return the certificate that `certificate_to_json` wrote, or raise CertificateError."""
+    kinds = {parts.certificate.kind: parts.certificate for parts in all_parts()}
+    try:
+        require(value["version"] == VERSION, f"its version is not {VERSION}")
+        require(value["kind"] in kinds, "its kind is unknown")
+        return kinds[value["kind"]].from_json(value)
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise CertificateError(f"the certificate cannot be read: {cause}") from error

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from fractions import Fraction
 from functools import cache
 from itertools import repeat
 from operator import mul
 from typing import TypeVar
 
 from deltaphi.reference.errors import InputError, InstanceError
-from deltaphi.reference.instances import FlowTimeInstance
 from deltaphi.reference.numbers import Rational, parse_rational
 
 Cell = TypeVar("Cell")
@@ -61,24 +59,6 @@ def scaled_numbers(cells: Sequence[str], place: Place) -> tuple[Sequence[Rationa
 
 def _without_points(cells: Sequence[str]) -> Iterator[int]:
     return map(int, map(str.replace, cells, repeat("."), repeat("")))
-
-
-def jobs_from_text(releases: Sequence[str], sizes: Sequence[str], place: Place) -> FlowTimeInstance:
-    """Read the two columns of a list of jobs."""
-    count = len(sizes)
-    values, denominator = scaled_numbers(
-        [*releases, *sizes],
-        lambda index: f"{place(index % count)}, {'size' if index >= count else 'release'}",
-    )
-    with located(place):
-        return FlowTimeInstance(values[:count], values[count:], denominator=denominator)
-
-
-def whole(number: Rational) -> int:
-    """Return a number that must be an integer."""
-    if isinstance(number, Fraction) and number.denominator != 1:
-        raise InputError("a count or an index must be a whole number")
-    return int(number)
 
 
 @contextmanager

@@ -4,38 +4,48 @@ import gc
 import gzip
 import re
 import zlib
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
-from deltaphi.reference.errors import InputError
+from deltaphi.reference.catalogue import find_problem
+from deltaphi.reference.errors import InputError, ProblemError
 from deltaphi.reference.files import read_text
-from deltaphi.reference.instances import ExpertsInstance, Instance, LoadBalancingInstance
-from deltaphi.reference.readers.csv_instances import read_csv
-from deltaphi.reference.readers.json_instances import read_json
+from deltaphi.reference.instances.base import Instance
+from deltaphi.reference.parts import all_parts, parts_of
+from deltaphi.reference.problem import Problem
+from deltaphi.reference.readers.json_instances import decode_json, instance_from_json
+from deltaphi.reference.readers.layouts import Layout, NumbersLayout, TableLayout, TextLayout
 from deltaphi.reference.readers.options import Format, ReadOptions
-from deltaphi.reference.readers.published import LAYOUTS, read_published
-from deltaphi.reference.readers.swf import FIELDS, read_swf
+from deltaphi.reference.readers.published import MisfitError, Numbers
+from deltaphi.reference.readers.rows import read_requests
+from deltaphi.reference.readers.table import Table, read_table
+from deltaphi.reference.settings import make_setting
 
 MAX_BYTES = 128 * 2**20
 
 _JSON = re.compile(r"\s*[{[]")
-# A log starts with comments and then four numbers, or with a whole job that has an unknown field.
-_COMMENTED_LOG = re.compile(r"(?:\s*+;[^\r\n]*+)++\s*+(?:[-+\d.]++[ \t]++){3}[-+\d]")
-_BARE_LOG = re.compile(rf"\s*+(?=[^\r\n]*\s-1\s)(?:[-+\d.]++[ \t]++){{{FIELDS - 1}}}[-+\d]")
+_OBJECT = re.compile(r'\s*{\s*"')
 # A first line of numbers alone.
 _NUMBERS = re.compile(r"\s*+(?:[-+.]?\d[-+\d.eE/]*+[ \t]*+)++(?:[\r\n]|$)")
-_SUFFIXES = {".json": Format.JSON, ".csv": Format.CSV, ".tsv": Format.CSV, ".swf": Format.SWF}
+_TABLES = (".csv", ".tsv")
 _WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods", ".numbers"}
 
 
 def read_instance(
-    path: Path | str, options: ReadOptions | None = None, problem: type[Instance] | None = None
+    path: Path | str,
+    options: ReadOptions | None = None,
+    problem: type[Problem] | str | None = None,
+    fields: Mapping[str, object] | None = None,
 ) -> Instance:
     """Read an instance file, which is gzipped if its name ends in `.gz`.
 
-    `problem` is the kind of instance that the caller wants. It settles a table that fits two layouts;
-    a file that is plainly of another kind is still returned as what it is.
+    A file of requests needs its `problem`, and `fields` of the setting win over the file's. For the other
+    files `problem` settles a table that fits two layouts; one that is plainly of another kind is still
+    returned as what it is.
     """
     path, options = Path(path), options or ReadOptions()
+    problem = None if problem is None else find_problem(problem)
     if options.machines is not None and options.machines < 1:
         raise InputError(f"--machines must be at least 1, not {options.machines}")
     if path.suffix.lower() in _WORKBOOKS:
@@ -46,9 +56,12 @@ def read_instance(
     collecting = gc.isenabled()
     gc.disable()
     try:
-        instance = _read(text, (Path(path.stem) if zipped else path).suffix.lower(), options, problem)
+        suffix = (Path(path.stem) if zipped else path).suffix.lower()
+        instance = _read(text, suffix, options, problem, fields or {})
         _require_used(options, instance)
         return instance
+    except ProblemError:
+        raise
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     finally:
@@ -56,43 +69,97 @@ def read_instance(
             gc.enable()
 
 
-def _read(text: str, suffix: str, options: ReadOptions, problem: type[Instance] | None) -> Instance:
+def _read(
+    text: str, suffix: str, options: ReadOptions, problem: type[Problem] | None, fields: Mapping[str, object]
+) -> Instance:
     if not text or text.isspace():
         raise InputError("the file is empty")
     if "\0" in text:
         raise InputError("the file is not UTF-8 text; save it as UTF-8")
-    layout = options.format or _layout(text, suffix, options)
-    if layout == Format.JSON:
-        return read_json(text)
-    if layout == Format.SWF:
-        return read_swf(text)
-    if layout is None or layout in LAYOUTS:
-        return read_published(text, [layout] if layout else list(LAYOUTS), options.machines)
-    return read_csv(text, options, problem)
+    of_requests = problem is not None and problem.parts is None
+    # A row of requests may begin with a bracket too.
+    is_json = (_OBJECT if of_requests and suffix != ".json" else _JSON).match(text) and suffix != ".csv"
+    if options.format == Format.JSON or (options.format is None and is_json):
+        return instance_from_json(decode_json(text), problem, fields)
+    if problem is not None and of_requests:
+        return read_requests(text, suffix in _TABLES, options, make_setting(problem, fields))
+    layouts = [layout for parts in all_parts() for layout in parts.layouts]
+    named = [layout for layout in layouts if layout.format == options.format]
+    texts = [layout for layout in named or layouts if isinstance(layout, TextLayout)]
+    tables = [layout for layout in named or layouts if isinstance(layout, TableLayout)]
+    numbers = [layout for layout in named or layouts if isinstance(layout, NumbersLayout)]
+    if options.format is None:
+        bare = _NUMBERS.match(text)
+        if known := [layout for layout in texts if layout.recognises(text)]:
+            return known[0].read(text)
+        if bare and options.machines is not None:
+            return _read_numbers(text, options, [each for each in numbers if each.format == Format.MATRIX])
+        texts = [layout for layout in texts if layout.suffix == suffix]
+        tables = tables if suffix in _TABLES or not bare else []
+    if texts and options.format != Format.CSV:
+        return texts[0].read(text)
+    if not tables:
+        return _read_numbers(text, options, numbers)
+    keys = {key for layout in layouts if isinstance(layout, TableLayout) for key in layout.keys(options)}
+    wanted = () if problem is None else parts_of(problem).layouts
+    return _read_table(read_table(text, keys), options, tables, wanted)
+
+
+def _read_numbers(text: str, options: ReadOptions, layouts: Sequence[NumbersLayout]) -> Instance:
+    source = Numbers(text, options.machines)
+    return _the_one_that_fits({layout.format: partial(layout.read, source) for layout in layouts})
+
+
+def _read_table(
+    table: Table, options: ReadOptions, layouts: Sequence[TableLayout], wanted: Sequence[Layout]
+) -> Instance:
+    if len(layouts) == 1:
+        return layouts[0].read(table, options)
+    marks = {layout: layout.marked(table, options) for layout in layouts if layout.marked is not None}
+    marked = [layout for layout, mark in marks.items() if mark and mark == max(marks.values())]
+    if len(marked) > 1:
+        both = " and ".join(sorted(layout.format for layout in marked))
+        raise InputError(f"the header fits both {both}; name one with --format")
+    if chosen := marked or [layout for layout in layouts if layout in wanted]:
+        return chosen[0].read(table, options)
+    unmarked = [layout for layout in layouts if layout not in marks]
+    readers = {layout.format: partial(layout.read, table.copy(), options) for layout in unmarked}
+    return _the_one_that_fits(readers, ". If this is a table of votes, name its outcomes with --outcome")
+
+
+def _the_one_that_fits(readers: Mapping[Format, Callable[[], Instance]], advice: str = "") -> Instance:
+    """Try each layout. `advice` follows a fault that all of them find alike."""
+    read: dict[Format, Instance] = {}
+    faults: dict[Format, InputError] = {}
+    for layout, reader in readers.items():
+        try:
+            read[layout] = reader()
+        except InputError as error:
+            faults[layout] = error
+    if read:
+        first, *others = read.values()
+        if any(other != first for other in others):
+            both = "both " * (len(read) == 2) + " and ".join(read)
+            raise InputError(f"it fits {both}, with different meanings; name one with --format")
+        return first
+    near = {layout: fault for layout, fault in faults.items() if not isinstance(fault, MisfitError)} or faults
+    if len(near) == 1:
+        ((layout, fault),) = near.items()
+        raise InputError(f"{fault} (read as {layout})")
+    if len(causes := set(map(str, near.values()))) == 1:
+        raise InputError(causes.pop() + advice)
+    listed = "".join(f"\n  as {layout}: {fault}" for layout, fault in near.items())
+    raise InputError(f"it fits no layout; --format names one{listed}")
 
 
 def _require_used(options: ReadOptions, instance: Instance) -> None:
     """An option that played no part means that the file was not read as the user expects."""
-    if options.machines is not None:
-        if not isinstance(instance, LoadBalancingInstance):
-            raise InputError("--machines is for times on machines, and this is another kind of instance")
-        if instance.machines != options.machines:
-            raise InputError(f"the file has {instance.machines} machines, not {options.machines}")
-    if options.for_votes and not isinstance(instance, ExpertsInstance):
-        raise InputError("--outcome, --yes and --missing are for votes, and this is another kind of instance")
-
-
-def _layout(text: str, suffix: str, options: ReadOptions) -> Format | None:
-    """Return the layout, or None for numbers alone, where only trying each layout can tell."""
-    if _JSON.match(text) and suffix != ".csv":
-        return Format.JSON
-    if _COMMENTED_LOG.match(text) or _BARE_LOG.match(text):
-        return Format.SWF
-    if _NUMBERS.match(text):
-        if options.machines is not None:
-            return Format.MATRIX
-        return _SUFFIXES.get(suffix)
-    return _SUFFIXES.get(suffix, Format.CSV)
+    for name in ("machines", "outcome", "yes", "missing"):
+        if getattr(options, name) is not None and name not in instance.read_options:
+            kind = next(parts.instance for parts in all_parts() if name in parts.instance.read_options)
+            raise InputError(f"--{name} is for {kind.contents}, and this is another kind of instance")
+    if options.machines not in (None, found := getattr(instance, "machines", None)):
+        raise InputError(f"the file has {found} machines, not {options.machines}")
 
 
 def _unzip(path: Path) -> str:

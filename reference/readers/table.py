@@ -3,12 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.numbers.text import MAX_CHARACTERS
+from deltaphi.reference.readers.cells import Value
 
 # The header is looked for in this many rows.
 _TOP = 20
@@ -57,6 +58,14 @@ class Table:
     def cells(self) -> list[str]:
         return list(chain.from_iterable(self.rows))
 
+    def in_rows(self, values: Sequence[Value]) -> list[Sequence[Value]]:
+        """What was read from `cells()`, row by row."""
+        width = len(self.names)
+        return [values[start : start + width] for start in range(0, len(values), width)]
+
+    def copy(self) -> "Table":
+        return Table(list(self.names), list(map(list, self.rows)), self.lines, self.empty_line)
+
     def column(self, name: str) -> int:
         if self.names.count(name) != 1:
             found = ", ".join(repr(name[:40]) for name in self.names[:_TOP] if name) or "nothing"
@@ -67,7 +76,7 @@ class Table:
         for row in [self.names, *self.rows]:
             del row[column]
 
-    def drop_labels(self, keep: str) -> None:
+    def drop_labels(self, keep: str | None = None) -> None:
         """Drop the columns, other than `keep`, that number, name or remark on the rows."""
         for column, name in reversed(list(enumerate(self.names))):
             if name == keep or not any(self.names[:column] + self.names[column + 1 :]):

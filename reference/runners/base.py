@@ -1,18 +1,19 @@
 """What all runners share: starting the player, numbering steps, draws, errors and observers."""
 
-import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
-from deltaphi.reference.errors import AlgorithmError, InputError, UnsuitableInstanceError
+from deltaphi.reference.catalogue import name_of_problem
+from deltaphi.reference.errors import AlgorithmError, InputError, ProblemError, UnsuitableInstanceError
 from deltaphi.reference.instances import Instance
-from deltaphi.reference.numbers import Enclosure, Rational, abbreviate
+from deltaphi.reference.numbers import Enclosure, Rational
 from deltaphi.reference.numbers.rounding import SizeLimitError
-from deltaphi.reference.protocols import Algorithm, Event, Problem
+from deltaphi.reference.players import Algorithm, Event
+from deltaphi.reference.values import describe
 
 _DRAW_BITS = 64
 
@@ -39,25 +40,47 @@ Progress = Callable[[int, int | None], None]
 class Runner(ABC):
     """One run of one algorithm. Steps count from 1."""
 
-    problem: ClassVar[Problem]
+    derived: ClassVar[bool] = False
+    """Whether it runs the problems that have no runner of their own."""
 
-    def __init__(self, algorithm: Algorithm, observer: Observer | None, *size: int) -> None:
-        if algorithm.problem is not self.problem:
-            raise InputError(f"{algorithm.name} solves {algorithm.problem}, not {self.problem}")
+    def __init__(self, algorithm: Algorithm, observer: Observer | None, *size: object) -> None:
+        parts = algorithm.problem.parts
+        if not (isinstance(self, parts.runner) if parts else self.derived):
+            problem = name_of_problem(algorithm.problem)
+            raise InputError(f"{algorithm.name} solves {problem}, which {type(self).__name__} does not run")
         self.algorithm = algorithm
         self.steps = 0
         self._observer = observer
         self._random = Random(algorithm.seed) if algorithm.randomized else None
         self.player = self._ask(lambda size: algorithm.factory(*size), size)
 
-    @property
+    @classmethod
+    def prepare(cls, algorithm: Algorithm, instance: Any) -> Instance:
+        """The instance as this algorithm plays it."""
+        return cast(Instance, instance)
+
+    @classmethod
     @abstractmethod
-    def cost(self) -> Enclosure:
-        """The cost so far; for a randomised expert rule, its expectation."""
+    def ready_for(cls, algorithm: Algorithm, instance: Any, observer: Observer | None) -> "Runner":
+        """A fresh runner that can play this instance."""
 
     @property
     @abstractmethod
-    def decisions(self) -> Sequence[Rational | None]:
+    def cost(self) -> Enclosure:
+        """The cost so far. Where `expected` says so, it is the expectation over all draws."""
+
+    @property
+    def expected(self) -> bool:
+        """Whether the algorithm is randomised, and the cost is its expectation and not that of one seed."""
+        return False
+
+    def details(self) -> dict[str, object]:
+        """What this problem adds to the JSON of a run."""
+        return {}
+
+    @property
+    @abstractmethod
+    def decisions(self) -> Sequence[Any]:
         """The decisions so far, as `deltaphi run --decisions` lists them."""
 
     @abstractmethod
@@ -84,7 +107,7 @@ class Runner(ABC):
 
     def _failure(self, error: BaseException) -> InputError:
         """What to raise for an error that came out of the algorithm."""
-        if isinstance(error, UnsuitableInstanceError | SizeLimitError):
+        if isinstance(error, ProblemError | UnsuitableInstanceError | SizeLimitError):
             return type(error)(f"{self.algorithm.name}: step {self.steps}: {error}")
         if isinstance(error, InputError):
             return self._illegal(str(error))
@@ -125,14 +148,3 @@ class Runner(ABC):
             for value in values:
                 self._amount(value, f"an entry of {name}")
         return values
-
-
-def describe(value: object) -> str:
-    """A short form of whatever an algorithm returned."""
-    if isinstance(value, int | Fraction):
-        return abbreviate(value)
-    try:
-        return reprlib.repr(value)
-    except ValueError:
-        # Python refuses to print a very long integer inside a container.
-        return f"a {type(value).__name__}"

@@ -3,9 +3,9 @@ from fractions import Fraction
 import pytest
 
 from deltaphi.adversaries import VictimError, falsify
+from deltaphi.reference.catalogue import ALGORITHMS
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import FlowTimeInstance, SetCoverInstance
-from deltaphi.reference.registry import ALGORITHMS
 from deltaphi.reference.running import run
 
 # The searches end by their number of tries, so the machine's speed does not matter.

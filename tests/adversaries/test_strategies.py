@@ -5,6 +5,7 @@ from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from deltaphi.adversaries import strategies
+from deltaphi.reference.catalogue import ALGORITHMS
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import (
     ExpertsInstance,
@@ -13,7 +14,7 @@ from deltaphi.reference.instances import (
     LossesInstance,
     SetCoverInstance,
 )
-from deltaphi.reference.registry import ALGORITHMS, load_algorithm
+from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.running import play
 
 SHRINKING = settings(phases=[Phase.generate, Phase.shrink])

@@ -28,5 +28,5 @@ def test_a_small_program_loads_no_solver(deltaphi):
         "optimum", INSTANCES / "triangle.json", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     )
     assert "3/2" in result.stdout
-    assert "optima.simplex" in result.stderr
+    assert "optimum.simplex" in result.stderr
     assert "numpy" not in result.stderr

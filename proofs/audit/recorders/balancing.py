@@ -10,9 +10,9 @@ from deltaphi.proofs.audit.recorders.base import Recorder, number_or_row
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.audit.settings import setting
 from deltaphi.proofs.evaluation.arithmetic import fraction
-from deltaphi.reference.algorithms.load_balancing.softmax_greedy import SoftmaxGreedy
-from deltaphi.reference.optima import MakespanCertificate
-from deltaphi.reference.protocols import Job
+from deltaphi.reference.problems.load_balancing.algorithms.softmax_greedy import SoftmaxGreedy
+from deltaphi.reference.problems.load_balancing.events import Job
+from deltaphi.reference.problems.load_balancing.optimum.makespan import MakespanCertificate
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import Run
 

@@ -11,10 +11,10 @@ from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.evaluation import Number
 from deltaphi.proofs.language.outline import Outline
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.players import Algorithm
 from deltaphi.reference.runners import Step
-from deltaphi.reference.runners.base import describe
 from deltaphi.reference.running import Run
+from deltaphi.reference.values import describe
 
 # Where a theorem's symbol and the usual key of the state differ.
 _KEYS = {"w": "weights"}

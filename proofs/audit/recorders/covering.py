@@ -8,7 +8,7 @@ from deltaphi.proofs.audit.families import History, column, exact
 from deltaphi.proofs.audit.recorders.base import Recorder, effort
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.audit.settings import setting
-from deltaphi.reference.optima import CoverCertificate
+from deltaphi.reference.problems.set_cover.optimum.cover import CoverCertificate
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import Run
 

@@ -9,7 +9,9 @@ from deltaphi.proofs.audit.recorders.base import Recorder, effort
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.audit.settings import setting
 from deltaphi.reference.numbers import Enclosure, Rational, common_denominator
-from deltaphi.reference.protocols import Losses, Outcome, Sample
+from deltaphi.reference.players import Sample
+from deltaphi.reference.problems.experts.events import Outcome
+from deltaphi.reference.problems.losses.events import Losses
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import Run
 

@@ -17,7 +17,8 @@ from deltaphi.proofs.evaluation import Number
 from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.reference.instances import FlowTimeInstance
 from deltaphi.reference.numbers import abbreviate
-from deltaphi.reference.protocols import Algorithm, Arrival, Completion, Shares, Wake
+from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problems.flow_time.events import Arrival, Completion, Shares, Wake
 from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import Run, play

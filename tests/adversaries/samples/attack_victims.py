@@ -5,22 +5,17 @@ import time
 from fractions import Fraction
 
 from deltaphi.reference import FlowTimeInstance, load_algorithm, play
-from deltaphi.reference.algorithms.covering.set_cover import FractionalSetCover
-from deltaphi.reference.algorithms.experts.weighted_majority import WeightedMajority
-from deltaphi.reference.algorithms.load_balancing.softmax_greedy import SoftmaxGreedy
-from deltaphi.reference.protocols import (
-    Arrival,
-    Balancer,
-    Completion,
-    CoverSolver,
-    OnlineCover,
-    Picker,
-    Refusal,
-    Sample,
-    Scheduler,
-    Shares,
-    Voter,
-)
+from deltaphi.reference.players import Refusal, Sample
+from deltaphi.reference.problems.covering_lp.problem import CoverSolver
+from deltaphi.reference.problems.experts.algorithms.weighted_majority import WeightedMajority
+from deltaphi.reference.problems.experts.problem import Voter
+from deltaphi.reference.problems.flow_time.events import Arrival, Completion, Shares
+from deltaphi.reference.problems.flow_time.problem import Scheduler
+from deltaphi.reference.problems.load_balancing.algorithms.softmax_greedy import SoftmaxGreedy
+from deltaphi.reference.problems.load_balancing.problem import Balancer
+from deltaphi.reference.problems.losses.problem import Picker
+from deltaphi.reference.problems.set_cover.algorithms.set_cover import FractionalSetCover
+from deltaphi.reference.problems.set_cover.problem import OnlineCover
 
 
 class Fifo(Scheduler):

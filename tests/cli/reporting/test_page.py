@@ -13,7 +13,7 @@ from deltaphi.cli.reporting.showcases import showcase
 from deltaphi.cli.reporting.sides import sides_chart
 from deltaphi.proofs.language import parse_claim
 from deltaphi.proofs.library.shelf import library
-from deltaphi.reference.registry import ALGORITHMS
+from deltaphi.reference.catalogue import ALGORITHMS
 
 MAIN = [name for names in TOPICS.values() for name in names]
 

@@ -18,16 +18,18 @@ from deltaphi.reference import (
     Shares,
     load_algorithm,
 )
-from deltaphi.reference.algorithms.covering.set_cover import FractionalSetCover
-from deltaphi.reference.algorithms.experts.adaptive_weighted_majority import AdaptiveWeightedMajority
-from deltaphi.reference.algorithms.experts.halving import Halving
-from deltaphi.reference.algorithms.experts.multiplicative_weights import MultiplicativeWeights
-from deltaphi.reference.algorithms.experts.randomized_weighted_majority import RandomizedWeightedMajority
-from deltaphi.reference.algorithms.experts.weighted_majority import WeightedMajority
-from deltaphi.reference.algorithms.flow_time.round_robin import RoundRobin
-from deltaphi.reference.algorithms.flow_time.srpt import ShortestRemainingTime
-from deltaphi.reference.algorithms.load_balancing.softmax_greedy import SoftmaxGreedy
 from deltaphi.reference.numbers.cover_weights import CoverWeights
+from deltaphi.reference.problems.experts.algorithms.adaptive_weighted_majority import AdaptiveWeightedMajority
+from deltaphi.reference.problems.experts.algorithms.halving import Halving
+from deltaphi.reference.problems.experts.algorithms.randomized_weighted_majority import (
+    RandomizedWeightedMajority,
+)
+from deltaphi.reference.problems.experts.algorithms.weighted_majority import WeightedMajority
+from deltaphi.reference.problems.flow_time.algorithms.round_robin import RoundRobin
+from deltaphi.reference.problems.flow_time.algorithms.srpt import ShortestRemainingTime
+from deltaphi.reference.problems.load_balancing.algorithms.softmax_greedy import SoftmaxGreedy
+from deltaphi.reference.problems.losses.algorithms.multiplicative_weights import MultiplicativeWeights
+from deltaphi.reference.problems.set_cover.algorithms.set_cover import FractionalSetCover
 
 
 class NeverPreempts(ShortestRemainingTime):

@@ -10,16 +10,11 @@ from hypothesis import strategies as st
 
 from deltaphi.reference.instances import SetCoverInstance
 from deltaphi.reference.numbers import Enclosure
-from deltaphi.reference.optima import (
-    CertificateError,
-    CoverCertificate,
-    check_optimum,
-    cover,
-    linear,
-    optimum,
-)
-from deltaphi.reference.optima.cover_hints import Hints
-from deltaphi.reference.optima.simplex import CoveringProgram
+from deltaphi.reference.optima import CertificateError, check_optimum, optimum
+from deltaphi.reference.problems.set_cover.optimum import cover, linear
+from deltaphi.reference.problems.set_cover.optimum.cover import CoverCertificate
+from deltaphi.reference.problems.set_cover.optimum.hints import Hints
+from deltaphi.reference.problems.set_cover.optimum.simplex import CoveringProgram
 
 HALF = Fraction(1, 2)
 TRIANGLE = SetCoverInstance(3, [[0, 1], [1, 2], [0, 2]])

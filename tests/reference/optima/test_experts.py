@@ -4,7 +4,8 @@ import pytest
 
 from deltaphi.reference.instances import ExpertsInstance, LossesInstance
 from deltaphi.reference.numbers import Enclosure
-from deltaphi.reference.optima import CertificateError, ExpertCertificate, check_optimum, optimum
+from deltaphi.reference.optima import CertificateError, check_optimum, optimum
+from deltaphi.reference.problems.experts.optimum import ExpertCertificate
 
 VOTES = ExpertsInstance([[0, 1, 1], [1, 1, 0], [0, 0, 1]], [1, 0, 0])
 

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from deltaphi.reference.instances import FlowTimeInstance
 from deltaphi.reference.numbers import Enclosure
-from deltaphi.reference.optima import CertificateError, FlowTimeCertificate, check_optimum, optimum
+from deltaphi.reference.optima import CertificateError, check_optimum, optimum
+from deltaphi.reference.problems.flow_time.optimum import FlowTimeCertificate
 
 
 def brute_force(jobs):

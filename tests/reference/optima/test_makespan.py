@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 from deltaphi.reference.instances import LoadBalancingInstance
 from deltaphi.reference.numbers import Enclosure
-from deltaphi.reference.optima import CertificateError, check_optimum, makespan_search, optimum
-from deltaphi.reference.optima.makespan_hints import integer_schedule
-from deltaphi.reference.optima.makespan_search import MakespanSearch
-from deltaphi.reference.optima.refutation import Case
+from deltaphi.reference.optima import CertificateError, check_optimum, optimum
+from deltaphi.reference.problems.load_balancing.optimum import search
+from deltaphi.reference.problems.load_balancing.optimum.hints import integer_schedule
+from deltaphi.reference.problems.load_balancing.optimum.refutation import Case
+from deltaphi.reference.problems.load_balancing.optimum.search import MakespanSearch
 
 TIMES = st.sampled_from([None, 0, 1, 2, 3, 5, 7, Fraction(5, 3), 10**30, 10**30 + 1, Fraction(1, 10**30)])
 # The average load is 3, and no weights show that 4 is needed.
@@ -94,7 +95,7 @@ def test_the_integer_program_improves_a_schedule():
 
 
 def test_times_with_too_long_a_denominator_are_rounded_safely(monkeypatch):
-    monkeypatch.setattr(makespan_search, "_MOST_BITS", 1)
+    monkeypatch.setattr(search, "_MOST_BITS", 1)
     instance = LoadBalancingInstance([[Fraction(1, n), Fraction(1, n + 2)] for n in (3, 5, 7, 11)])
     value = optimum(instance, timeout=600).value
     assert brute_force(instance) in value

@@ -28,7 +28,7 @@ from deltaphi.reference import (
     load_algorithm,
     play,
 )
-from deltaphi.reference.algorithms.flow_time.round_robin import RoundRobin
+from deltaphi.reference.problems.flow_time.algorithms.round_robin import RoundRobin
 
 HALF = Fraction(1, 2)
 INSTANCES = {
@@ -105,7 +105,7 @@ def test_a_solver_may_neither_overspend_nor_refuse_a_budget_that_suffices(answer
 
 
 def test_endless_wake_ups_are_stopped(monkeypatch):
-    monkeypatch.setattr("deltaphi.reference.runners.flow_time.MAX_WAKES_IN_A_ROW", 50)
+    monkeypatch.setattr("deltaphi.reference.problems.flow_time.runner.MAX_WAKES_IN_A_ROW", 50)
     script = [Shares({}, wake=time) for time in range(1, 99)]
     with pytest.raises(AlgorithmError, match="50 wake-ups"):
         play(scripted(Scheduler, script), FlowTimeInstance([0], [1]))

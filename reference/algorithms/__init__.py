@@ -1,1 +1,0 @@
-"""The reference algorithms, one per file, grouped by problem."""

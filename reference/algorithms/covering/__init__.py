@@ -1,1 +1,0 @@
-"""Fractional set cover, online and as a linear program."""

@@ -1,1 +1,0 @@
-"""Schedulers for total flow time on one machine."""

@@ -1,0 +1,47 @@
+"""The machinery of a problem: derived from its methods, or its own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from deltaphi.reference.catalogue import PROBLEMS, find_problem
+from deltaphi.reference.instances.base import Instance
+from deltaphi.reference.instances.requests import RequestInstance
+from deltaphi.reference.optima.certificates import Certificate, Optimum
+from deltaphi.reference.optima.clock import Clock
+from deltaphi.reference.optima.decisions import DecisionsCertificate, solve_requests
+from deltaphi.reference.problem import Problem
+from deltaphi.reference.readers.layouts import Layout
+from deltaphi.reference.runners.base import Runner
+from deltaphi.reference.runners.requests import RequestRunner
+
+
+@dataclass(frozen=True)
+class Parts:
+    """What reads, runs and solves the instances of a problem.
+
+    `solve` seeks the optimum within the clock's time. `layouts` are the files that hold an instance, beside
+    JSON. A player is made with `sizes` first and then its options; the smallest sizes stand here, for
+    trying the options out. With None it is made with the setting.
+    """
+
+    instance: type[Instance]
+    runner: type[Runner]
+    certificate: type[Certificate]
+    solve: Callable[[Any, Clock], Optimum]
+    layouts: tuple[Layout, ...] = ()
+    sizes: tuple[int, ...] | None = None
+
+
+def parts_of(problem: type[Problem]) -> Parts:
+    """The problem's own parts, or else the derived ones."""
+    return problem.parts or _DERIVED
+
+
+_DERIVED = Parts(RequestInstance, RequestRunner, DecisionsCertificate, solve_requests)
+
+
+def all_parts() -> list[Parts]:
+    """The parts of each problem that comes with deltaphi and has its own, and last the derived ones."""
+    own = [find_problem(name).parts for name in PROBLEMS]
+    return [*filter(None, own), _DERIVED]

@@ -1,0 +1,1 @@
+"""Voting with experts' advice."""

@@ -1,0 +1,1 @@
+"""Flow-time scheduling."""

@@ -1,0 +1,164 @@
+"""The search for a schedule and a lower bound that meet."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from math import gcd, lcm
+from time import monotonic
+
+from deltaphi.reference.instances import LoadBalancingInstance
+from deltaphi.reference.optima.certificates import Optimum
+from deltaphi.reference.optima.clock import Clock
+from deltaphi.reference.problems.load_balancing.optimum.branching import (
+    MOST_JOBS,
+    WEIGHT_SCALE,
+    Branching,
+    Unfinished,
+)
+from deltaphi.reference.problems.load_balancing.optimum.makespan import MakespanCertificate, whole_times
+from deltaphi.reference.problems.load_balancing.optimum.refutation import Case, overflows
+from deltaphi.reference.problems.load_balancing.optimum.schedules import (
+    greedy_schedule,
+    improvements,
+    loads_of,
+)
+
+DEFAULT_SECONDS = 10
+
+# Up to this many jobs times machines, branching is tried for a moment before any solver is started.
+_TINY = 400
+_MOMENT = 0.3
+# Past this many jobs an exact answer is unlikely, so a search that may settle stops at a gap of 2%.
+_MANY_JOBS = 100
+# The whole-number times may take this many bits in all. Past that they are rounded.
+_MOST_BITS = 1 << 28
+_BISECTIONS = 40
+_RELAXATIONS = 8
+
+
+def solve_makespan(instance: LoadBalancingInstance, clock: Clock) -> Optimum:
+    """The least makespan, or the bounds so far. Without a timeout, a large search stops at a gap of 2%."""
+    deadline, bounds = clock.deadline(DEFAULT_SECONDS), MakespanSearch(instance)
+    found = Optimum.shown_by(instance, bounds.quick(deadline))
+    if bounds.lower == bounds.upper:
+        return found
+    return clock.apart(deadline, instance, bounds.search, deadline, clock.timeout is None) or found
+
+
+def _unit(instance: LoadBalancingInstance) -> Fraction:
+    """Return the largest number that divides every time, or a fine grid if that one is too long to use."""
+    times = [time for row in instance.times for time in row if time is not None]
+    common = 1
+    for denominator in {time.denominator for time in times}:
+        common = lcm(common, denominator)
+        if common.bit_length() * len(times) > _MOST_BITS:
+            longest = max(min(time for time in row if time is not None) for row in instance.times)
+            return Fraction(2) ** (longest.numerator.bit_length() - longest.denominator.bit_length() - 128)
+    return Fraction(gcd(*[time.numerator for time in times]) or 1, common)
+
+
+class MakespanSearch:
+    """The best schedule and the best refutation so far, with times in whole units."""
+
+    def __init__(self, instance: LoadBalancingInstance) -> None:
+        self.unit = _unit(instance)
+        self.times, self.machines = whole_times(instance, self.unit), instance.machines
+        self.assignment = greedy_schedule(self.times, self.machines)
+        self.upper = max(loads_of(self.times, self.machines, self.assignment))
+        self.weights: Sequence[int] = [WEIGHT_SCALE // self.machines + 1] * self.machines
+        # Below its longest job's shortest time, any weights refute a capacity.
+        self.lower = max((min(row.values()) for row in self.times), default=0)
+        self.cases: tuple[Case, ...] = (Case(0, (0,) * self.machines, (1,) * self.machines),)
+        self._raise_lower(self.weights)
+
+    def certificate(self) -> MakespanCertificate:
+        return MakespanCertificate(tuple(self.assignment), self.unit, self.lower, self.cases)
+
+    def quick(self, deadline: float) -> MakespanCertificate:
+        """Return what can be had without a solver."""
+        if self.lower < self.upper and len(self.times) * self.machines <= _TINY:
+            stop = min(deadline, monotonic() + _MOMENT)
+            for _ in self._keep_best(improvements(self.times, self.weights, self.assignment)):
+                if monotonic() > stop:
+                    break
+            for _ in self._branch(Branching(self.times, self.machines), stop):
+                pass
+        return self.certificate()
+
+    def search(self, deadline: float, settle: bool) -> Iterator[MakespanCertificate]:
+        """Yield ever better certificates."""
+        settle = settle and len(self.times) > _MANY_JOBS
+        for _ in self._steps(deadline, settle):
+            yield self.certificate()
+            if self.upper - self.lower <= (self.lower // 50 if settle else 0):
+                return
+
+    def _steps(self, deadline: float, settle: bool) -> Iterator[None]:
+        from deltaphi.reference.problems.load_balancing.optimum.hints import integer_schedule, relaxation
+
+        # Lenstra, Shmoys and Tardos: bisect for the least capacity at which the LP over the times that
+        # fit is feasible.
+        low, high = self.lower, self.upper
+        capacity = high - 1
+        for _ in range(_RELAXATIONS):
+            weights, rounded, needed = relaxation(self.times, self.machines, capacity)
+            self._raise_lower(weights)
+            yield from self._keep_best([rounded])
+            yield
+            yield from self._keep_best(improvements(self.times, self.weights, rounded))
+            low, high = (
+                (max(low, self.lower), needed) if needed <= capacity else (max(capacity, self.lower), high)
+            )
+            if high - low <= 1 + low // 1000:
+                break
+            capacity = (low + high) // 2
+
+        def share(part: float) -> float:
+            return monotonic() + part * (deadline - monotonic())
+
+        branching = Branching(self.times, self.machines)
+        many = len(self.times) > _MANY_JOBS
+        if not many:
+            yield from self._branch(branching, share(0.4))
+        seconds = share(0.8 if many else 0.25) - monotonic()
+        found = integer_schedule(self.times, self.machines, self.assignment, seconds, 0.01 if settle else 0)
+        yield from self._keep_best([found])
+        yield from self._keep_best(improvements(self.times, self.weights, found))
+        if len(self.times) <= MOST_JOBS:
+            yield from self._branch(branching, deadline)
+
+    def _keep_best(self, schedules: Iterable[list[int]]) -> Iterator[None]:
+        for schedule in schedules:
+            if (makespan := max(loads_of(self.times, self.machines, schedule))) < self.upper:
+                self.assignment, self.upper = schedule, makespan
+                yield
+
+    def _branch(self, branching: Branching, deadline: float) -> Iterator[None]:
+        with suppress(Unfinished):
+            if self.lower < self.upper:
+                for _ in self._keep_best(branching.schedules(self.upper - 1, self.weights, deadline)):
+                    yield
+                    if self.lower == self.upper:
+                        return
+                self.lower, self.cases = self.upper, branching.cases()
+                yield
+
+    def _raise_lower(self, weights: Sequence[int]) -> None:
+        """Refute as large a capacity as these weights can."""
+        if self.lower == self.upper or not any(weights):
+            return
+        needed = sum(min([weights[machine] * time for machine, time in row.items()]) for row in self.times)
+        low, high = max(self.lower, -(-needed // sum(weights))), self.upper
+        # The bound is higher still if a job's cheapest machine is too slow to take it.
+        capacity = low
+        for _ in range(_BISECTIONS):
+            if low == high:
+                break
+            if overflows(self.times, [capacity] * self.machines, weights):
+                low = capacity + 1
+            else:
+                high = capacity
+            capacity = (low + high) // 2
+        if low > self.lower:
+            self.lower, self.weights = low, weights
+            self.cases = (Case(0, (0,) * self.machines, tuple(weights)),)

@@ -1,0 +1,1 @@
+"""Following experts who suffer losses."""

@@ -1,0 +1,51 @@
+"""The turns in which a picker follows an expert."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from deltaphi.reference.numbers import Rational, common_denominator, format_decimal
+from deltaphi.reference.numbers.weights import first_above
+from deltaphi.reference.players import Algorithm, Sample
+from deltaphi.reference.problems.experts.runner import LearningRunner
+from deltaphi.reference.problems.losses.events import Losses, Turn
+from deltaphi.reference.problems.losses.instance import LossesInstance
+from deltaphi.reference.runners.base import Observer, Progress
+
+
+class LossesRunner(LearningRunner):
+    """Plays a picker: `pick`, then `reveal`, in turn."""
+
+    def __init__(self, algorithm: Algorithm, experts: int, observer: Observer | None = None) -> None:
+        super().__init__(algorithm, experts, observer)
+        self._losses: list[tuple[Fraction, ...]] = []
+
+    def pick(self) -> int | Sample:
+        """Return the algorithm's expert for this turn."""
+        return self._choose(Turn(self._draw()), self.experts, "expert")
+
+    def reveal(self, losses: Iterable[Rational]) -> None:
+        """Settle the last pick."""
+        row = tuple([Fraction(loss) if isinstance(loss, int) else loss for loss in losses])
+        self._losses.append(row)
+        self._learn(Losses(row), *common_denominator(row))
+
+    def play(self, instance: LossesInstance, progress: Progress | None = None) -> None:
+        """Play every turn."""
+        for losses in instance.losses:
+            self.pick()
+            self.reveal(losses)
+            self._report(progress, len(instance))
+
+    def instance(self) -> LossesInstance:
+        """The steps so far. Losses that are not yet revealed are taken as 0."""
+        return LossesInstance([*self._losses, (Fraction(0),) * self.experts][: self.steps], self.experts)
+
+    def _require_drawn(self, event: Turn, sample: Sample) -> None:
+        if event.draw is None:
+            return
+        earliest, latest = first_above(sample.weights, event.draw, sample.error)
+        if not earliest <= sample.choice <= latest:
+            raise self._illegal(
+                f"it picked expert {sample.choice}, but the draw {format_decimal(event.draw)} picks expert "
+                f"{earliest}: the first whose running total of weights is above the draw times their sum"
+            )

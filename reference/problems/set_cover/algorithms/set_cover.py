@@ -1,0 +1,48 @@
+"""Online fractional set cover.
+
+Problem: cover each element on arrival, with sets of equal cost.
+Rule: raise the x of the element's sets at the rate x + δ, with δ = 1/m, until they add up to 1.
+Guarantee: the theorem `set-cover`.
+Source: Online Potential Functions, section 3.
+Departures: the differential equation is solved in closed form: each x + δ grows by one common factor.
+The exact x doubles in length every few elements, so once it is long it is rounded up to a grid.
+"""
+
+from fractions import Fraction
+
+from deltaphi.reference.numbers import exact_sum
+from deltaphi.reference.numbers.rounding import RefiningGrid
+from deltaphi.reference.problems.set_cover.events import Element
+from deltaphi.reference.problems.set_cover.problem import OnlineCover
+
+
+class FractionalSetCover(OnlineCover):
+    """`offset` is the notes' δ."""
+
+    def __init__(self, sets: int, exact: bool = False) -> None:
+        self.x = [Fraction(0)] * sets
+        self.offset = Fraction(1, sets)
+        self.grid = RefiningGrid(sets, exact)
+        self.arrived = 0
+        self.growth = Fraction(1)
+
+    def decide(self, event: Element) -> dict[int, Fraction]:
+        self.arrived += 1
+        self.growth = Fraction(1)
+        coverage = exact_sum([self.x[index] for index in event.sets])
+        if coverage >= 1:
+            return {}
+        offsets = len(event.sets) * self.offset
+        self.growth = (1 + offsets) / (coverage + offsets)
+        grown = [(self.x[index] + self.offset) * self.growth - self.offset for index in event.sets]
+        raised = dict(zip(event.sets, self.grid.round_up(grown, self.arrived), strict=True))
+        for index, value in raised.items():
+            self.x[index] = value
+        return raised
+
+    @property
+    def rounded(self) -> bool:
+        return self.grid.in_use
+
+    def state(self) -> dict[str, object]:
+        return {"growth": self.growth}

@@ -35,6 +35,10 @@ MissingOption = Annotated[
     Missing | None,
     typer.Option("--missing", case_sensitive=False, help="Count a missing vote as yes, no or a mistake."),
 ]
+ColumnsOption = Annotated[
+    str | None,
+    typer.Option("--columns", metavar="A,B,...", help="The columns that hold the data, by name or from 1."),
+]
 
 
 class Layout(NamedTuple):
@@ -45,8 +49,10 @@ class Layout(NamedTuple):
     outcome: OutcomeOption = None
     yes: YesOption = None
     missing: MissingOption = None
+    columns: ColumnsOption = None
 
     @property
     def options(self) -> ReadOptions:
         """The same, as the readers take it."""
-        return ReadOptions(**self._asdict())
+        columns = None if self.columns is None else self.columns.split(",")
+        return ReadOptions(self.format, self.machines, self.outcome, self.yes, self.missing, columns)

@@ -4,7 +4,7 @@ import dataclasses
 import inspect
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from deltaphi.reference.domains import Domain, as_domain
@@ -68,14 +68,10 @@ def check_definition(problem: type[Problem]) -> None:
                 raise ProblemError(f"{name} must define {method}(self{', ' * bool(arguments)}{arguments})")
 
 
-_check_once: Callable[[type[Problem]], None] = cache(check_definition)
-
-
 class Rules:
     """A problem with its setting, whose answers are checked."""
 
     def __init__(self, setting: Problem) -> None:
-        _check_once(type(setting))
         self.setting = setting
         self._blind = setting.decides_first
         self._moves: dict[tuple[Any, Any], list[Move]] = {}

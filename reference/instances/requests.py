@@ -9,7 +9,7 @@ from deltaphi.reference.errors import InputError, InstanceError
 from deltaphi.reference.instances.base import Instance
 from deltaphi.reference.problem import Problem
 from deltaphi.reference.readers.json_fields import check_keys, json_list
-from deltaphi.reference.rules import Rules
+from deltaphi.reference.rules import Rules, check_definition
 from deltaphi.reference.settings import fields_of, make_setting, setting_to_json
 from deltaphi.reference.values import describe, frozen, kind_of, show_value, value_to_json
 
@@ -29,6 +29,7 @@ class RequestInstance(Instance):
             raise InputError(
                 f"a setting is a problem with its fields, and with requests, not {describe(setting)}"
             )
+        check_definition(type(setting))
         domain = Rules(setting).requests
         read: list[Any] = []
         try:

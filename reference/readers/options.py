@@ -1,5 +1,6 @@
 """What a reader may need to be told."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -32,7 +33,8 @@ class Missing(StrEnum):
 class ReadOptions:
     """The layout, the machines of a time matrix with no header, and how to read a table of votes.
 
-    `outcome` names the column of outcomes, and `yes` the label in it that means yes.
+    `outcome` names the column of outcomes, and `yes` the label in it that means yes. `columns` names
+    those that hold the data, or numbers them from 1.
     """
 
     format: Format | None = None
@@ -40,6 +42,7 @@ class ReadOptions:
     outcome: str | None = None
     yes: str | None = None
     missing: Missing | None = None
+    columns: Sequence[str] | None = None
 
     @property
     def for_votes(self) -> bool:

@@ -139,8 +139,9 @@ def _the_one_that_fits(readers: Mapping[Format, Callable[[], Instance]], advice:
     if read:
         first, *others = read.values()
         if any(other != first for other in others):
-            both = "both " * (len(read) == 2) + " and ".join(read)
-            raise InputError(f"it fits {both}, with different meanings; name one with --format")
+            raise InputError(
+                f"it fits both {' and '.join(read)}, with different meanings; name one with --format"
+            )
         return first
     near = {layout: fault for layout, fault in faults.items() if not isinstance(fault, MisfitError)} or faults
     if len(near) == 1:

@@ -102,11 +102,8 @@ class Table:
 
 def read_table(text: str, keys: Collection[str]) -> Table:
     """Split a CSV text. A row near the top that holds one of `keys` is the header."""
-    declared = _SEPARATOR_LINE.match(text)
-    separator = declared[1] if declared else _separator(text)
-    if declared:
-        text = text[declared.end() :]
-    rows, lines, empty_lines = _rows(text, separator)
+    text, separator = separated(text)
+    rows, lines, empty_lines = split_rows(text, separator)
     if not rows:
         raise InputError("the table is empty")
     top, has_header = _find_header(rows[:_TOP], keys)
@@ -122,7 +119,13 @@ def read_table(text: str, keys: Collection[str]) -> Table:
     return table
 
 
-def _rows(text: str, separator: str) -> tuple[list[list[str]], list[int], list[int]]:
+def separated(text: str) -> tuple[str, str]:
+    """Return the text without a first line such as `sep=;`, and its separator."""
+    declared = _SEPARATOR_LINE.match(text)
+    return (text[declared.end() :], declared[1]) if declared else (text, _separator(text))
+
+
+def split_rows(text: str, separator: str) -> tuple[list[list[str]], list[int], list[int]]:
     """Return the rows that hold something, their lines, and the lines of separators alone."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
     reader = csv.reader(
@@ -150,6 +153,11 @@ def _separator(text: str) -> str:
     lines = [_QUOTED.sub("", line) for line in islice(io.StringIO(text[:100_000], newline=""), 2 * _TOP)]
     counts = {separator: sum(separator in line.strip("\r\n") for line in lines) for separator in ";\t|,"}
     return max(counts, key=counts.__getitem__) if any(counts.values()) else ","
+
+
+def is_numeric(cell: str) -> bool:
+    """Whether a cell looks like a number."""
+    return _NUMERIC.fullmatch(cell) is not None
 
 
 def _find_header(rows: list[list[str]], keys: Collection[str]) -> tuple[int, bool]:

@@ -1,11 +1,10 @@
 """A test case, and the messages and replies of the reference's run on it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import cycle
 from typing import Any, NamedTuple
 
 from msgspec import structs
@@ -19,7 +18,6 @@ from deltaphi.reference.problems.covering_lp.events import Cover
 from deltaphi.reference.problems.experts.events import Advice
 from deltaphi.reference.problems.flow_time.events import Shares
 from deltaphi.reference.problems.load_balancing.events import Job
-from deltaphi.reference.problems.losses.events import Turn
 from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import play
@@ -63,7 +61,7 @@ class Case:
         state: dict[str, Any] = {}
 
         def start(*size: int) -> Recorder:
-            return Recorder(algorithm, size, exchanges, cycle(self.draws))
+            return Recorder(algorithm, size, exchanges)
 
         def observe(step: Step) -> None:
             if len(exchanges) - 1 == watched:
@@ -71,25 +69,24 @@ class Case:
 
         # Both of these end a run with a reply, which is recorded like any other.
         with suppress(TooSmallError, UnsuitableInstanceError):
-            play(replace(algorithm, factory=start), self.instance, None if watched is None else observe)
+            play(
+                replace(algorithm, factory=start, draws=self.draws),
+                self.instance,
+                None if watched is None else observe,
+            )
         return exchanges, state
 
 
 class Recorder(Player):
     """Plays an algorithm, and appends each event and its reply to `exchanges`."""
 
-    def __init__(
-        self, algorithm: Algorithm, size: Sequence[int], exchanges: list[Exchange], draws: Iterator[Fraction]
-    ) -> None:
+    def __init__(self, algorithm: Algorithm, size: Sequence[int], exchanges: list[Exchange]) -> None:
         self._player = algorithm.factory(*size)
         self._exchanges = exchanges
-        self._draws = draws
         self._division = Division()
         exchanges.append(Exchange(Start.of(algorithm, *size), Reply()))
 
     def decide(self, event: Event) -> Any:
-        if isinstance(event, Advice | Turn) and event.draw is not None:
-            event = structs.replace(event, draw=next(self._draws, event.draw))
         return self._record(self._player.decide, event)
 
     def learn(self, event: Event) -> None:

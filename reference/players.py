@@ -97,7 +97,8 @@ class Algorithm:
 
     `factory` takes what is known in advance: the setting, or a size. `options` holds the numeric options,
     defaults included, and `other_options` the rest. `fields` are those of the problem's setting that were
-    given with them, which win over an instance's own.
+    given with them, which win over an instance's own. `draws`, if there are any, are used in turn in place
+    of those that the seed gives.
     """
 
     name: str
@@ -109,6 +110,7 @@ class Algorithm:
     clairvoyant: bool = False
     randomized: bool = False
     seed: int = 0
+    draws: tuple[Fraction, ...] = ()
     exact: bool = False
     unit_costs: bool = False
     step_seconds: float = inf

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import cycle
 from random import Random
 from typing import Any, ClassVar, cast
 
@@ -52,6 +53,7 @@ class Runner(ABC):
         self.steps = 0
         self._observer = observer
         self._random = Random(algorithm.seed) if algorithm.randomized else None
+        self._fixed_draws = cycle(algorithm.draws)
         self.player = self._ask(lambda size: algorithm.factory(*size), size)
 
     @classmethod
@@ -124,6 +126,8 @@ class Runner(ABC):
     def _draw(self) -> Fraction | None:
         if self._random is None:
             return None
+        if self.algorithm.draws:
+            return next(self._fixed_draws)
         return Fraction(self._random.getrandbits(_DRAW_BITS), 1 << _DRAW_BITS)
 
     def _illegal(self, cause: str) -> AlgorithmError:

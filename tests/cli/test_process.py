@@ -74,7 +74,7 @@ def test_each_help_has_an_example_that_its_command_accepts(name):
         ("run --dec", ["--decisions"]),
         ("run cov", ["covering-lp", "covering-lp-feasibility"]),
         ("adversary two", ["two-experts"]),
-        ("adversary halving --against fi", ["fifo"]),
+        ("adversary halving --against fi", ["fifo", "fifo-paging"]),
         ("conform sr", ["srpt"]),
         ("optimum jobs.csv --format sw", ["swf"]),
     ],

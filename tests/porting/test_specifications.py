@@ -38,7 +38,7 @@ def test_the_worked_example_is_what_the_reference_does(algorithm):
     for event in (step.send for step in steps):
         if isinstance(event, Start):
             size = () if event.size is None else (event.size,)
-            player = Recorder(load_algorithm(algorithm, **event.options), size, exchanges, iter(()))
+            player = Recorder(load_algorithm(algorithm, **event.options), size, exchanges)
             continue
         try:
             (player.learn if isinstance(event, Outcome | Losses) else player.decide)(event)

@@ -2,7 +2,9 @@
 
 import os
 import time
+from bisect import bisect
 from fractions import Fraction
+from itertools import accumulate
 
 from deltaphi.reference import FlowTimeInstance, load_algorithm, play
 from deltaphi.reference.players import Refusal, Sample
@@ -140,7 +142,7 @@ class WrongSign(Picker):
         self.weights, self.eta = [Fraction(1)] * experts, eta
 
     def decide(self, event):
-        return Sample(0, self.weights)
+        return Sample(bisect(list(accumulate(self.weights)), event.draw * sum(self.weights)), self.weights)
 
     def learn(self, event):
         self.weights = [w * (1 + self.eta * y) for w, y in zip(self.weights, event.losses, strict=True)]

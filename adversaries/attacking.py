@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from deltaphi.adversaries.constructions import experts, flow_time, load_balancing, set_cover
 from deltaphi.adversaries.exchange import MAX_JOBS, random_jobs
 from deltaphi.adversaries.outcomes import Finding, keeping, measure, require_repeatable
-from deltaphi.adversaries.watching import watching
 from deltaphi.reference.catalogue import name_of_problem
 from deltaphi.reference.errors import InputError, unknown_name
 from deltaphi.reference.instances import Instance
@@ -18,6 +17,7 @@ from deltaphi.reference.problems.flow_time.problem import FlowTime
 from deltaphi.reference.problems.load_balancing.problem import LoadBalancing
 from deltaphi.reference.problems.set_cover.problem import SetCover
 from deltaphi.reference.registry import settled
+from deltaphi.reference.watching import watching
 
 
 @dataclass(frozen=True)

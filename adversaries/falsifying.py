@@ -21,7 +21,6 @@ from deltaphi.adversaries.outcomes import (
 from deltaphi.adversaries.search.climbing import Climb, run_climb, space_for
 from deltaphi.adversaries.search.space import height
 from deltaphi.adversaries.shrinking import shrink
-from deltaphi.adversaries.watching import RUN_SECONDS, TooSlowError, watching
 from deltaphi.proofs.language.mathml import typeset_text
 from deltaphi.reference.display import Html, fields
 from deltaphi.reference.errors import AlgorithmError, InputError, TooSmallError, UnsuitableInstanceError
@@ -33,6 +32,7 @@ from deltaphi.reference.problems.load_balancing.problem import LoadBalancing
 from deltaphi.reference.problems.set_cover.problem import SetCover
 from deltaphi.reference.registry import settled
 from deltaphi.reference.runners import Progress
+from deltaphi.reference.watching import RUN_SECONDS, TooSlowError, watching
 
 if TYPE_CHECKING:
     from deltaphi.adversaries.claims import Claim
@@ -162,26 +162,19 @@ class _Hunt:
         shrink(first.instance, keeps)
 
     def _draw(self, width: int, events: int, examples: int, random: Random) -> None:
-        from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings, target
-
         from deltaphi.adversaries.strategies import instances_for
+        from deltaphi.reference.drawing import visit_examples
 
-        @seed(random.getrandbits(64))
-        @settings(
-            max_examples=examples,
-            phases=(Phase.generate, Phase.target),
-            database=None,
-            deadline=None,
-            derandomize=False,
-            suppress_health_check=list(HealthCheck),
-            verbosity=Verbosity.quiet,
-        )
-        @given(instances_for(self._algorithm, width, events))
-        def probe(instance: Instance) -> None:
-            if finding := self._try(instance):
-                target(height(self._algorithm, finding.cost.lower, finding.optimum.upper))
+        def score(instance: Instance) -> float | None:
+            finding = self._try(instance)
+            return (
+                None
+                if finding is None
+                else height(self._algorithm, finding.cost.lower, finding.optimum.upper)
+            )
 
-        probe()
+        instances = instances_for(self._algorithm, width, events)
+        visit_examples(instances, score, examples, random.getrandbits(64), climbing=True)
 
     def _construct(self, size: int, random: Random) -> None:
         for adversary in ADVERSARIES.values():

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deltaphi.cli import completion
-from deltaphi.cli.attacks import Output, quantity, report, victim
+from deltaphi.cli.attacks import Output, report, victim
 from deltaphi.cli.groups import with_groups
 from deltaphi.cli.options import Settings
 from deltaphi.cli.output import JsonFlag, require_destination
@@ -101,11 +101,13 @@ def adversary(
 def _mean(found: "Attack") -> Extras:
     from math import factorial
 
+    from deltaphi.reference.numbers import format_quantity
+
     # Each order has one job for each machine.
     complete = found.played == factorial(len(found.instance))
     keys = {"mean": found.mean.to_json(), "orders": found.played, "all_orders": complete}
     over = f"all {found.played} orders" if complete else f"a sample of {found.played} orders"
-    return keys, {"mean": f"{quantity(found.mean)} over {over}, of which the worst follows"}
+    return keys, {"mean": f"{format_quantity(found.mean)} over {over}, of which the worst follows"}
 
 
 def _exchanges(start: "Schedule", as_json: bool) -> Extras:

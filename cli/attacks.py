@@ -17,7 +17,6 @@ from deltaphi.reference.errors import InputError
 
 if TYPE_CHECKING:
     from deltaphi.adversaries import Finding
-    from deltaphi.reference.numbers import Enclosure
     from deltaphi.reference.players import Algorithm
 
 Output = Annotated[
@@ -61,7 +60,7 @@ def report(
 
     The text shows the instance unless it was saved or has more than `longest` characters.
     """
-    from deltaphi.reference.numbers import format_rational
+    from deltaphi.reference.numbers import format_quantity, format_rational
     from deltaphi.reference.readers import instance_to_json, write_instance
 
     if finding is not None and output is not None:
@@ -78,11 +77,11 @@ def report(
         return
     lines = {"algorithm": str(algorithm), **rows}
     if finding is not None:
-        lines |= {"cost": quantity(finding.cost), "optimum": quantity(finding.optimum)}
+        lines |= {"cost": format_quantity(finding.cost), "optimum": format_quantity(finding.optimum)}
         if algorithm.problem.by_regret:
-            lines["regret"] = quantity(finding.regret)
+            lines["regret"] = format_quantity(finding.regret)
         elif finding.ratio is not None:
-            lines["ratio"] = quantity(finding.ratio)
+            lines["ratio"] = format_quantity(finding.ratio)
         if output is not None:
             lines["instance"] = f"saved in {output}"
         else:
@@ -90,16 +89,6 @@ def report(
             fits = longest is None or len(text) <= longest
             lines["instance"] = text if fits else "too long to show; save it with --output"
     print("\n".join(f"{name:<10} {text}" for name, text in lines.items()))
-
-
-def quantity(value: "Enclosure") -> str:
-    """A short fraction with its decimal form, or only the decimal form of a long one."""
-    from deltaphi.reference.numbers import format_decimal, format_rational
-
-    if not value.is_exact or value.lower.denominator == 1:
-        return str(value)
-    exact, decimal = format_rational(value.lower), format_decimal(value.lower)
-    return f"{exact} ({decimal})" if len(exact) <= 24 else f"about {decimal}"
 
 
 def _fresh_file() -> Path:

@@ -11,7 +11,6 @@ from typer.core import TyperCommand
 from deltaphi.cli import completion
 from deltaphi.cli.output import Exit, JsonFlag, print_json
 from deltaphi.cli.port import open_port
-from deltaphi.cli.scratch import temporary_cache
 from deltaphi.reference.display import counted
 from deltaphi.reference.errors import InputError
 
@@ -85,7 +84,7 @@ def conform(
         error_allowed = parse_rational("0" if tolerance is None else tolerance)
     except InputError as error:
         raise InputError(f"--tolerance: {error}") from None
-    with open_port(command, timeout) as port, temporary_cache():
+    with open_port(command, timeout) as port:
         try:
             outcome = porting.conform(
                 port,

@@ -9,7 +9,6 @@ from deltaphi.cli.groups import with_groups
 from deltaphi.cli.options import AlgorithmArgument, Settings
 from deltaphi.cli.output import Exit, JsonFlag, progress
 from deltaphi.cli.port import PortOption
-from deltaphi.cli.scratch import temporary_cache
 from deltaphi.reference.display import counted
 
 
@@ -54,7 +53,6 @@ def falsify(
     with (
         victim(algorithm, port, output, settings) as player,
         progress("instances tried") as tell,
-        temporary_cache(),
     ):
         result = adversaries.falsify(
             player,

@@ -14,7 +14,7 @@ from deltaphi.cli.reading import FileArgument, Layout
 from deltaphi.reference.catalogue import find_problem
 from deltaphi.reference.display import counted
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.numbers import Enclosure, Rational, format_decimal, format_rational
+from deltaphi.reference.numbers import Enclosure, format_decimal, format_quantity
 from deltaphi.reference.readers import read_instance
 from deltaphi.reference.running import require_kind
 from deltaphi.reference.settings import read_fields
@@ -88,16 +88,9 @@ def optimum(
         print(f"skipped      {counted(best.skipped, 'job')} of unknown size")
 
 
-def _number(value: Rational) -> str:
-    exact = format_rational(value)
-    short = len(exact) <= (10 if value.denominator == 1 else 5)
-    return exact if short else f"{exact} (about {format_decimal(value)})"
-
-
 def _bounds(value: Enclosure) -> str:
     if value.is_exact:
-        return _number(value.lower)
+        return format_quantity(value, whole=True)
     gap = f", a gap of {format_decimal(100 * (value.upper / value.lower - 1), 4)}%" if value.lower else ""
-    return (
-        f"between {_number(value.lower)} and {_number(value.upper)}{gap}; --timeout gives the search longer"
-    )
+    lower, upper = format_quantity(value.lower), format_quantity(value.upper)
+    return f"between {lower} and {upper}{gap}; --timeout gives the search longer"

@@ -163,6 +163,8 @@ def _listed(decisions: "Sequence[Rational | None]") -> Iterator[str]:
 
 
 def _as_lines(result: "Run", audit: "Audit | None") -> list[str]:
+    from deltaphi.reference.numbers import format_quantity
+
     algorithm = result.algorithm
     rows = {"algorithm": str(algorithm)}
     if result.too_small is not None:
@@ -170,13 +172,13 @@ def _as_lines(result: "Run", audit: "Audit | None") -> list[str]:
         rows["reason"] = result.too_small
     if result.cost is not None:
         expected = algorithm.randomized and algorithm.problem.by_regret
-        rows["cost"] = _whole(result.cost) + " in expectation" * expected
+        rows["cost"] = format_quantity(result.cost, whole=True) + " in expectation" * expected
     if result.optimum is not None:
-        rows["optimum"] = _whole(result.optimum.value)
+        rows["optimum"] = format_quantity(result.optimum.value, whole=True)
     if result.ratio is not None:
-        rows["ratio"] = _brief(result.ratio)
+        rows["ratio"] = format_quantity(result.ratio)
     if result.regret is not None:
-        rows["regret"] = _brief(result.regret)
+        rows["regret"] = format_quantity(result.regret)
     if result.rounded and result.cost is not None:
         rows["rounded"] = (
             "yes: the algorithm rounded its numbers up, and the cost is exact for that run"
@@ -187,20 +189,3 @@ def _as_lines(result: "Run", audit: "Audit | None") -> list[str]:
         rows["skipped"] = f"{result.skipped:,} of the logged jobs, of unknown size"
     lines = [*rows.items(), *([] if audit is None else audit_as_rows(audit))]
     return [f"{name:<10} {text}" for name, text in lines]
-
-
-def _whole(value: "Enclosure") -> str:
-    """An exact value in full, after its decimal form where that helps."""
-    from deltaphi.reference.numbers import format_decimal, format_rational
-
-    if not value.is_exact:
-        return str(value)
-    text, decimal = format_rational(value.lower), format_decimal(value.lower)
-    if value.lower.denominator == 1:
-        return text
-    return f"{text} ({decimal})" if len(text) <= 40 else f"about {decimal}, exactly {text}"
-
-
-def _brief(value: "Enclosure") -> str:
-    text = str(value)
-    return text if "about" in text else _whole(value)

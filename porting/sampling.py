@@ -3,11 +3,11 @@
 from fractions import Fraction
 from typing import Any
 
-from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
 from deltaphi.adversaries.strategies import instances_for
 from deltaphi.porting.transcripts import Case
+from deltaphi.reference.drawing import visit_examples
 from deltaphi.reference.registry import load_algorithm
 
 _RATES = st.sampled_from(["1/2", "1/10", "1/3", "2/7"])
@@ -30,24 +30,13 @@ def random_cases(algorithm: str, count: int, random_seed: int) -> list[Case]:
     settled = load_algorithm(algorithm)
     cases: list[Case] = []
 
-    @seed(random_seed)
-    @settings(
-        max_examples=count,
-        phases=[Phase.generate],
-        database=None,
-        derandomize=False,
-        deadline=None,
-        suppress_health_check=list(HealthCheck),
-    )
-    @given(
-        instances_for(settled),
-        st.fixed_dictionaries(_OPTIONS.get(algorithm, {})),
-        _DRAWS if settled.randomized else st.just([]),
-    )
-    def collect(instance: Any, options: dict[str, str | None], draws: list[Fraction]) -> None:
+    def collect(example: tuple[Any, dict[str, str | None], list[Fraction]]) -> None:
+        instance, options, draws = example
         chosen = {name: value for name, value in options.items() if value is not None}
         catches = f"Any departure on a random instance from seed {random_seed}"
         cases.append(Case(algorithm, f"random-{len(cases) + 1}", catches, instance, chosen, tuple(draws)))
 
-    collect()
+    options = st.fixed_dictionaries(_OPTIONS.get(algorithm, {}))
+    draws = _DRAWS if settled.randomized else st.just([])
+    visit_examples(st.tuples(instances_for(settled), options, draws), collect, count, random_seed)
     return cases

@@ -19,6 +19,7 @@ from deltaphi.reference.registry import settled
 from deltaphi.reference.runners.base import Observer, Progress, Runner
 from deltaphi.reference.settings import setting_to_json
 from deltaphi.reference.values import describe, value_to_json
+from deltaphi.reference.watching import watching
 
 InstanceLike = Instance | Path | str | Mapping[str, Any] | Sequence[Any]
 """An instance, its file, its decoded JSON, or a list of requests."""
@@ -123,13 +124,14 @@ def run(
     """
     algorithm = settled(algorithm)
     instance = prepare(algorithm, instance)
-    runner = parts_of(algorithm.problem).runner.ready_for(algorithm, instance, observer)
     cost = too_small = None
-    try:
-        runner.play(instance, progress)
-        cost = runner.cost
-    except TooSmallError as answer:
-        too_small = str(answer)
+    with watching(algorithm):
+        runner = parts_of(algorithm.problem).runner.ready_for(algorithm, instance, observer)
+        try:
+            runner.play(instance, progress)
+            cost = runner.cost
+        except TooSmallError as answer:
+            too_small = str(answer)
     best = None
     if with_optimum:
         best = optimum(instance, timeout=timeout, progress=searching)
@@ -145,8 +147,9 @@ def play(
 ) -> Runner:
     """Play a whole instance and return the runner. A refused target or budget raises `TooSmallError`."""
     instance = prepare(algorithm, instance)
-    runner = parts_of(algorithm.problem).runner.ready_for(algorithm, instance, observer)
-    runner.play(instance, progress)
+    with watching(algorithm):
+        runner = parts_of(algorithm.problem).runner.ready_for(algorithm, instance, observer)
+        runner.play(instance, progress)
     return runner
 
 

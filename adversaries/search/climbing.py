@@ -12,10 +12,10 @@ from deltaphi.adversaries.search.events import Elements, Turns, Votes
 from deltaphi.adversaries.search.jobs import Jobs
 from deltaphi.adversaries.search.placements import Placements
 from deltaphi.adversaries.search.space import Space
-from deltaphi.adversaries.watching import RUN_SECONDS, watching
 from deltaphi.reference.catalogue import name_of_problem
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.players import Algorithm
+from deltaphi.reference.watching import RUN_SECONDS, watching
 
 _SLOWER = 10
 

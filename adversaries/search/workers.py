@@ -1,78 +1,76 @@
 """Where climbs run: in local processes, or on a Dask cluster."""
 
-import multiprocessing
-import os
 import pickle
-import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import lru_cache
-from multiprocessing.connection import Connection
-from queue import SimpleQueue
-from threading import Thread, get_ident
+from functools import lru_cache, partial
+from queue import Empty, SimpleQueue
+from threading import Lock, get_ident
 from typing import Any
 
 from deltaphi.adversaries.search.climbing import Climb, Summit, run_climb
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.players import Algorithm
-from deltaphi.reference.processes import cores
+from deltaphi.reference.processes import Child, Ended, cores, events
 
 MAX_PROCESSES = 256
 CONNECT_SECONDS = 10
 
-Deliver = Callable[[Summit | BaseException], None]
+_packing = Lock()  # cloudpickle has one list of the modules to send along, for all threads.
 
 
 @dataclass(frozen=True)
 class Workers:
-    """`start` begins a climb, whose result or error is delivered from another thread. `count` may change."""
+    """`start` begins a climb, and `count` says how many can run at once, which may change.
+
+    `finished(seconds)` waits at most that long for results, and raises the error of a climb that failed.
+    A climb whose worker died has an empty result.
+    """
 
     start: Callable[[Climb], None]
+    finished: Callable[[float], list[Summit]]
     count: Callable[[], int]
 
 
 @contextmanager
-def local_workers(algorithm: Algorithm, jobs: int | None, deliver: Deliver) -> Iterator[Workers]:
-    """Processes, one per core by default. They are ended on leaving, even in mid-climb.
-
-    Each has a pipe of its own. Those of a `Pool` share a lock, and ending its holder would hang the parent.
-    """
+def local_workers(algorithm: Algorithm, jobs: int | None) -> Iterator[Workers]:
+    """Processes, one per core by default. They are ended on leaving, even in mid-climb."""
     count = min(cores(), MAX_PROCESSES) if jobs is None else jobs
     if not 1 <= count <= MAX_PROCESSES:
         raise InputError(f"the number of processes must be from 1 to {MAX_PROCESSES}, not {count}")
-    parcel = _pack(algorithm, pickle.dumps)
-    climbs: SimpleQueue[Climb | None] = SimpleQueue()
-    processes: dict[multiprocessing.Process, Connection] = {}
+    idle: list[Child] = []
+    busy: dict[Child, Summit] = {}
 
-    def relay(pipe: Connection) -> None:
-        with pipe, suppress(EOFError, OSError):
-            for climb in iter(climbs.get, None):
-                pipe.send(climb)
-                deliver(pipe.recv())
+    def start(climb: Climb) -> None:
+        busy[child := idle.pop()] = Summit()
+        child.ask(climb)
 
-    try:
+    def finished(seconds: float) -> list[Summit]:
+        summits = []
+        for child, event in events(busy, seconds):
+            if isinstance(event, Exception):
+                raise event
+            if not isinstance(event, Ended):
+                busy[child] = event
+                continue
+            if event.trace is not None:
+                raise InputError(f"{algorithm.name} cannot run in another process: {event.cause}")
+            summits.append(busy.pop(child))
+            if event.cause is None:
+                idle.append(child)
+        return summits
+
+    with ExitStack() as stack:
         for _ in range(count):
-            ours, theirs = multiprocessing.Pipe()
-            with theirs:
-                process = multiprocessing.Process(target=_serve, args=(parcel, theirs), daemon=True)
-                process.start()
-            processes[process] = ours
-        # The threads come last, since a process with threads cannot fork safely.
-        for pipe in processes.values():
-            Thread(target=relay, args=(pipe,), daemon=True).start()
-        yield Workers(climbs.put, lambda: count)
-    finally:
-        for process in processes:
-            climbs.put(None)
-            process.terminate()
-        for process in processes:
-            process.join()
+            idle.append(Child(partial(_climb, _Parcel(algorithm)), imports=[__name__]))
+            stack.callback(idle[-1].stop)
+        yield Workers(start, finished, lambda: len(idle) + len(busy))
 
 
 @contextmanager
-def cluster_workers(algorithm: Algorithm, address: str, deliver: Deliver) -> Iterator[Workers]:
+def cluster_workers(algorithm: Algorithm, address: str) -> Iterator[Workers]:
     """The workers of a Dask scheduler, which itself hands a lost worker's climb to another."""
     try:
         from distributed import Client, KilledWorker
@@ -81,27 +79,29 @@ def cluster_workers(algorithm: Algorithm, address: str, deliver: Deliver) -> Ite
 
     if not address.strip():
         raise InputError("the cluster's address is empty; it looks like tcp://HOST:8786")
-    parcel = _pack(algorithm, _with_user_code)
+    parcel = _pack(algorithm)
     try:
         client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     # Dask drops a task once nothing refers to its future.
     running = set()
-
-    def finish(future: Any) -> None:
-        running.discard(future)
-        try:
-            with _watching(address):
-                deliver(Summit() if isinstance(future.exception(), KilledWorker) else future.result())
-        except InputError as error:
-            deliver(error)
+    done: SimpleQueue[Any] = SimpleQueue()
 
     def start(climb: Climb) -> None:
         with _watching(address):
             future = client.submit(_work, parcel, climb, pure=False)
         running.add(future)
-        future.add_done_callback(finish)
+        future.add_done_callback(done.put)
+
+    def finished(seconds: float) -> list[Summit]:
+        try:
+            future = done.get(timeout=seconds)
+        except Empty:
+            return []
+        running.discard(future)
+        with _watching(address):
+            return [Summit() if isinstance(future.exception(), KilledWorker) else future.result()]
 
     def count() -> int:
         # Threads would only take turns, so each worker gets one climb. With no worker, one climb waits.
@@ -109,7 +109,7 @@ def cluster_workers(algorithm: Algorithm, address: str, deliver: Deliver) -> Ite
             return max(1, len(client.nthreads()))
 
     with client:
-        yield Workers(start, count)
+        yield Workers(start, finished, count)
 
 
 class ClusterError(InputError):
@@ -126,51 +126,47 @@ def _watching(address: str) -> Iterator[None]:
         raise ClusterError(f"the cluster at {address} failed: {type(error).__name__}: {error}") from error
 
 
-def _pack(algorithm: Algorithm, dumps: Callable[[Algorithm], bytes]) -> bytes:
-    try:
-        return dumps(algorithm)
-    except (pickle.PicklingError, AttributeError, TypeError) as error:
-        raise InputError(f"{algorithm.name} cannot be sent to another process: {error}") from None
+@dataclass(frozen=True)
+class _Parcel:
+    """An algorithm that a fork inherits as it is, and that any other process gets with the user's code."""
+
+    algorithm: Algorithm
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _opened, (_pack(self.algorithm),)
 
 
-def _with_user_code(algorithm: Algorithm) -> bytes:
-    """Send the module of a user's class along, since a worker elsewhere does not have the file."""
-    import cloudpickle  # type: ignore[import-untyped]
+def _opened(packed: bytes) -> _Parcel:
+    return _Parcel(pickle.loads(packed))
+
+
+def _pack(algorithm: Algorithm) -> bytes:
+    """Send the module of a user's class along, since a worker may lack the file, or find it changed."""
+    import cloudpickle
 
     module = sys.modules.get(algorithm.name.rpartition(":")[0])
-    if module is None or module.__name__.startswith("deltaphi."):
-        return bytes(cloudpickle.dumps(algorithm))
-    cloudpickle.register_pickle_by_value(module)
-    try:
-        return bytes(cloudpickle.dumps(algorithm))
-    finally:
-        cloudpickle.unregister_pickle_by_value(module)
-
-
-def _serve(parcel: bytes, pipe: Connection) -> None:
-    # Ctrl-C is for the parent, which ends the workers.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # The matrices are tiny, and idle BLAS threads would spin on the other processes' cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # What the algorithm prints must stay out of the parent's output.
-    sys.stdout = sys.stderr
-    Thread(target=_end_with_parent, daemon=True).start()
-    with suppress(EOFError, OSError):
-        while True:
-            climb = pipe.recv()
+    unpicklable = (pickle.PicklingError, AttributeError, TypeError)
+    with _packing:
+        if module is not None and not module.__name__.startswith("deltaphi."):
+            cloudpickle.register_pickle_by_value(module)
             try:
-                result: Summit | Exception = _work(parcel, climb)
-            except Exception as error:
-                result = error
-            pipe.send(result)
+                # A module that holds a lock or an open file cannot be sent, but may still be imported.
+                with suppress(*unpicklable):
+                    return bytes(cloudpickle.dumps(algorithm))
+            finally:
+                cloudpickle.unregister_pickle_by_value(module)
+        try:
+            return bytes(cloudpickle.dumps(algorithm))
+        except unpicklable as error:
+            raise InputError(f"{algorithm.name} cannot be sent to another process: {error}") from None
 
 
-def _end_with_parent() -> None:
-    """A parent that is killed cannot end its workers, and a climb can last for minutes."""
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(0)
+def _climb(parcel: _Parcel, climb: Climb, send: Callable[[Summit | Exception], None]) -> None:
+    try:
+        result: Summit | Exception = run_climb(parcel.algorithm, climb)
+    except Exception as error:
+        result = error
+    send(result)
 
 
 @lru_cache(maxsize=16)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
-from queue import Empty, SimpleQueue
 from random import Random
 from time import monotonic
 from typing import Any
@@ -89,15 +88,12 @@ def worst_case(
     if cluster is not None and jobs is not None:
         raise InputError("give a number of local processes or a cluster, not both")
     expedition = Expedition(space_for(algorithm, size, events), seed)
-    results: SimpleQueue[Summit | BaseException] = SimpleQueue()
     stopped = None
     try:
         with (
-            local_workers(algorithm, jobs, results.put)
-            if cluster is None
-            else cluster_workers(algorithm, cluster, results.put)
+            local_workers(algorithm, jobs) if cluster is None else cluster_workers(algorithm, cluster)
         ) as workers:
-            _search(expedition, workers, results, began, seconds, tries or inf, progress)
+            _search(expedition, workers, began, seconds, tries or inf, progress)
     except (KeyboardInterrupt, ClusterError) as error:
         if not expedition.summits:
             raise
@@ -125,7 +121,6 @@ def _check_sizes(algorithm: Algorithm, size: int, events: int | None) -> None:
 def _search(
     expedition: Expedition,
     workers: Workers,
-    results: "SimpleQueue[Summit | BaseException]",
     began: float,
     seconds: float,
     tries: float,
@@ -142,15 +137,9 @@ def _search(
         deadline = began + seconds + (0 if expedition.tried else _LEAST_PATIENCE)
         if not running or monotonic() >= deadline:
             return
-        try:
-            result = results.get(timeout=0.1)
-        except Empty:
-            pass
-        else:
-            if isinstance(result, BaseException):
-                raise result
+        for summit in workers.finished(0.1):
             running -= 1
-            expedition.record(result)
+            expedition.record(summit)
         if progress is not None and expedition.summits:
             progress(expedition.tried, expedition.summits[0].score)
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, TypeAlias
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from deltaphi.proofs.evaluation.arithmetic import (
     DOUBT,
@@ -27,6 +27,7 @@ from deltaphi.proofs.kernel.calculus import defined, expand
 from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.terms import TRUE, Term, body_at, fresh
 from deltaphi.reference.numbers import Enclosure
+from deltaphi.reference.numbers.precision import precision
 
 Value: TypeAlias = int | Fraction | Enclosure | Term | fmpq | arb | None
 """A term here has no variables, like `exp(1)`. A ball stands for all its points. None is not known."""
@@ -86,11 +87,8 @@ class Evaluator:
 
         Raises `Undefined` if it certainly has none.
         """
-        outer, ctx.prec = ctx.prec, self.precision
-        try:
+        with precision(self.precision):
             return _compile(term)(self)
-        finally:
-            ctx.prec = outer
 
     def truth(self, formula: Term) -> Truth:
         """What the formula may be. `and`, `or`, `implies` and `if` need only the parts that they reach."""
@@ -109,7 +107,7 @@ class Evaluator:
             return top if bottom == 1 else fmpq(top, bottom)
         if isinstance(value, Enclosure):
             lower = self.number(value.lower)
-            with ctx.workprec(self.precision):
+            with precision(self.precision):
                 return lower if value.is_exact else arb(lower).union(arb(self.number(value.upper)))
         if isinstance(value, Term):
             return self.value(value)

@@ -1,8 +1,5 @@
 """Candidates from Hypothesis, whose taste in numbers differs from that of the other searches."""
 
-import random
-from contextlib import suppress
-
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.refuter.problem import Candidate, Problem, exact
 
@@ -11,24 +8,24 @@ _EXAMPLES = 400
 
 def fuzz(problem: Problem, budget: Budget) -> Candidate:
     """The first example that is a witness, or any candidate at all if none is."""
-    from hypothesis import HealthCheck, Phase, find, settings
     from hypothesis import strategies as st
-    from hypothesis.errors import Flaky, NoSuchExample, Unsatisfiable
+
+    from deltaphi.reference.drawing import visit_examples
 
     reals = st.one_of(st.fractions(), st.floats(allow_nan=False, allow_infinity=False)).map(exact)
     values = {v.value.name: st.integers() if v.integer else reals for v in problem.variables}
-    rules = settings(
-        max_examples=_EXAMPLES,
-        database=None,
-        deadline=None,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
-    with suppress(Flaky, NoSuchExample, Unsatisfiable):
-        return find(
-            st.fixed_dictionaries(values),
-            lambda candidate: budget.left <= 0 or problem.fault(candidate) is not None,
-            settings=rules,
-            random=random.Random(0),
-        )
+
+    def visit(candidate: Candidate) -> None:
+        if budget.left <= 0 or problem.fault(candidate) is not None:
+            raise _Found(candidate)
+
+    try:
+        visit_examples(st.fixed_dictionaries(values), visit, _EXAMPLES, 0)
+    except _Found as found:
+        return found.candidate
     return {}
+
+
+class _Found(BaseException):
+    def __init__(self, candidate: Candidate) -> None:
+        self.candidate = candidate

@@ -53,3 +53,18 @@ class Enclosure:
             return abbreviate(self.lower)
         lower, upper = format_decimal(self.lower), format_decimal(self.upper)
         return f"about {lower}" if lower == upper else f"between about {lower} and {upper}"
+
+
+def format_quantity(value: Enclosure | Rational, *, whole: bool = False) -> str:
+    """Write a result for people: `4`, `3/2 (1.5)`, or `about 1.414213562` if it is long or not exact.
+
+    With `whole`, a long exact value is followed by all its digits.
+    """
+    if isinstance(value, Enclosure):
+        if not value.is_exact:
+            return str(value)
+        value = value.lower
+    exact, short = format_rational(value), abbreviate(value)
+    if short != exact:
+        return f"{short}, exactly {exact}" if whole else short
+    return exact if value.denominator == 1 else f"{exact} ({format_decimal(value)})"

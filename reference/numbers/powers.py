@@ -7,6 +7,7 @@ from itertools import count
 from flint import arb, ctx, fmpz
 
 from deltaphi.reference.numbers.enclosure import Enclosure
+from deltaphi.reference.numbers.precision import precision
 
 _FIRST_PRECISION = 64
 _SUM_PRECISION = 512
@@ -34,7 +35,7 @@ class Powers:
             rivals.setdefault((exponents[index].as_integer_ratio(), step.as_integer_ratio()), index)
         precisions = _rising_precisions()
         while len(rivals) > 1:
-            with ctx.workprec(next(precisions)):
+            with precision(next(precisions)):
                 log = self._log()
                 increases = {
                     pair: (log * _ball(*pair[0])).exp() * (log * _ball(*pair[1])).expm1() for pair in rivals
@@ -49,7 +50,7 @@ class Powers:
             return False
         precisions = _rising_precisions()
         while True:
-            with ctx.workprec(next(precisions)):
+            with precision(next(precisions)):
                 excess = (
                     self._log() * _ball(*exponent.as_integer_ratio()) - _ball(*value.as_integer_ratio()).log()
                 )
@@ -60,7 +61,7 @@ class Powers:
 
     def enclose_sum(self, factors: Mapping[Fraction, Fraction]) -> Enclosure:
         """The sum of factor · c^exponent, for factors given by exponent."""
-        with ctx.workprec(_SUM_PRECISION):
+        with precision(_SUM_PRECISION):
             total = arb(0)
             for exponent, factor in factors.items():
                 power = (self._log() * _ball(*exponent.as_integer_ratio())).exp()

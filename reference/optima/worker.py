@@ -6,70 +6,31 @@ A process that finishes in time is kept for the next search, which then does not
 
 import atexit
 import os
-import pickle
-import queue
-import subprocess
-import sys
-import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from time import monotonic
-from typing import IO, Any, TypeVar, cast
+from typing import Any, TypeVar
+
+from deltaphi.reference.processes import Child, Ended, events
 
 Answer = TypeVar("Answer")
 
-_FINISHED = "finished"
-_BROKEN = "broken"
 _POLL_SECONDS = 0.5
 
-
-class _Worker:
-    def __init__(self) -> None:
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"import highspy, {__name__} as worker; worker.serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
-            # Ctrl-C goes to the caller alone, who ends this process.
-            start_new_session=True,
-        )
-        self.requests = cast(IO[bytes], self.process.stdin)
-        self.replies = cast(IO[bytes], self.process.stdout)
-
-    def converse(self, request: bytes, replies: "queue.SimpleQueue[Any]") -> None:
-        try:
-            self.requests.write(request)
-            self.requests.flush()
-            reply = None
-            while reply != _FINISHED:
-                reply = pickle.load(self.replies)
-                replies.put(reply)
-        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            replies.put(_BROKEN)
-
-    def end(self) -> None:
-        self.process.kill()
-        self.process.wait()
-        with suppress(OSError):
-            self.requests.close()
-        self.replies.close()
-
-
 # Keyed by process id, because a forked child must not talk to its parent's workers.
-_idle: dict[int, list[_Worker]] = {}
+_idle: dict[int, list[Child]] = {}
 
 
 @atexit.register
 def _end_idle_workers() -> None:
     for worker in _idle.pop(os.getpid(), []):
-        worker.end()
+        worker.stop()
 
 
 def warm_up() -> None:
     """Start a process for the next search now, so that it loads the solver while the caller is busy."""
     if not (idle := _idle.setdefault(os.getpid(), [])):
-        idle.append(_Worker())
+        idle.append(_new_worker())
 
 
 def last_answer(
@@ -87,60 +48,43 @@ def last_answer(
     try:
         worker = idle.pop()
     except IndexError:
-        worker = _Worker()
+        worker = _new_worker()
     answer: Answer | None = None
-    reply = None
+    ended = None
     try:
-        replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        request = pickle.dumps((search, arguments))
-        threading.Thread(target=worker.converse, args=(request, replies), daemon=True).start()
-        while reply not in (_FINISHED, _BROKEN) and (left := deadline - monotonic()) > 0:
+        worker.ask((search, arguments))
+        while ended is None and (left := deadline - monotonic()) > 0:
             waiting()
-            with suppress(queue.Empty):
-                reply = replies.get(timeout=min(left, _POLL_SECONDS))
-            if isinstance(reply, Exception):
-                raise reply
-            if isinstance(reply, list):
-                (answer,) = reply
+            for _, event in events([worker], min(left, _POLL_SECONDS)):
+                if isinstance(event, Exception):
+                    raise event
+                if isinstance(event, Ended):
+                    ended = event
+                else:
+                    answer = event
     finally:
-        if reply == _FINISHED:
+        if ended == Ended():
             idle.append(worker)
         else:
-            worker.end()
-    if reply == _BROKEN:
+            worker.stop()
+    if ended is not None and ended.cause is not None:
         warnings.warn("the search for the optimum died; its last bounds stand", RuntimeWarning, stacklevel=2)
     return answer
 
 
-def serve() -> None:
-    """Answer requests from standard input, and exit as soon as it closes, even in mid-search."""
-    replies = os.fdopen(os.dup(1), "wb")
-    # Whatever a solver prints must stay out of the replies.
-    os.dup2(2, 1)
-    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+def _new_worker() -> Child:
+    # A fork that is kept would keep the caller's files open, and would lack the threads of a HiGHS in use.
+    return Child(_search, fresh=True, imports=["highspy", __name__])
 
-    def listen() -> None:
-        try:
-            while True:
-                requests.put(pickle.load(sys.stdin.buffer))
-        finally:
-            os._exit(0)
 
-    def send(reply: object) -> None:
-        try:
-            replies.write(pickle.dumps(reply))
-            replies.flush()
-        except BrokenPipeError:
-            os._exit(0)
-
-    threading.Thread(target=listen, daemon=True).start()
-    while True:
-        search, arguments = requests.get()
-        try:
-            for answer in search(*arguments):
-                send([answer])
-        except MemoryError:
-            os._exit(1)
-        except Exception as error:
-            send(error)
-        send(_FINISHED)
+def _search(
+    request: tuple[Callable[..., Iterator[Any]], tuple[Any, ...]], send: Callable[[Any], None]
+) -> None:
+    search, arguments = request
+    try:
+        for answer in search(*arguments):
+            send(answer)
+    except MemoryError:
+        raise
+    except Exception as error:
+        send(error)

@@ -1,4 +1,5 @@
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
 
@@ -6,7 +7,7 @@ import pytest
 
 from deltaphi.adversaries import VictimError, attack, falsify, worst_case
 from deltaphi.adversaries.search.climbing import Climb, run_climb, space_for
-from deltaphi.reference import InputError, load_algorithm
+from deltaphi.reference import AlgorithmError, FlowTimeInstance, InputError, load_algorithm, play, run
 
 
 @pytest.mark.parametrize(
@@ -24,6 +25,21 @@ def test_a_step_that_never_ends_is_a_failure_with_its_instance(load, victim, sea
     assert len(failure.value.instance) >= 2
     assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
     assert signal.getsignal(signal.SIGALRM) is signal.SIG_DFL
+
+
+JOBS = FlowTimeInstance([0, 0, 1], [2, 1, 1])
+
+
+@pytest.mark.parametrize("call", [run, play])
+@pytest.mark.parametrize("in_thread", [False, True])
+def test_a_plain_run_is_stopped_too_in_any_thread(load, call, in_thread):
+    with ThreadPoolExecutor(1) as pool, pytest.raises(AlgorithmError, match=r"step \d+: no answer in 0.3 s"):
+        pool.submit(call, load("Hangs"), JOBS).result() if in_thread else call(load("Hangs"), JOBS)
+
+
+def test_the_time_of_an_observer_is_not_held_against_the_class(load):
+    hasty = load_algorithm(type("Hasty", (load("Fifo").factory.func,), {"step_seconds": 0.2}))
+    assert play(hasty, JOBS, lambda step: time.sleep(0.5 * (step.number == 1))).cost.lower == 8
 
 
 def test_falsify_gives_up_a_run_that_advances_for_ever(load):

@@ -1,15 +1,14 @@
-import multiprocessing
 import os
 import signal
 import socket
 import threading
-import time
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import pytest
 
 from deltaphi.adversaries import VictimError, worst_case
-from deltaphi.adversaries.search import workers, worst
+from deltaphi.adversaries.search import workers
 from deltaphi.reference.errors import AlgorithmError, InputError
 from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.running import run
@@ -73,18 +72,15 @@ def test_an_interruption_keeps_the_best_so_far():
 
 
 def test_leaving_ends_a_worker_that_is_in_the_middle_of_sending_its_result(monkeypatch):
-    monkeypatch.setattr(workers, "_work", lambda parcel, climb: bytes(10**7))
-    received = threading.Event()
-
-    def slowly(result):
-        received.set()
-        time.sleep(0.05)
-
-    with workers.local_workers(load_algorithm("srpt"), 2, slowly) as started:
-        for _ in range(4):
-            started.start("a climb")
-        assert received.wait(30)
-    assert multiprocessing.active_children() == []
+    monkeypatch.setattr(workers, "run_climb", lambda algorithm, size: (os.getpid(), bytes(size)))
+    with workers.local_workers(load_algorithm("srpt"), 1) as started:
+        started.start(0)
+        while not (results := started.finished(600)):
+            pass
+        started.start(10**7)
+        assert started.finished(600) == []
+    with pytest.raises(ProcessLookupError):
+        os.kill(results[0][0], 0)
 
 
 def test_a_failing_victim_leaves_an_instance_that_replays_the_failure(load):
@@ -94,10 +90,9 @@ def test_a_failing_victim_leaves_an_instance_that_replays_the_failure(load):
         run(load("Crowded"), caught.value.instance)
 
 
-def test_a_victim_that_ends_its_process_is_reported(load, monkeypatch):
-    monkeypatch.setattr(worst, "_LEAST_PATIENCE", 0)
+def test_a_victim_that_ends_its_process_is_reported(load):
     with pytest.raises(InputError, match="hangs, ends its process"):
-        worst_case(load("Exits"), 3, seconds=0.2, jobs=1)
+        worst_case(load("Exits"), 3, **PATIENT)
 
 
 def test_a_budget_that_fits_no_instance_is_reported(load):
@@ -105,12 +100,13 @@ def test_a_budget_that_fits_no_instance_is_reported(load):
         worst_case(load("covering-lp-feasibility", budget="1/2"), 2, tries=10, **PATIENT)
 
 
-def test_a_class_that_cannot_be_pickled_is_refused(load):
+def test_a_class_that_cannot_be_pickled_runs_in_a_fork_and_is_refused_beside_threads(load):
     class Local(load("Fifo").factory.func):
-        pass
+        lock = threading.Lock()
 
-    with pytest.raises(InputError, match="cannot be sent to another process"):
-        worst_case(load_algorithm(Local), 3)
+    assert worst_case(load_algorithm(Local), 3, tries=5, **PATIENT).tried >= 5
+    with ThreadPoolExecutor(1) as pool, pytest.raises(InputError, match="cannot be sent to another process"):
+        pool.submit(worst_case, load_algorithm(Local), 3).result()
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ def test_json_holds_the_optimum_and_its_certificate(deltaphi):
 
 def test_a_result_of_5000_digits_is_printed_whole(deltaphi, tmp_path):
     (tmp_path / "job.csv").write_text(f"release,size\n0,{'7' * 5000}\n")
-    assert f" {'7' * 5000} " in deltaphi("optimum", tmp_path / "job.csv").stdout
+    assert f" {'7' * 5000}\n" in deltaphi("optimum", tmp_path / "job.csv").stdout
 
 
 def test_unit_costs_are_refused_for_other_problems(deltaphi):

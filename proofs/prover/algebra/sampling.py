@@ -7,10 +7,11 @@ from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
-from flint import ctx, fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly
 
 from deltaphi.proofs.prover.algebra.facts import Fact, Ring
 from deltaphi.proofs.prover.algebra.polynomials import Poly, constant_term, degree, dense, interval
+from deltaphi.reference.numbers.precision import precision
 
 FEW_POINTS, POINTS, DRAWS = 4, 32, 96
 ROOT_BITS = 400
@@ -42,7 +43,7 @@ def complex_roots(poly: fmpq_poly, bits: int) -> list[Root]:
         if factor.degree() == 1:
             found.append(Root(-factor[0] / factor[1], fmpq(0), factor))
         else:
-            with ctx.workprec(bits):
+            with precision(bits):
                 pairs: Any = factor.complex_roots()  # Its declared type leaves out the multiplicities.
                 found += [Root(z.real.mid().fmpq(), z.imag.mid().fmpq(), factor) for z, _ in pairs]
     return [root for root in found if root.imaginary >= 0]

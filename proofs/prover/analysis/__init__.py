@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from flint import ctx
-
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import negation, normal
@@ -19,6 +17,7 @@ from deltaphi.proofs.prover.analysis.samples import PRECISION
 from deltaphi.proofs.prover.analysis.search import Search
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.failures import surviving_crashes
+from deltaphi.reference.numbers.precision import precision
 
 _ALLOWANCES = (3, 5, 7, 9, 12, 16, 22)
 _MOST_GAPS = 40
@@ -27,7 +26,7 @@ _MOST_GAPS = 40
 def prove(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | None:
     """The goal from those facts that are comparisons, or None."""
     if is_plain(normal(goal)):
-        with surviving_crashes(), suppress(OutOfTime, Rejected), ctx.workprec(PRECISION):
+        with surviving_crashes(), suppress(OutOfTime, Rejected), precision(PRECISION):
             return _prove(Search(methods_for, budget), _relevant(facts, goal), goal, _MOST_GAPS)
     return None
 
@@ -38,7 +37,7 @@ def open_subgoal(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Term:
         return goal
     search, problem = Search(methods_for, budget), Relaxation(_relevant(facts, goal), goal)
     root = Goal(search.region(problem.facts), normal(problem.goal))
-    with surviving_crashes(), suppress(OutOfTime, Rejected), ctx.workprec(PRECISION):
+    with surviving_crashes(), suppress(OutOfTime, Rejected), precision(PRECISION):
         if root.region.plausible(root.formula):
             search.prove(root, _ALLOWANCES[:1])
     region, formula = search.remainder(root)

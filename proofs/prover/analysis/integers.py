@@ -5,7 +5,7 @@ from functools import cache
 from itertools import cycle, islice
 from math import ceil, floor
 
-from flint import arb, ctx
+from flint import arb
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import normal
@@ -28,6 +28,7 @@ from deltaphi.proofs.prover.analysis.samples import PRECISION, Samples, draw, me
 from deltaphi.proofs.prover.analysis.shapes import linear_in, mentions, transcendental, variables
 from deltaphi.proofs.prover.logic import at, axiom, congruent, use
 from deltaphi.reference.numbers.powers import midpoint
+from deltaphi.reference.numbers.precision import precision
 
 Prover = Callable[[Sequence[Theorem], Term], Theorem | None]
 
@@ -116,7 +117,7 @@ def may_alternate(facts: Sequence[Theorem], goal: Term) -> bool:
     problem = Relaxation(comparisons, make("and", *[base >= 0 for base in bases]))
     unknowns = {v for formula in (problem.goal, *problem.facts) for v in variables(formula)}
     ordered = tuple(sorted(unknowns, key=lambda variable: variable.value.name))
-    with ctx.workprec(PRECISION):
+    with precision(PRECISION):
         return not draw(essential(problem.facts), ordered).holds(normal(problem.goal))
 
 

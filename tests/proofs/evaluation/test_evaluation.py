@@ -1,7 +1,7 @@
 from fractions import Fraction
 
 import pytest
-from flint import arb, ctx
+from flint import arb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,6 +10,7 @@ from deltaphi.proofs.kernel.calculus import defined
 from deltaphi.proofs.kernel.terms import make, number, symbol
 from deltaphi.proofs.language import parse_formula, parse_term
 from deltaphi.reference.numbers import Enclosure
+from deltaphi.reference.numbers.precision import precision
 
 TRUE, FALSE, UNDEFINED = Truth.TRUE, Truth.FALSE, Truth.UNDEFINED
 
@@ -173,7 +174,7 @@ def test_closed_forms_agree_with_balls(left, right, x):
         exact, ball = (Evaluator({"x": x}, 300, symbolic=mode).value(term) for mode in (True, False))
     except Undefined:
         return
-    with ctx.workprec(300):
+    with precision(300):
         assert as_ball(exact).overlaps(as_ball(ball))
         if hasattr(exact, "form"):
             assert _worth(exact.form).overlaps(as_ball(ball))

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deltaphi.reference import Enclosure, InputError, format_rational, parse_rational
+from deltaphi.reference.numbers import format_quantity
 
 
 @pytest.mark.parametrize("text", ["0", "-7", "+3/6", " 1.50 ", ".5", "5.", "1e3", "-2.5E-3", "007"])
@@ -46,3 +47,17 @@ def test_arithmetic_on_enclosures_encloses_the_result(first, second):
     assert a + b in left + right
     assert a - b in left - right
     assert a / b in left / right
+
+
+@pytest.mark.parametrize(
+    ("value", "whole", "text"),
+    [
+        (4, False, "4"),
+        (Enclosure.exactly(Fraction(3, 2)), True, "3/2 (1.5)"),
+        (Enclosure(Fraction(1), Fraction(2)), True, "between about 1 and 2"),
+        (Fraction(10**20 + 1, 10**20), False, "about 1.000000000"),
+        (Fraction(10**20 + 1, 10**20), True, f"about 1.000000000, exactly {10**20 + 1}/{10**20}"),
+    ],
+)
+def test_a_quantity_is_written_for_people(value, whole, text):
+    assert format_quantity(value, whole=whole) == text

@@ -47,6 +47,7 @@ def test_one_other_process_serves_search_after_search(searches):
 
 def test_a_search_that_overruns_is_ended_and_its_last_answer_kept(searches, monkeypatch):
     # The deadline passes once the first answer is in, however slow the machine is.
+    worker.last_answer(in_an_hour(), searches.process_id)
     readings = iter([0, 3600])
     monkeypatch.setattr(worker, "monotonic", lambda: next(readings))
     monkeypatch.setattr(worker, "_POLL_SECONDS", 3600)

@@ -1,18 +1,18 @@
 from fractions import Fraction
 
 import pytest
-from flint import ctx
 
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.language import parse_term
 from deltaphi.proofs.prover.analysis.enclosures import Encloser, simplest
 from deltaphi.proofs.prover.analysis.samples import PRECISION
 from deltaphi.proofs.prover.failures import Unproved
+from deltaphi.reference.numbers.precision import precision
 
 
 @pytest.fixture(autouse=True)
-def precision():
-    with ctx.workprec(PRECISION):
+def working_precision():
+    with precision(PRECISION):
         yield
 
 

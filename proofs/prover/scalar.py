@@ -41,7 +41,7 @@ def _prove(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | No
         theorem = prove([*facts, rules.assume(premise)], conclusion, budget)
         return theorem and rules.discharge(premise, theorem)
     facts = literals([*facts, *power_steps(goal, *[fact.conclusion for fact in facts])])
-    if may_alternate(facts, goal):
+    if may_alternate(facts, goal, budget):
         # Analysis needs a positive base, and would use up the time before induction had any.
         share = budget.part(budget.left / 3)
         if theorem := by_induction(facts, goal, lambda known, wanted: _directly(known, wanted, share), 2):

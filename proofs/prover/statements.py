@@ -29,7 +29,7 @@ def prove_statement(statement: Statement, budget: Budget) -> rules.Theorem | Non
         outline = Outline(statement.name, Path(), 0, given, steps)
         seconds = budget.left / (3 if arguments[1:] else 1)
         proof = prove_outline(
-            outline, lambda _: None, seconds, lambda _: None if budget.left > 0 else "no time"
+            outline, lambda _: None, seconds, lambda _: None if budget.left > 0 else "no time", within=budget
         )
         if proof.theorem is not None:
             return proof.certifiable[-1][1]

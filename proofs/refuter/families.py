@@ -91,8 +91,9 @@ class Families:
             if not waiting or budget.left <= 0:
                 return
             rank, _, chosen = heapq.heappop(waiting)
+            writer = _Writer(self, dict(chosen), budget)
             try:
-                yield _Writer(self, dict(chosen)).statement(), dict(chosen)
+                yield writer.statement(), dict(chosen)
             except _Unchosen as needed:
                 for step, size in enumerate(_SIZES):
                     heapq.heappush(waiting, (rank + step, -len(chosen), (*chosen, (needed.args[0], size))))
@@ -133,8 +134,8 @@ class Families:
 
 
 class _Writer:
-    def __init__(self, families: Families, chosen: dict[str, int]) -> None:
-        self.families, self.chosen = families, chosen
+    def __init__(self, families: Families, chosen: dict[str, int], budget: Budget) -> None:
+        self.families, self.chosen, self.budget = families, chosen, budget
         self.written: dict[Term, Term] = {}
 
     def statement(self) -> Statement:
@@ -152,6 +153,7 @@ class _Writer:
         if term not in self.written:
             if len(self.written) > _MAX_NODES:
                 raise _Unwritable
+            self.budget.spend("instance")
             written = self._write(term)
             if written.formula and not written.symbols:
                 known = {Truth.TRUE: TRUE, Truth.FALSE: FALSE}

@@ -16,6 +16,7 @@ def fuzz(problem: Problem, budget: Budget) -> Candidate:
     values = {v.value.name: st.integers() if v.integer else reals for v in problem.variables}
 
     def visit(candidate: Candidate) -> None:
+        budget.spend("example", len(candidate))
         if budget.left <= 0 or problem.fault(candidate) is not None:
             raise _Found(candidate)
 

@@ -12,6 +12,7 @@ from deltaphi.proofs.kernel.calculus import expand
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import Term, as_term, bit_length, substitute, subterms, symbol
+from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.verdicts import Verdict
 
 Candidate: TypeAlias = dict[str, Any]
@@ -57,10 +58,11 @@ def nearby(value: Number) -> Number | None:
 class Problem:
     """A statement without families. `doubtful` keeps a few candidates that evaluation could not settle."""
 
-    def __init__(self, statement: Statement) -> None:
+    def __init__(self, statement: Statement, budget: Budget) -> None:
         self.given = [part for whole in (*statement.given, *statement.trusted) for part in conjuncts(whole)]
         self.claim = statement.claim
         nodes = [node for formula in (*self.given, self.claim) for node in subterms(formula)]
+        self.budget, self._size = budget, sum(formula.size for formula in (*self.given, self.claim))
         known = sorted({known for node in nodes for known in node.symbols})
         self.variables = [symbol(name, integer=integer) for name, integer, _ in known]
         self.constant_bits = max(map(_constant_bits, nodes))
@@ -76,6 +78,8 @@ class Problem:
         """An evaluator with enough bits for the cancellation that the candidate's numbers can cause."""
         heights = [fmpq(value).height_bits() for value in candidate.values() if is_exact(value)]
         precision = min(self.precision + 4 * max(heights, default=0), _MAX_PRECISION)
+        self.budget.spend("candidate", 1 + len(candidate))
+        self.budget.spend("node", self._size * (1 + precision / 512))
         return Evaluator(candidate, precision, steps=STEPS)
 
     def fault(self, candidate: Candidate) -> Verdict | None:
@@ -96,6 +100,7 @@ class Problem:
         whole = (point[variable.value.name] for variable in self.variables if variable.integer)
         if not all(value.integer if isinstance(value, Term) else type(value) is int for value in whole):
             return None
+        self.budget.spend("confirmation", self._size)
         truth = evaluate(self.claim, point, steps=STEPS)
         if truth is Truth.TRUE:
             return None
@@ -105,6 +110,8 @@ class Problem:
             terms = [value for value in point.values() if isinstance(value, Term)]
             if all(evaluate(term * 0 <= 0, {}) is Truth.TRUE for term in terms):
                 return VERDICTS[truth]
+        if any(len(found) > 1 for found in (truth, *assumed)):
+            self.budget.spend("doubt", self._size)
         if all(Truth.TRUE in given for given in assumed) and point not in self.doubtful:
             # A tie is likelier to be a fault than a value that is too large to compute.
             self.doubtful.insert(len(self.doubtful) if Truth.UNDEFINED in truth else 0, point)

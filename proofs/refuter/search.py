@@ -51,6 +51,7 @@ def confirmed(problem: Problem, points: Iterator[Candidate], budget: Budget) -> 
     for candidate in points:
         if len(candidate) == len(problem.variables) and problem.fault(candidate):
             return candidate
+        budget.spend("step")
         if budget.left <= 0:
             break
     return None

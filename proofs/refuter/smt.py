@@ -5,12 +5,14 @@ from typing import Any
 
 from deltaphi.proofs.kernel.statement import assumption, obligation
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, make
-from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.budget import PRICES, Budget
 from deltaphi.proofs.refuter.problem import Candidate, Problem, exact
 from deltaphi.proofs.refuter.recognition import recognised
 
 _MAX_EXPONENT = 64
 _DIGITS = 40
+_SPARE_SECONDS = 2
+_MAX_RLIMIT = 2**32 - 1  # z3 keeps its limit on work in 32 bits.
 
 
 class Untranslatable(Exception):
@@ -92,14 +94,23 @@ def models(problem: Problem, budget: Budget) -> Iterator[Candidate]:
         return
     import z3  # type: ignore[import-untyped]
 
-    solver = z3.Solver()
-    solver.set(timeout=max(1, int(1000 * budget.left)))
+    context = z3.Context()  # A shared one would remember earlier problems.
+    solver = z3.Solver(ctx=context)
+    allowed = min(max(1, budget.affords("z3")), _MAX_RLIMIT)
+    # z3 does not count its work on algebraic numbers, so the clock is a backstop.
+    solver.set(rlimit=allowed, timeout=int(1000 * (_SPARE_SECONDS + allowed * PRICES["z3"] / 1e6)))
     solver.from_string("\n".join(script.lines))
-    if solver.check() != z3.sat:
+    outcome = solver.check()
+    budget.spend("solver")
+    # Giving up costs the same whichever limit caused it, so that what follows does not depend on the clock.
+    budget.spend(
+        "z3", allowed if outcome == z3.unknown else solver.statistics().get_key_value("rlimit count")
+    )
+    if outcome != z3.sat:
         return
     candidate = {}
     for place, variable in enumerate(problem.variables):
-        constant = (z3.Int if variable.integer else z3.Real)(f"v{place}")
+        constant = (z3.Int if variable.integer else z3.Real)(f"v{place}", context)
         value: Any = solver.model().eval(constant, model_completion=True)
         value = value.approx(_DIGITS) if z3.is_algebraic_value(value) else value
         candidate[variable.value.name] = value.as_long() if variable.integer else exact(value.as_fraction())

@@ -64,7 +64,7 @@ def find_point(statement: Statement, budget: Budget, effort: int = 2, skip: int 
 
 
 def _refute_scalar(statement: Statement, effort: int, budget: Budget) -> Counterexample | None:
-    problem = Problem(statement)
+    problem = Problem(statement, budget)
     found = search(problem, effort, budget.part(0.8 * budget.left))
     if found is not None:
         point = problem.closed(simplified(found, problem, budget.part(0.5)))
@@ -78,7 +78,7 @@ def _refute_scalar(statement: Statement, effort: int, budget: Budget) -> Counter
 def _refute_small_sizes(statement: Statement, effort: int, budget: Budget) -> Counterexample | None:
     families = Families(statement)
     for place, (instance, sizes) in enumerate(islice(families.instances(budget), _INSTANCES[effort])):
-        problem = Problem(instance)
+        problem = Problem(instance, budget)
         found = None
         # Only for a point: z3 can overrun, and the search for a witness may be part of a step's proof.
         if statement.claim is FALSE and len(problem.variables) > _SAMPLED_VARIABLES:

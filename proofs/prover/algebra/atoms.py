@@ -11,7 +11,7 @@ from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import ATOMS, comparison, polynomial
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, equal, make, symbol
 from deltaphi.proofs.prover.algebra.context import Attempt, Context
-from deltaphi.proofs.prover.algebra.facts import Fact, Ring
+from deltaphi.proofs.prover.algebra.facts import Fact, OrderedRing
 from deltaphi.proofs.prover.algebra.polynomials import Poly, degree
 from deltaphi.proofs.prover.algebra.roots import from_powers, root_of
 from deltaphi.proofs.prover.logic import TRUTH, axiom, congruent, parts, use
@@ -102,12 +102,12 @@ def _quotient(context: Context, atom: Term, effort: int) -> Context:
     return context.given(sign, Fact(product, "==", lambda: inverse(ring, divisor, sign)))
 
 
-def inverse(ring: Ring, poly: Poly, positive: Fact) -> rules.Theorem:
+def inverse(ring: OrderedRing, poly: Poly, positive: Fact) -> rules.Theorem:
     """`poly * (1/poly) == 1`, from a positive multiple of it."""
     return use(axiom("inverse", x=ring.term(poly)), unequal(ring, poly, positive))
 
 
-def unequal(ring: Ring, poly: Poly, positive: Fact) -> rules.Theorem:
+def unequal(ring: OrderedRing, poly: Poly, positive: Fact) -> rules.Theorem:
     """`poly != 0`, from a positive multiple of it."""
     zero = Fact(poly, "==", lambda: rules.assume(ring.formula(poly, "==")))
     multiple = ring.zero if poly.is_zero() else positive.poly / poly

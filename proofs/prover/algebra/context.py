@@ -8,7 +8,7 @@ from functools import cached_property
 from math import inf, prod
 from typing import NamedTuple, TypeAlias
 
-from deltaphi.proofs.prover.algebra.facts import Fact, Ring, Summand
+from deltaphi.proofs.prover.algebra.facts import Fact, OrderedRing, Summand
 from deltaphi.proofs.prover.algebra.plain import Plain
 from deltaphi.proofs.prover.algebra.polynomials import (
     Poly,
@@ -46,7 +46,7 @@ class Method(NamedTuple):
 class Search:
     """What all the contexts of one search have in common."""
 
-    ring: Ring
+    ring: OrderedRing
     methods: Sequence[Method]
     simplify: Callable[[Context, Goal], Attempt | None]  # A step that loses nothing, so needs no alternative.
     budget: Budget
@@ -70,7 +70,7 @@ class Solved(NamedTuple):
     equation: Fact
     lead: Fact
 
-    def rewrite(self, ring: Ring, fact: Fact) -> Fact:
+    def rewrite(self, ring: OrderedRing, fact: Fact) -> Fact:
         """The fact, with the variable's degree below the equation's."""
         times, quotient, rest = pseudo_divide(fact.poly, self.equation.poly, self.variable)
         if quotient.is_zero():
@@ -99,6 +99,7 @@ class Context:
         parent: Context | None = None,
     ) -> None:
         self.search, self.ring, self.facts, self.solved = search, search.ring, facts, solved
+        self.ring.budget.spend("context", 1 + len(facts))
         self.absurd: Fact | None = None
         self.depth: int = parent.depth if parent else 0  # The number of case splits that led here.
         self.samples: Samples = Samples(self.ring, facts, parent.samples if parent else None)
@@ -120,6 +121,7 @@ class Context:
         for rule in self.solved:
             if degrees[rule.variable] > 0:
                 return rule.prove(self, Goal(poly, strict, effort))
+        self.ring.budget.spend("question", 1 + len(poly) / 4)
         key = str(poly)
         found = self._known.get(key)
         if not found or (strict and not found.strict):
@@ -163,6 +165,7 @@ class Context:
     def _run(self, method: Method, goal: Goal) -> Fact | None:
         search, whole, shared_out = self.search, self.search.budget, self.search.shared_out
         whole.check()
+        whole.spend("method", len(goal.poly) + len(self.facts))
         if not goal.effort:
             return method.run(self, goal)
         search.budget = whole.part(min(method.seconds, whole.left * (1 if shared_out else LARGEST_SHARE)))

@@ -5,16 +5,16 @@ from functools import cached_property
 from math import prod
 from typing import TypeAlias
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import MAX_WORK, require
-from deltaphi.proofs.kernel.normal import Polynomial, comparison, normal, polynomial
+from deltaphi.proofs.kernel.normal import comparison, normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Term, make, number
 from deltaphi.proofs.prover.algebra.polynomials import Poly, primitive, variables
 from deltaphi.proofs.prover.logic import axiom, clash, use
-from deltaphi.proofs.prover.polynomials import from_flint, to_flint
+from deltaphi.proofs.prover.polynomials import Ring
 
 
 class Fact:
@@ -44,25 +44,8 @@ class Fact:
 Summand: TypeAlias = tuple[Poly | fmpq | int, Sequence[Fact]]
 
 
-class Ring:
-    """Polynomials in given atoms, and the inferences between facts about them."""
-
-    def __init__(self, atoms: Sequence[Term]) -> None:
-        self.atoms = atoms
-        self._flint = fmpq_mpoly_ctx.get(("v", len(atoms)), "deglex")
-        self._positions = {serial: k for k, atom in enumerate(atoms) for (serial,) in polynomial(atom)}
-        self.generators = self._flint.gens()
-        self.zero, self.one = self._flint.constant(0), self._flint.constant(1)
-
-    def poly(self, source: Term | Polynomial) -> Poly:
-        """A term, or the kernel's polynomial, in this ring."""
-        return to_flint(
-            polynomial(source) if isinstance(source, Term) else source, self._flint, self._positions
-        )
-
-    def term(self, poly: Poly) -> Term:
-        """The kernel's term for a polynomial."""
-        return from_flint(poly, self.atoms)
+class OrderedRing(Ring):
+    """A ring with the rules of order: each method gives the sign of a polynomial from the signs of others."""
 
     def formula(self, poly: Poly, relation: str) -> Term:
         """The comparison of a polynomial with 0."""
@@ -110,6 +93,8 @@ class Ring:
 
     def derive(self, poly: Poly, summands: Sequence[Summand], scale: Sequence[Fact] = ()) -> Fact:
         """The sign of `poly`, given that its product with the positive facts of `scale` is the sum."""
+        self.budget.spend("sign")
+        self.budget.spend("monomial", len(poly) + len(summands))
         signs = {_sign(facts) for _, facts in summands}
         relation = ">" if ">" in signs else ">=" if ">=" in signs else "=="
         if all(map(_is_number, scale)):
@@ -130,6 +115,7 @@ class Ring:
         work = sum(len(facts) * (len(facts) + len(poly)) for _, facts in summands)
         require(work <= MAX_WORK // 2, "checking would take more work than the limit allows")
         unit = prod([1 / fact.poly.leading_coefficient() for fact in divisors], start=self.one)
+        self.budget.spend("inference", work)
         written = []
         for by, facts in summands:
             numbers = [fact for fact in facts if _is_number(fact)]

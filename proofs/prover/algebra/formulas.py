@@ -10,7 +10,7 @@ from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import COMPARISONS, FALSE, TRUE, ZERO, Term, fresh, make
 from deltaphi.proofs.prover.algebra.atoms import Cases, atoms_of, meaning, root_factors, unequal, unfold
 from deltaphi.proofs.prover.algebra.context import Context, Search
-from deltaphi.proofs.prover.algebra.facts import Fact, Ring
+from deltaphi.proofs.prover.algebra.facts import Fact, OrderedRing
 from deltaphi.proofs.prover.algebra.methods import FULL, METHODS, simplify
 from deltaphi.proofs.prover.algebra.polynomials import Poly
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
@@ -116,8 +116,8 @@ def _split(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> The
 
 
 def _ordered(atoms: set[Term]) -> list[Term]:
-    """Inner atoms before the ones that hold them, and otherwise in the order in which they were made."""
-    return sorted(atoms, key=lambda atom: (atom.size, atom.serial))
+    """Inner atoms before the ones that hold them, as serial numbers have it."""
+    return sorted(atoms, key=lambda atom: atom.serial)
 
 
 def _comparison(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
@@ -127,7 +127,7 @@ def _comparison(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -
         fresh(f"slope{count}_", False, *found) for count in range(min(roots, MOST_SLOPES) if found else 1)
     ]
     atoms = spare + _ordered(found.union(*map(root_factors, found)))
-    ring = Ring(atoms)
+    ring = OrderedRing(atoms, budget)
     facts = [axiom("exp-positive", x=atom.args[0]) for atom in atoms if atom.op == "exp"] + facts
     known = sorted(map(ring.read, facts), key=lambda f: (f.equation, f.poly.total_degree(), len(f.poly)))
     cases = unfold(Context(Search(ring, METHODS, simplify, budget, len(spare))).given(*known), atoms, effort)

@@ -47,6 +47,8 @@ def decompose(
         places = [(j, a, b) for j, block in enumerate(blocks) for a, b in _pairs(len(block.basis))]
         columns = [reduce(blocks[j].weight * blocks[j].basis[a] * blocks[j].basis[b]) for j, a, b in places]
         system = _echelon([*columns, reduce(poly) / size])
+        budget.spend("gram", sum(map(len, columns)))
+        budget.spend("matrix", len(system) * len(columns))
         if not system or system[-1][0] == len(places):
             return None
         grams = _solve(system, places, blocks, budget)
@@ -55,6 +57,7 @@ def decompose(
         if min(np.linalg.eigvalsh(gram)[0] for gram in grams) > 1e-9:
             for values in _roundings(system, [grams[j][a, b] * (1 + (a != b)) for j, a, b in places]):
                 budget.check()
+                budget.spend("rounding", len(places) + sum(len(row) for _, row in system))
                 if squares := _squares(blocks, (value * size for value in values)):
                     return squares
         cutoff = _cutoff(grams)

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from deltaphi.proofs.prover.algebra.facts import Fact, Ring, Summand
+from deltaphi.proofs.prover.algebra.facts import Fact, OrderedRing, Summand
 from deltaphi.proofs.prover.algebra.polynomials import Poly, constant_term
 
 
 class Plain:
     """Reads signs off some facts."""
 
-    def __init__(self, ring: Ring, facts: Sequence[Fact]) -> None:
+    def __init__(self, ring: OrderedRing, facts: Sequence[Fact]) -> None:
         self._ring, self._facts = ring, facts
 
     def prove(self, poly: Poly, strict: bool) -> Fact | None:
@@ -20,6 +20,7 @@ class Plain:
         )
 
     def _from_one_fact(self, poly: Poly, strict: bool) -> Fact | None:
+        self._ring.budget.spend("context", len(self._facts))
         for fact in self._facts:
             scale = poly.leading_coefficient() / fact.poly.leading_coefficient()
             if abs(len(fact.poly) - len(poly)) <= 1 and (scale > 0 or fact.equation):

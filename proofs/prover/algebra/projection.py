@@ -3,14 +3,14 @@
 from itertools import product
 
 from deltaphi.proofs.prover.algebra.context import Bound, Context, Goal
-from deltaphi.proofs.prover.algebra.facts import Fact, Ring
+from deltaphi.proofs.prover.algebra.facts import Fact, OrderedRing
 from deltaphi.proofs.prover.algebra.polynomials import Poly, coefficients, degree, variables
 from deltaphi.proofs.prover.algebra.roots import root_of
 
 MOST_PAIRS = 12
 
 
-def gap(ring: Ring, low: Bound, high: Bound) -> Fact:
+def gap(ring: OrderedRing, low: Bound, high: Bound) -> Fact:
     """That an upper bound is above a lower one."""
     return ring.total((1, [low.fact, high.slope]), (1, [high.fact, low.slope]))
 

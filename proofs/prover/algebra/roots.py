@@ -3,7 +3,7 @@
 from math import comb
 
 from deltaphi.proofs.prover.algebra.context import Context, Goal, Solved
-from deltaphi.proofs.prover.algebra.facts import Fact, Ring
+from deltaphi.proofs.prover.algebra.facts import Fact, OrderedRing
 from deltaphi.proofs.prover.algebra.polynomials import Poly, coefficients, degree, variables
 
 
@@ -22,7 +22,7 @@ def root_of(context: Context, variable: int) -> Solved | None:
     return None
 
 
-def from_powers(ring: Ring, larger: Fact, smaller: Poly, powers: Fact, times: int = 2) -> Fact:
+def from_powers(ring: OrderedRing, larger: Fact, smaller: Poly, powers: Fact, times: int = 2) -> Fact:
     """From `x >= 0` and the sign of `x^n - y^n`, that of `x - y`."""
     excess = ring.deny(larger.poly - smaller, powers.strict)
     binomial = [(comb(times, k), [excess] * k + [larger] * (times - k)) for k in range(1, times + 1)]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_poly
 
-from deltaphi.proofs.prover.algebra.facts import Fact, Ring
+from deltaphi.proofs.prover.algebra.facts import Fact, OrderedRing
 from deltaphi.proofs.prover.algebra.polynomials import Poly, constant_term, degree, dense, interval
 from deltaphi.reference.numbers.precision import precision
 
@@ -57,7 +57,7 @@ def holds(relation: str, value: fmpq, slack: fmpq | int = 0) -> bool:
 class Samples:
     """Points drawn as they are needed, the same on every run."""
 
-    def __init__(self, ring: Ring, facts: Sequence[Fact], parent: Samples | None) -> None:
+    def __init__(self, ring: OrderedRing, facts: Sequence[Fact], parent: Samples | None) -> None:
         self._ring, self._facts, self._parent = ring, facts, parent
         self._found: list[Point] = []
         self._source = self._generate()
@@ -72,16 +72,18 @@ class Samples:
 
     def refute(self, poly: Poly, strict: bool, points: int = POINTS) -> bool:
         """Whether an inequality fails at one of the first points."""
-        return any(
-            not holds(">" if strict and exact else ">=", poly(*values), 0 if exact else ROUNDING)
-            for values, exact in islice(self, points)
-        )
+        for values, exact in islice(self, points):
+            self._ring.budget.spend("value", 10 + len(poly))
+            if not holds(">" if strict and exact else ">=", poly(*values), 0 if exact else ROUNDING):
+                return True
+        return False
 
     def _generate(self) -> Iterator[Point]:
         ancestor = self._parent
         while ancestor is not None and not ancestor._found:
             ancestor = ancestor._parent
         for values, exact in ancestor._found if ancestor else []:
+            self._ring.budget.spend("value", 10 * len(self._facts))
             if all(holds(f.relation, f.poly(*values), 0 if exact else ROUNDING) for f in self._facts):
                 yield Point(values, exact)
         random, order = Random(len(self._facts)), list(range(len(self._ring.atoms)))
@@ -104,9 +106,11 @@ class Samples:
                 for fact in self._facts
                 if fact.variables - values.keys() == {variable}
             ]
+            self._ring.budget.spend("draw", 1 + len(due))
             integer = self._ring.atoms[variable].integer
             equations = [poly for relation, poly in due if relation == "==" and not poly.is_constant()]
             if equations:
+                self._ring.budget.spend("root", degree(equations[0], variable))
                 roots = complex_roots(dense(equations[0], variable), ROOT_BITS)
                 options = [root.real for root in roots if not root.imaginary]
                 random.shuffle(options)

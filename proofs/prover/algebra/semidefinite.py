@@ -54,6 +54,8 @@ def _minimise(stacks: list[Array], target: Array, costs: list[Array], budget: Bu
 
     for _ in range(MOST_STEPS):
         budget.check()
+        budget.spend("block", len(stacks))
+        budget.spend("float", flat.size)
         gap, miss = joined(primal) @ joined(slack), np.abs(flat @ joined(primal) - target).max()
         if max(gap / order, miss) < ACCURACY or (miss < ACCURACY and gap < (1 - primal[0][-1, 0, 0]) / 2):
             break

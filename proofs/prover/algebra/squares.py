@@ -59,6 +59,7 @@ def _sum_of_squares(context: Context, goal: Goal, top: int) -> Fact | None:
     equations = [fact for fact in facts if fact.equation]
 
     def divide(rest: Poly) -> tuple[list[Summand], Poly]:
+        ring.budget.spend("division", 1 + len(equations) ** 2)
         multiples: list[Summand] = []
         for equation in equations * len(equations):
             quotient, rest = divmod(rest, equation.poly)
@@ -72,10 +73,11 @@ def _sum_of_squares(context: Context, goal: Goal, top: int) -> Fact | None:
     if not equations:
         blocks = _pruned(poly, blocks, context.search.budget)
     for zero in _zeros(context, poly, facts, present):
+        ring.budget.spend("value", 10 * sum(len(block.basis) for block in blocks))
         blocks = [_vanishing(block, zero) for block in blocks]
     if sum(len(block.basis) ** 2 for block in blocks) > ENTRIES_AT_EFFORT[effort]:
         return None
-    # The matrices are small, and threads that wait for a busy core would use up the budget.
+    # The matrices are small, and the number of threads would change the rounding.
     with _THREADS.limit(limits=1):
         squares = decompose(poly, blocks, lambda part: divide(part)[1], context.search.budget)
     if not squares:
@@ -103,6 +105,7 @@ def _blocks(context: Context, goal: Goal, top: int) -> list[Block]:
     sizes = range(top // 2 + 1)
     choices = (chosen for size in sizes for chosen in combinations_with_replacement(present, size))
     for chosen in islice(choices, MOST_MONOMIALS):
+        ring.budget.spend("basis")
         monomials[tuple(grades([2 * chosen.count(variable) for variable in present]))].append(chosen)
     inequalities, blocks = [fact for fact in facts if not fact.equation], []
     products = (factors for size in range(top + 1) for factors in combinations(inequalities, size))
@@ -114,6 +117,7 @@ def _blocks(context: Context, goal: Goal, top: int) -> list[Block]:
             basis = [
                 prod([ring.generators[v] for v in m], start=ring.one) for m in suited if 2 * len(m) <= room
             ]
+            ring.budget.spend("basis", 5 + len(suited))
             blocks.append(Block(factors, weight, basis[::-1]))
             if goal.strict and len(basis) > 1 and basis[0].is_one() and all(fact.strict for fact in factors):
                 blocks.append(Block(factors, weight, [ring.one]))
@@ -133,6 +137,7 @@ def _pruned(poly: Poly, blocks: list[Block], budget: Budget) -> list[Block]:
         budget.check()
         signs: dict[tuple[int, ...], set[bool]] = defaultdict(set, {m: {True, False} for m in poly.monoms()})
         for _, weight, basis in blocks:
+            budget.spend("gram", len(basis) * (len(basis) + 1) * (1 + len(weight)))
             for first, second in combinations_with_replacement(basis, 2):
                 for powers, value in (weight * first * second).terms():
                     signs[powers] |= {value > 0} if first is second else {True, False}
@@ -155,6 +160,7 @@ def _zeros(context: Context, poly: Poly, facts: list[Fact], present: list[int]) 
     for choice in product(map(fmpq, (0, 1, -1)), repeat=len(present)) if len(present) <= 5 else ():
         values = dict(zip(present, choice, strict=True))
         points.append([values.get(variable, fmpq(0)) for variable in range(len(context.ring.atoms))])
+    context.ring.budget.spend("value", len(points) * (10 + len(poly)))
     return [
         point
         for point in points

@@ -51,6 +51,7 @@ def _first_cell(
     context: Context, goal: Poly, facts: list[Fact], frame: tuple[Fact, ...], present: list[int]
 ) -> _Cell | None:
     ring, size = context.ring, len(present)
+    ring.budget.spend("draw", size)
     matrix = fmpq_mat([[constant_term(fact.poly.derivative(v)) for v in present] for fact in frame])
     if not matrix.det():
         return None
@@ -87,6 +88,7 @@ def _first_cell(
 
     def homogeneous(poly: Poly, model: Poly) -> Poly:
         tops = [max(sum(powers[m] for m in group) for powers in model.monoms()) for group in groups]
+        ring.budget.spend("cell", 20 + len(poly) + len(model))
         terms = {}
         for powers, value in poly.terms():
             raised = list(powers)
@@ -109,6 +111,7 @@ class _Cutter:
     def prove(self, cell: _Cell, depth: int) -> Fact | None:
         ring, (poly, strict, _) = self._ring, self._goal
         self._context.search.budget.check()
+        ring.budget.spend("cell", 20 + len(cell.goal) * (1 + len(cell.others)))
         if found := self._positive(cell, cell.goal, poly, strict):
             return found
         for fact, image in cell.others:

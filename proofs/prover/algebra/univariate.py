@@ -35,6 +35,7 @@ def by_roots_on_line(context: Context, goal: Goal) -> Fact | None:
     facts = [fact for fact in context.facts if fact.variables == {variable}]
     own, line = dense(goal.poly, variable), [(fact.relation, dense(fact.poly, variable)) for fact in facts]
     roots = complex_roots(prod([poly for _, poly in line], start=own), ROOT_BITS)
+    ring.budget.spend("root", len(roots))
     for value, _, factor in _landmarks(roots, ring.atoms[variable].integer)[1]:
         inside = all(holds(relation, (poly % factor)(value)) for relation, poly in line)
         if inside and not holds(">" if goal.strict else ">=", (own % factor)(value)):

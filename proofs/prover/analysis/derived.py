@@ -4,21 +4,8 @@ from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import comparison, normal, term_of
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, Term, equal, fresh, make
-from deltaphi.proofs.prover import core
 from deltaphi.proofs.prover.analysis.shapes import positive
-from deltaphi.proofs.prover.budget import Budget
-from deltaphi.proofs.prover.failures import Unproved
 from deltaphi.proofs.prover.logic import congruent, evident, restated
-
-_SECONDS_FOR_A_ROUTINE_STEP = 5
-
-
-def routine(goal: Term, *facts: Theorem, effort: int = 0) -> Theorem:
-    """A step that the core solver is expected to make."""
-    theorem = core.prove(facts, goal, Budget(_SECONDS_FOR_A_ROUTINE_STEP), effort)
-    if theorem is None:
-        raise Unproved
-    return theorem
 
 
 def added(goal: Term, *facts: Theorem) -> Theorem:

@@ -16,9 +16,11 @@ from deltaphi.proofs.kernel.normal import ATOMS, Monomial, polynomial
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, Term, number, unequal
 from deltaphi.proofs.prover.analysis import lemmas
-from deltaphi.proofs.prover.analysis.derived import added, backwards, routine
+from deltaphi.proofs.prover.analysis.derived import added, backwards
 from deltaphi.proofs.prover.analysis.samples import ball
 from deltaphi.proofs.prover.analysis.shapes import exp, log, sqrt
+from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.core import routine
 from deltaphi.proofs.prover.failures import Unproved
 from deltaphi.proofs.prover.logic import at, axiom, evident, restated, use
 from deltaphi.reference.numbers.powers import midpoint
@@ -60,8 +62,8 @@ def _scaled(scale: Fraction | int, *facts: Theorem) -> _Summands:
 class Encloser:
     """Encloses terms to about `bits` bits, given an enclosure of each variable."""
 
-    def __init__(self, box: Mapping[Term, Enclosure], bits: int) -> None:
-        self._atoms, self._bits = dict(box), bits
+    def __init__(self, box: Mapping[Term, Enclosure], bits: int, budget: Budget) -> None:
+        self._atoms, self._bits, self._budget = dict(box), bits, budget
         self._monomials: dict[Monomial, Enclosure] = {}
 
     def of(self, term: Term) -> Enclosure:
@@ -89,6 +91,7 @@ class Encloser:
 
     def _monomial(self, monomial: Monomial) -> Enclosure:
         if monomial not in self._monomials:
+            self._budget.spend("enclosure")
             middle = len(monomial) // 2
             self._monomials[monomial] = (
                 self._product(self._monomial(monomial[:middle]), self._monomial(monomial[middle:]))

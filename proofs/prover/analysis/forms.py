@@ -7,7 +7,7 @@ from flint import fmpq_mpoly
 
 from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel.terms import Term, number
-from deltaphi.proofs.prover.analysis.ring import Ring
+from deltaphi.proofs.prover.analysis.ring import Simplifier
 from deltaphi.proofs.prover.analysis.shapes import power, product
 
 
@@ -23,7 +23,7 @@ class Form(NamedTuple):
         return product([number(self.scale), *[power(factor, times) for factor, times in self.factors]])
 
 
-def factored(ring: Ring, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Form:
+def factored(ring: Simplifier, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Form:
     """The form of a quotient in lowest terms."""
     if top.is_zero():
         return Form(Fraction(0), ())

@@ -21,11 +21,13 @@ from deltaphi.proofs.kernel.terms import (
     symbol,
     unequal,
 )
-from deltaphi.proofs.prover.analysis.derived import chained, closed, routine
+from deltaphi.proofs.prover.analysis.derived import chained, closed
 from deltaphi.proofs.prover.analysis.region import Region, essential
 from deltaphi.proofs.prover.analysis.relaxation import Relaxation
 from deltaphi.proofs.prover.analysis.samples import PRECISION, Samples, draw, meeting
 from deltaphi.proofs.prover.analysis.shapes import linear_in, mentions, transcendental, variables
+from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.core import routine
 from deltaphi.proofs.prover.logic import at, axiom, congruent, use
 from deltaphi.reference.numbers.powers import midpoint
 from deltaphi.reference.numbers.precision import precision
@@ -45,7 +47,9 @@ def failures(region: Region, goal: Term, integers: dict[Term, Term]) -> Samples:
         start = floor(midpoint(min(samples.of(variable), key=lambda value: abs(value).mid())))
         values = [arb(start + step + offset) for step in range(_NEAR_INTEGERS) for offset in _OFFSETS]
         columns = {v: list(islice(cycle(column), len(values))) for v, column in samples.columns.items()}
-        batches.append(meeting(Samples(columns | {variable: values}, [False] * len(values)), region.facts))
+        batches.append(
+            meeting(Samples(columns | {variable: values}, [False] * len(values), region.budget), region.facts)
+        )
     for batch in batches:
         if failing := batch.where([not holds for holds in batch.truth(goal, lenient=True)]):
             break
@@ -108,7 +112,7 @@ def least_value(facts: Sequence[Theorem], variable: Term) -> Term | None:
     return number(max(starts)) if starts else None
 
 
-def may_alternate(facts: Sequence[Theorem], goal: Term) -> bool:
+def may_alternate(facts: Sequence[Theorem], goal: Term, budget: Budget) -> bool:
     """Whether a power in the goal has an integer exponent, and a base that the facts let be negative."""
     bases = [p.args[0] for p in transcendental(normal(goal)) if p.op == "^" and p.args[1].integer]
     if not bases:
@@ -118,7 +122,7 @@ def may_alternate(facts: Sequence[Theorem], goal: Term) -> bool:
     unknowns = {v for formula in (problem.goal, *problem.facts) for v in variables(formula)}
     ordered = tuple(sorted(unknowns, key=lambda variable: variable.value.name))
     with precision(PRECISION):
-        return not draw(essential(problem.facts), ordered).holds(normal(problem.goal))
+        return not draw(essential(problem.facts), ordered, budget).holds(normal(problem.goal))
 
 
 def by_induction(facts: Sequence[Theorem], goal: Term, prove: Prover, stride: int = 1) -> Theorem | None:

@@ -19,9 +19,9 @@ from deltaphi.proofs.kernel.normal import ATOMS, Polynomial, add, negation, norm
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Term, equal, fresh, make, number
 from deltaphi.proofs.prover.analysis import lemmas
-from deltaphi.proofs.prover.analysis.derived import chained, inside, multiplied, routine
+from deltaphi.proofs.prover.analysis.derived import chained, inside, multiplied
 from deltaphi.proofs.prover.analysis.forms import Form, factored
-from deltaphi.proofs.prover.analysis.ring import HIGHEST_POWER, Law, Ring
+from deltaphi.proofs.prover.analysis.ring import HIGHEST_POWER, Law, Simplifier
 from deltaphi.proofs.prover.analysis.shapes import (
     atoms,
     exp,
@@ -32,6 +32,7 @@ from deltaphi.proofs.prover.analysis.shapes import (
     sqrt,
     total,
 )
+from deltaphi.proofs.prover.core import routine
 from deltaphi.proofs.prover.logic import at, axiom, congruent, evident, use
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def _exp(region: Region, atom: Term) -> Law:
 
 def _spread(region: Region, term: Term) -> Polynomial:
     """A term as a sum of monomials and proper fractions, in a way that respects sums."""
-    ring = Ring(region, term)
+    ring = Simplifier(region, term)
     top, bottom = ring.quotient(term)
     if bottom.is_constant():
         return polynomial(merged(ring.term(top / bottom)))

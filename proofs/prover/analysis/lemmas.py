@@ -8,9 +8,10 @@ from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.calculus import derivative
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Term, equal, implies, number, symbol, unequal
-from deltaphi.proofs.prover.analysis.derived import added, backwards, chained, closed, routine
+from deltaphi.proofs.prover.analysis.derived import added, backwards, chained, closed
 from deltaphi.proofs.prover.analysis.mean_value import change
 from deltaphi.proofs.prover.analysis.shapes import exp, log, power, signed, sqrt, total
+from deltaphi.proofs.prover.core import routine
 from deltaphi.proofs.prover.logic import at, axiom, congruent, evident, restated, use
 
 x, y, t = symbol("x"), symbol("y"), symbol("t")

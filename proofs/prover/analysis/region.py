@@ -14,7 +14,7 @@ from deltaphi.proofs.kernel.terms import ONE, TRUE, Term, equal, number
 from deltaphi.proofs.prover import core
 from deltaphi.proofs.prover.analysis import laws
 from deltaphi.proofs.prover.analysis.forms import Form, factored
-from deltaphi.proofs.prover.analysis.ring import Law, Ring
+from deltaphi.proofs.prover.analysis.ring import Law, Simplifier
 from deltaphi.proofs.prover.analysis.samples import Samples, draw
 from deltaphi.proofs.prover.analysis.shapes import linear_in, positive, signed, variables
 from deltaphi.proofs.prover.failures import Unproved
@@ -22,6 +22,7 @@ from deltaphi.proofs.prover.logic import axiom, evident, instance, restated
 
 if TYPE_CHECKING:
     from deltaphi.proofs.prover.analysis.search import Result, Search
+    from deltaphi.proofs.prover.analysis.slopes import Slope
 
 
 class Bound(NamedTuple):
@@ -55,7 +56,8 @@ class Region:
     """The points at which some formulas in normal form hold. Its theorems have them as hypotheses."""
 
     def __init__(self, search: Search, facts: tuple[Term, ...]) -> None:
-        self.search, self.facts = search, facts
+        self.search, self.budget, self.facts = search, search.budget, facts
+        self.slopes: dict[Term, list[Slope]] = {}
         self._samples: dict[tuple[Term, ...], Samples] = {}
         self._laws: dict[Term, Law | None] = {}
         self._forms: dict[Term, Form] = {}
@@ -83,11 +85,12 @@ class Region:
         wanted = self.variables.union(*map(variables, terms))
         unknowns = tuple(sorted(wanted, key=lambda variable: variable.value.name))
         if unknowns not in self._samples:
-            self._samples[unknowns] = draw(self.facts, unknowns)
+            self._samples[unknowns] = draw(self.facts, unknowns, self.budget)
         return self._samples[unknowns]
 
     def plausible(self, formula: Term) -> bool:
         """Whether the formula holds at every sampled point."""
+        self.budget.spend("region", formula.size)
         formula = normal(formula)
         return self.samples(formula).holds(formula)
 
@@ -113,9 +116,7 @@ class Region:
     def linear(self, formula: Term) -> Theorem | None:
         """A formula in normal form that follows by linear arithmetic."""
         if formula not in self._obvious:
-            found = self.shifted(formula) or core.prove(
-                self.assumed, formula, self.search.budget.part(0.2), 0
-            )
+            found = self.shifted(formula) or core.prove(self.assumed, formula, self.budget.part(0.2), 0)
             self._obvious[formula] = found
         return self._obvious[formula]
 
@@ -147,8 +148,9 @@ class Region:
         """The term simplified and factored."""
 
         def compute() -> Form:
-            self.search.budget.check()
-            ring = Ring(self, term)
+            self.budget.check()
+            self.budget.spend("form", term.size)
+            ring = Simplifier(self, term)
             return factored(ring, *ring.quotient(term))
 
         return self._kept(self._forms, term, compute)
@@ -169,7 +171,7 @@ class Region:
         """`left == right`, for terms with the same form. Raises `Unproved` otherwise."""
         if polynomial(left) == polynomial(right):
             return evident(equal(left, right))
-        return Ring(self, left - right).prove_equal(left, right)
+        return Simplifier(self, left - right).prove_equal(left, right)
 
     def bounds(self, variable: Term) -> list[Bound]:
         """The bounds that the facts which are linear in a variable seem to put on it."""

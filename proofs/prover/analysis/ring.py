@@ -8,7 +8,7 @@ from functools import partial
 from math import gcd, lcm
 from typing import TYPE_CHECKING, NamedTuple
 
-from flint import fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq_mpoly
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import normal, polynomial, term_of
@@ -19,7 +19,7 @@ from deltaphi.proofs.prover.analysis.derived import backwards, chained
 from deltaphi.proofs.prover.analysis.shapes import atoms, exp
 from deltaphi.proofs.prover.failures import Unproved
 from deltaphi.proofs.prover.logic import at, axiom, use
-from deltaphi.proofs.prover.polynomials import from_flint, to_flint
+from deltaphi.proofs.prover.polynomials import Ring
 
 if TYPE_CHECKING:
     from deltaphi.proofs.prover.analysis.region import Region
@@ -45,8 +45,8 @@ def rate_of(atom: Term) -> tuple[Fraction, Term]:
     return Fraction(coefficient), term_of({monomial: 1})
 
 
-class Ring:
-    """Polynomials in the atoms of some terms, and in those that the region's laws turn them into."""
+class Simplifier(Ring):
+    """The ring of some terms' atoms, with a region's laws for those, such as the one for `log(a*b)`."""
 
     def __init__(self, region: Region, *terms: Term) -> None:
         self._region = region
@@ -55,9 +55,8 @@ class Ring:
         relations = self._relations()
         laws, self._laws = self._laws | relations, {}
         self._visit(terms, laws.get)
-        self.atoms = sorted(self._laws, key=lambda atom: atom.serial)
-        self._places = {atom.serial: place for place, atom in enumerate(self.atoms)}
-        self.context = fmpq_mpoly_ctx.get(("x", len(self.atoms)), "lex")
+        super().__init__(sorted(self._laws, key=lambda atom: atom.serial), region.budget, "lex")
+        self.budget.spend("ring", len(self.atoms))
 
     def _visit(self, terms: Iterable[Term], law_of: Callable[[Term], Law | None]) -> None:
         for atom in [atom for term in terms for atom in atoms(term)]:
@@ -96,21 +95,13 @@ class Ring:
         whole = lemmas.exp_of_log(self._region.need(logarithm.args[0] > 0))
         return chained(backwards(_multiple(rate.denominator, atom.args[0])), whole)
 
-    def of(self, term: Term) -> fmpq_mpoly:
-        """A term as a polynomial in its atoms, with no law applied."""
-        return to_flint(polynomial(term), self.context, self._places)
-
-    def term(self, value: fmpq_mpoly) -> Term:
-        """A polynomial as a term in normal form."""
-        return from_flint(value, self.atoms)
-
     def quotient(self, term: Term) -> tuple[fmpq_mpoly, fmpq_mpoly]:
         """The numerator and the denominator of a term, in lowest terms."""
-        top, bottom = self.of(term), self.context.constant(1)
+        top, bottom = self.poly(term), self.one
         for atom in reversed(self._laws):
             (top, top_degree), (bottom, bottom_degree) = self._without(atom, top), self._without(atom, bottom)
             if top_degree or bottom_degree:
-                divisor, shared = self.of(atom.args[1]), min(top_degree, bottom_degree)
+                divisor, shared = self.poly(atom.args[1]), min(top_degree, bottom_degree)
                 top, bottom = (
                     top * divisor ** (bottom_degree - shared),
                     bottom * divisor ** (top_degree - shared),
@@ -127,30 +118,31 @@ class Ring:
             return value, 0
         if len(value) > _MOST_MONOMIALS:
             raise Unproved
-        step, coefficients = self.context.gen(place) ** (law.degree if law else 1), []
+        step, coefficients = self.generators[place] ** (law.degree if law else 1), []
         while not value.is_zero():
             value, remainder = divmod(value, step)
             coefficients.append(remainder)
-        replacement = self.of(law.value if law else atom.args[1])
+        replacement = self.poly(law.value if law else atom.args[1])
         for coefficient in reversed(coefficients) if law else coefficients:
             value = value * replacement + coefficient
+        self.budget.spend("monomial", len(value))
         return value, 0 if law else len(coefficients) - 1
 
     def prove_equal(self, left: Term, right: Term) -> Theorem:
         """`left == right`, if the two are the same quotient."""
-        value, outside = self.of(left - right), self.context.constant(1)
+        value, outside = self.poly(left - right), self.one
         summands = []
         for atom, law in reversed(self._laws.items()):
             reduced, degree = self._without(atom, value)
-            generator = self.context.gen(self._places[atom.serial])
+            generator = self.generators[self._places[atom.serial]]
             difference = value - reduced * generator**degree
             if not difference.is_zero():
                 if law is None:
                     divisor = atom.args[1]
-                    relation = generator * self.of(divisor) - 1
+                    relation = generator * self.poly(divisor) - 1
                     fact = use(axiom("inverse", x=divisor), self._region.need(unequal(divisor, 0)))
                 else:
-                    relation, fact = generator**law.degree - self.of(law.value), law.prove()
+                    relation, fact = generator**law.degree - self.poly(law.value), law.prove()
                 summands.append((self.term(outside * (difference / relation)), [fact]))
             value, outside = reduced, outside * generator**degree
         if not value.is_zero():

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import operator
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from flint import arb, fmpq
 
-from deltaphi.proofs.kernel.terms import Term
+from deltaphi.proofs.evaluation.arithmetic import DOUBT, OPERATIONS, Number, Undefined, as_ball
+from deltaphi.proofs.kernel.terms import ONE, Term, is_natural, make
 from deltaphi.proofs.prover.analysis.shapes import linear_in, variables
+from deltaphi.proofs.prover.budget import Budget
 
 PRECISION = 320
 Column = list[arb]
 
-_NAN, _ZERO = arb("nan"), arb(0)
+_ZERO = arb(0)
+_FEW_FACTORS = 4  # A power up to this one is multiplied out, which is faster.
 _BATCH, _ENOUGH, _ROUNDS = 36, 56, 8
 _MODEST = 12  # Past this size, or this near an end, a value can cancel to nothing at the working precision.
 _FRACTIONS = (1 / 64, 1 / 16, 1 / 8, 3 / 16, 1 / 4, 5 / 16, 3 / 8, 7 / 16)
@@ -36,34 +39,25 @@ def sign_of(value: arb) -> int:
     return 1 if value > 0 else -1 if value < 0 else 0
 
 
-def _power(base: arb, exponent: arb) -> arb:
-    return _ZERO if base.contains(0) and base.is_finite() and exponent > 0 else base**exponent
+def _apply(op: str, *values: Number) -> arb:
+    """An operation of the claim language on balls, or NaN where it has no value."""
+    # At the end of a range, a ball around 0 stands for 0, where a root still has a value.
+    if op in ("sqrt", "^") and values[0].contains(0) and values[0].is_finite():
+        values = (0, *values[1:])
+    try:
+        return as_ball(OPERATIONS[op](*values, False))
+    except Undefined:
+        return DOUBT
 
 
-_UNARY: dict[str, Callable[[arb], arb]] = {
-    "neg": operator.neg,
-    "exp": arb.exp,
-    "log": arb.log,
-    "log2": lambda value: value.log() / arb.const_log2(),
-    "sqrt": lambda value: _ZERO if value.is_finite() and value.contains(0) else value.sqrt(),
-    "abs": abs,
-}
-_BINARY: dict[str, Callable[[arb, arb], arb]] = {
-    "+": operator.add,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "^": _power,
-    "min": arb.min,
-    "max": arb.max,
-}
 _ALLOWED = {">": (1,), ">=": (0, 1), "==": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0)}
 
 
 class Samples:
     """A column of values for each variable. `plain` marks the points at which a value near 0 is 0."""
 
-    def __init__(self, columns: Mapping[Term, Column], plain: Sequence[bool]) -> None:
-        self.columns, self.plain = dict(columns), list(plain)
+    def __init__(self, columns: Mapping[Term, Column], plain: Sequence[bool], budget: Budget) -> None:
+        self.columns, self.plain, self.budget = dict(columns), list(plain), budget
         self._values = dict(columns)
 
     def __len__(self) -> int:
@@ -82,13 +76,16 @@ class Samples:
             rows = zip(self.truth(term.args[0]), self.of(term.args[1]), self.of(term.args[2]), strict=True)
             return [yes if test else no for test, yes, no in rows]
         columns = [self.of(argument) for argument in term.args]
-        if term.op in _UNARY:
-            return list(map(_UNARY[term.op], columns[0]))
-        if term.op == "^" and term.args[1].op == "number" and term.args[1].value == 2:
-            return [value * value for value in columns[0]]
-        if term.op in _BINARY and columns:
-            return reduce(lambda left, right: list(map(_BINARY[term.op], left, right)), columns)
-        return [_NAN] * len(self)
+        if term.op in ("+", "*") and columns:
+            join = operator.add if term.op == "+" else operator.mul
+            self.budget.spend("ball", len(self) * (len(columns) - 1))
+            return reduce(lambda left, right: list(map(join, left, right)), columns)
+        if term.op == "^" and is_natural(term.args[1]) and term.args[1].value <= _FEW_FACTORS:
+            return self.of(make("*", ONE, *[term.args[0]] * int(term.args[1].value)))
+        if term.op not in OPERATIONS:
+            return [DOUBT] * len(self)
+        self.budget.spend("function", len(self))
+        return list(map(partial(_apply, term.op), *columns))
 
     def truth(self, formula: Term, lenient: bool = False) -> list[bool]:
         """Where a formula holds. If `lenient`, it does wherever the precision leaves a doubt."""
@@ -97,6 +94,7 @@ class Samples:
             join = all if formula.op == "and" else any
             return [join(column[row] for column in columns) for row in range(len(self))]
         left, right = formula.args
+        self.budget.spend("ball", len(self))
         allowed, values = _ALLOWED[formula.op], self.of(left if right.value == 0 else left - right)
         return [
             (sign in allowed and value.is_finite()) or (lenient and not plain and not sign)
@@ -109,6 +107,7 @@ class Samples:
 
     def sign(self, term: Term) -> int:
         """1 if the term is nowhere negative, else -1 if it is nowhere positive, else 0."""
+        self.budget.spend("ball", len(self))
         signs = set(map(sign_of, self.of(term)))
         return 1 if -1 not in signs else -1 if 1 not in signs else 0
 
@@ -120,7 +119,11 @@ class Samples:
 
     def moved(self, variable: Term, column: Column) -> Samples:
         """The same points with other values of one variable."""
-        return Samples(self.columns | {variable: column}, self.plain)
+        return Samples(self.columns | {variable: column}, self.plain, self.budget)
+
+    def at(self, variable: Term, value: arb) -> Samples:
+        """In place of these points, the one at which a variable has this value."""
+        return Samples({variable: [value]}, [True], self.budget)
 
     def where(self, kept: Sequence[bool]) -> Samples:
         """Some of the points."""
@@ -129,35 +132,35 @@ class Samples:
             return [value for value, keep in zip(column, kept, strict=True) if keep]
 
         return Samples(
-            {variable: some(column) for variable, column in self.columns.items()}, some(self.plain)
+            {variable: some(column) for variable, column in self.columns.items()},
+            some(self.plain),
+            self.budget,
         )
 
 
-def at_point(variable: Term, value: arb) -> Samples:
-    """One point."""
-    return Samples({variable: [value]}, [True])
-
-
-def draw(facts: Sequence[Term], unknowns: Sequence[Term]) -> Samples:
+def draw(facts: Sequence[Term], unknowns: Sequence[Term], budget: Budget) -> Samples:
     """Points that meet the facts: at the ends of each range, near them, between them and far out."""
     if not unknowns:
-        return meeting(Samples({}, [True]), facts)
+        return meeting(Samples({}, [True], budget), facts)
     if len(unknowns) == 1:
-        return meeting(_line(facts, unknowns[0]), facts)
-    generator, found = random.Random(0), Samples({variable: [] for variable in unknowns}, [])
-    batch = Samples({}, [])
+        return meeting(_line(facts, unknowns[0], budget), facts)
+    generator, found = random.Random(0), Samples({variable: [] for variable in unknowns}, [], budget)
+    batch = Samples({}, [], budget)
     for attempt in range(_ROUNDS):
         if attempt < 2:
-            batch = Samples({}, [row % 3 > 0 for row in range(_BATCH)])
+            batch = Samples({}, [row % 3 > 0 for row in range(_BATCH)], budget)
         # After two fresh batches, the last one is mended by drawing each variable again given the others.
         for variable in generator.sample(unknowns, len(unknowns)):
             usable = [
                 fact for fact in facts if all(v is variable or v in batch.columns for v in variables(fact))
             ]
+            budget.spend("pick", _BATCH * (1 + len(usable) / 4))
             rows = zip(_ranges(batch, usable, variable), batch.plain, strict=True)
             batch = batch.moved(variable, [_pick(*ends, plain, generator) for ends, plain in rows])
         good = meeting(batch, facts)
-        found = Samples({v: found.columns[v] + good.columns[v] for v in unknowns}, found.plain + good.plain)
+        found = Samples(
+            {v: found.columns[v] + good.columns[v] for v in unknowns}, found.plain + good.plain, budget
+        )
         if len(found) >= _ENOUGH:
             break
     return found
@@ -170,7 +173,7 @@ def meeting(samples: Samples, facts: Sequence[Term]) -> Samples:
         all(abs(column[row]) <= _MODEST for column in samples.columns.values()) for row in range(len(samples))
     ]
     plain = [marked and small for marked, small in zip(samples.plain, modest, strict=True)]
-    marked = Samples(samples.columns, plain if any(plain) else samples.plain)
+    marked = Samples(samples.columns, plain if any(plain) else samples.plain, samples.budget)
     return marked.where([all(truth[row] for truth in truths) for row in range(len(samples))])
 
 
@@ -210,9 +213,9 @@ def _pick(low: _End, high: _End, plain: bool, generator: random.Random) -> arb:
     return origin[0] + direction * jitter * generator.choice(_NEAR + _FAR if extreme else _DISTANCES)
 
 
-def _line(facts: Sequence[Term], variable: Term) -> Samples:
+def _line(facts: Sequence[Term], variable: Term, budget: Budget) -> Samples:
     """A grid in increasing order."""
-    ((low, high),) = _ranges(Samples({}, [True]), facts, variable)
+    ((low, high),) = _ranges(Samples({}, [True], budget), facts, variable)
     points: list[tuple[arb, bool]] = []
     if low is not None and high is not None:
         width = high[0] - low[0]
@@ -225,5 +228,6 @@ def _line(facts: Sequence[Term], variable: Term) -> Samples:
     origins = [(end[0], direction) for end, direction in ((low, 1), (high, -1)) if end is not None]
     for origin, direction in origins or [(_ZERO, 1), (_ZERO, -1)]:
         points += [(origin, True), *[(origin + direction * step, plain) for step, plain in steps]]
+    budget.spend("pick", len(points))
     points.sort(key=lambda point: point[0].mid())
-    return Samples({variable: [value for value, _ in points]}, [plain for _, plain in points])
+    return Samples({variable: [value for value, _ in points]}, [plain for _, plain in points], budget)

@@ -51,6 +51,7 @@ class _Node:
     def _advance(self) -> bool:
         """Take the next move of the current method, unless a sample rules it out. False if it has no more."""
         with surviving_crashes(), suppress(Unproved, Rejected):
+            self.goal.region.budget.spend("goal", self.goal.formula.size)
             if self._running is _IDLE:
                 self._running = self._methods[0][1](self.goal)
             if (move := next(self._running, None)) is not None:
@@ -93,6 +94,7 @@ class Search:
     def region(self, formulas: Iterable[Term]) -> Region:
         """The region where the formulas hold."""
         facts = essential(formulas)
+        self.budget.spend("region", sum(fact.size for fact in facts))
         if facts not in self._regions:
             self._regions[facts] = Region(self, facts)
         return self._regions[facts]
@@ -176,6 +178,7 @@ class Search:
             cuts = self._cut_short
             proved = list(self._solve_all(move.subgoals, allowance - move.cost))
             if len(proved) == len(move.subgoals):
+                self.budget.spend("build", node.goal.formula.size)
                 with surviving_crashes(), suppress(Unproved, Rejected):
                     if (theorem := move.build(*proved)) is not None:
                         return restated(theorem, node.goal.formula)

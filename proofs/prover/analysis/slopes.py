@@ -5,7 +5,6 @@ Dividing by the coefficient of a logarithm, or by a term with an exponential, ma
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly
@@ -15,7 +14,7 @@ from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.terms import ONE, Term
 from deltaphi.proofs.prover.analysis.goals import Goal
 from deltaphi.proofs.prover.analysis.laws import merged
-from deltaphi.proofs.prover.analysis.ring import Ring
+from deltaphi.proofs.prover.analysis.ring import Simplifier
 from deltaphi.proofs.prover.analysis.shapes import (
     atoms,
     mentions,
@@ -40,7 +39,7 @@ class Slope(NamedTuple):
     simpler: bool
 
 
-def groups(ring: Ring, value: fmpq_mpoly, chosen: list[Term]) -> dict[tuple[int, ...], fmpq_mpoly]:
+def groups(ring: Simplifier, value: fmpq_mpoly, chosen: list[Term]) -> dict[tuple[int, ...], fmpq_mpoly]:
     """The terms of a polynomial, gathered by their degrees in the chosen atoms."""
     places = [ring.atoms.index(atom) for atom in chosen]
     gathered: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = {}
@@ -60,34 +59,34 @@ def weight(term: Term) -> tuple[int, ...]:
     return inner, len(kinds) if inner else len(hard), len(variables(term)), len(summands)
 
 
-def _divisors(ring: Ring, value: fmpq_mpoly, variable: Term) -> list[fmpq_mpoly]:
+def _divisors(ring: Simplifier, value: fmpq_mpoly, variable: Term) -> list[fmpq_mpoly]:
     moving = [
         atom
         for atom in ring.atoms
         if mentions(atom, variable) and value.degrees()[ring.atoms.index(atom)] > 0
     ]
     exponentials = [atom for atom in moving if atom.op == "exp"]
-    found = [ring.context.constant(1)]
+    found = [ring.one]
     for atom in moving:
         if atom.op != "exp":
             (degree,), leading = next(iter(groups(ring, value, [atom]).items()))
-            found.append(leading / ring.of(atom) ** degree)
+            found.append(leading / ring.poly(atom) ** degree)
     if exponentials:
         found += groups(ring, value, exponentials).values()
     elif moving == [variable] and len(value) > 1:
-        found.append(ring.of(variable) ** (value.degrees()[ring.atoms.index(variable)] // 2))
+        found.append(ring.poly(variable) ** (value.degrees()[ring.atoms.index(variable)] // 2))
     return found
 
 
-def _varying_part(ring: Ring, value: fmpq_mpoly, variable: Term) -> fmpq_mpoly:
-    kept = ring.context.constant(1)
+def _varying_part(ring: Simplifier, value: fmpq_mpoly, variable: Term) -> fmpq_mpoly:
+    kept = ring.one
     for factor, times in value.factor()[1]:
         if mentions(ring.term(factor), variable):
             kept *= factor**times
     return kept
 
 
-def _divided(ring: Ring, value: fmpq_mpoly, divisor: fmpq_mpoly, variable: Term) -> Term:
+def _divided(ring: Simplifier, value: fmpq_mpoly, divisor: fmpq_mpoly, variable: Term) -> Term:
     """The quotient as a sum, each part in lowest terms, so that it has as few poles as can be."""
     moving = [atom for atom in ring.atoms if atom.op == "log" and mentions(atom, variable)]
     if variable in ring.atoms and not divisor.degrees()[ring.atoms.index(variable)] and len(divisor) > 1:
@@ -101,11 +100,16 @@ def _divided(ring: Ring, value: fmpq_mpoly, divisor: fmpq_mpoly, variable: Term)
     return total(parts)
 
 
-@lru_cache(maxsize=256)
 def slopes(goal: Goal) -> list[Slope]:
     """For a goal whose term is simplified: the choices, the one with the simplest derivative first."""
-    region, ring = goal.region, Ring(goal.region, goal.term)
-    value, samples = ring.of(goal.term), region.samples(goal.term)
+    if goal.term not in goal.region.slopes:
+        goal.region.slopes[goal.term] = _ranked(goal)
+    return goal.region.slopes[goal.term]
+
+
+def _ranked(goal: Goal) -> list[Slope]:
+    region, ring = goal.region, Simplifier(goal.region, goal.term)
+    value, samples = ring.poly(goal.term), region.samples(goal.term)
     ranked: list[tuple[tuple[int, ...], int, Slope]] = []
     for variable in variables(goal.term):
         parts = [_varying_part(ring, divisor, variable) for divisor in _divisors(ring, value, variable)]

@@ -9,8 +9,10 @@ from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import TRUE, Term
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.core.search import Fact, Search, Settings
-from deltaphi.proofs.prover.failures import surviving_crashes
+from deltaphi.proofs.prover.failures import Unproved, surviving_crashes
 from deltaphi.proofs.prover.logic import evident, restated
+
+_ROUTINE_SECONDS = 5
 
 
 def prove(facts: Sequence[Theorem], goal: Term, budget: Budget, effort: int = 2) -> Theorem | None:
@@ -31,3 +33,14 @@ def solve(facts: Iterable[Fact], goal: Term, settings: Settings, budget: Budget)
         absurd = Search(settings, budget).refute([denial, *facts])
         return absurd and rules.contradiction(goal, absurd)
     return None
+
+
+def routine(goal: Term, *facts: Theorem, effort: int = 0) -> Theorem:
+    """A step that this solver is expected to make, such as `x >= 0` from `x > 1`. Raises `Unproved` if not.
+
+    Its work is charged to no search, so a cached lemma may use it.
+    """
+    theorem = prove(facts, goal, Budget(_ROUTINE_SECONDS), effort)
+    if theorem is None:
+        raise Unproved
+    return theorem

@@ -34,6 +34,7 @@ def refute(rows: list[Row], near: set[int], effort: int, budget: Budget) -> Theo
     for solved, factors, rounds in attempts:
         for variants in selections:
             pool = _pool(base := variants(solved), factors, rounds, budget)
+            budget.spend("product", sum(len(row.terms) for row in pool))
             if (id(base), len(pool)) not in tried:
                 tried.add((id(base), len(pool)))
                 if (absurd := _solve(_useful(pool), budget)) is not None:

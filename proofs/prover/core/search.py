@@ -174,6 +174,7 @@ class Search:
 
     def _learn(self, branch: Branch, fact: Fact) -> None:
         formula = fact.formula
+        self._budget.spend("fact", formula.size)
         self._meet(branch, formula, fact.distance)
         if formula in branch.known:
             return
@@ -208,6 +209,7 @@ class Search:
         for atom in atoms_of(formula):
             if atom not in branch.atoms:
                 theory = self._settings.theory
+                self._budget.spend("theory" if theory and atom.op == "sum" else "atom", atom.size)
                 for theorem in (*_meaning(atom), *(theory(atom, branch.atoms) if theory else ())):
                     self._state(theorem, distance)
             branch.atoms[atom] = min(distance, branch.atoms.get(atom, distance))
@@ -217,6 +219,7 @@ class Search:
         clauses, branch.clauses = branch.clauses, []
         for clause in clauses:
             parts = clause.formula.args
+            self._budget.spend("clause", len(parts))
             if any(part in branch.known for part in parts):
                 continue
             if clause not in self._probed:
@@ -255,11 +258,13 @@ class Search:
                     targets[head].append(application)
             if derive is not None:
                 within = [atom for atom in near if branch.atoms[atom] <= distance]
+                self._budget.spend("derive", (1 + len(branch.universals)) * len(within))
                 for fact in derive(branch.universals, within, distance):
                     self._budget.check()
                     if fact.formula not in branch.known:
                         self._waiting.append(fact)
             for fact in branch.universals:
+                self._budget.spend("match", len(near))
                 values = triggers.matches(fact.formula, targets, self._settings.strict)
                 desperate = not values and not fact.distance and not self._settings.strict
                 if desperate or triggers.is_blind(fact.formula):
@@ -314,6 +319,7 @@ class Search:
             families[family(atom)].append(atom)
         families.pop(None, None)
         pairs = [pair for atoms in families.values() for pair in combinations(atoms, 2)]
+        self._budget.spend("pair", len(pairs))
         agreeing = [
             (first, second, alike)
             for first, second in pairs

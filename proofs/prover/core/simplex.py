@@ -59,6 +59,7 @@ class Simplex:
 
     def value(self, terms: Terms) -> Value:
         """A polynomial at the current point. A monomial that no row mentions is 0."""
+        self._budget.spend("row", len(terms))
         real, small = NOUGHT
         for monomial, coefficient in terms.items():
             if not monomial:
@@ -73,6 +74,7 @@ class Simplex:
 
     def add(self, row: Row) -> Conflict | None:
         """Add a row. A conflict is returned if one shows without pivoting."""
+        self._budget.spend("bound", len(row.terms))
         offset = row.terms.get((), NOUGHT[0])
         monomials = sorted(monomial for monomial in row.terms if monomial)
         if not monomials:
@@ -172,6 +174,7 @@ class Simplex:
         solved[leaving] = 1 / rate
         for equation in self._tableau.values():
             if entering in equation:
+                self._budget.spend("pivot", 3 + len(solved))
                 _add_multiple(equation, equation.pop(entering), solved)
         self._tableau[entering] = solved
         self._suspects.discard(leaving)

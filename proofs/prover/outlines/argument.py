@@ -24,11 +24,12 @@ class Argument:
         step: Step,
         theorems: Callable[[str], Theorem | None],
         prove_inner: Callable[[Scope, Step], Theorem | None],
-        seconds: float,
+        new_budget: Callable[[], Budget],
         is_hopeless: Callable[[], bool],
     ) -> None:
         self._is_hopeless = is_hopeless
-        self._step, self._theorems, self._prove_inner, self._seconds = step, theorems, prove_inner, seconds
+        self._step, self._theorems, self._prove_inner = step, theorems, prove_inner
+        self._new_budget = new_budget
         self.notes: list[str] = []
         self.stuck: Term | None = None
 
@@ -63,7 +64,7 @@ class Argument:
             self.notes.insert(0, f"the induction's base, {variable} = {low}, is open")
         before = rules.assume(make("and", low <= variable, bounded))
         further = substitute(limit, {variable: variable + 1})
-        hypothesis = rules.apply(rules.conjunct(before, 1), self._routine(limit, rules.assume(further)))
+        hypothesis = rules.apply(rules.conjunct(before, 1), core.routine(limit, rules.assume(further)))
         inside = scope.assuming(low <= variable, rules.conjunct(before, 0)).assuming(further)
         inside = inside.assuming(claim, hypothesis)
         inside.assumptions.append(before.conclusion)
@@ -78,19 +79,13 @@ class Argument:
         )
         return [rules.restate(logic.use(rules.induction(variable, low, bounded), first[0], step), goal)]
 
-    def _routine(self, goal: Term, fact: Theorem) -> Theorem:
-        theorem = core.prove([fact], goal, Budget(self._seconds), effort=0)
-        if theorem is None:
-            raise BadCitation("the range of the induction was not understood")
-        return theorem
-
     def _conclude(self, scope: Scope, goal: Term, inner: list[Theorem], base: bool) -> Theorem | None:
         citations = [c for c in self._step.citations if not base or (c.name in scope.named and _is_bare(c))]
         # Other theorems are proved first, so that their time is not charged to this step.
         sources = [
             scope.named[c.name] if c.name in scope.named else self._theorems(c.name) for c in citations
         ]
-        prover = Prover(Budget(self._seconds), self._is_hopeless)
+        prover = Prover(self._new_budget(), self._is_hopeless)
         near = [*[Fact.of(part) for theorem in inner for part in logic.parts(theorem)], *scope.ambient]
         citer, cited = Citer(prover, goal, near, scope.remote), []
         # Local facts come first, since a theorem's hypotheses may need them.

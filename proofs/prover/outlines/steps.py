@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.calculus import defined, expand
@@ -13,14 +13,13 @@ from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.statement import Statement, assumption, establish, obligation
 from deltaphi.proofs.kernel.terms import FALSE, TRUE, Symbol, Term, make
 from deltaphi.proofs.language.outline import Outline, Step
-from deltaphi.proofs.prover import logic
+from deltaphi.proofs.prover import core, logic
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.core.search import Fact
 from deltaphi.proofs.prover.goals import Prover, is_quantified
 from deltaphi.proofs.prover.outlines.argument import Argument
 from deltaphi.proofs.prover.outlines.citations import BadCitation
 from deltaphi.proofs.prover.outlines.scope import Scope
-from deltaphi.proofs.prover.sums.laws import routine
 
 
 @dataclass(frozen=True)
@@ -68,17 +67,20 @@ def prove_outline(
     begin: Callable[[int], str | None] = lambda _: None,
     is_false: Callable[[Statement], bool] = lambda _: False,
     known: Sequence[tuple[Statement, Theorem]] = (),
+    within: Budget | None = None,
 ) -> Proof:
     """Try every step. `theorems` gives the `Proof.theorem` of a cited block, if it is proved.
 
     `begin` hears each line that work turns to, and may give a reason to leave it out. The block's own line
     stands for the work between steps. A step that resists is given up early if `is_false` says so of its
-    context. `known` holds what was already proved from the same hypotheses.
+    context. `known` holds what was already proved from the same hypotheses. If `within` is given, every
+    step's work is charged to it.
     """
     if cause := begin(outline.line):
         return Proof(None, [], [], cause)
+    new_budget = partial(within.part if within else Budget, seconds_per_step)
     try:
-        return _Prover(outline, theorems, seconds_per_step, begin, is_false).prove(known)
+        return _Prover(outline, theorems, new_budget, begin, is_false).prove(known)
     except Rejected as error:
         return Proof(None, [], [], f"the kernel cannot take this theorem: {error}")
 
@@ -98,12 +100,12 @@ class _Prover:
         self,
         outline: Outline,
         theorems: Callable[[str], Theorem | None],
-        seconds: float,
+        new_budget: Callable[[], Budget],
         begin: Callable[[int], str | None],
         is_false: Callable[[Statement], bool],
     ) -> None:
         self._is_false = is_false
-        self._outline, self._theorems, self._seconds, self._begin = outline, theorems, seconds, begin
+        self._outline, self._theorems, self._new_budget, self._begin = outline, theorems, new_budget, begin
         self._results: list[StepProof] = []
         self._nested_seconds = 0.0
         self._stuck: dict[str, Term | None] = {}
@@ -204,7 +206,7 @@ class _Prover:
         size = len(self._failures) + 1
         marker = rules.assume(make("abs", size) < 0)
         self._failures[normal(marker.conclusion)] = name
-        absurd = routine(FALSE, [marker])
+        absurd = core.routine(FALSE, marker)
         try:
             return rules.contradiction(obligation(step.formula), absurd)
         except Rejected:  # The step is past a limit of the kernel.
@@ -222,7 +224,7 @@ class _Prover:
             return theorem and _claim_of(theorem, nested.formula)
 
         plain = replace(step, variables=()) if step.obtains else step
-        argument = Argument(plain, self._theorem, inner, self._seconds, is_hopeless)
+        argument = Argument(plain, self._theorem, inner, self._new_budget, is_hopeless)
         found = argument.prove(scope, expand(step.formula))
         if not found:
             self._stuck[name] = argument.stuck
@@ -239,7 +241,7 @@ class _Prover:
         self, scope: Scope, condition: Term, found: Sequence[Theorem], is_hopeless: Callable[[], bool]
     ) -> Theorem | Term:
         """The proof of a condition of definedness, or the part of it that stays open."""
-        prover, own = Prover(Budget(self._seconds), is_hopeless), [Fact.of(theorem, 1) for theorem in found]
+        prover, own = Prover(self._new_budget(), is_hopeless), [Fact.of(theorem, 1) for theorem in found]
         theorem = prover.prove(condition, scope.ambient, [*scope.remote, *own])
         return theorem or (condition if prover.stuck is None else prover.stuck)
 

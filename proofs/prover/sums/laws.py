@@ -19,7 +19,6 @@ from deltaphi.proofs.kernel.terms import (
     unequal,
 )
 from deltaphi.proofs.prover import core
-from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.logic import axiom, instance, use
 
 m, n, i, j, k, c, d = (symbol(name, integer=True) for name in "mnijkcd")
@@ -50,21 +49,13 @@ def _sums(formula: Term) -> list[Term]:
     return [term for term in subterms(formula) if term.op == "sum" and not term.loose]
 
 
-def routine(goal: Term, facts: list[Theorem]) -> Theorem:
-    """A goal that the core solver is known to reach."""
-    theorem = core.prove(facts, goal, Budget(60))
-    if theorem is None:
-        raise RuntimeError(f"a law of sums was not proved: {goal}")
-    return theorem
-
-
 def by_length(law: Term, *helps: Theorem) -> Theorem:
     """A law about sums over m..n: first for an empty range, then by adding the last term."""
 
     def follows(goal: Term, *facts: Theorem) -> Theorem:
         unfolded = [unfolding(name, total) for total in _sums(goal) for name in ("sum-empty", "sum-step")]
         unfolded += [unfolding("sum-empty", total) for total in _sums(law)]
-        return routine(goal, [*facts, *unfolded, *helps])
+        return core.routine(goal, *facts, *unfolded, *helps, effort=2)
 
     before = rules.assume(make("and", m - 1 <= n, law))
     step = rules.generalise(

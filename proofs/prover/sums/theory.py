@@ -21,6 +21,7 @@ from deltaphi.proofs.kernel.terms import (
     unbind,
     unequal,
 )
+from deltaphi.proofs.prover.core import routine
 from deltaphi.proofs.prover.core.elimination import quotient
 from deltaphi.proofs.prover.core.rows import Terms, terms_of, to_term
 from deltaphi.proofs.prover.core.triggers import linear
@@ -38,7 +39,6 @@ from deltaphi.proofs.prover.sums.laws import (
     m,
     n,
     proved_law,
-    routine,
     sum_of,
     summed,
     throughout,
@@ -256,7 +256,7 @@ def narrowed(total: Term) -> Theorem | None:
             ]
             values = {m: low, n: high, c: ends[0], d: ends[1], symbol("f", index): body}
             law = instance(proved_law("window"), values | {symbol("g", index): kept})
-            each = routine(body_at(law.conclusion.args[0], index), cases)
+            each = routine(body_at(law.conclusion.args[0], index), *cases, effort=2)
             return rules.apply(law, rules.generalise(index, each))
     return None
 

@@ -111,11 +111,11 @@ def test_a_point_meets_the_assumptions_and_names_every_variable():
 
 
 def test_z3_proposes_a_witness_that_is_then_confirmed():
-    problem = Problem(read("abs(x) + sqrt(y) != 101/7 | x^3 + x == -130"))
+    problem = Problem(read("abs(x) + sqrt(y) != 101/7 | x^3 + x == -130"), Budget(AMPLE))
     assert any(problem.fault(candidate) for candidate in models(problem, Budget(AMPLE)))
-    assert not list(models(Problem(read("x^2 >= 0")), Budget(AMPLE)))
+    assert not list(models(Problem(read("x^2 >= 0"), Budget(AMPLE)), Budget(AMPLE)))
 
 
 def test_hypothesis_proposes_a_witness():
-    problem = Problem(read("x < n | n > 1000 | n"))
+    problem = Problem(read("x < n | n > 1000 | n"), Budget(AMPLE))
     assert problem.fault(fuzz(problem, Budget(AMPLE))) == "refuted"

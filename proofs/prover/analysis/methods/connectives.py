@@ -6,10 +6,11 @@ from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import negation
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ZERO, Term, unequal
-from deltaphi.proofs.prover.analysis.derived import closed, routine
+from deltaphi.proofs.prover.analysis.derived import closed
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.methods.cases import split
 from deltaphi.proofs.prover.analysis.shapes import transcendental
+from deltaphi.proofs.prover.core import routine
 from deltaphi.proofs.prover.logic import axiom, use
 
 

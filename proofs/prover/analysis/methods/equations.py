@@ -6,9 +6,9 @@ from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import Term, equal, substitute, unequal
-from deltaphi.proofs.prover.analysis.derived import routine
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.shapes import linear_in, mentions, variables
+from deltaphi.proofs.prover.core import routine
 from deltaphi.proofs.prover.logic import axiom, congruent, use
 
 _COMPARISONS = (">", ">=", "==", "!=")

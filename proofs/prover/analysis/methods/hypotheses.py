@@ -95,7 +95,7 @@ def instances(goal: Goal, effort: int, algebraic: bool) -> Moves:
 
     def attempt(logarithms: bool) -> Theorem | None:
         facts = [*region.assumed, *_hints(goal, logarithms)]
-        return core.prove(facts, goal.formula, region.search.budget.part(_SECONDS), effort)
+        return core.prove(facts, goal.formula, region.budget.part(_SECONDS), effort)
 
     if region.search.is_given(hypotheses) and (not effort or region.search.depth <= _DEEPEST):
         if any(atom.op in ("exp", "^") for fact in hypotheses for atom in transcendental(fact)):

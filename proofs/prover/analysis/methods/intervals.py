@@ -14,7 +14,7 @@ from deltaphi.proofs.prover.analysis.enclosures import PRECISIONS, Encloser, Enc
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.methods.cases import split
 from deltaphi.proofs.prover.analysis.roots import roots
-from deltaphi.proofs.prover.analysis.samples import at_point, ball, sign_of
+from deltaphi.proofs.prover.analysis.samples import ball, sign_of
 from deltaphi.proofs.prover.analysis.shapes import variables
 from deltaphi.proofs.prover.analysis.slopes import Slope, slopes
 from deltaphi.proofs.prover.failures import Unproved
@@ -38,7 +38,7 @@ def _positive_on(goal: Goal, box: Box, precisions: tuple[int, ...]) -> Callable[
     ranges = {variable: _assumed(variable, *ends) for variable, ends in box.items()}
     for bits in precisions:
         try:
-            enclosure = Encloser(ranges, bits).of(goal.term)
+            enclosure = Encloser(ranges, bits, goal.region.budget).of(goal.term)
         except Unproved:
             continue
         if enclosure.low > 0:
@@ -74,7 +74,7 @@ def _first_turn(goal: Goal, slope: Slope) -> tuple[Fraction, Fraction] | None:
         if before != after:
             for _ in range(_BISECTIONS):
                 middle = ((low + high) / 2).mid()
-                sign = sign_of(at_point(slope.variable, middle).of(slope.rate)[0])
+                sign = sign_of(samples.at(slope.variable, middle).of(slope.rate)[0])
                 if not sign:
                     return midpoint(middle), midpoint(middle)
                 low, high = (middle, high) if sign == before else (low, middle)
@@ -89,9 +89,10 @@ def _around(goal: Goal, slope: Slope, low: Fraction, high: Fraction, cost: int) 
         yield split(goal, variable >= simple, cost)
         return
     near = ball(low).union(ball(high))
-    if not at_point(variable, near).of(goal.term)[0] > 0:
+    turn = region.samples().at(variable, near)
+    if not turn.of(goal.term)[0] > 0:
         for root in roots(region, slope.rate, variable):
-            if at_point(variable, near).of(root)[0].overlaps(near):
+            if turn.of(root)[0].overlaps(near):
                 yield split(goal, variable >= root, cost)
         return
     for halvings in range(2, _BISECTIONS - 10, 2):
@@ -139,7 +140,7 @@ def boxes(goal: Goal) -> Moves:
 
 
 def _cover(goal: Goal, box: Box, allowed: Iterator[int], depth: int = 0) -> Callable[[], Theorem]:
-    goal.region.search.budget.check()
+    goal.region.budget.check()
     if prove := _positive_on(goal, box, (16,)):
         return prove
     if next(allowed, None) is None or depth > 10 * len(box):

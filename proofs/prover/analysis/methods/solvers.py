@@ -25,5 +25,5 @@ def polynomial(goal: Goal, effort: int) -> Moves:
         yield Move(
             0,
             [],
-            lambda: algebra.prove(region.assumed, goal.formula, region.search.budget.part(seconds), effort),
+            lambda: algebra.prove(region.assumed, goal.formula, region.budget.part(seconds), effort),
         )

@@ -5,14 +5,14 @@ from functools import partial
 from deltaphi.proofs.kernel.terms import Term
 from deltaphi.proofs.prover.analysis.derived import added
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
-from deltaphi.proofs.prover.analysis.ring import Ring
+from deltaphi.proofs.prover.analysis.ring import Simplifier
 from deltaphi.proofs.prover.analysis.shapes import atoms, positive
 from deltaphi.proofs.prover.analysis.slopes import groups
 
 
 def _parts(goal: Goal, chosen: list[Term]) -> list[Term]:
-    ring = Ring(goal.region, goal.term)
-    return [ring.term(part) for part in groups(ring, ring.of(goal.term), chosen).values()]
+    ring = Simplifier(goal.region, goal.term)
+    return [ring.term(part) for part in groups(ring, ring.poly(goal.term), chosen).values()]
 
 
 def _apart(goal: Goal, parts: list[Term], cost: int) -> Moves:

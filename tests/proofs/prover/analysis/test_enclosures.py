@@ -6,6 +6,7 @@ from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.language import parse_term
 from deltaphi.proofs.prover.analysis.enclosures import Encloser, simplest
 from deltaphi.proofs.prover.analysis.samples import PRECISION
+from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.failures import Unproved
 from deltaphi.reference.numbers.precision import precision
 
@@ -22,7 +23,7 @@ def working_precision():
 )
 def test_both_ends_of_an_enclosure_are_theorems_and_lie_close(text, bits):
     term = parse_term(text)
-    enclosure = Encloser({}, bits).of(term)
+    enclosure = Encloser({}, bits, Budget(1)).of(term)
     assert normal(enclosure.side(1).conclusion) is normal(term >= enclosure.low)
     assert normal(enclosure.side(-1).conclusion) is normal(term <= enclosure.high)
     assert not enclosure.side(1).hypotheses | enclosure.side(-1).hypotheses
@@ -32,7 +33,7 @@ def test_both_ends_of_an_enclosure_are_theorems_and_lie_close(text, bits):
 @pytest.mark.parametrize("text", ["log(1 - E)", "1/(log(E) - 1)", "exp(10^9)"])
 def test_a_term_that_may_be_undefined_or_is_huge_has_no_enclosure(text):
     with pytest.raises(Unproved):
-        Encloser({}, 40).of(parse_term(text))
+        Encloser({}, 40, Budget(1)).of(parse_term(text))
 
 
 def test_the_simplest_rational_has_the_least_denominator():

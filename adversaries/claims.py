@@ -64,7 +64,7 @@ class Claim:
 def user_claim(algorithm: Algorithm, bound: str, given: Iterable[str] = ()) -> Claim:
     """Read a bound and its conditions, and refuse a name that has no meaning for this algorithm."""
     width_names, length_names = _SIZES[algorithm.problem]
-    statement = parse_claim(bound, given, [*width_names, *length_names])
+    statement = parse_claim(bound, given, [*width_names, *length_names], spare_integers=True)
     nothing = Enclosure.exactly(0)
     known = _values(algorithm, nothing, nothing, 1, 1)
     for term in (statement.claim, *statement.given):

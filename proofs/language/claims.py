@@ -2,84 +2,123 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
+
+from lark import Token
 
 from deltaphi.proofs.kernel.statement import Statement
-from deltaphi.proofs.kernel.terms import Symbol, Term
+from deltaphi.proofs.kernel.terms import TRUE, Term
+from deltaphi.proofs.language.domains import declared_integers
 from deltaphi.proofs.language.examples import read_example
 from deltaphi.proofs.language.formulas import Builder
 from deltaphi.proofs.language.names import Names, objection
 from deltaphi.proofs.language.outline import Example
-from deltaphi.proofs.language.scanner import is_raised, normalise
+from deltaphi.proofs.language.scanner import is_raised, spelling
+from deltaphi.proofs.language.slips import refuse_flattened, refuse_slips
 from deltaphi.proofs.language.source import Source
-from deltaphi.proofs.language.syntax import Node, parse
+from deltaphi.proofs.language.spellings import kernel_name
+from deltaphi.proofs.language.syntax import parse
+from deltaphi.proofs.language.trees import Node, conjuncts, index_names, is_rule
 from deltaphi.reference.errors import InputError
 
 _LATEX = re.compile(r"[\\${]")
 
 
-def parse_claim(claim: str, given: Iterable[str] = (), integers: Iterable[str] = ()) -> Statement:
-    """A claim under assumptions. Each item of `integers` is a name, or several with commas between them."""
-    texts = enumerate([given] if isinstance(given, str) else given, 1)
-    sources = [Source("the claim", claim), *[Source(f"assumption {count}", text) for count, text in texts]]
-    names = _declare(integers)
-    tree, *trees = _trees(sources, names.integers)
+def parse_claim(
+    claim: str, given: Iterable[str] = (), integers: Iterable[str] = (), *, spare_integers: bool = False
+) -> Statement:
+    """A claim under assumptions. Each item of `integers` is a name, or several with commas between them.
+
+    An integer that the text does not mention is refused, unless `spare_integers` allows it.
+    """
+    texts = enumerate(_texts(given, "the assumptions"), 1)
+    sources = [_source("the claim", claim), *[Source(f"assumption {count}", text) for count, text in texts]]
+    names, (tree, *trees) = _read(sources, integers)
+    listed = set(names.integers)
+    names.integers |= {name.value for assumption in trees for name in declared_integers(assumption)}
     formula = Builder(sources[0], names).formula(tree, {})
-    assumed = [
-        Builder(source, names).assumption(tree, {}) for source, tree in zip(sources[1:], trees, strict=True)
-    ]
+    assumed = []
+    for source, tree in zip(sources[1:], trees, strict=True):
+        assumption = Builder(source, names).assumption(tree, {})
+        if assumption is not TRUE or not is_rule(conjuncts(tree)[0], "membership"):
+            assumed.append(assumption)
     names.refuse_shadows(formula, *assumed)
     names.refuse_dependents(formula, *assumed)
+    if not spare_integers and (spare := sorted(listed - {*names.free, *names.bound})):
+        known = ", ".join(sorted(names.free)) or "none"
+        raise InputError(
+            f"{spare[0]} is declared an integer, but is not in the claim, whose names are: {known}"
+        )
+    refuse_slips(names, formula, assumed)
     return Statement("claim", tuple(assumed), (), formula)
 
 
 def parse_example(text: str, statement: Statement) -> Example:
     """Values for the symbols of a claim, written as on an `example` line: `T = 2, y[t] = 1/t`."""
-    source, names = Source("the example", text), Names()
+    source, names = _source("the example", text), Names()
     for formula in (statement.claim, *statement.given, *statement.trusted):
         names.free |= {known.name: known for known in formula.symbols}
+    for name in sorted(names.free):
+        names.spellings.adopt(name)
     return read_example(Builder(source, names), {}, 0, len(text), 0)
 
 
 def parse_formula(text: str, integers: Iterable[str] = ()) -> Term:
     """Something that is true or false, such as `x^2 >= 0`."""
-    return parse_claim(text, (), integers).claim
+    return parse_claim(text, (), integers, spare_integers=True).claim
 
 
 def parse_term(text: str, integers: Iterable[str] = ()) -> Term:
     """Something with a numeric value, such as `x^2`."""
-    source, names = Source("the term", text), _declare(integers)
-    term = Builder(source, names).term(_trees([source], names.integers)[0], {})
+    source = _source("the term", text)
+    names, [tree] = _read([source], integers)
+    term = Builder(source, names).term(tree, {})
     names.refuse_shadows(term)
     return term
 
 
-def _trees(sources: list[Source], integers: set[str]) -> list[Node]:
-    """The syntax trees of a claim's parts. Beside LaTeX, a part is plain only if it can be read as plain."""
-    if not any(_LATEX.search(source.text) for source in sources):
-        return [parse(source, 0, len(source.text)) for source in sources]
-    from deltaphi.proofs.language.latex.reading import translate
+def parse_to_show(text: str) -> Term:
+    """A term or a formula that is only to be printed. Whatever stands in an index is an integer."""
+    source = _source("the formula", text)
+    names, [tree] = _read([source], ())
+    names.integers |= index_names(tree)
+    return Builder(source, names).build(tree, {})
 
-    trees: dict[Source, Node] = {}
-    plain: set[Symbol] = set()
+
+def _source(name: str, text: object) -> Source:
+    if not isinstance(text, str):
+        raise InputError(f"{name} must be text, not {type(text).__name__}")
+    return Source(name, text)
+
+
+def _texts(texts: object, what: str) -> list[str]:
+    listed = list(texts) if isinstance(texts, Iterable) and not isinstance(texts, str | bytes) else [texts]
+    return [_source(f"each of {what}", text).text for text in listed]
+
+
+def _read(sources: list[Source], integers: Iterable[str]) -> tuple[Names, list[Node]]:
+    """The syntax trees of a claim's parts, in which each variable has one spelling."""
+    declared = [_integer(name) for listed in _texts(integers, "the integers") for name in listed.split(",")]
     for source in sources:
         source.require_short(0, len(source.text))
-        with suppress(InputError):
-            tree = parse(source, 0, len(source.text))
-            plain |= Builder(source, Names(integers)).build(tree, {}).symbols
-            trees[source] = tree
-    latex = [source for source in sources if source not in trees]
-    for source, tokens in zip(latex, translate(latex, plain, integers), strict=True):
-        trees[source] = parse(source, 0, len(source.text), tokens=tokens)
-    return [trees[source] for source in sources]
+    if any(_LATEX.search(source.text) for source in sources):
+        from deltaphi.proofs.language.latex.mixing import mixed_trees
 
-
-def _declare(integers: Iterable[str]) -> Names:
+        trees = mixed_trees(sources, declared)
+    else:
+        for source in sources:
+            refuse_flattened(source, 0, len(source.text), plain=True)
+        trees = [parse(source, 0, len(source.text)) for source in sources]
     names = Names()
-    for listed in [integers] if isinstance(integers, str) else integers:
-        for written in listed.split(","):
-            name = written if any(map(is_raised, written)) else normalise(written.strip())
-            if cause := objection(name):
-                raise InputError(f"cannot declare {written!r} an integer: {cause}")
-            names.integers.add(name)
-    return names
+    trees = [names.respell(source, tree) for source, tree in zip(sources, trees, strict=True)]
+    for name in declared:
+        names.integers.add(
+            names.spellings.respell(Source("the integers", name), Token("NAME", name, 0)).value
+        )
+    return names, trees
+
+
+def _integer(written: str) -> str:
+    name = written if any(map(is_raised, written)) else spelling(written.strip())
+    if cause := objection(kernel_name(name)):
+        raise InputError(f"cannot declare {written!r} an integer: {cause}")
+    return name

@@ -26,14 +26,13 @@ def capture(value: Term, arguments: Mapping[Term, Term]) -> str | None:
     return None
 
 
-def of_a_constant(assumption: Term) -> str | None:
-    """`diff(y, t) == y` looks like a differential equation, but says that y is 0."""
-    for body, variable in _derivatives(assumption):
-        if body.symbols and not body.loose and variable.value not in body.symbols:
-            return (
-                f"{body} does not mention the variable of diff, so its derivative is 0; "
-                "a differential equation cannot be assumed, so write its solution"
-            )
+def of_a_constant(body: Term, variable: Term) -> str | None:
+    """`diff(Phi, t)` looks like the rate at which Phi changes, but is 0."""
+    if body.symbols and variable.value not in body.symbols:
+        return (
+            f"the term does not hold {variable}, so this derivative is 0; write the term as a formula in "
+            f"{variable}, such as a differential equation's solution, or name its rate as a variable"
+        )
     return None
 
 

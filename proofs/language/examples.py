@@ -2,18 +2,19 @@
 
 from typing import Any
 
-from lark import Token, Tree
+from lark import Tree
 
 from deltaphi.proofs.kernel.terms import Term, substitute, symbol
 from deltaphi.proofs.language.formulas import Builder
 from deltaphi.proofs.language.names import Local, Scope, require_name
 from deltaphi.proofs.language.outline import Assignment, Example
 from deltaphi.proofs.language.syntax import parse
+from deltaphi.proofs.language.trees import is_name
 
 
 def read_example(builder: Builder, scope: Scope, start: int, end: int, line: int) -> Example:
     """The example between two positions of the builder's source. It may mention only names already met."""
-    tree: Any = parse(builder.source, start, end, "EXAMPLE")
+    tree: Any = builder.names.respell(builder.source, parse(builder.source, start, end, "EXAMPLE"))
     assignments: dict[Term, Assignment] = {}
     for left, right in [node.children for node in tree.children]:
         assignment = _assignment(builder, scope, left, right)
@@ -29,14 +30,14 @@ def read_example(builder: Builder, scope: Scope, start: int, end: int, line: int
 def _assignment(builder: Builder, scope: Scope, left: Any, right: Any) -> Assignment:
     indexed = isinstance(left, Tree) and left.data == "member"
     name, *indices = [left.children[0], *left.children[1].children] if indexed else [left]
-    if not _is_name(name):
+    if not is_name(name):
         raise builder.error(left, "expected a variable or a family left of '=', as in T = 2 or y[t] = 0")
     if name in scope:
         raise builder.error(name, f"{name} comes from 'let' or 'obtain', so an example cannot give its value")
     known = dict(builder.names.free)
     inner, parameters = dict(scope), []
     for index in indices:
-        if _is_name(index) and index not in inner and index not in known:
+        if is_name(index) and index not in inner and index not in known:
             require_name(builder.source, index)
             parameters.append(symbol(index.value, integer=True))
             inner[index.value] = Local(parameters[-1], parameter=True)
@@ -48,7 +49,3 @@ def _assignment(builder: Builder, scope: Scope, left: Any, right: Any) -> Assign
     if target.integer and value.op == "number" and not value.integer:
         raise builder.error(right, f"{name} is an integer, so it cannot be {value}")
     return Assignment(target, tuple(parameters), value)
-
-
-def _is_name(node: Any) -> bool:
-    return isinstance(node, Token) and node.type == "NAME"

@@ -2,11 +2,13 @@
 
 import re
 
+from lark import Token
+
 from deltaphi.proofs.kernel.terms import Term, symbol
 from deltaphi.proofs.language.layout import Line
 from deltaphi.proofs.language.names import Names
 from deltaphi.proofs.language.outline import Find
-from deltaphi.proofs.language.scanner import normalise
+from deltaphi.proofs.language.scanner import spelling
 from deltaphi.proofs.language.source import Source
 
 _IN_TERMS_OF = re.compile(r"\sin\s+terms\s+of\s")
@@ -24,7 +26,8 @@ def read_find(source: Source, names: Names, line: Line) -> Find:
         raise source.error(line.position, f"exactly one unknown is 'least' or 'greatest'; {_FORM}")
     variables: dict[re.Match[str], Term] = {}
     for item in (*items, *parameters):
-        known = names.free.get(name := normalise(item[2]))
+        name = names.spellings.respell(source, Token("NAME", spelling(item[2]), item.start(2))).value
+        known = names.free.get(name)
         if known is None or known.arity:
             cause = "is a family, but must be one number" if known else "is not a variable of this theorem"
             raise source.error(item.start(2), f"{name} {cause}")

@@ -4,38 +4,28 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 from lark import Token, Tree
 
 from deltaphi.proofs.kernel.limits import Rejected
-from deltaphi.proofs.kernel.terms import FALSE, TRUE, Term, between, bind, make, number, substitute, symbol
-from deltaphi.proofs.language import derivatives
-from deltaphi.proofs.language.names import EULER, FUNCTION_NAMES, Local, Macro, Names, Scope, require_name
-from deltaphi.proofs.language.scanner import is_lowered, normalise
+from deltaphi.proofs.kernel.terms import FALSE, TRUE, Term, implies, make, number, substitute
+from deltaphi.proofs.language import derivatives, slips
+from deltaphi.proofs.language.domains import joined, read_domain
+from deltaphi.proofs.language.heads import Binder, Head
+from deltaphi.proofs.language.names import EULER, Local, Macro, Names, Scope
+from deltaphi.proofs.language.scanner import FUNCTION_NAMES, is_lowered, normalise
+from deltaphi.proofs.language.shorthand import logarithm_base
 from deltaphi.proofs.language.source import MAX_DIGITS, MAX_EXPANSION, MAX_NESTING, MAX_SIZE, Source
-from deltaphi.proofs.language.syntax import Node, position
+from deltaphi.proofs.language.spellings import GREEK, stem_and_suffix
+from deltaphi.proofs.language.trees import Node, flattened, is_rule, position
 from deltaphi.reference.errors import InputError
 
 _LISTS = ("disjunction", "conjunction", "comparison", "addition", "product")
 _TIGHT_SIGN_ON_NEW_LINE = re.compile(r"\n[ \t]*(\S)\S")
-
-
-class Binder(NamedTuple):
-    """A variable of a quantifier or a sum, and the ends of its range if it has one."""
-
-    name: Token
-    integer: bool
-    ends: list[Node]
-
-
-def flattened(tree: "Tree[Token]") -> list[Node]:
-    """The operands and operators of a run such as `a + b - c`, which the grammar nests to the left."""
-    pieces, first = [tree.children[1:]], tree.children[0]
-    while isinstance(first, Tree) and first.data == tree.data:
-        pieces.append(first.children[1:])
-        first = first.children[0]
-    return [first, *[node for piece in reversed(pieces) for node in piece]]
+_EULER_ASSUMED = "e and E are Euler's number, so nothing can be assumed of them; rename the variable"
+_SHIFT = re.compile(r"[-+−][0-9]+")
+_WORDS = ("dt", "hi")  # These look like a letter and its index, but are common names.
 
 
 def _product(factors: list[Term]) -> Term:
@@ -51,7 +41,8 @@ class Builder:
         self._expansion = 0
         self._eulers = 0
         self._assuming = False
-        self.suppositions: list[Term] = []  # Each premise, and each body of an `exists`, as it is met.
+        self.stating = True  # False within a step, where a slip cannot change what the theorem says.
+        self.binders: dict[int, list[Binder]] = {}  # Those of each quantifier, by its position.
 
     def error(self, node: Node, cause: str) -> InputError:
         """An error that points at a node."""
@@ -94,12 +85,11 @@ class Builder:
         self._assuming = True
         formula = self.formula(node, scope)
         self._assuming = False
-        if cause := derivatives.of_a_constant(formula):
-            raise self.error(node, cause)
         self.names.assumed.append((self.source, position(node), formula))
         return formula
 
-    def _integer(self, node: Node, scope: Scope, role: str) -> Term:
+    def integer(self, node: Node, scope: Scope, role: str) -> Term:
+        """A term that is an integer by its shape, as its `role` demands."""
         term = self.term(node, scope)
         if not term.integer:
             reals = sorted(known.name for known in term.symbols if not known.integer)
@@ -117,6 +107,8 @@ class Builder:
             return number(int(token) if token.isdigit() else Fraction(token))
         if token.type == "TRUTH":
             return TRUE if token == "true" else FALSE
+        if token.type == "INFINITY":
+            raise self.error(token, "infinity is no number, and can only end an interval, as in [0, ∞)")
         if token in EULER:
             self._eulers += 1
             return make("exp", 1)
@@ -127,9 +119,16 @@ class Builder:
 
     def _free(self, scope: Scope, name: Token, indices: list[Term]) -> Term:
         """A variable or a member of a family."""
-        written = self.source.text[position(name) : position(name) + len(name)]
+        written = self.source.text[position(name) : name.end_pos or 0]
         suffixes = (*name.split("_")[1:], normalise("".join(filter(is_lowered, written))))
         self.names.suffixes[name.value] = [suffix for suffix in suffixes if suffix]
+        suffix = stem_and_suffix(name)[1]
+        bound = [isinstance(one := scope.get(letter), Local) and one.variable.integer for letter in suffix]
+        is_glued = bool(bound) and all(bound) and name not in _WORDS
+        (self.names.glued if is_glued else self.names.unglued).add(name.value)
+        shift = _SHIFT.match(self.source.text, name.end_pos) if name.end_pos and name not in _WORDS else None
+        if shift and (is_glued or suffix in self.names.integers) and name not in GREEK:
+            raise self.error(name, slips.shifted_index(name, shift[0]))
         self._refuse_suffixes(scope, name.value, name)
         return self.names.use(self.source, name, indices)
 
@@ -152,7 +151,7 @@ class Builder:
                 raise self.error(name, cause)
             self._refuse_suffixes(scope, known.name, name)
         values = {
-            parameter: self._integer(node, scope, "an index") if parameter.integer else self.term(node, scope)
+            parameter: self.integer(node, scope, "an index") if parameter.integer else self.term(node, scope)
             for parameter, node in zip(macro.parameters, arguments, strict=True)
         }
         if captured := derivatives.capture(macro.value, values):
@@ -170,7 +169,7 @@ class Builder:
             return self._expand(scope, name, meaning, arguments.children)
         if meaning is not None:
             raise self.error(name, f"{name} is a variable here, and takes no index")
-        indices = [self._integer(node, scope, "an index") for node in arguments.children]
+        indices = [self.integer(node, scope, "an index") for node in arguments.children]
         return self._free(scope, name, indices)
 
     def _call(self, scope: Scope, name: Token, arguments: "Tree[Token]") -> Term:
@@ -181,6 +180,14 @@ class Builder:
             return self._derivative(scope, name, nodes)
         if name == "sum":
             raise self.error(name, "a sum is written sum(i in 1..n: term)")
+        if (base := logarithm_base(name)) and len(nodes) == 1:
+            argument = self.term(nodes[0], scope)
+            if base == "2":
+                return make("log2", argument)
+            token = Token("NUMBER" if base.isdigit() else "NAME", base, position(name))
+            return make("log", argument) / make(
+                "log", self.term(self.names.respell(self.source, token), scope)
+            )
         if name not in FUNCTION_NAMES:
             raise self.error(
                 name,
@@ -203,15 +210,20 @@ class Builder:
         meaning = scope.get(nodes[1])
         if isinstance(meaning, Macro) or (meaning is not None and meaning.parameter):
             raise self.error(nodes[1], "the variable of diff cannot be a parameter or a 'let' name")
-        return make("diff", *[self.term(node, scope) for node in nodes])
+        body, variable = (self.term(node, scope) for node in nodes)
+        derivative = make("diff", body, variable)
+        if cause := derivatives.of_a_constant(body, variable):
+            raise self.error(nodes[0], cause)
+        return derivative
 
     def _group(self, scope: Scope, inner: Node) -> Term:
         return self.build(inner, scope)
 
-    def _rounded(self, scope: Scope, function: Token, argument: Node) -> Term:
-        return make(function.value, self.term(argument, scope))
+    def _fenced(self, scope: Scope, function: Token, argument: Node) -> Term:
+        name = {"ln": "log", "log_2": "log2"}.get(function, function.value)
+        return make(name, self.term(argument, scope))
 
-    _root = _rounded
+    _root = _fenced
 
     def _power(self, scope: Scope, base: Node, exponent: Node) -> Term:
         bottom, top = self.term(base, scope), self.term(exponent, scope)
@@ -222,6 +234,8 @@ class Builder:
         return term if sign == "+" else number(-term.value) if term.op == "number" else -term
 
     def _product(self, scope: Scope, first: Node, *rest: Node) -> Term:
+        for left, operator, right in zip((first, *rest[1::2]), rest[::2], rest[1::2], strict=False):
+            self._refuse_loose_end(left, operator, right)
         factors = [self.term(first, scope)]
         for operator, node in zip(rest[::2], rest[1::2], strict=True):
             term = self.term(node, scope)
@@ -232,6 +246,23 @@ class Builder:
             literal = all(part.op == "number" and part.integer for part in (top, term)) and term.value != 0
             factors = [number(top.value / term.value) if literal else top / term]
         return _product(factors)
+
+    def _refuse_loose_end(self, left: Any, operator: Any, right: Any) -> None:
+        """`log n/2`, `x^1/2` and `diff(x^2, x)(0)` are hardly meant as they group."""
+        while is_rule(left, "sign"):
+            left = left.children[1]
+        if is_rule(left, "root") and self.source.text[position(left)] != "√":
+            raise self.error(operator, f"this may be inside {left.children[0]} or after it; add brackets")
+        if operator == "/" and is_rule(left, "power") and isinstance(right, Token):
+            top = left.children[1]
+            if top == "1" and top.end_pos == position(operator):
+                raise self.error(operator, f"this may be a root or a quotient; write ^(1/{right})")
+        if (
+            is_rule(left, "call")
+            and left.children[0] == "diff"
+            and self.source.text[position(operator)] == "("
+        ):
+            raise self.error(operator, "this may be a factor, or the point of the derivative; write *")
 
     def _addition(self, scope: Scope, first: Node, *rest: Node) -> Term:
         parts = [self.term(first, scope)]
@@ -249,8 +280,7 @@ class Builder:
             right = self.term(node, scope)
             links.append(make(relation.value, left, right))
             if self._assuming and self._eulers > eulers and not links[-1].symbols:
-                cause = "e and E are Euler's number, so nothing can be assumed of them; rename the variable"
-                raise self.error(relation, cause)
+                raise self.error(relation, _EULER_ASSUMED)
             left, eulers = right, eulers_before_right
         return make("and", *links) if len(links) > 1 else links[0]
 
@@ -268,7 +298,7 @@ class Builder:
                     raise self.error(sign, cause)
 
     def _conjunction(self, scope: Scope, *parts: Node) -> Term:
-        return make("and", *[self.formula(part, scope) for part in parts])
+        return joined("and", [self.formula(part, scope) for part in parts])
 
     def _disjunction(self, scope: Scope, *parts: Node) -> Term:
         return make("or", *[self.formula(part, scope) for part in parts])
@@ -281,10 +311,8 @@ class Builder:
         if chained and not self.source.text.startswith("implies", position(arrow)):
             cause = "a chain of arrows may be two implications or a nested one; add brackets"
             raise self.error(arrow, cause)
-        self.suppositions.append(supposed := self.formula(premise, scope))
+        self.names.premises.append(supposed := self.formula(premise, scope))
         concluded = self.formula(conclusion, scope)
-        if constant := derivatives.of_a_constant(supposed):
-            raise self.error(premise, constant)
         if tied := derivatives.held_fixed([supposed], [concluded]):
             raise self.error(premise, tied[1])
         return make("implies", supposed, concluded)
@@ -292,71 +320,35 @@ class Builder:
     def _conditional(self, scope: Scope, _: Token, test: Node, yes: Node, no: Node) -> Term:
         return make("if", self.formula(test, scope), self.term(yes, scope), self.term(no, scope))
 
+    def _equivalence(self, scope: Scope, left: Node, _: Token, right: Node) -> Term:
+        first, second = self.formula(left, scope), self.formula(right, scope)
+        return make("and", implies(first, second), implies(second, first))
+
+    def _membership(self, scope: Scope, member: Node, _: Token, domain: Node) -> Term:
+        term = self.term(member, scope)
+        if self._assuming and isinstance(member, Token) and member in EULER:
+            raise self.error(member, _EULER_ASSUMED)
+        return joined("and", read_domain(self, domain, scope).conditions(term))
+
+    def _ranging(self, scope: Scope, first: Node, *_: Node) -> Term:
+        raise self.error(first, "this belongs before the colon of a sum or a quantifier")
+
+    _sorted = _restricted = _ranging
+
     def _quantified(self, scope: Scope, word: Token, binders: "Tree[Token]", body: Node) -> Term:
-        scope, bound = self._enter(scope, binders)
-        formula = self.formula(body, scope)
-        if word == "exists":
-            self.suppositions.append(formula)
-        for variable, ends in reversed(bound):
-            if ends:
-                formula = make(
-                    "implies" if word == "forall" else "and", between(ends[0], variable, ends[1]), formula
-                )
-            formula = bind(word.value, variable, formula)
-        return formula
+        head = Head(self, scope, binders, body, counts=False)
+        self.binders[position(word)] = head.binders
+        formula = self.formula(body, head.scope)
+        self.names.premises += [*head.conditions, formula] if word == "exists" else head.conditions
+        if tied := derivatives.held_fixed(head.conditions, [formula]):
+            raise self.error(binders, tied[1])
+        if self.stating:
+            slips.refuse_idle_variables(self, head, formula)
+            slips.note_overreach(self, word, head, body, self._assuming)
+        return head.quantified(word.value, formula)
 
     def _total(self, scope: Scope, word: Token, binders: "Tree[Token]", body: Node) -> Term:
-        scope, bound = self._enter(scope, binders)
-        term = self.term(body, scope)
-        for variable, ends in reversed(bound):
-            if not ends:
-                raise self.error(word, "a sum needs a range, as in sum(i in 1..n: term)")
-            term = bind("sum", variable, *ends, term)
-        return term
-
-    def _enter(self, scope: Scope, binders: "Tree[Token]") -> tuple[Scope, list[tuple[Term, list[Term]]]]:
-        """The scope inside the binders, and their variables with the ends of their ranges."""
-        scope, bound = dict(scope), []
-        for name, integer, nodes in self.binders(binders):
-            require_name(self.source, name)
-            for node in nodes:
-                if isinstance(node, Token) and "." in node:
-                    cause = (
-                        f"a range holds integers only; for an interval, write 'real {name}' and its bounds"
-                    )
-                    raise self.error(node, cause)
-            ends = [self._integer(node, scope, "the end of a range") for node in nodes]
-            if name in scope or any(known.name == name for end in ends for known in end.symbols):
-                raise self.error(name, f"{name} already has a meaning here; give this variable another name")
-            if name in self.names.integers and not integer:
-                raise self.error(name, f"{name} is declared an integer")
-            self.names.bound.setdefault(name.value, (self.source, name))
-            bound.append((symbol(name.value, integer=integer), ends))
-            scope[name.value] = Local(bound[-1][0])
-        return scope, bound
-
-    def binders(self, tree: Any) -> list[Binder]:
-        """The variables before a colon. A bare name shares the sort before it, or else the range after it."""
-        binders: list[Binder] = []
-        bare: list[Token] = []
-        sort = None
-        for first, *rest in [binder.children for binder in tree.children]:
-            if first.type == "SORT":
-                if bare and sort is None:
-                    break
-                binders += [Binder(name, sort == "integer", []) for name in bare]
-                binders.append(Binder(rest[0], first == "integer", []))
-                bare, sort = [], first
-            elif rest:
-                if sort is not None:
-                    cause = f"'{sort}' and this range may be meant for both names; write two quantifiers"
-                    raise self.error(first, cause)
-                binders += [Binder(name, True, rest) for name in (*bare, first)]
-                bare = []
-            else:
-                bare.append(first)
-        else:
-            if sort is not None or not bare:
-                return binders + [Binder(name, sort == "integer", []) for name in bare]
-        name = bare[0]
-        raise self.error(name, f"expected '{name} in low..high', 'integer {name}' or 'real {name}'")
+        if word != "sum":
+            raise self.error(word, f"{word} takes no range; a sum is written sum(i in 1..n: term)")
+        head = Head(self, scope, binders, body, counts=True)
+        return head.summed(self.term(body, head.scope))

@@ -43,7 +43,7 @@ class Line:
     end: int
     comment: str = ""  # The comment lines directly above it.
     inner: list["Line"] = field(default_factory=list)
-    looks_local: bool = False  # It stands under a `step` or an `obtain`, whatever it holds for.
+    looks_local: bool = False  # It stands under a step, whatever it holds for.
 
     def is_under(self, other: "Line") -> bool:
         """Whether this line is clearly indented deeper: by a tab, or by two spaces or more."""
@@ -61,16 +61,20 @@ class Block:
     head: Line
     lines: list[Line] = field(default_factory=list)
 
+    def waives(self, line: Line) -> bool:
+        """Whether a line is `trust cases`."""
+        return self.source.text[line.position : line.end].split() == ["trust", "cases"]
+
     def nested(self) -> list[Line]:
         """The outermost lines, each step holding those that stand under it."""
         outermost: list[Line] = []
         open_steps: list[Line] = []
         for line in self.lines:
             line.inner = []
-            line.looks_local = any(step.keyword != "show" and line.is_under(step) for step in open_steps)
-            if line.looks_local and line.keyword in ("given", "trust"):
-                cause = "a hypothesis holds for the whole theorem; for one step, write 'A implies B'"
-                raise self.source.error(line.position, cause)
+            line.looks_local = any(map(line.is_under, open_steps))
+            if line.looks_local and line.keyword in ("given", "trust") and not self.waives(line):
+                cause = "a hypothesis holds for the whole theorem, so it cannot stand under a step or 'show'"
+                raise self.source.error(line.position, f"{cause}; for one step, write 'A implies B'")
             if line.keyword in _THEOREM_WIDE:
                 outermost.append(line)
                 continue

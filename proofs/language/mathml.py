@@ -7,18 +7,20 @@ from typing import Any
 
 from lark import Token, Tree
 
-from deltaphi.proofs.language.formulas import flattened
-from deltaphi.proofs.language.latex.notation import GREEK
 from deltaphi.proofs.language.source import Source
-from deltaphi.proofs.language.syntax import Node, parse
+from deltaphi.proofs.language.spellings import GREEK
+from deltaphi.proofs.language.syntax import parse
+from deltaphi.proofs.language.trees import Node, flattened, is_rule
 from deltaphi.reference.errors import InputError
 
-_SIGNS = {"-": "−", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "implies": "⟹", "forall": "∀", "exists": "∃"}
+_SIGNS = {"-": "−", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "in": "∈", "..": "…"}
+_SIGNS |= {"implies": "⟹", "iff": "⟺", "forall": "∀", "exists": "∃"}
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
+_BIG_SIGNS = {"sum": "∑", "prod": "∏"}
 _ACCENTS = {"star": "∗", "prime": "′"}
 _WORDS = {"conjunction": "and", "disjunction": "or"}
 _LOGICAL = ("implication", "conjunction", "disjunction", "quantified", "comparison")
-_TALL = ("<mfrac", "<munderover", "<mtable")
+_TALL = ("<mfrac", "<munder", "<mtable")
 _THIN, _WIDE = '<mspace width="0.17em"></mspace>', '<mspace width="0.5em"></mspace>'
 _COMMA = "<mo>,</mo>"
 
@@ -47,7 +49,7 @@ def typeset(node: Node, before: str = "", after: str = "") -> str:
     Browsers do not break MathML across lines. So each operand is a box of its own, nested as in the tree,
     and a line breaks at the loosest operator that lets it fit.
     """
-    if isinstance(node, Tree) and node.data == "group" and _is(node.children[0], *_LOGICAL):
+    if isinstance(node, Tree) and node.data == "group" and is_rule(node.children[0], *_LOGICAL):
         return typeset(node.children[0], before + _bracket("("), _bracket(")") + after)
     operands = _operands(node)
     if isinstance(node, Tree) and node.data == "quantified":
@@ -65,10 +67,6 @@ def typeset(node: Node, before: str = "", after: str = "") -> str:
 
 def _math(content: str) -> str:
     return f'<math displaystyle="true">{content}</math>'
-
-
-def _is(node: Node, *kinds: str) -> bool:
-    return isinstance(node, Tree) and node.data in kinds
 
 
 def _operator(sign: str) -> str:
@@ -90,33 +88,26 @@ def _fenced(content: str, marks: str = "()") -> str:
 
 def _operands(node: Any) -> list[tuple[str, Node]]:
     """The parts that a line may break between, each with what leads it. Other nodes have none."""
-    if _is(node, "conjunction", "disjunction"):
+    if is_rule(node, "conjunction", "disjunction"):
         first, *rest = flattened(node)
         return [("", first), *[(_word(_WORDS[node.data]), part) for part in rest]]
-    if _is(node, "comparison", "addition", "implication"):
-        first, *rest = node.children if node.data == "implication" else flattened(node)
+    if is_rule(node, "comparison", "addition", "implication", "equivalence", "membership", "ranging"):
+        first, *rest = flattened(node) if node.data in ("comparison", "addition") else node.children
         last: Any = rest[-1]
-        if node.data == "comparison" and _is(last, "group") and _is(last.children[0], "conditional"):
+        if node.data == "comparison" and is_rule(last, "group") and is_rule(last.children[0], "conditional"):
             # The brace of the cases is bracket enough.
             rest[-1] = last.children[0]
         return [("", first), *[(_operator(str(s)), p) for s, p in zip(rest[::2], rest[1::2], strict=True)]]
-    if _is(node, "quantified"):
+    if is_rule(node, "quantified"):
         word, binders, body = node.children
-        listed = _COMMA.join(_binder(*binder.children) for binder in binders.children)
+        listed = _COMMA.join(map(_row, binders.children))
         return [(f'<mo rspace="0.1em">{_SIGNS[word]}</mo>{listed}{_THIN}<mtext>:</mtext>{_WIDE}', body)]
     return []
 
 
-def _binder(first: Any, *rest: Any) -> str:
-    if first.type == "SORT":
-        return f"<mtext>{first}</mtext>{_WIDE}{_row(rest[0])}"
-    ends = f"{_THIN}<mtext>..</mtext>{_THIN}".join(map(_row, rest))
-    return _row(first) + (f"<mo>∈</mo>{ends}" if rest else "")
-
-
 def _bare(node: Any) -> str:
     """A part whose place makes its outer brackets needless."""
-    return _row(node.children[0] if _is(node, "group") else node)
+    return _row(node.children[0] if is_rule(node, "group") else node)
 
 
 def _row(node: Any) -> str:
@@ -124,7 +115,7 @@ def _row(node: Any) -> str:
     if isinstance(node, Token):
         if node.type == "NUMBER":
             return _fenced(f"<mn>{node}</mn>") if "/" in node else f"<mn>{node}</mn>"
-        return _name(node)
+        return _name(node) if node.type != "_DOTS" else "<mo>…</mo>"
     if operands := _operands(node):
         return f"<mrow>{''.join(lead + _row(operand) for lead, operand in operands)}</mrow>"
     parts = node.children
@@ -138,17 +129,27 @@ def _row(node: Any) -> str:
         case "denial":
             return f"<mrow><mtext>not</mtext>{_WIDE}{_row(parts[1])}</mrow>"
         case "power":
-            base = _fenced(_row(parts[0])) if _is(parts[0], "total", "call") else _row(parts[0])
+            base = _fenced(_row(parts[0])) if is_rule(parts[0], "total", "call") else _row(parts[0])
             return f"<msup>{base}{_bare(parts[1])}</msup>"
         case "member":
             indices = '<mo lspace="0" rspace="0">,</mo>'.join(map(_row, parts[1].children))
             return f"<msub>{_name(parts[0])}<mrow>{indices}</mrow></msub>"
         case "call":
             return _call(parts[0], _COMMA.join(map(_row, parts[1].children)))
-        case "root" | "rounded":
+        case "sorted":
+            return f"<mrow><mtext>{parts[0]}</mtext>{_WIDE}{_row(parts[1])}</mrow>"
+        case "restricted":
+            return f"<mrow>{_row(parts[0])}{_word('if')}{_row(parts[1])}</mrow>"
+        case "span":
+            return f"<mrow>{_row(parts[0])}{_THIN}<mtext>..</mtext>{_THIN}{_row(parts[1])}</mrow>"
+        case "interval":
+            return _fenced(_row(parts[1]) + _COMMA + _row(parts[3]), parts[0] + parts[4])
+        case "counting" | "choice":
+            return _fenced(_COMMA.join(map(_row, parts)), "[]" if node.data == "counting" else "{}")
+        case "root" | "fenced":
             return _call(parts[0], _bare(parts[1]))
         case "total":
-            return _total(parts[1].children, parts[2])
+            return _total(parts[0], parts[1].children, parts[2])
     return _conditional(node)
 
 
@@ -194,7 +195,7 @@ def _factors(fraction: str, factors: list[Node]) -> str:
     rows = [fraction + "<mo>·</mo>" * bool(fraction and factors)]
     for factor, following in pairwise([*factors, None]):
         # A sum's term runs on to the right, so it must not swallow the next factor.
-        closed = following is not None and _is(_unsigned(factor), "total")
+        closed = following is not None and is_rule(_unsigned(factor), "total")
         rows.append(_fenced(_row(factor)) if closed else _row(factor))
         if following is not None:
             rows.append(_THIN if _may_touch(factor, following) else "<mo>·</mo>")
@@ -202,7 +203,7 @@ def _factors(fraction: str, factors: list[Node]) -> str:
 
 
 def _unsigned(node: Any) -> Any:
-    while _is(node, "sign"):
+    while is_rule(node, "sign"):
         node = node.children[1]
     return node
 
@@ -211,32 +212,36 @@ def _may_touch(left: Any, right: Any) -> bool:
     """Whether two factors side by side cannot be taken for one number, one word or a difference."""
 
     def head(node: Any) -> Any:
-        while _is(node, "power", "member"):
+        while is_rule(node, "power", "member"):
             node = node.children[0]
         return node
 
     left, right = head(_unsigned(left)), head(right)
     words = [part for part in (left, right) if isinstance(part, Token) and part.type == "NAME"]
     numeric = isinstance(right, Token) and right.type == "NUMBER"
-    return not (numeric or _is(right, "sign") or any(len(_letter(word)) > 1 for word in words))
+    return not (numeric or is_rule(right, "sign") or any(len(_letter(word)) > 1 for word in words))
 
 
-def _total(binders: list[Any], body: Node) -> str:
+def _total(word: str, binders: list[Any], body: Node) -> str:
+    sign = f"<mo>{_BIG_SIGNS[word]}</mo>" if word in _BIG_SIGNS else _name(word)
     signs, waiting = [], []
-    for name, *ends in [binder.children for binder in binders]:
-        waiting.append(_row(name))
-        if len(ends) == 2:
-            low, high = map(_row, ends)
-            signs += [
-                f"<munderover><mo>∑</mo><mrow>{v}<mo>=</mo>{low}</mrow>{high}</munderover>" for v in waiting
-            ]
+    for binder in binders:
+        if isinstance(binder, Token):
+            waiting.append(_row(binder))
+        elif word in _BIG_SIGNS and is_rule(binder, "membership") and is_rule(binder.children[2], "span"):
+            low, high = map(_row, binder.children[2].children)
+            starts = [f"<mrow>{name}<mo>=</mo>{low}</mrow>" for name in (*waiting, _row(binder.children[0]))]
+            signs += [f"<munderover>{sign}{start}{high}</munderover>" for start in starts]
             waiting = []
-    return f"<mrow>{''.join(signs)}{_fenced(_row(body)) if _is(body, 'addition') else _row(body)}</mrow>"
+        else:
+            signs = [f"<munder>{sign}<mrow>{_COMMA.join(map(_row, binders))}</mrow></munder>"]
+            break
+    return f"<mrow>{''.join(signs)}{_fenced(_row(body)) if is_rule(body, 'addition') else _row(body)}</mrow>"
 
 
 def _conditional(node: Any) -> str:
     rows = []
-    while _is(node, "conditional"):
+    while is_rule(node, "conditional"):
         _, test, value, node = node.children
         rows.append((_row(value), f"<mtext>if</mtext>{_WIDE}{_row(test)}"))
     rows.append((_row(node), "<mtext>otherwise</mtext>"))

@@ -7,13 +7,15 @@ from typing import TypeAlias
 from lark import Token
 
 from deltaphi.proofs.kernel.statement import is_name
-from deltaphi.proofs.kernel.terms import FUNCTIONS, Symbol, Term, symbol
+from deltaphi.proofs.kernel.terms import Symbol, Term, symbol
 from deltaphi.proofs.language.derivatives import held_fixed
+from deltaphi.proofs.language.scanner import FUNCTION_NAMES
 from deltaphi.proofs.language.source import Source
-from deltaphi.proofs.language.syntax import position
+from deltaphi.proofs.language.spellings import Spellings, kernel_name
+from deltaphi.proofs.language.trees import Node, is_rule, position, subtrees
+from deltaphi.proofs.language.trees import is_name as is_name_token
 
 EULER = ("e", "E")
-FUNCTION_NAMES = (*FUNCTIONS, "ln", "min", "max")
 # Unicode allows these in a name, though they show as nothing.
 _INVISIBLE = re.compile(
     r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]"
@@ -61,6 +63,34 @@ class Names:
     abbreviated: set[str] = field(default_factory=set)
     bound: dict[str, tuple[Source, Token]] = field(default_factory=dict)
     assumed: list[tuple[Source, int, Term]] = field(default_factory=list)  # Each with where it stands.
+    premises: list[Term] = field(default_factory=list)  # Also each body of an `exists`.
+    spellings: Spellings = field(default_factory=Spellings)
+    places: dict[str, tuple[Source, int]] = field(default_factory=dict)  # Where each free name first stands.
+    glued: set[str] = field(default_factory=set)  # Names such as `xi`, met under the variable i.
+    unglued: set[str] = field(default_factory=set)  # The names that were met in any other way.
+    # The last parts of quantifiers' bodies that may be meant outside, each with the cause and the range.
+    overreaches: list[tuple[Source, int, str, tuple[Term, ...]]] = field(default_factory=list)
+
+    def respell(self, source: Source, node: Node) -> Node:
+        """A tree in which each variable has one spelling. A citation's `x =` names another theorem's x."""
+        if isinstance(node, Token):
+            return self.spellings.respell(source, node) if node.type == "NAME" else node
+        foreign, places = set(), []
+        for tree in subtrees(node):
+            if tree.data == "binding" and is_rule(target := tree.children[0], "member", "call"):
+                foreign.add(id(target.children[0]))
+            elif tree.data in ("binding", "membership"):
+                foreign.add(id(tree.children[0 if tree.data == "binding" else 2]))
+            places += [(tree, at) for at, part in enumerate(tree.children) if is_name_token(part)]
+        for tree, at in sorted(places, key=lambda place: position(place[0].children[place[1]])):
+            token = tree.children[at]
+            is_foreign = id(token) in foreign
+            tree.children[at] = (
+                token.update(value=kernel_name(token))
+                if is_foreign
+                else self.spellings.respell(source, token)
+            )
+        return node
 
     def use(self, source: Source, name: Token, indices: list[Term]) -> Term:
         """A free variable, or a member of a family."""
@@ -70,6 +100,7 @@ class Names:
                 raise source.error(position(name), f"the 'let' that defines {name} does not reach this line")
             require_name(source, name)
             known = self.free[name.value] = Symbol(name.value, name in self.integers, len(indices))
+            self.places[name.value] = (source, position(name))
         if known.arity != len(indices):
             counts = [
                 {0: "no index", 1: "1 index"}.get(n, f"{n} indices") for n in (len(indices), known.arity)

@@ -12,15 +12,20 @@ from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.rules import definition
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import Term, body_at, fresh, symbol
+from deltaphi.proofs.language.definitions import refuse_unused, with_base_first
 from deltaphi.proofs.language.derivatives import held_fixed
+from deltaphi.proofs.language.domains import declared_integers
 from deltaphi.proofs.language.examples import read_example
 from deltaphi.proofs.language.finds import read_find
-from deltaphi.proofs.language.formulas import Binder, Builder
+from deltaphi.proofs.language.formulas import Builder
+from deltaphi.proofs.language.heads import Binder
 from deltaphi.proofs.language.layout import STEPS, Block, Line, label, read_blocks, sole_name, split_blocks
 from deltaphi.proofs.language.names import Local, Macro, Names, Scope, require_name
 from deltaphi.proofs.language.outline import Abbreviation, Citation, Given, Outline, Step, named_steps
 from deltaphi.proofs.language.scanner import HINT_WORDS, is_raised, normalise
-from deltaphi.proofs.language.syntax import Node, parse, position
+from deltaphi.proofs.language.slips import refuse_flattened, refuse_slips
+from deltaphi.proofs.language.syntax import parse
+from deltaphi.proofs.language.trees import Node, position
 
 
 def read_outlines(path: Path) -> list[Outline]:
@@ -48,6 +53,7 @@ class _Reader:
         self.error = self.builder.error
         self.given: list[Given] = []
         self.abbreviations: dict[str, Abbreviation] = {}
+        self.parsed: dict[int, Any] = {}
         self.step_names: set[str] = set()
         self.declared_under_steps: list[Token] = []
         text = self.source.text[block.head.start : (block.lines or [block.head])[-1].end]
@@ -57,8 +63,12 @@ class _Reader:
 
     def outline(self) -> Outline:
         block, lines = self.block, self.block.nested()
+        waivers = [line for line in lines if block.waives(line)]
+        lines = [line for line in lines if not block.waives(line)]
+        declared = []
         for line in lines:
-            for name in self.parts(line.start, line, "NAMES") if line.keyword == "integer" else ():
+            for name in self.integers(line):
+                declared.append(name)
                 require_name(self.source, name)
                 self.names.integers.add(name.value)
                 if line.looks_local:
@@ -66,16 +76,13 @@ class _Reader:
         scope: Scope = {}
         steps: list[Step] = []
         taken: set[str] = set()
-        waivers = [line for line in lines if self.text(line.position, line.end) == "trust cases"]
         for line in lines:
-            if line in waivers:
-                continue
             if line.keyword in ("given", "trust", "define"):
                 self.assume(line, scope, taken)
             elif line.keyword == "let":
-                name, macro = self.let(line, scope)
+                short, macro = self.let(line, scope)
                 text = self.text(line.start, line.end)
-                self.abbreviations[name] = Abbreviation(line.number, text, macro.parameters, macro.value)
+                self.abbreviations[short] = Abbreviation(line.number, text, macro.parameters, macro.value)
             elif line.keyword in STEPS:
                 if steps and steps[-1].name == "show":
                     cause = "'show' is the last step of a theorem; indent the steps that prove it under it"
@@ -86,6 +93,8 @@ class _Reader:
         assumed = [given.formula for given in self.given]
         self.names.refuse_shadows(steps[-1].formula, *assumed)
         self.names.refuse_dependents(*assumed, *[step.formula for _, step in named_steps(steps)])
+        self.refuse_miscased(declared)
+        refuse_slips(self.names, steps[-1].formula, assumed)
         head = (block.name, block.path, block.head.number)
         outline = Outline(
             *head, tuple(self.given), tuple(steps), self.abbreviations, block.head.comment, self.repair()
@@ -101,6 +110,19 @@ class _Reader:
             raise self.source.error(finds[1].position, "a theorem has one 'find' line, with every unknown")
         find = read_find(self.source, self.names, finds[0]) if finds else None
         return replace(outline, examples=tuple(examples), trusts_cases=bool(waivers), find=find)
+
+    def integers(self, line: Line) -> list[Token]:
+        """The names that a line declares: `integer n`, or `given n in Z`."""
+        if line.keyword in ("given", "trust"):
+            return declared_integers(self.parts(label(self.source, line)[1], line, "FORMULA")[0])
+        return self.parts(line.start, line, "NAMES") if line.keyword == "integer" else []
+
+    def refuse_miscased(self, declared: list[Token]) -> None:
+        """Refuse `integer N` in a theorem that has only a real n."""
+        reals = {name.lower(): name for name, known in self.names.free.items() if not known.integer}
+        for name in declared:
+            if name not in self.names.free and name not in self.names.bound and name.lower() in reals:
+                raise self.error(name, f"the theorem has no {name}; did you mean {reals[name.lower()]}?")
 
     def refuse_leaks(self, statement: Statement) -> None:
         """Refuse an `integer` or a `define` that seems to serve one step, but narrows the statement."""
@@ -122,8 +144,11 @@ class _Reader:
         return sole_name(self.source, lines[0]) if lines else None
 
     def parts(self, start: int, line: Line, form: str) -> list[Any]:
-        tree: Any = parse(self.source, start, line.end, form)
-        return list(tree.children)
+        if start not in self.parsed:
+            self.source.require_short(start, line.end)
+            refuse_flattened(self.source, start, line.end, plain=True)
+            self.parsed[start] = self.names.respell(self.source, parse(self.source, start, line.end, form))
+        return list(self.parsed[start].children)
 
     def text(self, start: int, end: int) -> str:
         return " ".join(self.source.text[start:end].split())
@@ -179,6 +204,7 @@ class _Reader:
         if name in scope or name in self.names.free or name in self.names.integers or name == "diff":
             advice = "; for recursion, use 'define'" if any(s.name == name for s in value.symbols) else ""
             raise self.error(name, f"{name} is already in use, so 'let' cannot give it a meaning{advice}")
+        refuse_unused(self.builder, left, parameters, value)
         scope[name.value] = macro = Macro(parameters, value, dict(scope))
         self.names.abbreviated.add(name.value)
         return name.value, macro
@@ -191,6 +217,8 @@ class _Reader:
         member, value = self.builder.term(left, inner), self.builder.term(right, inner)
         if any(given.defines and member.value in given.defines[1].symbols for given in self.given):
             raise self.error(name, f"an earlier definition already mentions {name}")
+        refuse_unused(self.builder, left, indices, value)
+        value = with_base_first(member, value)
         if value.derives:
             raise self.error(right, "a definition cannot hold diff; write the derivative out, or use 'let'")
         try:
@@ -214,15 +242,17 @@ class _Reader:
             name = self.name(line, written, taken)
             self.step_names.add(name)
         tree, *hints = self.parts(start, line, "STEP")
-        earlier = len(self.builder.suppositions)
+        earlier = len(self.names.premises)
+        self.builder.stating = name == "show"
         formula = self.builder.formula(tree, scope)
-        supposed = self.builder.suppositions[earlier:]
+        self.builder.stating = True
+        supposed = self.names.premises[earlier:]
         if name == "show":
             self.refuse_obtained(line, formula, scope)
         binders = self.leading(tree, "exists" if obtains else "forall")
         if obtains and not binders:
             raise self.error(tree, "expected 'exists' after 'obtain NAME:'")
-        named: Scope = {b.name.value: Local(symbol(b.name.value, integer=b.integer)) for b in binders}
+        named: Scope = {b.name.value: Local(b.variable) for b in binders}
         text = self.text(start, position(hints[0]) if hints else line.end)
         step = Step(
             name, line.number, text, formula, _variables(formula, binders, obtains, self.words), obtains
@@ -243,7 +273,7 @@ class _Reader:
         binders = []
         while isinstance(node, Tree):
             if node.data == "quantified" and node.children[0] == word:
-                binders += self.builder.binders(node.children[1])
+                binders += self.builder.binders[position(node)]
             elif node.data != "group" and (node.data, word) != ("implication", "forall"):
                 break
             node = node.children[-1]
@@ -303,7 +333,7 @@ def _variables(formula: Term, binders: list[Binder], obtains: bool, words: set[s
 
     Any word of the block may be a free variable of a later line, which must not be taken for one of these.
     """
-    variables = [symbol(binder.name.value, integer=binder.integer) for binder in binders]
+    variables = [binder.variable for binder in binders]
     count, rest = 0, formula
     while rest.op in (("exists",) if obtains else ("forall", "implies")):
         if rest.op == "implies":

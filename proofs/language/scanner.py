@@ -6,8 +6,10 @@ from collections.abc import Callable, Container, Iterator
 
 from lark import Token
 
+from deltaphi.proofs.kernel.terms import FUNCTIONS
 from deltaphi.proofs.language.source import MAX_NAME_LENGTH, Source
 
+FUNCTION_NAMES = (*FUNCTIONS, "ln", "min", "max")
 # The name of a step or a theorem.
 LABEL = re.compile(r"\w(?:[\w']|-(?=\w)|(?<=\d)\.(?=\d))*")
 NUMBER = r"(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -23,24 +25,29 @@ _SPELLINGS = {
     "CEIL": {"ceil": "⌈"},
     "_END_FLOOR": {"⌋": "⌋"},
     "_END_CEIL": {"⌉": "⌉"},
-    "IMPLIES": {"implies": "implies ⇒ ⟹"},
+    "IMPLIES": {"implies": "implies ⇒ ⟹ → ⟶ => ==> ->"},
+    "IFF": {"iff": "⇔ ⟺ ↔ <=> <->"},
     "_OR": {"or": "or ∨"},
-    "_AND": {"and": "and ∧"},
+    "_AND": {"and": "and ∧ &&"},
     "NOT": {"not": "not ¬"},
     "QUANTIFIER": {"forall": "forall ∀", "exists": "exists ∃"},
     "TRUTH": {"true": "true", "false": "false"},
     "IF": {"if": "if"},
     "_THEN": {"then": "then"},
     "_ELSE": {"else": "else"},
-    "_IN": {"in": "∈"},
-    "_DOTS": {"..": ".."},
+    "IN": {"in": "∈"},
+    "INFINITY": {"∞": "∞"},
+    "BAR": {"|": "| ∣"},
+    "_DOTS": {"..": ".. ... … ⋯"},
+    "_OPEN_SET": {"{": "{"},
+    "_CLOSE_SET": {"}": "}"},
     "_OPEN": {"(": "("},
     "_CLOSE": {")": ")"},
     "_OPEN_INDEX": {"[": "["},
     "_CLOSE_INDEX": {"]": "]"},
     "_COMMA": {",": ","},
     "_COLON": {":": ":"},
-    "_EQUALS": {"=": "="},
+    "_EQUALS": {"=": "= := ≔"},
 }
 FIXED = {
     spelling: (kind, meaning)
@@ -50,19 +57,31 @@ FIXED = {
 }
 # Words that are plain names elsewhere, each with its kind and what must follow it.
 _CONTEXTUAL = {
-    "sum": ("SUM", re.compile(r"\s*\(\s*[^\s()]+\s*(?:in\b|∈|,)")),
     **dict.fromkeys(("integer", "real"), ("SORT", re.compile(r"\s+(?!in\b)\w"))),
-    **{word: (f"_{word.upper()}", re.compile("")) for word in ("in", "on")},
-    "by": ("BY", re.compile("")),
+    **{word: (kind, re.compile("")) for word, kind in (("in", "IN"), ("on", "_ON"), ("by", "BY"))},
 }
+OPENERS = ("_OPEN", "_OPEN_INDEX", "_OPEN_SET", "OPEN_FENCE", "FLOOR", "CEIL", "_RAISE")
+CLOSERS = ("_CLOSE", "_CLOSE_INDEX", "_CLOSE_SET", "_CLOSE_FENCE", "_END_FLOOR", "_END_CEIL", "_LOWER")
 HINT_WORDS = ("summing", "induction", "cases", "witness")
 _SPACE = re.compile(r"[\s\u200b\ufeff]*")
-_PLAIN = re.compile(rf"([A-Za-z_][A-Za-z0-9_]*)|({NUMBER})|\*\*|[<>=!]=|\.\.|.", re.DOTALL)
+_PLAIN = re.compile(
+    rf"([A-Za-z_][A-Za-z0-9_]*)|({NUMBER})|\*\*|<[=-]>|==?>|->|&&|[<>=!:]=|\.\.\.?|.", re.DOTALL
+)
 
 
 def normalise(text: str) -> str:
     """The form in which names are compared."""
     return unicodedata.normalize("NFKC", text)
+
+
+def spelling(text: str) -> str:
+    """A variable's name after NFKC, but for ℓ, which stays apart from l. The increment sign is a delta."""
+    return "ℓ".join(map(normalise, text.replace("∆", "Δ").split("ℓ")))
+
+
+def ends_operand(token: Token) -> bool:
+    """Whether a term can end with this token."""
+    return token.type in ("NUMBER", "NAME", "TRUTH", "INFINITY", *CLOSERS)
 
 
 def is_raised(character: str) -> bool:
@@ -77,7 +96,7 @@ def is_lowered(character: str) -> bool:
 
 def _continues_name(character: str) -> bool:
     # Unicode lets a name hold the middle dot, and NFKC would turn x² into x2.
-    plain = normalise(character)
+    plain = spelling(character)
     return f"a{plain}".isidentifier() and "·" not in plain and not is_raised(character)
 
 
@@ -95,33 +114,31 @@ def scan(source: Source, start: int, end: int, accepted: Callable[[], Container[
         word = found.group()
         if "LABEL" in accepted() and (label := LABEL.match(text, start, end)):
             position, word = label.end(), normalise(label.group())
-            yield Token(word.upper() if word in HINT_WORDS else "LABEL", word, start)
+            kind = word.upper() if word in HINT_WORDS else "LABEL"
         elif found.lastindex == 2:
-            yield Token("NUMBER", word, start)
-        elif found.lastindex == 1 or (_continues_name(word[0]) and normalise(word).isidentifier()):
+            kind = "NUMBER"
+        elif found.lastindex == 1 or (_continues_name(word[0]) and spelling(word).isidentifier()):
             if not text[start : position + 1].isascii():
                 position = _run_end(text, position, end, _continues_name)
-                word = normalise(text[start:position])
+                word = spelling(text[start:position])
             if len(word) > MAX_NAME_LENGTH:
                 raise source.error(start, f"a name is longer than the limit of {MAX_NAME_LENGTH} characters")
             kind, follower = _CONTEXTUAL.get(word, ("", None))
-            if follower and kind in accepted() and follower.match(text, position, end):
-                yield Token(kind, word, start)
-            else:
-                yield Token(*FIXED.get(word, ("NAME", word)), start)
+            if not (follower and kind in accepted() and follower.match(text, position, end)):
+                kind, word = FIXED.get(word, ("NAME", word))
         elif word in FIXED:
-            yield Token(*FIXED[word], start)
+            kind, word = FIXED[word]
         elif is_raised(word):
             position = _run_end(text, position, end, is_raised)
             yield from _superscript(source, start, position)
+            continue
         elif is_lowered(word):
             raise source.error(start, "a subscript can only be part of a name; write an index as in x[t + 1]")
-        elif normalise(word) in FIXED:
-            yield Token(*FIXED[normalise(word)], start)
         elif re.fullmatch("[0-9]+⁄[1-9][0-9]*", normalise(word)):
-            yield Token("NUMBER", normalise(word).replace("⁄", "/"), start)
+            kind, word = "NUMBER", normalise(word).replace("⁄", "/")
         else:
-            yield Token("UNKNOWN", word, start)
+            kind, word = FIXED.get(normalise(word), ("UNKNOWN", word))
+        yield Token(kind, word, start, end_pos=position)
 
 
 def _superscript(source: Source, start: int, end: int) -> Iterator[Token]:
@@ -130,7 +147,8 @@ def _superscript(source: Source, start: int, end: int) -> Iterator[Token]:
         raise source.error(start, "this superscript is ambiguous; write it with ^ and *, as in x^(2*n)")
     if re.fullmatch(r"\([^()]*\)", lowered):
         raise source.error(start, "a superscript in brackets may be an index or a power; write x[t] or x^t")
-    yield Token("_RAISE", source.text[start], start)
+    yield Token("_RAISE", source.text[start], start, end_pos=start)
     for token in scan(Source(source.name, lowered), 0, len(lowered), tuple):
-        yield Token(token.type, token.value, start + (token.start_pos or 0))
-    yield Token("_LOWER", source.text[end - 1], end - 1)
+        first, last = (start + (at or 0) for at in (token.start_pos, token.end_pos))
+        yield Token(token.type, token.value, first, end_pos=last)
+    yield Token("_LOWER", source.text[end - 1], end - 1, end_pos=end)

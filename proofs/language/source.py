@@ -30,6 +30,11 @@ class Source(NamedTuple):
         if end - start > MAX_LENGTH:
             raise self.error(start, f"this is longer than the limit of {MAX_LENGTH:,} characters")
 
+    def is_pasted(self, position: int) -> bool:
+        """Whether the line has the signs of a typeset page, but no power: one may have lost its place."""
+        line = self.text[self.text.rfind("\n", 0, position) + 1 :].partition("\n")[0]
+        return any(sign in line for sign in "−≤≥") and not any(mark in line for mark in "^²³ⁿ")
+
     def error(self, position: int, cause: str) -> InputError:
         """An error that shows the line, with a caret under the position."""
         start = self.text.rfind("\n", 0, position) + 1

@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import TypeAlias
 
 from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
+from deltaphi.proofs.language.lists import punctuated, rewrite
 from deltaphi.proofs.language.scanner import scan
+from deltaphi.proofs.language.shorthand import written_out
 from deltaphi.proofs.language.source import Source
+from deltaphi.proofs.language.trees import Node, position
 from deltaphi.reference.errors import InputError
-
-Node: TypeAlias = "Tree[Token] | Token"
 
 _OPERANDS = ("NUMBER", "NAME", "_OPEN", "ROOT", "FLOOR", "CEIL")
 _EXPECTED = {
@@ -29,9 +29,9 @@ _EXPECTED = {
     "_END_CEIL": "'⌉'",
     "_COMMA": "','",
     "_COLON": "':'",
-    "_DOTS": "'..'",
     "_EQUALS": "'='",
-    "_IN": "'in'",
+    "_CLOSE_FENCE": "a closing bar",
+    "_CLOSE_SET": "'}'",
     "_ON": "'on'",
     "_THEN": "'then'",
     "_ELSE": "'else'",
@@ -39,13 +39,15 @@ _EXPECTED = {
     "$END": "the end",
 }
 _ADVICE = {
-    "=": "write == for an equation, <= for at most and >= for at least",
-    "|": "write abs(x) for an absolute value, and 'or' between formulas",
+    "<": "write <= for at most, and != for different",
+    ">": "write >= for at least, and != for different",
+    "!": "write != for different, and 'not' before a formula",
+    ";": "write 'and' between formulas",
+    "abs": "write abs(x) for an absolute value, and 'or' between formulas",
     "&": "write 'and' between formulas",
     "[": "square brackets hold a family's indices; group with round ones",
     "^": "use brackets to show what is raised to the power",
-    "all": "write 'forall t in 1..T: ...'",
-    "for": "write sum(t in 1..T: term), or 'forall t in 1..T: ...' before the formula",
+    "forall": "write 'forall t in 1..T: ...' before the formula",
 }
 
 
@@ -66,11 +68,19 @@ def _parser(start: str) -> Lark:
 
 
 def parse(
-    source: Source, start: int, end: int, form: str | None = None, tokens: Iterable[Token] | None = None
+    source: Source,
+    start: int,
+    end: int,
+    form: str | None = None,
+    tokens: Iterable[Token] | None = None,
+    shorthand: bool = True,
 ) -> Node:
-    """The tree of a formula, or of the rest of a proof file's line if the grammar's `form` of it is given."""
+    """The tree of a formula, or of the rest of a proof file's line if the grammar's `form` of it is given.
+
+    `tokens` stand in for the text, if it is LaTeX. Without `shorthand`, such forms as `2x` are refused.
+    """
     source.require_short(start, end)
-    lark = _parser("line" if form else "formula")
+    lark = _parser("line" if form else "whole")
 
     def begin() -> InteractiveParser:
         parser = lark.parse_interactive("")
@@ -79,8 +89,11 @@ def parse(
         return parser
 
     parser, taken = begin(), []
+    if tokens is None:
+        tokens = scan(source, start, end, parser.choices)
+        tokens = written_out(source, tokens, end, form) if shorthand else tokens
     try:
-        for token in scan(source, start, end, parser.choices) if tokens is None else tokens:
+        for token in punctuated(source, tokens, end, form):
             parser.feed_token(token)
             taken.append(token)
         token = Token("$END", "", start + len(source.text[start:end].rstrip()))
@@ -91,29 +104,27 @@ def parse(
         for earlier in taken:
             parser.feed_token(earlier)
         accepted: set[str] = parser.accepts()  # type: ignore[no-untyped-call]
-        raise _unexpected(source, token, accepted) from None
+        raise _unexpected(source, token, accepted, taken[-2:]) from None
+    if isinstance(tree, Tree) and any(token.type in ("FOR", "_ALSO") for token in taken):
+        rewrite(source, tree)
     return tree
 
 
-def _unexpected(source: Source, token: Token, accepted: set[str]) -> InputError:
+def _unexpected(source: Source, token: Token, accepted: set[str], before: list[Token]) -> InputError:
     if "TIMES" in accepted:
         accepted.discard("_OPEN")
     *others, last = [words for kind, words in _EXPECTED.items() if kind in accepted] or ["something else"]
-    found = "nothing follows" if token.type == "$END" else f"found {token.value[:30]!r}"
-    cause = f"expected {', '.join(others)}{' or ' if others else ''}{last}, but {found}"
     at = position(token)
+    written = source.text[at : token.end_pos] if token.end_pos else token.value
+    found = "nothing follows" if token.type == "$END" else f"found {written[:30]!r}"
+    cause = f"expected {', '.join(others)}{' or ' if others else ''}{last}, but {found}"
     begins_line = source.is_file and not source.text[source.text.rfind("\n", 0, at) + 1 : at].strip()
-    if token.value in _ADVICE:
+    if [part.type for part in before] == ["NAME", "TIMES"] and before[1] == "*":
+        cause += f"; a star is a product, so write {before[0]}_star for a starred name"
+    elif token.value in _ADVICE:
         cause += f"; {_ADVICE[token.value]}"
     elif token.type in _OPERANDS and begins_line:
         cause += "; a line continues the one above unless it begins with a keyword, such as 'given' or 'step'"
     elif token.type in _OPERANDS and "TIMES" in accepted:
         cause += "; write * for a product, as in 2*x, and brackets for a function, as in log(x)"
     return source.error(at, cause)
-
-
-def position(node: Node) -> int:
-    """Where a node's first token stands in the source."""
-    while not isinstance(node, Token):
-        node = node.children[0]
-    return node.start_pos or 0

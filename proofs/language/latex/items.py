@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from deltaphi.proofs.language.latex.notation import GREEK, Notation
-from deltaphi.proofs.language.names import FUNCTION_NAMES
-from deltaphi.proofs.language.scanner import FIXED, is_lowered, is_raised, normalise
+from deltaphi.proofs.language.latex.notation import Notation
+from deltaphi.proofs.language.scanner import FIXED, FUNCTION_NAMES, is_lowered, is_raised, normalise, spelling
 from deltaphi.proofs.language.source import MAX_NESTING, Source
+from deltaphi.proofs.language.spellings import GREEK
 
 ACCENTS = ("hat", "bar", "tilde")
 _SYNONYMS = {
@@ -22,12 +22,14 @@ _SYNONYMS = {
     "∧": "land wedge",
     "∨": "lor vee",
     "¬": "lnot neg",
-    "⇒": "implies Rightarrow Longrightarrow",
+    "⇒": "implies Rightarrow Longrightarrow rightarrow longrightarrow to",
+    "⇔": "iff Leftrightarrow Longleftrightarrow leftrightarrow",
+    "∞": "infty",
     "∀": "forall",
     "∃": "exists",
     "true": "top",
     "false": "bot",
-    "..": "dots ldots cdots",
+    "..": "dots ldots cdots dotsc",
     "frac": "frac dfrac tfrac cfrac nicefrac",
     "hat": "hat widehat",
     "bar": "bar overline",
@@ -59,14 +61,16 @@ _PIECE = re.compile(
         | \\(?:displaystyle|textstyle|limits|nolimits|nonumber|notag)(?![A-Za-z]) )
     | (?P<gap> \$ | \\[][()] | \\(?:begin|end)\{(?:equation|align|aligned|gather|multline|split)\*?\} )
     | \\(?:math(?:rm|it|sf|tt)|text(?:rm|it|sf|sc|tt)?|operatorname|mbox)\s*\{(?P<word>[^{}]*)\}
-    | \\mathbb\s*(?P<sort>\{[RZ]\}|[RZ])
+    | \\mathbb\s*(?P<sort>\{[RZN]\}|[RZN]) | (?P<set>[ℝℤℕ])
     | (?P<number> [0-9]+(?:\.[0-9]+)? | \.[0-9]+ )
     | (?P<letters> [A-Za-z]+ )
     | (?:\\(?P<size>left|right|[bB]igg?[lr]?)(?![A-Za-z])\s*)?
-        (?P<symbol> \\(?:begin|end)\{cases\} | \\not\s*= | \\[A-Za-z]+ | \\. | [<>=!]= | \*\* | . )
+        (?P<symbol> \\(?:begin|end)\{cases\} | \\not\s*= | \\[A-Za-z]+ | \\.
+        | <=> | ==?> | [<>=!]= | \*\* | \.\.\.? | . )
     """,
     re.VERBOSE | re.DOTALL,
 )
+_PHRASES = {"for all": "∀", "for every": "∀", "for each": "∀", "for some": "∃", "iff": "⇔"}
 _PROSE = ("for", "all", "any", "with", "where", "when", "since", "so", "thus", "hence", "iff", "in")
 
 
@@ -81,6 +85,7 @@ class Item:
     text: str
     position: int
     inner: list["Item"] = field(default_factory=list)
+    closer: str = ""
 
     @property
     def is_operand(self) -> bool:
@@ -102,8 +107,10 @@ def read_items(source: Source, notation: Notation) -> list[Item]:
         if text == "|" and (size := found["size"] or "")[-1:] in ("t", "l", "r"):
             text = r"\lvert" if size == "left" or size.endswith("l") else r"\rvert"
         ends_operand = bool(siblings) and (siblings[-1].is_operand or siblings[-1].text in ("'", "*"))
-        if text == _CLOSERS.get(stack[-1].text) and (text != "|" or ends_operand):
-            stack.pop()
+        follows_in = len(stack) > 1 and any(item.has("IN") for item in stack[-2].inner[-2:-1])
+        half_open = follows_in and stack[-1].text in ("(", "[") and text in (")", "]")
+        if half_open or (text == _CLOSERS.get(stack[-1].text) and (text != "|" or ends_operand)):
+            stack.pop().closer = text
         elif text in _CLOSERS:
             if text == "|" and ends_operand:
                 _refuse_nested_bars(source, start, siblings)
@@ -156,12 +163,12 @@ def _symbol(source: Source, text: str, start: int) -> Item:
         return Item("command", text, start)
     if text in FUNCTION_NAMES:
         return Item("function", text, start)
-    if text in (r"\pi", "π"):
+    if text in (r"\pi", "π") and not re.match(r"\s*_", source.text[start + len(text) :]):
         raise source.error(start, r"the number pi is not in the language; for a variable, write \mathit{pi}")
     if text[1:] in GREEK or text == r"\ell":
         return Item("name", text[1:], start)
-    if len(text) == 1 and normalise(text).isidentifier() and not is_raised(text):
-        return Item("name", normalise(text), start)
+    if len(text) == 1 and spelling(text).isidentifier() and not is_raised(text):
+        return Item("name", spelling(text), start)
     advice = r"; write \ln, or \log_2" if text == r"\lg" else ""
     raise source.error(
         start, f"{ascii(text) if not text.isprintable() else text[:30]} is not in the language{advice}"
@@ -178,9 +185,11 @@ def _words(source: Source, found: re.Match[str], notation: Notation) -> list[Ite
         )
     if kind in ("gap", "number"):
         return [Item(kind, text, start)]
-    if kind == "sort":
-        return [Item("sort", "integer" if "Z" in found["sort"] else "real", start)]
-    word = normalise(found[kind].replace(r"\_", "_").strip())
+    if kind in ("sort", "set"):
+        return [Item("sort", normalise(found[kind].strip("{}")), start)]
+    word = spelling(found[kind].replace(r"\_", "_").strip())
+    if kind == "word" and word in _PHRASES:
+        return [Item("operator", _PHRASES[word], start)]
     if kind == "word" and word in ("if", "otherwise", "else"):
         return [Item("mark", word, start)]
     if word in FIXED and word.isalpha():

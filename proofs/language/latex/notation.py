@@ -1,31 +1,13 @@
 """What the letters of a LaTeX claim and its assumptions stand for. One place may settle that for another."""
 
-import unicodedata
 from collections.abc import Iterable
 
 from deltaphi.proofs.kernel.terms import Symbol
 from deltaphi.proofs.language.source import Source
+from deltaphi.proofs.language.spellings import GREEK, in_words, sound
 
-GREEK = frozenset(
-    """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau upsilon phi chi
-    psi omega varepsilon vartheta varrho varphi Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega
-    """.split()  # noqa: SIM905
-)
-_MISSING_BACKSLASH = GREEK | {"eps", "pi"}
+_MISSING_BACKSLASH = GREEK | {"eps"}
 _FUNCTION_PARTS = ("ln", "log", "exp", "min", "max", "sin", "cos", "tan")
-
-
-def sound(name: str) -> str:
-    """What a name shares with its other spellings: η and eta, x1 and x_1, eps and varepsilon."""
-    base, _, rest = name.partition("_")
-    letters = base.rstrip("0123456789")
-    title = unicodedata.name(letters, "").split() if len(letters) == 1 else []
-    spelt = letters
-    if title[:1] == ["GREEK"]:
-        spelt = title[-1].lower().replace("lamda", "lambda")
-        spelt = spelt.title() if letters.isupper() else spelt
-    spelt = "epsilon" if spelt == "eps" else spelt.removeprefix("var") if spelt in GREEK else spelt
-    return spelt + base[len(letters) :] + rest.replace("_", "")
 
 
 class Notation:
@@ -35,6 +17,9 @@ class Notation:
         self.integers = set(integers)
         self.plain = {known.name for known in plain} | self.integers
         self.families = {known.name for known in plain if known.arity}
+        self.subscripted: set[str] = set()  # The families that a LaTeX part uses.
+        self.has_ln = False
+        self.bare_log: tuple[Source, int] | None = None  # The first `\log` with no base.
         self.alone = set(self.plain)  # Names seen where they cannot be a function's.
         self._letters = {"e", *self.plain}
         self._sounds = {sound(name): name for name in sorted(self.plain)}
@@ -57,7 +42,7 @@ class Notation:
     def resolve(self, source: Source, position: int, name: str) -> str:
         """The name under which the other parts know this one."""
         known = name if name in self.plain else self._sounds.setdefault(sound(name), name)
-        if known != name and known not in self.plain:
+        if in_words(known) != in_words(name) and known not in self.plain:
             raise source.error(position, f"{name} and {known} may be one variable or two; use one, or rename")
         return known
 
@@ -67,6 +52,9 @@ class Notation:
 
     def refuse_ambiguities(self, first: Source) -> None:
         """Refuse what still has two readings, now that every part was seen."""
+        if self.has_ln and self.bare_log:
+            source, position = self.bare_log
+            raise source.error(position, r"beside \ln, \log may be natural or to base 2; write \ln or \log_2")
         for run, (source, position) in self._words.items():
             if not self._letters.issuperset(run):
                 cause = rf"{run[:30]} may be one name or a product; write \mathrm{{...}} or put spaces in it"

@@ -6,7 +6,8 @@ from itertools import pairwise
 from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.statement import is_name
 from deltaphi.proofs.kernel.terms import COMPARISONS, ONE, Term, body_at, fresh, number
-from deltaphi.proofs.language.latex.notation import GREEK, sound
+from deltaphi.proofs.language.claims import parse_to_show
+from deltaphi.proofs.language.spellings import GREEK, sound
 
 # How tightly a form holds together. A big sum may stand wherever nothing follows it in its product.
 _OPEN, _IMPLIES, _OR, _AND, _NOT, _COMPARISON, _SUM, _SIGN, _BIG_SUM, _PRODUCT, _FACTOR, _ATOM = range(12)
@@ -17,8 +18,12 @@ _UNSAFE_FACTOR = re.compile(r"^[d0]$|(Delta|Δ)(_\{.*\}|\^\{\*\}\})*$")
 _EMPTY = {"+": "0", "*": "1", "and": r"\top", "or": r"\bot"}
 
 
-def to_latex(term: Term, *context: Term) -> str:
-    """A term or a formula as LaTeX. Bound variables get names that neither it nor the context uses."""
+def to_latex(term: Term | str, *context: Term) -> str:
+    """A term or a formula as LaTeX: `to_latex("x <= 1")` gives `x \\leq 1`. Text is read as a claim is.
+
+    Bound variables get names that neither the term nor the context uses.
+    """
+    term = term if isinstance(term, Term) else parse_to_show(term)
     return _Printer(term, *context).at(term, _OPEN)
 
 
@@ -110,7 +115,7 @@ class _Printer:
         confusable = any(
             sound(known.name) == sound(name) or (known.arity and known.name == base) for known in others
         )
-        if confusable or base == "π" or (letter == base and len(base) != 1):
+        if confusable or base in ("π", "pi") or (letter == base and len(base) != 1):
             return _verbatim(name)
         if suffix == "star":
             return f"{{{letter}^{{*}}}}"

@@ -7,20 +7,20 @@ Wherever readers could disagree on those, it refuses.
 import re
 from collections import deque
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from lark import Token
 
-from deltaphi.proofs.kernel.terms import Symbol
 from deltaphi.proofs.language.latex.items import ACCENTS, Item, read_items
-from deltaphi.proofs.language.latex.notation import Notation, sound
+from deltaphi.proofs.language.latex.notation import Notation
 from deltaphi.proofs.language.scanner import FIXED
 from deltaphi.proofs.language.source import MAX_NAME_LENGTH, MAX_NESTING, Source
+from deltaphi.proofs.language.spellings import sound
 from deltaphi.reference.errors import InputError
 
 _ENCLOSING = {"|": "abs", r"\lvert": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
 _BRACKETS = ("(", "[", r"\{")
-_JOINTS = ("RELATION", "_AND", "_OR", "IMPLIES", "_COLON")
+_JOINTS = ("RELATION", "_AND", "_OR", "IMPLIES", "IFF", "_COLON", "_COMMA", "QUANTIFIER")
 _WIDE_SPACE = re.compile(r"(\\[;:\s]|~|\n)\s*\Z")
 _STARRED = re.compile(r"[\w}][*∗]")
 _END = Item("end", "", 0)
@@ -28,11 +28,8 @@ _END = Item("end", "", 0)
 Items = deque[Item]
 
 
-def translate(
-    sources: Sequence[Source], plain: Iterable[Symbol], integers: Iterable[str]
-) -> list[list[Token]]:
-    """The tokens of each LaTeX part of a claim. `plain` holds the symbols of its other parts."""
-    notation = Notation(list(plain), integers)
+def translate(sources: Sequence[Source], notation: Notation) -> list[list[Token]]:
+    """The tokens of each LaTeX part of a claim. The notation knows the names of its other parts."""
     parts = [(_Translator(source, notation), read_items(source, notation)) for source in sources]
     # The first pass learns which letters are families, since x_1 may stand before x_i.
     for translator, items in parts:
@@ -71,6 +68,18 @@ def _split(items: Iterable[Item], text: str) -> list[list[Item]]:
     return parts
 
 
+def _relations(items: list[Item]) -> list[int]:
+    return [at for at, item in enumerate(items) if item.has("RELATION")]
+
+
+def _continues_head(items: Items) -> bool:
+    r"""Whether the next comma stands before another variable, as in `, j \in [n]`, or before a colon."""
+    rest = list(takewhile(lambda item: not item.has("QUANTIFIER"), items))
+    before_in = list(takewhile(lambda item: not item.has("IN"), rest))
+    names_only = all(item.kind == "name" or item.has("_COMMA") for item in before_in)
+    return any(item.has("_COLON") for item in rest) or (names_only and len(before_in) < len(rest))
+
+
 def _is_number(items: list[Item]) -> bool:
     return [item.kind for item in items] == ["number"]
 
@@ -102,9 +111,15 @@ class _Translator:
                 raise self.error(item, "expected a number, a letter or an operator")
             if after.has("SIGN") and _STARRED.match(self.source.text, max(item.position - 1, 0)):
                 raise self.error(item, r"this may be a star or a product; write ^* or \cdot")
-            tokens += _tokens(item, item.text)
             if item.has("QUANTIFIER"):
-                tokens += self.binder(items)
+                head = self.head(items)
+                if not items and tokens and tokens[-1].type == "_COMMA":
+                    tokens.pop()
+                tokens += _tokens(item, item.text, head)
+            elif item.has("IN"):
+                tokens += _tokens(item, "∈", self.domain(items, tokens))
+            else:
+                tokens += _tokens(item, "==" if item.text == "=" else item.text)
             last = last if item.has("SIGN") and last.has("TIMES") else item
         return tokens
 
@@ -152,6 +167,12 @@ class _Translator:
         if self.depth > MAX_NESTING:
             raise self.error(item, f"this is nested deeper than the limit of {MAX_NESTING} levels")
         self.depth += 1
+        if (
+            item.text == "{"
+            and [part.kind for part in item.inner] in (["name"], ["word"])
+            and _is_mark(_next(items), "_")
+        ):
+            item = item.inner[0]
         if item.kind in ("name", "word") or item.text in ACCENTS:
             tokens = self.variable(item, items)
         elif item.kind == "function":
@@ -201,8 +222,15 @@ class _Translator:
         if not _is_mark(_next(items), mark):
             return None
         item = items.popleft()
+        braced = _next(items).text == "{"
         if not (inner := self.argument(items)):
             raise self.error(item, f"expected something after {mark}")
+        after = _next(items)
+        if not braced and after.kind == "name" and after.position == inner[0].position + 1:
+            is_index = mark == "_" and after.text in self.notation.integers and inner[0].kind == "name"
+            is_power = mark == "^" and self.source.text[item.position - 1] == "e"
+            if is_power or (is_index and not (len(items) > 1 and _is_mark(items[1], "_"))):
+                raise self.error(after, "this may be inside the script or after it; use braces or a space")
         return inner
 
     def scripts(self, items: Items) -> tuple[list[Item] | None, list[Item] | None]:
@@ -269,9 +297,11 @@ class _Translator:
         if len(lower) == len(letters) > 1 and indexed:
             raise self.error(lower[0], r"this may be two indices or a product; write a comma or \cdot")
         label = all(part.kind in ("name", "word", "number", "function") for part in lower)
-        if label and not indexed and name not in notation.families:
+        worded = any(part.kind in ("word", "function") for part in lower)
+        if label and not indexed and (worded or name not in notation.families):
             return None
         notation.families.add(name)
+        notation.subscripted.add(name)
         return self.formula(lower)
 
     def function(self, item: Item, items: Items) -> list[Token]:
@@ -280,6 +310,9 @@ class _Translator:
             raise self.error(
                 lower[0], rf"\{item.text} takes no subscript; list a minimum's terms in brackets"
             )
+        self.notation.has_ln |= item.text == "ln"
+        if item.text == "log" and not lower:
+            self.notation.bare_log = self.notation.bare_log or (self.source, item.position)
         if upper and not _is_number(upper):
             raise self.error(upper[0], "this may be a power or an inverse; put brackets round the function")
         group = _next(items)
@@ -331,43 +364,84 @@ class _Translator:
     def total(self, item: Item, items: Items) -> list[Token]:
         """A sum, whose term runs to the next plus or minus sign."""
         lower, upper = self.scripts(items)
-        index, *starts = _split(lower or [], "==")
-        if len(starts) != 1 or not upper:
-            raise self.error(item, r"a sum needs both ends, as in \sum_{i=1}^{n}")
-        head = _tokens(item, self.index(index, item), "∈", self.formula(starts[0]), "..", self.formula(upper))
+        head = self.range_below(item, lower, upper)
         term = self.product(items, _END)
         while _next(items).has("TIMES"):
             operator = items.popleft()
             if _next(items).text == "sum" and FIXED[operator.text][1] == "/":
                 raise self.error(operator, r"this may divide the term or the whole sum; use \frac")
             term += _tokens(operator, operator.text, self.product(items, operator))
-        return _tokens(item, [Token("SUM", "sum", item.position)], "(", head, ":", term, ")")
+        return _tokens(item, "sum", "(", head, ":", term, ")")
 
-    def index(self, written: list[Item], at: Item, integer: bool = True) -> list[Token]:
-        """The variable of a sum or a quantifier."""
+    def range_below(self, sign: Item, lower: list[Item] | None, upper: list[Item] | None) -> list[Token]:
+        r"""The head in the scripts of `\sum_{i=1}^{n}`, `\sum_{i \in [n]}` or `\sum_{1 \le i < j \le n}`."""
+        first, *tests = _split(lower or [], ",")
+        index, *starts = _split(first, "==")
+        if upper and len(starts) == 1:
+            head = _tokens(sign, self.formula(index), "∈", self.formula(starts[0]), "..", self.formula(upper))
+            self.notation.integers.update(token.value for token in self.formula(index))
+            return head + [token for test in tests for token in _tokens(sign, ",", self.formula(test))]
+        if upper or not lower or (not any(part.has("IN") for part in lower) and len(_relations(first)) < 2):
+            raise self.error(sign, rf"this needs both ends, as in \{sign.text}_{{i=1}}^{{n}}")
+        self.count_between(first)
+        return self.formula(lower)
+
+    def count_between(self, chain: list[Item]) -> None:
+        r"""Note that the inner letters of `1 \le i < j \le n` are integers."""
+        for start, end in pairwise(_relations(chain)):
+            self.notation.integers.update(part.text for part in chain[start + 1 : end] if end == start + 2)
+
+    def head(self, items: Items) -> list[Token]:
+        """What follows a quantifier, up to its body. A comma or a wide space ends it, as a colon does."""
+        written: list[Item] = []
+        while items and not (items[0].has("_COLON", "QUANTIFIER") or items[0].kind == "gap"):
+            ranged = any(part.has("IN", "RELATION") for part in written)
+            if items[0].has("_COMMA") and ranged and not _continues_head(items):
+                break
+            written.append(items.popleft())
+        self.count_between(written)
         tokens = self.formula(written)
-        if [token.type for token in tokens] != ["NAME"]:
-            raise self.error(written[0] if written else at, "expected one variable")
-        if integer:
-            self.notation.integers.add(tokens[0].value)
+        if not items:
+            return tokens
+        colon = items[0]
+        while items and (items[0].has("_COLON", "_COMMA") or items[0].kind == "gap"):
+            items.popleft()
+        return _tokens(colon, tokens, ":")
+
+    def domain(self, items: Items, before: list[Token]) -> list[Token]:
+        r"""The set after `\in`. If it holds integers, so do the letters before it."""
+        item = items.popleft() if items else _END
+        parts = _split(item.inner, ",")
+        if item.kind == "sort":
+            tokens = self.number_set(item, items)
+        elif item.kind == "group" and item.text in _BRACKETS:
+            listed = [
+                _tokens(item, ",", ".." if [one.text for one in part] == [".."] else self.formula(part))
+                for part in parts
+            ]
+            inner = [token for part in listed for token in part][1:]
+            tokens = _tokens(item, item.text[-1], inner, item.closer[-1])
+        else:
+            raise self.error(item, r"expected \{1, \dots, n\}, [n], an interval, \mathbb{Z} or \mathbb{R}")
+        if item.text == "Z" or ".." in tokens or (item.text == "[" and len(parts) == 1):
+            for token in takewhile(lambda token: token.type in ("NAME", "_COMMA"), reversed(before)):
+                self.notation.integers.update([token.value] * (token.type == "NAME"))
         return tokens
 
-    def binder(self, items: Items) -> list[Token]:
-        written = []
-        while items and not items[0].has("_IN"):
-            written.append(items.popleft())
-        sign, domain = (items.popleft() if items else _END for _ in range(2))
-        ends = _split(domain.inner, ",")
-        if domain.kind == "sort":
-            variable = self.index(written, sign, domain.text == "integer")
-            tokens = [Token("SORT", domain.text, domain.position), *variable]
-        elif domain.text == r"\{" and len(ends) == 3 and [part.text for part in ends[1]] == [".."]:
-            tokens = _tokens(
-                sign, self.index(written, sign), "∈", self.formula(ends[0]), "..", self.formula(ends[2])
-            )
-        else:
-            raise self.error(domain, r"expected \in and then \{1, \dots, n\}, \mathbb{Z} or \mathbb{R}")
-        return tokens + _tokens(items.popleft(), ":") if _next(items).has("_COMMA") else tokens
+    def number_set(self, item: Item, items: Items) -> list[Token]:
+        r"""`\mathbb{R}`, or a part of it such as `\mathbb{Z}_{\ge 1}` or `\mathbb{N}_0`."""
+        if not _is_mark(_next(items), "_"):
+            if _is_mark(_next(items), "^"):
+                raise self.error(items[0], r"this may hold 0 or not; write _{\ge 0} or _{>0}")
+            return _tokens(item, item.text)
+        mark, lower = items.popleft(), items.popleft() if items else _END
+        bound = [part.text for part in lower.inner or [lower]]
+        relation, *rest = [">=", "0"] if (item.text, bound) == ("N", ["0"]) else bound
+        if relation not in (">", ">=") or len(rest) != 1 or not rest[0].isdigit() or len(rest[0]) > 9:
+            raise self.error(mark, r"this may hold 0 or not; write _{\ge 0} or _{>0}")
+        if item.text == "R":
+            return _tokens(item, "(" if relation == ">" else "[", rest[0], ",", "∞", ")")
+        return _tokens(item, str(int(rest[0]) + (relation == ">")), "..", "∞")
 
     def cases(self, group: Item) -> list[Token]:
         rows = [_split(row, "&") for row in _split(group.inner, "gap") if row]

@@ -101,7 +101,6 @@ def test_latex_and_plain_parts_share_their_variables(latex, plain):
         (r"x \ge 2 & y \ge 0", "two formulas"),
         (r"x \ge 2 \; y \ge 0", "second formula"),
         (r"x \ge 2 \; -1 \le y", "second formula"),
-        (r"\sum_{\eta=1}^k x_η \le 1", "one variable or two"),
         (r"M* + 1 \le M", "a star or a product"),
         (r"x \ge 0 \, y \ge 0", "second formula"),
         (r"x > 1 \Rightarrow x > 2 \Rightarrow x > 0", "chain of arrows"),

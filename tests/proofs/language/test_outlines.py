@@ -58,7 +58,6 @@ def test_the_stored_sample_is_read_in_full():
         FLAT.replace("theorem t", "theorem t:").replace("a:", "a :"),
         FLAT.replace("y > 2", "y\n>\n      2"),
         FLAT.replace("  given x > 1\n", "") + "given x > 1",
-        FLAT.replace("  given x > 1\n", "") + "    given x > 1",
     ],
 )
 def test_layout_does_not_change_a_flat_file(text):
@@ -142,7 +141,7 @@ def test_an_error_shows_file_line_and_caret():
         (["let f(2) = 1", "show true"], 2, "a name left of"),
         (["let f(x) = diff(x^2, x)", "show true"], 2, "cannot be a parameter"),
         (["let g(a) = diff(a*x, x)", "show g(x) == 2*x"], 3, "may or may not be differentiated"),
-        (["define H[k] = k*x", "step a: diff(H[1], x) == 0", "show true"], 2, "makes H depend on x"),
+        (["define H[k] = k*x", "step a: diff(x*H[1], x) == 0", "show true"], 2, "makes H depend on x"),
         (["define H[k] = k*diff(x^2, x)", "show true"], 2, "cannot hold diff"),
         (["let W[t] = w_t", "show true"], 2, "does not vary with t"),
         (["step a: x^2 >= x", "  given x >= 1", "show x^2 >= x"], 3, "for one step"),
@@ -153,8 +152,8 @@ def test_an_error_shows_file_line_and_caret():
         (["step a: true # easy\x85  step b: false", "show true"], 2, "U+0085 may end this comment"),
         (["let p = w_i/2", "show sum(i in 1..3: p) == 3*p"], 3, "w_i is one name"),
         (["let p = wᵢ/2", "show sum(i in 1..3: p) == 3*p"], 3, "does not vary with i"),
-        (["obtain a: exists real y: y == x^2", "step b: diff(y, x) == 0", "show true"], 2, "depend on x"),
-        (["show y == x^2 implies y >= 0", "  step b: diff(y, x) == 0"], 2, "depend on x"),
+        (["obtain a: exists real y: y == x^2", "step b: diff(x*y, x) == 0", "show true"], 2, "depend on x"),
+        (["show y == x^2 implies y >= 0", "  step b: diff(x*y, x) == 0"], 2, "depend on x"),
         (["let f(x) = x", "show f > 0"], 3, "takes 1 argument"),
         (["let W[t] = t", "show W[x] > 0"], 3, "must be an integer"),
         (["let a = x", "let f(x) = a + x", "show true"], 3, "another x"),
@@ -212,8 +211,7 @@ def test_any_change_to_a_file_is_read_or_refused(changes):
     [
         ("integer n\n  assume n >= 1", "unless it begins with a keyword"),
         ("step a: x > 0\n    by a\n  stpe b: x > 1", "unless it begins with a keyword"),
-        ("given for all t in 1..3: w[t] > 0", "write 'forall t in 1..T"),
-        ("given sum(w[t] for t in 1..3) > 0", r"write sum\(t in 1..T: term\)"),
+        ("given x > 0; y > 0", "write 'and' between formulas"),
     ],
 )
 def test_a_habit_from_elsewhere_gets_advice(lines, advice):

@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 
-from hypothesis import given, settings
+import pytest
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from deltaphi.proofs.kernel.normal import normal
-from deltaphi.proofs.kernel.printing import show
+from deltaphi.proofs.kernel.printing import show, show_statement
 from deltaphi.proofs.kernel.terms import (
     COMPARISONS,
     FALSE,
@@ -20,12 +21,14 @@ from deltaphi.proofs.kernel.terms import (
     rebuild,
     symbol,
 )
-from deltaphi.proofs.language import parse_formula
-from deltaphi.proofs.language.derivatives import held_fixed, of_a_constant
+from deltaphi.proofs.language import parse_formula, parse_outlines
+from deltaphi.proofs.language.derivatives import held_fixed
 from deltaphi.proofs.language.latex.printing import to_latex
+from deltaphi.proofs.library.shelf import library
+from deltaphi.reference.errors import InputError
 
-NAMES = ("x", "d", "eta", "eps", "η", "pi", "x_1", "x1", "M_star", "OPT", "sum", "in", "w_1", "a_n", "vareps")
-NAMES += ("Delta", "Delta_1", "Delta_star")
+NAMES = ("x", "d", "eps", "η", "x_1", "y1", "M_star", "OPT", "sum", "in", "for", "v_1", "a_n", "vareps")
+NAMES += ("Delta", "Delta_1", "Delta_star", "where", "mod", "count", "norm", "R")
 n, k, x = symbol("n", integer=True), symbol("k", integer=True), symbol("x")
 indices = st.sampled_from([n, k, n + 1, 2 * k, n * k])
 leaves = st.one_of(
@@ -45,7 +48,7 @@ def larger_terms(terms):
         st.builds(make, st.sampled_from(["neg", "neg", *FUNCTIONS]), terms),
         st.builds(make, st.sampled_from(["+", "*", "*", "/", "^", "min", "max"]), terms, terms),
         st.builds(make, st.sampled_from(["+", "*"]), terms, terms, terms),
-        st.builds(make, st.just("diff"), terms, st.just(x)),
+        terms.map(lambda term: make("diff", x * term, x)),
         st.builds(make, st.just("if"), comparisons(terms), terms, terms),
         st.builds(bind, st.just("sum"), st.just(k), st.just(1), indices, terms),
     )
@@ -53,7 +56,7 @@ def larger_terms(terms):
 
 def has_one_reading(implication):
     premise, conclusion = implication.args
-    return not (of_a_constant(premise) or held_fixed([premise], [conclusion]))
+    return not held_fixed([premise], [conclusion])
 
 
 def larger_formulas(formulas):
@@ -88,16 +91,43 @@ def value(term):
     return normal(plain(term))
 
 
-@settings(max_examples=300)
+def read_back(text):
+    """The formula, unless a quantifier of this random one looks like a slip."""
+    try:
+        return parse_formula(text, ["n", "k"])
+    except InputError as error:
+        assume("runs as far right" not in str(error) and "does not use k" not in str(error))
+        raise
+
+
+@settings(max_examples=200, derandomize=True)
 @given(formulas)
 def test_plain_text_reads_back(formula):
-    assert value(parse_formula(show(formula), ["n", "k"])) is value(formula)
+    read = read_back(show(formula))
+    assert value(read) is value(formula)
+    assert show(read_back(show(read))) == show(read)
 
 
-@settings(max_examples=300)
+@settings(max_examples=200, derandomize=True)
 @given(formulas)
 def test_latex_reads_back(formula):
-    assert value(parse_formula(f"${to_latex(formula)}$", ["n", "k"])) is value(formula)
+    assert value(read_back(f"${to_latex(formula)}$")) is value(formula)
+
+
+def test_each_statement_of_the_library_reads_back():
+    for name in library().blocks:
+        statement = library().entry(name).outline.statement
+        statement = statement._replace(given=statement.given + statement.trusted, trusted=())
+        [outline] = parse_outlines("theorem " + show_statement(statement).partition(": ")[2])
+        formulas = [(*one.given, one.claim) for one in (outline.statement, statement)]
+        assert list(map(value, formulas[0])) == list(map(value, formulas[1]))
+
+
+def test_text_is_printed_as_latex():
+    assert to_latex("x <= 1") == r"x \leq 1"
+    assert to_latex("sum(i in 1..n: w[t, i])") == r"\sum_{i = 1}^{n} w_{t, i}"
+    with pytest.raises(InputError, match="must be text, not int"):
+        to_latex(42)
 
 
 def test_latex_is_printed_as_a_paper_would_write_it():

@@ -1,0 +1,126 @@
+"""Lists as a paper writes them: `x, y >= 0`, `x > 0, y > 0` and `w[i] >= 0 for all i in 1..n`.
+
+`punctuated` marks their tokens for the grammar, and `rewrite` turns their trees into the plain forms.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from lark import Token, Tree
+
+from deltaphi.proofs.language.scanner import CLOSERS, OPENERS, ends_operand
+from deltaphi.proofs.language.source import Source
+from deltaphi.proofs.language.trees import flattened, is_rule, names_in, position
+
+_AFTERWORD = re.compile(r"\s*(?:forall\b|∀|for\s+(?:all|each|every|some)\b)[^:]*")
+_FORMULAS = ("comparison", "membership", "denial", "quantified")
+_JOINED = ("conjunction", "disjunction", "implication", "equivalence")
+
+
+def punctuated(source: Source, tokens: Iterable[Token], end: int, form: str | None) -> Iterator[Token]:
+    """Mark each comma that joins formulas, and each `forall` that follows its formula."""
+    places = ["formula" if form in (None, "FORMULA", "STEP") else "list"]
+    last = Token("", "")
+    for token in tokens:
+        if token.type == "_COMMA" and places[-1] == "formula":
+            if _AFTERWORD.fullmatch(source.text, position(token) + 1, end):
+                continue
+            token = token.update("_ALSO")
+        elif token.type == "QUANTIFIER" and ends_operand(last):
+            token = token.update("FOR")
+        if token.type in OPENERS:
+            groups = token.type == "_OPEN" and last.type not in ("NAME", "LABEL", "IN")
+            places.append("formula" if groups else "list")
+        elif token.type in ("QUANTIFIER", "FOR"):
+            places.append("head")
+        elif token.type == "_COLON" and places[-1] == "head":
+            places.pop()
+        elif token.type in CLOSERS:
+            while len(places) > 1 and places.pop() == "head":
+                pass
+        elif token.type == "BY":
+            places = ["list"]
+        last = token
+        yield token
+
+
+def rewrite(source: Source, tree: Any) -> None:
+    """Replace each list in a tree, in place."""
+    for node in reversed(list(tree.iter_subtrees_topdown())):
+        if node.data == "afterword":
+            body, word, head = node.children
+            node.set("quantified", [word, head, Tree("group", [body])])
+        elif node.data == "generated":
+            name, body, _, head = node.children
+            node.set("total", [name, head, body])
+    for node in tree.iter_subtrees_topdown():
+        loose = (
+            node.children[-1:] if node.data == "implication" else node.children * (node.data == "disjunction")
+        )
+        for part in loose:
+            if is_rule(part, "listing") and sum(map(_is_formula, flattened(part))) > 1:
+                cause = (
+                    "this comma may join the nearest formulas or the whole ones; write 'and', with brackets"
+                )
+                raise source.error(position(part.children[-1]), cause)
+        if node.data == "listing":
+            node.set("conjunction", _formulas(source, flattened(node)))
+
+
+def _is_formula(node: Any) -> bool:
+    while is_rule(node, "group"):
+        node = node.children[0]
+    return is_rule(node, *_FORMULAS, *_JOINED, "listing") or (
+        isinstance(node, Token) and node.type == "TRUTH"
+    )
+
+
+def _formulas(source: Source, items: list[Any]) -> list[Any]:
+    """The formulas of a list. A bare term shares the comparison after it, or else the one before."""
+    formulas: list[Any] = []
+    bare: list[Any] = []
+    for count, item in enumerate(items):
+        at = position(item)
+        if count and re.fullmatch(r"\d,\d", source.text[max(at - 2, 0) : at + 1]):
+            raise source.error(at, "a comma parts two terms; write a number without it, as in 1000 or 0.5")
+        if not _is_formula(item):
+            if not names_in(item):
+                raise source.error(
+                    at, "expected a comparison, or a variable that shares one, as in x, y >= 0"
+                )
+            bare.append(item)
+            continue
+        before, after = _links(formulas[-1]) if formulas else [], _links(item)
+        if before and names_in(before[-1]) and (bare or _may_chain(before, after)):
+            if not (bare and _may_chain(before, after) and not names_in(before[0])):
+                cause = "this comma may part two formulas, or two terms of one chain; write 'and'"
+                raise source.error(position(bare[0] if bare else item), cause)
+            terms = [before[-1], *bare, after[0]]
+            formulas[-1:] = [Tree("comparison", [*before[:-1], term, *after[1:]]) for term in terms]
+        elif bare and not is_rule(item, "comparison", "membership"):
+            raise source.error(
+                position(bare[0]), "expected a comparison, such as x >= 0, but this is only a term"
+            )
+        else:
+            formulas += [*[Tree(item.data, [term, *flattened(item)[1:]]) for term in bare], item]
+        bare = []
+    if bare:
+        before = _links(formulas[-1]) if formulas else []
+        if len(before) != 3 or names_in(before[0]):
+            raise source.error(
+                position(bare[0]), "expected a comparison, such as x >= 0, but this is only a term"
+            )
+        formulas += [Tree("comparison", [*before[:-1], term]) for term in bare]
+    return formulas
+
+
+def _links(node: Any) -> list[Any]:
+    return flattened(node) if is_rule(node, "comparison") else []
+
+
+def _may_chain(before: list[Any], after: list[Any]) -> bool:
+    """Whether two comparisons could be one, as `0 <= x` and `y <= 1` are in `0 <= x, y <= 1`."""
+    if not after or not names_in(after[0]) or after[0] == before[-1]:
+        return False
+    return before[-2][0] == after[1][0] and after[1][0] in "<>"

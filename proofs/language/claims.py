@@ -1,7 +1,7 @@
 """Reading a claim and its assumptions."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from lark import Token
 
@@ -10,7 +10,7 @@ from deltaphi.proofs.kernel.terms import TRUE, Term
 from deltaphi.proofs.language.domains import declared_integers
 from deltaphi.proofs.language.examples import read_example
 from deltaphi.proofs.language.formulas import Builder
-from deltaphi.proofs.language.names import Names, objection
+from deltaphi.proofs.language.names import Names, Scope, objection
 from deltaphi.proofs.language.outline import Example
 from deltaphi.proofs.language.scanner import is_raised, spelling
 from deltaphi.proofs.language.slips import refuse_flattened, refuse_slips
@@ -64,24 +64,30 @@ def parse_example(text: str, statement: Statement) -> Example:
 
 def parse_formula(text: str, integers: Iterable[str] = ()) -> Term:
     """Something that is true or false, such as `x^2 >= 0`."""
-    return parse_claim(text, (), integers, spare_integers=True).claim
+    return _alone(_source("the claim", text), integers, Builder.formula)
 
 
 def parse_term(text: str, integers: Iterable[str] = ()) -> Term:
     """Something with a numeric value, such as `x^2`."""
-    source = _source("the term", text)
-    names, [tree] = _read([source], integers)
-    term = Builder(source, names).term(tree, {})
-    names.refuse_shadows(term)
-    return term
+    return _alone(_source("the term", text), integers, Builder.term)
 
 
 def parse_to_show(text: str) -> Term:
     """A term or a formula that is only to be printed. Whatever stands in an index is an integer."""
-    source = _source("the formula", text)
-    names, [tree] = _read([source], ())
-    names.integers |= index_names(tree)
-    return Builder(source, names).build(tree, {})
+    return _alone(_source("the formula", text), None, Builder.build)
+
+
+def _alone(
+    source: Source, integers: Iterable[str] | None, build: Callable[[Builder, Node, Scope], Term]
+) -> Term:
+    """A text that is no statement, and so is not searched for the slips of one."""
+    names, [tree] = _read([source], integers or ())
+    names.integers |= index_names(tree) if integers is None else set()
+    builder = Builder(source, names)
+    builder.stating = False
+    term = build(builder, tree, {})
+    names.refuse_shadows(term)
+    return term
 
 
 def _source(name: str, text: object) -> Source:

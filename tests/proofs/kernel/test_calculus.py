@@ -91,7 +91,7 @@ def test_a_family_or_a_formula_is_not_regular_in_its_arguments():
 @pytest.mark.parametrize(
     ("text", "slope"),
     [
-        ("y", "0"),
+        ("x + y", "1"),
         ("x*y*x - x", "2*x*y - 1"),
         ("(x + y)/x^2", "1/x^2 - (x + y)*2*x*(1/x^2)^2"),
         ("exp(2*x)", "2*exp(2*x)"),

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deltaphi.proofs.kernel.normal import normal
@@ -92,12 +92,7 @@ def value(term):
 
 
 def read_back(text):
-    """The formula, unless a quantifier of this random one looks like a slip."""
-    try:
-        return parse_formula(text, ["n", "k"])
-    except InputError as error:
-        assume("runs as far right" not in str(error) and "does not use k" not in str(error))
-        raise
+    return parse_formula(text, ["n", "k"])
 
 
 @settings(max_examples=200, derandomize=True)

@@ -143,7 +143,7 @@ def test_a_step_rests_on_a_failed_inner_step_about_its_own_variable():
 
 
 def test_a_failed_step_does_not_give_a_definition_its_value():
-    text = "theorem t\n  define f[k] = 1/x\n  step sign: x > 0\n  step same: f[1] == f[2]\n  show 1 > 0"
+    text = "theorem t\n  define f[k] = k/x\n  step sign: x > 0\n  step same: 2*f[1] == f[2]\n  show 1 > 0"
     assert "may lack a value" in failures(text)["same"]
 
 

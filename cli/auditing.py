@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from deltaphi.cli.output import Exit, counted
+
 if TYPE_CHECKING:
     from deltaphi.proofs.audit import Audit, Violation
 
@@ -9,58 +11,35 @@ _HOLDS = {True: "holds", False: "DOES NOT HOLD", None: "the enclosures cannot te
 
 
 def audit_as_json(audit: "Audit | None") -> dict[str, object]:
-    """The keys `guarantee`, `holds` and `audit`, which are null if there was no audit."""
-    if audit is None:
-        return dict.fromkeys(("guarantee", "holds", "audit"))
-    plain = (
-        "theorem",
-        "assumptions",
-        "applies",
-        "reason",
-        "events",
-        "audited",
-        "checks",
-        "undecided",
-        "unchecked",
-        "derived",
-    )
-    return {
-        "guarantee": audit.guarantee and audit.guarantee.to_json(),
-        "holds": audit.holds,
-        "audit": {name: getattr(audit, name) for name in plain}
-        | {name: [_as_json(found) for found in getattr(audit, name)] for name in ("violations", "doubts")},
-    }
+    """The audit's keys, which are null if there was none."""
+    return dict.fromkeys(("guarantee", "holds", "conjecture", "audit")) if audit is None else audit.to_json()
 
 
-def _as_json(found: "Violation") -> dict[str, object]:
-    plain = ("step", "line", "text", "event", "place", "indices", "relation", "missing")
-    sides = {"left": found.left and found.left.to_json(), "right": found.right and found.right.to_json()}
-    return {name: getattr(found, name) for name in plain} | {"file": str(found.path)} | sides
+def audit_exit(audit: "Audit | None") -> Exit:
+    """The exit code that an audit has earned."""
+    status = None if audit is None else audit.status
+    if status == "failed":
+        return Exit.NEGATIVE
+    return Exit.UNKNOWN if status in ("incomplete", "undecided") else Exit.SUCCESS
 
 
 def audit_as_rows(audit: "Audit") -> list[tuple[str, str]]:
     """Each line's label and text."""
-    if not audit.applies:
-        return [("guarantee", f"none, since no theorem applies: {audit.reason}")]
-    if audit.guarantee is None:
-        rows = [("guarantee", f"none: {audit.reason}")]
-    else:
-        verdict = "" if audit.run.cost is None else f": {_HOLDS[audit.holds]}"
-        caveat = "" if audit.from_library else ", which run does not prove"
-        rows = [("guarantee", f"{audit.guarantee}, by the theorem {audit.theorem}{caveat}{verdict}")]
-    rows += [("on trust", assumption) for assumption in audit.assumptions]
-    rows.append(("audit", _summary(audit)))
+    rows = _bound_rows(audit)
+    if audit.applies or audit.status != "no theorem":
+        rows.append(("audit", _summary(audit)))
     if audit.derived:
         rows.append(("derived", f"{', '.join(audit.derived)}, from the theorem's own equations"))
-    if audit.unchecked:
-        lacking = sorted({name for names in audit.unchecked.values() for name in names})
-        rows.append(
-            ("unchecked", f"{', '.join(audit.unchecked)}: the run does not show {', '.join(lacking)}")
-        )
+    rows += [("unchecked", gap) for gap in audit.gaps]
+    if audit.unchecked and audit.answer_only is None:
         spare = f"; the run also has {', '.join(audit.unused)}" * bool(audit.unused)
         rows.append(
             ("", f"names come from the problem, from state(), or from equations that fix them{spare}")
         )
+    if audit.bias is not None:
+        rows.append(("odds", f"WRONG: {audit.bias}"))
+    elif audit.replayed:
+        rows.append(("odds", f"the choices follow them, in {counted(audit.replayed, 'step')} replayed"))
     for label, findings in (("violation", audit.violations), ("undecided", audit.doubts)):
         for found in findings:
             rows.append((label, found.step + (f" at {found.place}" if found.place else "")))
@@ -72,20 +51,34 @@ def audit_as_rows(audit: "Audit") -> list[tuple[str, str]]:
     return rows
 
 
+def _bound_rows(audit: "Audit") -> list[tuple[str, str]]:
+    if not audit.applies:
+        return [("guarantee", f"none, since no theorem applies: {audit.reason}")]
+    verdict = "" if audit.run.cost is None else f": {_HOLDS[audit.meets_bound]}"
+    if audit.guarantee is not None:
+        rows = [("guarantee", f"{audit.guarantee}, by the theorem {audit.theorem}{verdict}")]
+    else:
+        rows = [("guarantee", f"none: {audit.reason}")]
+    if audit.conjecture is not None:
+        rows.append(("conjecture", f"{audit.conjecture}, an unproved bound; on this run{verdict}"))
+    return rows + [("on trust", assumption) for assumption in audit.assumptions]
+
+
 def _summary(audit: "Audit") -> str:
-    verdict = "FAILED" if audit.violations else "undecided" if audit.undecided else "passed"
-    if audit.events and not audit.audited:
-        return "left out, since even one event of this instance is much work; --audit-all takes them all"
-    verdict += " in part" * (verdict == "passed" and bool(audit.unchecked))
-    events = f"{audit.events:,} {audit.noun}{'s' * (audit.events != 1)}"
+    if audit.status == "answer only":
+        return f"answer only: {audit.answer_only}"
+    causes = [f"{len(audit.violations)} of the theorem's lines did not hold"] * bool(audit.violations)
+    causes += ["the cost is above the bound"] * (audit.meets_bound is False and not audit.violations)
+    causes += ["the choices do not follow their odds"] * (audit.bias is not None)
+    events = counted(audit.events, audit.noun)
     if audit.audited < audit.events:
-        events = f"the first {audit.audited:,} of {events}; --audit-all takes them all"
-    broken = f"{len(audit.violations)} of the theorem's lines did not hold; " * bool(audit.violations)
-    return (
-        f"{verdict}: {broken}{audit.checks:,} checks held"
+        events = f"{audit.audited:,} of {events}"
+    held = (
+        f"{audit.checks:,} checks held"
         + f" on {events}" * bool(audit.events)
         + (f", and {audit.undecided:,} could not be decided" * bool(audit.undecided))
     )
+    return f"{'FAILED' if audit.failed else audit.status}: {'; '.join([*causes, *[held] * audit.applies])}"
 
 
 def _comparison(found: "Violation") -> str:

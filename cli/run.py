@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from deltaphi.cli.auditing import audit_as_json, audit_as_rows
+from deltaphi.cli.auditing import audit_as_json, audit_as_rows, audit_exit
 from deltaphi.cli.groups import with_groups
 from deltaphi.cli.options import AlgorithmArgument, Settings
 from deltaphi.cli.output import Exit, JsonFlag, print_pieces, progress, require_destination
@@ -100,6 +100,7 @@ def run(
                             progress=report,
                             searching=searching,
                             checked=checked,
+                            announce=lambda cost: print(cost, file=sys.stderr, flush=True),
                         )
                     result = audit.run
                 if plot is not None:
@@ -119,10 +120,7 @@ def run(
             tracing.write_trace(trace, audit.trace)
         else:
             print(f"{trace} is not written, since no theorem applies", file=sys.stderr)
-    if result.too_small is not None or (audit is not None and audit.failed):
-        raise typer.Exit(Exit.NEGATIVE)
-    if audit is not None and audit.undecided:
-        raise typer.Exit(Exit.UNKNOWN)
+    raise typer.Exit(audit_exit(audit) if result.too_small is None else Exit.NEGATIVE)
 
 
 def _as_json(result: "Run", with_decisions: bool) -> dict[str, object]:

@@ -1,113 +1,36 @@
 """Running an algorithm, and evaluating its theorem on the trace."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Container, Iterator, Mapping
+from dataclasses import replace
 from math import inf
 from pathlib import Path
 from typing import Any
 
+from deltaphi.proofs.audit.budget import UNITS_PER_SECOND
 from deltaphi.proofs.audit.checking import Checker, Failure
 from deltaphi.proofs.audit.families import arity
-from deltaphi.proofs.audit.guarantees import guarantee
-from deltaphi.proofs.audit.recorders import RECORDERS
-from deltaphi.proofs.audit.recorders.base import Recorder
-from deltaphi.proofs.audit.scenes import Scene
+from deltaphi.proofs.audit.guarantees import Guarantee, guarantee
+from deltaphi.proofs.audit.odds import Replay
+from deltaphi.proofs.audit.problems import recorder_for
+from deltaphi.proofs.audit.recording import Recorder
+from deltaphi.proofs.audit.results import Audit, Violation
+from deltaphi.proofs.audit.scenes import Scene, member_text, number_named
 from deltaphi.proofs.audit.tracing import Row, rows_of, step_inequality
+from deltaphi.proofs.evaluation import enclose
 from deltaphi.proofs.kernel.terms import Term, between, symbol
-from deltaphi.proofs.language.mathml import typeset_text
-from deltaphi.proofs.library.shelf import is_from_library
+from deltaphi.proofs.library.shelf import Entry, is_from_library
 from deltaphi.reference import running
-from deltaphi.reference.display import Html, fields, table
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import Instance
-from deltaphi.reference.numbers import Enclosure
-from deltaphi.reference.players import Algorithm
+from deltaphi.reference.protocols import Algorithm
 from deltaphi.reference.registry import load_algorithm
-from deltaphi.reference.runners import Progress
+from deltaphi.reference.runners import Progress, Step
 
-WORK_LIMIT = 250_000
-"""The units of work after which an audit leaves out the rest of a run. It is a count, not a time."""
+WORK_LIMIT = 60 * UNITS_PER_SECOND
+"""The units of work beyond which an audit spreads its checks over the run. It is a count, not a time."""
 
-
-@dataclass(frozen=True)
-class Violation:
-    """The first event at which a line of the proof file fails, and the comparison that does.
-
-    `step` is the line's name. `event` and `place` are None for a line that speaks of no one event. `left`
-    and `right` are None where they have no value, and `relation` if no single comparison is at fault.
-    `missing` is a member that the comparison reads and the run does not have, such as `p[1, 0]`.
-    """
-
-    step: str
-    path: Path
-    line: int
-    text: str
-    event: int | None
-    place: str | None
-    indices: dict[str, int]
-    left: Enclosure | None
-    relation: str | None
-    right: Enclosure | None
-    missing: str | None = None
-
-
-@dataclass
-class Audit:
-    """A run, its theorem's bound, and what evaluating the theorem on its trace found.
-
-    `reason` says why there is no `guarantee`, and `assumptions` are the theorem's `trust` lines. The audit
-    covers the first `audited` of the run's `events`, which are counted in `noun`s. `checks` evaluations came
-    out true, and `undecided` ones could not be settled, the first of each line being among the `doubts`.
-    `unchecked` gives, for each line left out, the symbols that the run does not show, and `unused` lists
-    those that it shows and the theorem does not mention. `derived` families were computed from the theorem's
-    own equations. `floats` are the entries of `state()` that held floats.
-    """
-
-    run: running.Run
-    theorem: str | None = None
-    guarantee: Enclosure | None = None
-    holds: bool | None = None
-    reason: str | None = None
-    applies: bool = False
-    from_library: bool = False
-    assumptions: list[str] = field(default_factory=list)
-    noun: str = "event"
-    events: int = 0
-    audited: int = 0
-    checks: int = 0
-    undecided: int = 0
-    violations: list[Violation] = field(default_factory=list)
-    doubts: list[Violation] = field(default_factory=list)
-    unchecked: dict[str, list[str]] = field(default_factory=dict)
-    unused: list[str] = field(default_factory=list)
-    derived: list[str] = field(default_factory=list)
-    floats: list[str] = field(default_factory=list)
-    trace: list[Row] = field(default_factory=list)
-
-    @property
-    def failed(self) -> bool:
-        """Whether a line of the theorem or its bound was shown not to hold."""
-        return bool(self.violations) or self.holds is False
-
-    def _repr_html_(self) -> str:
-        """The run, its guarantee, how much was checked, and each violation."""
-        verdicts = {
-            "theorem": self.theorem,
-            "on trust": "; ".join(self.assumptions) or None,
-            "guarantee": self.guarantee or f"none: {self.reason}",
-            "holds": self.holds,
-            f"{self.noun}s audited": f"{self.audited:,} of {self.events:,}",
-            "checks that held": self.checks,
-            "undecided": self.undecided or None,
-            "unchecked": ", ".join(self.unchecked) or None,
-            "violations": len(self.violations),
-        }
-        violations = [
-            (bad.step, bad.place, Html(typeset_text(bad.text)), bad.left, bad.relation, bad.right)
-            for bad in self.violations
-        ]
-        header = ("violated", "at", "formula", "left", "", "right")
-        return self.run._repr_html_() + fields(verdicts) + (table(violations, header) if violations else "")
+_REPLAY_SHARE = 1 / 20  # Of the limit, for replaying a randomised rule.
+_LONG_SECONDS = 5
 
 
 def audit(
@@ -121,36 +44,43 @@ def audit(
     progress: Progress | None = None,
     searching: Progress | None = None,
     checked: Progress | None = None,
+    announce: Callable[[str], None] | None = None,
 ) -> Audit:
     """Run an algorithm, and check its theorem's hypotheses, step inequality and conclusion on the trace.
 
-    `proof` names another theorem of the library, or a proof file. Nothing is proved here. A long run is
-    audited up to `WORK_LIMIT`, unless `whole` or `trace` is set. `timeout` is for the optimum.
-    `progress` is told the steps played, `searching` the optimum's seconds, and `checked` the checks made.
+    `proof` names another theorem of the library, or a proof file. A user's theorem with a bound is proved
+    too. A run that would take more than `WORK_LIMIT` is audited in part, unless `whole` or `trace` is set.
+    `timeout` is for the optimum. `progress` is told the steps played, `searching` the optimum's seconds,
+    `checked` the checks made, and `announce` what a long audit will cost.
     """
     if isinstance(algorithm, str):
         algorithm = load_algorithm(algorithm)
     instance = running.prepare(algorithm, instance)
-    promised, recorder = guarantee(algorithm, proof), None
+    promised, kind, limit = (
+        guarantee(algorithm, proof),
+        recorder_for(algorithm),
+        inf if whole or trace else WORK_LIMIT,
+    )
+    recorder = None
     if promised is not None and promised.may_apply(instance):
-        limit = inf if whole or trace else WORK_LIMIT
-        recorder = RECORDERS[algorithm.problem](algorithm, instance, promised.theorem, limit)
-    run = recorded_run(algorithm, instance, recorder, timeout, progress, searching)
-    if promised is None:
-        return Audit(run, reason=f"{algorithm.name} has no theorem")
-    assert run.optimum is not None
-    judged = promised.judge(instance, run.cost, run.optimum.value, rounded=run.rounded)
-    result = Audit(run, promised.theorem.name, judged.bound, judged.holds, judged.reason, judged.applies)
-    result.from_library = is_from_library(promised.theorem)
-    result.assumptions = [f"{given.name}: {given.text}" for given in promised.theorem.given if given.trusted]
-    if recorder is not None and judged.applies:
-        for scene in recorder.scenes(run) if recorder.is_affordable else ():
-            _check(scene, result, trace, checked)
-        result.noun, result.events, result.audited = recorder.noun, recorder.events, recorder.audited
-        result.floats = sorted(recorder.floats)
-        if trace and not result.trace:
-            # With no step inequality to cut it up, the run is one event, and the columns still add up.
-            result.trace = [Row(1, "the whole run", run.cost, None, run.optimum.value, None)]
+        recorder = kind(algorithm, instance, promised.theorem, limit)
+    replay = Replay(algorithm) if kind.replays_draws else None
+    run = recorded_run(
+        algorithm, instance, recorder, replay, timeout=timeout, progress=progress, searching=searching
+    )
+    result = Audit(run, reason=f"{algorithm.name} has no theorem")
+    if promised is not None:
+        assert run.optimum is not None
+        theorem = promised.theorem
+        judged = promised.judge(instance, run.cost, run.optimum.value, rounded=run.rounded)
+        result = Audit(run, theorem.name, judged.bound, judged.holds, judged.reason, judged.applies)
+        result.assumptions = [f"{given.name}: {given.text}" for given in theorem.given if given.trusted]
+        if recorder is not None and judged.applies:
+            _check_run(recorder, result, trace, checked, announce)
+        _settle_standing(promised, result)
+    if replay is not None:
+        result.bias = replay.bias(inf if whole else WORK_LIMIT * _REPLAY_SHARE)
+        result.replayed = replay.steps
     return result
 
 
@@ -158,57 +88,176 @@ def recorded_run(
     algorithm: Algorithm,
     instance: Instance,
     recorder: Recorder | None,
-    timeout: float | None,
-    progress: Progress | None,
-    searching: Progress | None = None,
+    replay: Replay | None = None,
+    **how: Any,
 ) -> running.Run:
-    """Run an algorithm under the eyes of a recorder."""
-    if recorder is None or not recorder.watches:
-        return running.run(algorithm, instance, timeout=timeout, progress=progress, searching=searching)
+    """Run an algorithm under the eyes of a recorder and a replay. `how` is as for `run`."""
+    recorder = recorder if recorder is not None and recorder.is_affordable else None
 
-    def factory(*size: int) -> Any:
+    def factory(*size: Any) -> Any:
         player = algorithm.factory(*size)
-        if not isinstance(state := player.state(), Mapping):
-            raise InputError("state() must return a dict from names to numbers")
-        recorder.begin(state)
+        if replay is not None:
+            replay.size = size
+        if recorder is not None:
+            if not isinstance(state := player.state(), Mapping):
+                raise InputError("state() must return a dict from names to numbers")
+            recorder.begin(state)
         return player
 
-    watched = replace(algorithm, factory=factory)
+    def observe(step: Step) -> None:
+        for watcher in watchers:
+            watcher.observe(step)
+
+    watchers = [watcher for watcher in (recorder, replay) if watcher is not None]
     run = running.run(
-        watched, instance, timeout=timeout, observer=recorder.observe, progress=progress, searching=searching
+        replace(algorithm, factory=factory), instance, observer=observe if watchers else None, **how
     )
     return replace(run, algorithm=algorithm)
 
 
-def _check(scene: Scene, result: Audit, trace: bool, progress: Progress | None) -> None:
-    if scene.cost is not None and scene.unit:
-        ends = {"#least": scene.cost.lower / scene.unit, "#most": scene.cost.upper / scene.unit}
-        scene = replace(scene, point=scene.point | ends)
-    checker, found = Checker(scene), []
+def _check_run(
+    recorder: Recorder,
+    result: Audit,
+    trace: bool,
+    progress: Progress | None,
+    announce: Callable[[str], None] | None,
+) -> None:
+    run = result.run
+    assert run.optimum is not None
+    scenes = recorder.scenes(run) if recorder.is_affordable else []
+    result.noun, result.events, result.audited = recorder.noun, recorder.events, recorder.audited
+    result.floats = sorted(recorder.floats)
+    events = f"{result.events:,} {result.noun}s"
+    part = f"{result.audited:,} of {events}, spread from the first to the last"
+    whole = f"--audit-all takes them all, in about {_duration(recorder.whole_work)}"
+    if result.audited < result.events:
+        result.gaps.append(f"it covers {part if result.audited else f'none of {events}'}; {whole}")
+    if announce is not None and recorder.spread.work > _LONG_SECONDS * UNITS_PER_SECOND:
+        cost = f"will take about {_duration(recorder.spread.work)}"
+        announce(
+            f"the audit of {part}, {cost}; {whole}" if result.gaps else f"the audit of all {events} {cost}"
+        )
+    beside = {*recorder.setting(run.algorithm, run.instance).point, *recorder.of_rival}
+    tells = [_check(scene, recorder.limit, beside, result, trace, progress) for scene in scenes]
+    if recorder.answer_only is not None and result.unchecked and (result.meets_bound or run.too_small):
+        result.answer_only = recorder.answer_only
+    elif result.unchecked:
+        lacking = sorted({name for names in result.unchecked.values() for name in names})
+        result.gaps.append(f"{', '.join(result.unchecked)}: the run does not show {', '.join(lacking)}")
+    elif scenes and not any(tells) and result.bound is None:
+        result.gaps.append(f"{result.theorem} mentions nothing that the algorithm did")
+    if trace and not result.trace:
+        # With no step inequality to cut it up, the run is one event, and the columns still add up.
+        result.trace = [Row(1, "the whole run", run.cost, None, run.optimum.value, None)]
+
+
+def _settle_standing(promised: Guarantee, result: Audit) -> None:
+    """Say whether the theorem is proved, and give a reason if its bound is no guarantee."""
+    theorem = promised.theorem
+    if is_from_library(theorem):
+        result.proved = True
+    elif number_named("bound", theorem) is None:
+        if earlier := _with_a_bound(promised.entry):
+            result.gaps.append(
+                f"a file stands for its last theorem, and {theorem.name} has no bound; "
+                f"move {earlier[-1]} to the end"
+            )
+    elif result.bound is not None:
+        from deltaphi.proofs.audit.proving import standing
+
+        conclusions = {step.line for step in theorem.steps}
+        faults = [found for found in (*result.violations, *result.doubts) if found.step != "ALG"]
+        met = not (result.gaps or result.unchecked) and all(found.line in conclusions for found in faults)
+        if met and (false := [found for found in result.violations if found.line in conclusions]):
+            result.proved, result.reason = (
+                False,
+                f"this run refutes the line {false[0].step} of {theorem.name}",
+            )
+            return
+        claims = recorder_for(promised.algorithm).claims
+        found = standing(promised.entry, claims, met=met, broken=met and result.meets_bound is False)
+        result.proved, result.assumptions = found.proved, list(found.assumptions)
+        result.reason = found.lack or result.reason
+        if any(found.step == "ALG" for found in result.violations) and not faults:
+            result.reason = result.reason or f"the ALG of {theorem.name} is not the cost"
+    if result.answer_only is not None and result.guarantee is None:
+        result.gaps.append(result.answer_only)
+
+
+def _with_a_bound(entry: Entry) -> list[str]:
+    """The theorems of an entry's file that have a bound."""
+    others = map(entry.shelf.entry, entry.shelf.blocks)
+    return [
+        other.outline.name
+        for other in others
+        if other.repair is None and number_named("bound", other.outline)
+    ]
+
+
+def _duration(work: float) -> str:
+    seconds = work / UNITS_PER_SECOND
+    if seconds < 100:
+        return f"{max(1, round(seconds))} s"
+    return f"{seconds / 60:.0f} minutes" if seconds < 2 * 3600 else f"{seconds / 3600:,.0f} hours"
+
+
+def _check(
+    scene: Scene, limit: float, beside: Container[str], result: Audit, trace: bool, progress: Progress | None
+) -> bool:
+    """Check each line on a scene, and say whether any of them used a symbol that is not among `beside`."""
+    if scene.cost is not None and scene.unit and result.run.optimum is not None:
+        cost, best = scene.cost, result.run.optimum.value
+        ends = {"#least": cost.lower, "#most": cost.upper, "#lowest": best.lower, "#highest": best.upper}
+        scene = replace(scene, point=scene.point | {name: end / scene.unit for name, end in ends.items()})
+    checker, found = Checker(scene, limit), []
     result.derived = sorted({*result.derived, *checker.derived})
     lines = list(_lines(checker))
     used = {(known.name, known.arity) for *_, formula in lines for known in formula.symbols}
-    shown = {(name, arity(value)) for name, value in scene.point.items() if name.isidentifier()}
-    result.unused = sorted(name + f"[{', '.join('_' * count)}]" * bool(count) for name, count in shown - used)
+    used |= {(known.name, known.arity) for given in checker.defining for known in given.formula.symbols}
+    shown = {(name, arity(value)) for name, value in scene.point.items()}
+    result.unused = sorted(
+        member_text(name, "_" * count) for name, count in shown - used if name.isidentifier()
+    )
     for name, line, text, formula in lines:
         if lacking := checker.lacks(formula):
             result.unchecked[name] = lacking
             continue
         outcome = checker.check(formula)
         result.checks += outcome.checks
-        result.undecided += outcome.undecided
         if outcome.violation is not None:
             found.append(_named(scene, name, line, text, outcome.violation))
-        if outcome.doubt is not None:
+        # Around the events of a sample, values are missing that the run did have.
+        if outcome.doubt is not None and (scene.sample is None or outcome.doubt.missing is None):
+            result.undecided += outcome.undecided
             result.doubts.append(_named(scene, name, line, text, outcome.doubt))
+        if outcome.cut_short:
+            result.gaps.append(f"{name} was cut short, as too much work; --audit-all takes it whole")
         if progress is not None:
             progress(result.checks, None)
+    for name, (indices, value) in checker.fractional().items():
+        left = enclose(symbol("value"), {"value": value})
+        text = f"{name} is declared an integer, but {member_text(name, indices)} is {left}"
+        found.append(_named(scene, f"integer {name}", scene.theorem.line, text, Failure(None, {}, left)))
+    if result.bound is not None and not is_from_library(scene.theorem) and not _means_the_optimum(checker):
+        result.reason = f"the OPT of {scene.theorem.name} is not the optimum"
     # A false start comes before every event, and a false conclusion after them.
     result.violations += sorted(
         found, key=lambda bad: bad.event or (inf if bad.step in ("show", "ALG") else 0)
     )
     if trace:
         result.trace += rows_of(checker)
+    return any(name not in beside for name, _ in used & shown)
+
+
+def _means_the_optimum(checker: Checker) -> bool:
+    """Whether the theorem's own `let OPT`, for which its bound takes the optimum, has that value."""
+    scene = checker.scene
+    if (let := number_named("OPT", scene.theorem)) is None or "#lowest" not in scene.point:
+        return True
+    if checker.lacks(let.value):
+        return False
+    outcome = checker.check(between(symbol("#lowest"), let.value, symbol("#highest")))
+    return outcome.violation is None and (outcome.doubt is None or scene.sample is not None)
 
 
 def _lines(checker: Checker) -> Iterator[tuple[str, int, str, Term]]:
@@ -219,13 +268,7 @@ def _lines(checker: Checker) -> Iterator[tuple[str, int, str, Term]]:
             yield given.name or f"line {given.line}", given.line, given.text, given.formula
     for step in filter(None, (step_inequality(theorem), theorem.steps[-1])):
         yield step.name, step.line, step.text, step.formula
-    cost = theorem.abbreviations.get("ALG")
-    if (
-        cost is not None
-        and not cost.parameters
-        and not cost.value.formula
-        and "#least" in checker.scene.point
-    ):
+    if (cost := number_named("ALG", theorem)) is not None and "#least" in checker.scene.point:
         text = f"{cost.text}, which must be the cost of the run"
         yield "ALG", cost.line, text, between(symbol("#least"), cost.value, symbol("#most"))
 

@@ -1,16 +1,20 @@
 """Checking the formulas of a theorem on a scene, at rising precision."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 
+from deltaphi.proofs.audit.budget import Meter, OutOfWorkError
 from deltaphi.proofs.audit.derivation import derivable, rules_of
+from deltaphi.proofs.audit.families import Member
 from deltaphi.proofs.audit.model import Model
-from deltaphi.proofs.audit.scenes import Scene, unbound
-from deltaphi.proofs.audit.shapes import Range, mentions, peeled, summand
+from deltaphi.proofs.audit.scenes import Scene, fractional, is_whole, member_text, symbols_of, unbound
+from deltaphi.proofs.audit.shapes import Range, clauses, mentions, peeled, summand
 from deltaphi.proofs.evaluation import Number, Truth, Undefined, as_ball, enclose, sign
 from deltaphi.proofs.evaluation.arithmetic import as_integer, is_exact
-from deltaphi.proofs.kernel.terms import COMPARISONS, Term, symbol
+from deltaphi.proofs.kernel.terms import BINDERS, COMPARISONS, Term, subterms, symbol
 from deltaphi.reference.numbers import Enclosure
 
 # The bits of each attempt, and whether it keeps closed forms, which alone can show a tie.
@@ -37,28 +41,35 @@ class Failure:
 
 @dataclass
 class Outcome:
-    """`checks` counts the evaluations that came out true, and `undecided` those that could not tell."""
+    """`checks` counts the evaluations that came out true, and `undecided` those that could not tell.
+
+    `cut_short` is set if the work ran out before the formula's last index.
+    """
 
     checks: int = 0
     undecided: int = 0
     violation: Failure | None = None
     doubt: Failure | None = None
+    cut_short: bool = False
 
 
 class Checker:
-    """Evaluates on one scene. `derived` names the families that it takes from the theorem's own equations."""
+    """Evaluates on one scene. `derived` names the families that it takes from the theorem's own equations.
 
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
+    `limit` is the work that its formulas are expected to take together. They may overrun it twice over.
+    """
+
+    def __init__(self, scene: Scene, limit: float = inf) -> None:
+        self.scene, self._limit, self._meter = scene, limit, Meter(3 * limit)
         point, rules = scene.point, rules_of(scene.theorem)
         self.derived = derivable(rules, point)
-        self.defining = [rule.given for name in self.derived for rule in rules[name]]
+        self.defining = [rules[name][0].given for name in self.derived]
         used = {name: rules[name] for name in self.derived}
         if "paid" in point and "paid" in rules and not self.lacks(rules["paid"][0].given.formula):
             # An algorithm that rounds its odds reports the expected loss as an enclosure.
             used["paid"] = rules["paid"][:1]
-        shared: dict[tuple[Any, ...], Number] = {}
-        self._models = [Model(self.scene, used, shared, *attempt) for attempt in _ATTEMPTS]
+        self._shared: dict[tuple[Any, ...], Number] = {}
+        self._models = [Model(self.scene, used, self._shared, self._meter, *attempt) for attempt in _ATTEMPTS]
 
     def lacks(self, term: Term) -> list[str]:
         """The symbols of a term that have no values."""
@@ -67,8 +78,12 @@ class Checker:
     def check(self, formula: Term) -> Outcome:
         """Check a formula at every index, and find the first event at which it fails."""
         outcome = Outcome()
-        for clause in _clauses(formula):
+        # A dear line must leave some work for those after it.
+        self._meter.left = max(self._meter.left, self._limit / 10)
+        for clause in clauses(formula):
             ranges, body = peeled(clause)
+            if self.scene.sample is not None and self._takes_the_whole_run(body, ranges):
+                continue
             order = list(ranges)
             if len(ranges) == 2 and self._models[0].is_slow_in(body, time := ranges[0].variable):
                 order = order if mentions(ranges[1].low + ranges[1].high, time) else order[::-1]
@@ -81,7 +96,22 @@ class Checker:
             except (UnknownRangeError, Undefined):
                 outcome.undecided += 1
                 outcome.doubt = outcome.doubt or Failure(None, {})
+            except OutOfWorkError:
+                outcome.cut_short = True
         return outcome
+
+    def fractional(self) -> dict[str, Member]:
+        """A member that is no integer, of each symbol declared one. Derived members count once read."""
+        symbols = symbols_of(self.scene.theorem)
+        found = fractional(symbols, self.scene.point)
+        if derived := {known.name for known in symbols if known.integer and known.name in self.derived}:
+            for known in (self._shared, self._models[0].own):
+                for (name, *indices), value in known.items():
+                    if name in derived and not (
+                        is_whole(value) if is_exact(value) else as_ball(value).contains_integer()
+                    ):
+                        found.setdefault(name, (tuple(indices), value))
+        return found
 
     def assignments(self, ranges: Sequence[Range], outer: Indices | None = None) -> Iterator[Indices]:
         """Every choice of values for the variables of nested ranges."""
@@ -89,9 +119,10 @@ class Checker:
         if not ranges:
             yield outer
             return
-        low, high = self._ends(ranges[0], outer)
-        for index in range(low, high + 1):
+        index, high = self._ends(ranges[0], outer)
+        while (index := self._next_chosen(ranges[0], index)) <= high:
             yield from self.assignments(ranges[1:], {**outer, ranges[0].variable.value.name: index})
+            index += 1
 
     def event(self, ranges: Sequence[Range], indices: Indices) -> int | None:
         """The number of the event that the indices belong to."""
@@ -124,6 +155,33 @@ class Checker:
     def _counts_events(self, ranges: Sequence[Range]) -> bool:
         return any(end.name in self.scene.events for known in ranges for end in known.high.symbols)
 
+    def _is_sampled(self, high: Term) -> bool:
+        """Whether the indices of a range with this end are the numbers of events."""
+        return any(self.scene.events.get(end.name) is int for end in high.symbols)
+
+    def _next_chosen(self, known: Range | None, index: int) -> int:
+        """The first index from this one on that the scene's sample does not leave out."""
+        sample = self.scene.sample
+        if (
+            sample is None
+            or known is None
+            or not 1 <= index <= sample[-1]
+            or not self._is_sampled(known.high)
+        ):
+            return index
+        return sample[bisect_left(sample, index)]
+
+    def _takes_the_whole_run(self, body: Term, ranges: Sequence[Range]) -> bool:
+        """Whether one evaluation goes through the events, and through a further range at each."""
+        times = [known.variable for known in ranges if self._is_sampled(known.high)]
+        for part in subterms(body):
+            if part.op in BINDERS and any(inner.op in BINDERS for inner in subterms(part.args[-1])):
+                # A quantifier's range stands first in its body.
+                high = part.args[1] if part.op == "sum" else part.args[0].args[0]
+                if self._is_sampled(high) or any(mentions(high, time) for time in times):
+                    return True
+        return False
+
     def _ends(self, known: Range, indices: Indices) -> tuple[int, int]:
         self._models[0].values.update(indices)
         low, high = (as_integer(self._models[0].value(end)) for end in (known.low, known.high))
@@ -138,7 +196,7 @@ class Checker:
         variable = symbol("%none", integer=True) if last is None else last.variable
         index, high = (0, 0) if last is None else self._ends(last, outer)
         quickest = self._models[0]
-        while index <= high:
+        while (index := self._next_chosen(last, index)) <= high:
             quickest.values.update(outer)
             truth, length = quickest.stretch(body, variable, index)
             if truth != _TRUE and truth not in _FAILED and outcome.undecided < _PATIENCE:
@@ -206,13 +264,7 @@ class Checker:
         if term.op == "symbol" and term.args and self.enclosure(term, indices) is None:
             places = [self.enclosure(index, indices) for index in term.args]
             if None not in places:
-                yield f"{term.value.name}[{', '.join(map(str, places))}]"
-
-
-def _clauses(formula: Term) -> list[Term]:
-    return (
-        [clause for part in formula.args for clause in _clauses(part)] if formula.op == "and" else [formula]
-    )
+                yield member_text(term.value.name, places)
 
 
 class UnknownRangeError(Exception):

@@ -22,12 +22,19 @@ class Rule:
 
 
 def rules_of(theorem: Outline) -> dict[str, list[Rule]]:
-    """By family, the hypotheses that read `forall ...: f[t + 1, i] == term` or `f[t]*factor == term`."""
+    """By family, the hypotheses that read `forall ...: f[t + 1, i] == term` or `f[t]*factor == term`.
+
+    The first rule that fits a member gives its value, so only the first is sure to hold. Starts come last.
+    """
     rules: dict[str, list[Rule]] = {}
     for given in theorem.given:
         if (found := _rule(given)) is not None:
             rules.setdefault(found[0], []).append(found[1])
-    return {name: listed for name, listed in rules.items() if _reach_every_index(listed)}
+    return {
+        name: sorted(listed, key=lambda rule: rule.starts)
+        for name, listed in rules.items()
+        if _reach_every_index(listed)
+    }
 
 
 def derivable(rules: Mapping[str, list[Rule]], point: Mapping[str, Any]) -> list[str]:

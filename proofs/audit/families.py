@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from types import FunctionType
+from typing import Any
 
 from flint import fmpq
 
@@ -24,31 +24,68 @@ def exact(value: Number) -> Number:
     return value
 
 
-def column(values: Iterable[Number]) -> Callable[[int], Number]:
-    """A family with one index."""
-    return dict(enumerate(map(exact, values), 1)).get
+Member = tuple[tuple[int, ...], Number]
+"""Indices, and the value there."""
 
 
-def table(
-    rows: Sequence[Sequence[Number]], entry: Callable[[Number], Number] = exact
-) -> Callable[..., Number]:
-    """A family with two indices. A row is converted by `entry` when it is first read."""
-    converted: dict[int, dict[int, Number]] = {}
+class Family(ABC):
+    """Values by their indices, of which there are `arity`."""
 
-    def member(row: int, index: int) -> Number:
-        if row not in converted:
-            listed = rows[row - 1] if type(row) is int and 1 <= row <= len(rows) else ()
-            converted[row] = dict(enumerate(map(entry, listed), 1))
-        return converted[row].get(index)
+    arity: int
 
-    return member
+    @abstractmethod
+    def __call__(self, *indices: Any) -> Number:
+        """The value at these indices."""
+
+    @abstractmethod
+    def members(self) -> Iterator[Member]:
+        """Each value that the family takes, apart from 0, at one place at least."""
 
 
-class Stretched(ABC):
+class Column(Family):
+    """Values from index 1 on, or those of a dict. With more indices than one, its keys are tuples."""
+
+    def __init__(self, values: Iterable[Number] | Mapping[Any, Number], arity: int = 1) -> None:
+        self._values, self.arity = {key: exact(value) for key, value in _numbered(values).items()}, arity
+
+    def __call__(self, *indices: Any) -> Number:
+        return self._values.get(indices if self.arity > 1 else indices[0])
+
+    def members(self) -> Iterator[Member]:
+        return ((key if self.arity > 1 else (key,), value) for key, value in self._values.items())
+
+
+class Table(Family):
+    """Rows, which are numbered as a `Column`'s values are. `entry` converts a row when it is first read."""
+
+    def __init__(
+        self,
+        rows: Iterable[Sequence[Number]] | Mapping[Any, Sequence[Number]],
+        entry: Callable[[Number], Number] = exact,
+        arity: int = 2,
+    ) -> None:
+        self._rows, self._entry, self.arity = _numbered(rows), entry, arity
+        self._converted: dict[Any, dict[int, Number]] = {}
+
+    def __call__(self, *indices: Any) -> Number:
+        key = indices[:-1] if self.arity > 2 else indices[0]
+        if key not in self._converted:
+            self._converted[key] = dict(enumerate(map(self._entry, self._rows.get(key, ())), 1))
+        return self._converted[key].get(indices[-1])
+
+    def members(self) -> Iterator[Member]:
+        for key, row in self._rows.items():
+            leading = key if self.arity > 2 else (key,)
+            yield from (((*leading, index), self._entry(value)) for index, value in enumerate(row, 1))
+
+
+class Stretched(Family):
     """A family with two indices that knows for how long a value stays the same along one of them."""
 
-    def __call__(self, row: int, index: int) -> Number:
-        return self.down(row, index)[0]
+    arity = 2
+
+    def __call__(self, *indices: Any) -> Number:
+        return self.down(*indices)[0]
 
     @abstractmethod
     def down(self, row: int, index: int) -> tuple[Number, int]:
@@ -62,15 +99,20 @@ class Stretched(ABC):
 class Sparse(Stretched):
     """Mostly zeros. Each row lists its other entries by their index from 0, as instances and decisions do."""
 
-    def __init__(self, rows: Sequence[Mapping[int, Number]]) -> None:
+    def __init__(self, rows: Iterable[Mapping[int, Number]] | Mapping[int, Mapping[int, Number]]) -> None:
         self._rows = {
             number: {index + 1: exact(row[index]) for index in sorted(row) if row[index]}
-            for number, row in enumerate(rows, 1)
+            for number, row in _numbered(rows).items()
         }
         self._listed = {number: list(row) for number, row in self._rows.items()}
+        self._has_gaps = max(self._rows, default=0) > len(self._rows)
 
-    def __call__(self, row: int, index: int) -> Number:
+    def __call__(self, *indices: Any) -> Number:
+        row, index = indices
         return self._rows[row].get(index, 0) if row in self._rows else None
+
+    def members(self) -> Iterator[Member]:
+        return (((at, index), value) for at, row in self._rows.items() for index, value in row.items())
 
     @cached_property
     def _columns(self) -> dict[int, list[int]]:
@@ -82,7 +124,7 @@ class Sparse(Stretched):
 
     def down(self, row: int, index: int) -> tuple[Number, int]:
         value = self(row, index)
-        if value != 0:
+        if value != 0 or self._has_gaps:
             return value, 1
         return 0, _distance(self._columns.get(index, ()), row, len(self._rows) + 1)
 
@@ -103,9 +145,9 @@ class History(Stretched):
         rows.append(row)
         values.append(value)
 
-    def last(self, index: int) -> Number:
-        """The latest value of an index."""
-        return self._changes[index][1][-1]
+    def members(self) -> Iterator[Member]:
+        for index, (rows, values) in self._changes.items():
+            yield from (((row, index), value) for row, value in zip(rows, values, strict=True))
 
     def down(self, row: int, index: int) -> tuple[Number, int]:
         if index not in self._changes or row < 1:
@@ -116,10 +158,12 @@ class History(Stretched):
 
 
 def arity(value: object) -> int:
-    """How many indices a value takes. A family is `Stretched`, a function, or the `get` of a dict."""
-    if isinstance(value, FunctionType):
-        return value.__code__.co_argcount
-    return 2 if isinstance(value, Stretched) else int(callable(value))
+    """How many indices a value of a point takes."""
+    return value.arity if isinstance(value, Family) else 0
+
+
+def _numbered(values: Iterable[Any] | Mapping[Any, Any]) -> Mapping[Any, Any]:
+    return values if isinstance(values, Mapping) else dict(enumerate(values, 1))
 
 
 def _distance(places: Sequence[int], place: int, end: int) -> int:

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from deltaphi.proofs.audit.scenes import unbound
-from deltaphi.proofs.audit.settings import setting
+from deltaphi.proofs.audit.problems import recorder_for
+from deltaphi.proofs.audit.scenes import fractional, member_text, number_named, symbols_of, unbound
 from deltaphi.proofs.audit.shapes import replaced
 from deltaphi.proofs.audit.theorems import theorem_for
 from deltaphi.proofs.evaluation import Truth, Undefined, enclose, evaluate
+from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel.terms import BINDERS, Term, subterms, symbol
-from deltaphi.proofs.language.outline import Outline
-from deltaphi.proofs.library.shelf import is_from_library
+from deltaphi.proofs.library.shelf import Entry, is_from_library
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import Instance
-from deltaphi.reference.numbers import Enclosure
-from deltaphi.reference.players import Algorithm
+from deltaphi.reference.numbers import Enclosure, abbreviate
+from deltaphi.reference.protocols import Algorithm
 from deltaphi.reference.running import prepare
 
 _OPTIMUM, _COST, _UNIT = symbol("OPT"), symbol("#cost"), symbol("#unit")
@@ -36,18 +36,24 @@ class Judgement:
 
 
 class Guarantee:
-    """What a theorem promises of an algorithm with its options. Make it once, and `judge` many instances."""
+    """What a theorem claims of an algorithm with its options. Make it once, and `judge` many instances.
 
-    def __init__(self, algorithm: Algorithm, theorem: Outline) -> None:
-        self.algorithm, self.theorem = algorithm, theorem
+    Nothing is proved here, so the bound of a user's theorem is a mere claim until `audit` has proved it.
+    """
+
+    def __init__(self, algorithm: Algorithm, entry: Entry) -> None:
+        theorem = entry.outline
+        self.algorithm, self.entry, self.theorem = algorithm, entry, theorem
+        self._recorder = recorder_for(algorithm)
         lets = theorem.abbreviations
         self._bound, self._no_bound = None, f"{theorem.name} has no line 'let bound = ...'"
-        if "bound" in lets and not lets["bound"].parameters and not lets["bound"].value.formula:
+        if (bound := number_named("bound", theorem)) is not None:
             optimum = lets["OPT"].value if "OPT" in lets else _OPTIMUM
-            self._bound = _UNIT * replaced(lets["bound"].value, optimum, _OPTIMUM)
+            self._bound = _UNIT * replaced(bound.value, optimum, _OPTIMUM)
         # What the library's theorems ask of every entry of an instance, its constructor has checked.
         checked = is_from_library(theorem)
         self._conditions = [given for given in theorem.given if not (checked and _is_nested(given.formula))]
+        self._integers = [known for known in symbols_of(theorem) if not (checked and known.arity)]
 
     @property
     def text(self) -> str:
@@ -58,19 +64,20 @@ class Guarantee:
         values = {
             name: let.text.partition("=")[2].strip() for name, let in lets.items() if not let.parameters
         }
-        cost = "cost/target" if "target" in self.algorithm.options else "cost"
-        text = f"{cost} <= {values['bound']}"
+        text = f"{self._recorder.measure(self.algorithm)} <= {values['bound']}"
         # A `let` uses only earlier ones.
         for name, value in reversed(values.items()):
             if name not in ("OPT", "bound") and name in re.findall(r"\w+", text):
                 text += f", with {name} = {value}"
-        return f"{text} (theorem {self.theorem.name})"
+        if is_from_library(self.theorem):
+            return f"{text} (theorem {self.theorem.name})"
+        return f"{text} (the line 'let bound' of {self.theorem.name}, taken without proof)"
 
     def judge(
         self, instance: Instance, cost: Enclosure | None, optimum: Enclosure, *, rounded: bool = True
     ) -> Judgement:
         """The bound on this instance, and whether the cost meets it. Pass `rounded` if the run is at hand."""
-        found = setting(self.algorithm, prepare(self.algorithm, instance), rounded)
+        found = self._recorder.setting(self.algorithm, prepare(self.algorithm, instance), rounded)
         point: dict[str, Any] = {**found.point, "#unit": found.unit, "#cost": cost}
         point["OPT"] = optimum / Enclosure.exactly(found.unit or 1)
         if (reason := self._obstacle(point, optimum)) is not None:
@@ -94,13 +101,14 @@ class Guarantee:
 
     def may_apply(self, instance: Instance) -> bool:
         """Whether nothing rules the theorem out before the optimum is known."""
-        return self._obstacle(setting(self.algorithm, instance).point, None) is None
+        return self._obstacle(self._recorder.setting(self.algorithm, instance).point, None) is None
 
     def _obstacle(self, point: dict[str, Any], optimum: Enclosure | None) -> str | None:
-        target = self.algorithm.options.get("target")
-        if target is not None and optimum is not None and optimum.upper > target:
-            known = "the optimum is above it" if optimum.lower > target else "none was found"
-            return f"{self.theorem.name} needs a schedule that meets the target, and {known}"
+        if optimum is not None and (need := self._recorder.obstacle(self.algorithm, optimum)) is not None:
+            return f"{self.theorem.name} needs {need}"
+        for name, (indices, value) in fractional(self._integers, point).items():
+            found = value if isinstance(value, Enclosure) else abbreviate(fraction(value))
+            return f"{self.theorem.name} needs an integer {member_text(name, indices)}, and it is {found}"
         for given in self._conditions:
             if not unbound(given.formula, point) and Truth.TRUE not in evaluate(given.formula, point):
                 return f"{self.theorem.name} needs {given.text}"
@@ -108,9 +116,9 @@ class Guarantee:
 
 
 def guarantee(algorithm: Algorithm, proof: str | Path | None = None) -> Guarantee | None:
-    """The guarantee of the algorithm's own theorem, or of the theorem or file `proof`, if there is one."""
-    theorem = theorem_for(algorithm, proof)
-    return None if theorem is None else Guarantee(algorithm, theorem)
+    """The bound of the algorithm's own theorem, or of the theorem or file `proof`, if there is one."""
+    entry = theorem_for(algorithm, proof)
+    return None if entry is None else Guarantee(algorithm, entry)
 
 
 def _is_nested(formula: Term) -> bool:

@@ -4,7 +4,8 @@ While a term is evaluated at one value of a variable, everything that it reads r
 it stays the same. The least report is how long the result lasts, so one evaluation settles that stretch.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from math import ceil
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from deltaphi.proofs.audit import shapes
+from deltaphi.proofs.audit.budget import Meter, effort
 from deltaphi.proofs.audit.derivation import Rule
 from deltaphi.proofs.audit.families import FOREVER, History, Sparse, Stretched
 from deltaphi.proofs.audit.scenes import Scene
@@ -27,6 +29,7 @@ from deltaphi.reference.numbers import Enclosure
 _FEW_SUMMANDS = 16
 # A total of unlike fractions becomes a ball once it has this many bits per bit of precision.
 _EXACT_BITS_PER_BIT = 64
+_WORK_PER_MEMBER = 3
 
 
 class Model:
@@ -37,11 +40,12 @@ class Model:
         scene: Scene,
         rules: Mapping[str, list[Rule]],
         shared: dict[tuple[Any, ...], Number],
+        meter: Meter,
         precision: int,
         symbolic: bool,
     ) -> None:
-        self._scene, self._rules, self._shared = scene, rules, shared
-        self._own: dict[tuple[Any, ...], Number] = {}
+        self._scene, self._rules, self._shared, self._meter = scene, rules, shared, meter
+        self.own: dict[tuple[Any, ...], Number] = {}
         self._tabulated: set[str] = set()
         self._reached: dict[tuple[Any, ...], Any] = {}
         self._ready: dict[tuple[Term, Term | None], Term] = {}
@@ -62,6 +66,7 @@ class Model:
 
     def stretch(self, term: Term, variable: Term, index: int) -> tuple[Number, int]:
         """The value at this index of the variable, and how many indices from here on share it."""
+        self._meter.spend(1)
         self.values[variable.value.name] = index
         outer, self._lasting = self._lasting, FOREVER
         try:
@@ -127,10 +132,10 @@ class Model:
 
     def _recall(self, key: tuple[Any, ...]) -> Number:
         found = self._shared.get(key)
-        return self._own.get(key) if found is None else found
+        return self.own.get(key) if found is None else found
 
     def _keep(self, key: tuple[Any, ...], value: Number) -> Number:
-        (self._shared if is_exact(value) else self._own)[key] = value
+        (self._shared if is_exact(value) else self.own)[key] = value
         return value
 
     def _inside(self, variables: Mapping[str, Any], work: Callable[[], Number]) -> Number:
@@ -144,13 +149,17 @@ class Model:
             values.update(outer)
             self._lasting = lasting
 
-    def _walk(self, term: Term, variable: Term, low: int, high: int) -> Iterator[Stretch]:
-        """The start, the length and the value of each stretch of the range."""
-        while low <= high:
-            value, length = self.stretch(term, variable, low)
-            length = min(length, high - low + 1)
-            yield low, length, value
-            low += length
+    def _walk(self, term: Term, variable: Term, indices: Sequence[int]) -> Iterator[Stretch]:
+        """The stretches of some rising indices. A start and a length count places among them, from 1."""
+        place, end = 0, len(indices)
+        while place < end:
+            value, length = self.stretch(term, variable, indices[place])
+            if length > 1:
+                length = (
+                    bisect_left(indices, indices[place] + length, place, min(end, place + length)) - place
+                )
+            yield place + 1, length, value
+            place += length
 
     def _sum(self, name: str, *arguments: Any) -> Number:
         found = self._recall((name, *arguments))
@@ -173,13 +182,18 @@ class Model:
         low, high = (as_integer(self.value(end)) for end in total.args[:2])
         if low is None or high is None:
             return DOUBT
+        if pair := paired(total):
+            values = [(value, length) for _, length, value in self._walk(*pair[::-1], range(low, high + 1))]
+            if all(is_exact(value) for value, _ in values):
+                stretches = [(1, 1, value) for value, length in values if value for _ in range(length)]
+                return least_of_pairs(stretches, 1, high - low + 1)[0]
         # Going on from the last partial sum keeps `sum(s in 1..t: ...)` for every t linear.
         reached, result = self._reached.get(key := (total, low, *fixed), (low - 1, 0))
         if reached > high:
             reached, result = low - 1, 0
         variable, summand = shapes.summand(total)
         limit = _EXACT_BITS_PER_BIT * ctx.prec
-        for _, length, value in self._walk(summand, variable, reached + 1, high):
+        for _, length, value in self._walk(summand, variable, range(reached + 1, high + 1)):
             if type(value) is not int or value:
                 result = result + (value if length == 1 else value * length)
                 if (
@@ -201,21 +215,25 @@ class Model:
         low, high = (as_integer(self.value(end)) for end in total.args[:2])
         if low is None or high is None or (self._at.symbolic and high - low < _FEW_SUMMANDS):
             return
+        sample = self._scene.sample
+        times = range(1, horizon + 1) if sample is None else sorted({*sample, *[row + 1 for row in sample]})
         stretches: list[Stretch] = []
         for index in range(low, high + 1):
             self.values[variable.value.name] = index
             try:
-                walk = self._walk(term, time, 1, horizon)
+                walk = self._walk(term, time, times)
                 stretches += [stretch for stretch in walk if not is_exact(stretch[2]) or stretch[2]]
             except Undefined:
                 return
         if pair and not all(is_exact(value) for _, _, value in stretches):
             return
-        rows = least_of_pairs(stretches, horizon, high - low + 1) if pair else totals(stretches, horizon)
+        rows = (
+            least_of_pairs(stretches, len(times), high - low + 1) if pair else totals(stretches, len(times))
+        )
         changes = {row for start, length, _ in stretches for row in (start, start + length)}
         value: Number = 0
-        for row, found in enumerate(rows, 1):
-            if row in changes:
+        for place, (row, found) in enumerate(zip(times, rows, strict=True), 1):
+            if place in changes:
                 # The same summands give the same sum, which no ball could show.
                 value = named((name, row), found) if self._at.symbolic and not is_exact(found) else found
             self._keep((name, row), value)
@@ -234,12 +252,16 @@ class Model:
 
     def _apply(self, name: str, indices: tuple[Any, ...]) -> Number:
         # A member that depends on itself stays in doubt.
-        self._own[name, *indices] = DOUBT
+        self.own[name, *indices] = DOUBT
         for rule in self._rules[name]:
             pairs = zip(rule.indices, indices, strict=True)
             variables = {variable: self._at.number(index - shift) for (variable, shift), index in pairs}
             if self._inside(variables, partial(self.value, rule.condition)) == Truth.TRUE:
-                return self._keep((name, *indices), self._inside(variables, partial(self.value, rule.value)))
+                value = self._keep((name, *indices), self._inside(variables, partial(self.value, rule.value)))
+                self._meter.spend(
+                    _WORK_PER_MEMBER * effort(value.height_bits() if type(value) is fmpq else 0)
+                )
+                return value
         return DOUBT
 
     def _narrowed(self, name: str, reported: Callable[..., Number], *indices: Any) -> Number:

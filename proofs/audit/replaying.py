@@ -8,10 +8,9 @@ from typing import Any
 
 from deltaphi.proofs.audit.auditing import recorded_run
 from deltaphi.proofs.audit.checking import Checker
-from deltaphi.proofs.audit.families import column
-from deltaphi.proofs.audit.recorders import RECORDERS
+from deltaphi.proofs.audit.families import Column
+from deltaphi.proofs.audit.problems import recorder_for
 from deltaphi.proofs.audit.scenes import Scene
-from deltaphi.proofs.audit.settings import setting
 from deltaphi.proofs.language.outline import Outline
 from deltaphi.proofs.library.reports import ErratumReport
 from deltaphi.proofs.verdicts import Verdict
@@ -43,12 +42,12 @@ def _scene(erratum: Outline, stored: dict[str, Any]) -> Scene:
     algorithm = load_algorithm(stored["algorithm"], **stored["options"])
     instance = instance_from_json(stored["instance"])
     if stored["played"]:
-        recorder = RECORDERS[algorithm.problem](algorithm, instance, erratum, inf)
-        (scene,) = recorder.scenes(recorded_run(algorithm, instance, recorder, None, None))
+        recorder = recorder_for(algorithm)(algorithm, instance, erratum, inf)
+        (scene,) = recorder.scenes(recorded_run(algorithm, instance, recorder))
     else:
-        scene = Scene(erratum, setting(algorithm, instance).point, {"R": int}, str)
+        scene = Scene(erratum, recorder_for(algorithm).setting(algorithm, instance).point, {"R": int}, str)
     values = {
-        name: column(value) if isinstance(value, list) else parse_rational(str(value))
+        name: Column(value) if isinstance(value, list) else parse_rational(str(value))
         for name, value in stored["values"].items()
     }
     return replace(scene, point=scene.point | values)

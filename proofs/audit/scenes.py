@@ -1,13 +1,14 @@
 """A theorem with values for its symbols."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from deltaphi.proofs.audit.families import arity
-from deltaphi.proofs.kernel.terms import Term
-from deltaphi.proofs.language.outline import Outline
+from deltaphi.proofs.audit.families import Family, Member, arity
+from deltaphi.proofs.evaluation import Number
+from deltaphi.proofs.kernel.terms import Symbol, Term
+from deltaphi.proofs.language.outline import Abbreviation, Outline
 from deltaphi.reference.numbers import Enclosure, Rational
 
 
@@ -18,7 +19,8 @@ class Scene:
     A variable whose range ends at a name in `events` counts events, and the function gives the event's
     number. `place` says in words where an event is. `cost` is the run's, if the scene covers all of it.
     `horizon` is the last row of the point's histories, if it has any. `ledger` gives an event's share of
-    the cost and of the optimum, where the theorem's `paid` and `charged` do not.
+    the cost and of the optimum, where the theorem's `paid` and `charged` do not. With a `sample`, only
+    those events are checked, and the point may lack the values of others.
     """
 
     theorem: Outline
@@ -29,6 +31,43 @@ class Scene:
     unit: Fraction = Fraction(1)
     horizon: int | None = None
     ledger: Mapping[str, Callable[[int], Rational]] = field(default_factory=dict)
+    sample: Sequence[int] | None = None
+
+
+def number_named(name: str, theorem: Outline) -> Abbreviation | None:
+    """The theorem's `let` of this name, such as `ALG` or `bound`, if that is one number."""
+    let = theorem.abbreviations.get(name)
+    return None if let is None or let.parameters or let.value.formula else let
+
+
+def symbols_of(theorem: Outline) -> list[Symbol]:
+    """The symbols of a theorem's hypotheses, of its outermost steps and of its bound."""
+    terms = [line.formula for line in theorem.given] + [step.formula for step in theorem.steps]
+    terms += [let.value for let in theorem.abbreviations.values() if not let.parameters]
+    return sorted({known for term in terms for known in term.symbols})
+
+
+def fractional(symbols: Iterable[Symbol], point: Mapping[str, Any]) -> dict[str, Member]:
+    """By name, a member that is no integer, of each symbol that is declared to be one."""
+    found = {}
+    for known in symbols:
+        if known.integer and known.name in point and arity(value := point[known.name]) == known.arity:
+            members = value.members() if isinstance(value, Family) else [((), value)]
+            if wrong := next((member for member in members if not is_whole(member[1])), None):
+                found[known.name] = wrong
+    return found
+
+
+def is_whole(value: Number) -> bool:
+    """Whether a value is an integer, or missing. Of an enclosed optimum, the rival's cost counts."""
+    value = value.upper if isinstance(value, Enclosure) else value
+    return value is None or getattr(value, "denominator", None) == 1
+
+
+def member_text(name: str, indices: Iterable[object]) -> str:
+    """A member as a proof file writes it, such as `p[1, 2]`, or `OPT`."""
+    listed = ", ".join(map(str, indices))
+    return f"{name}[{listed}]" if listed else name
 
 
 def unbound(term: Term, point: Mapping[str, Any], derived: Container[str] = ()) -> list[str]:

@@ -65,6 +65,11 @@ def peeled(formula: Term) -> tuple[tuple[Range, ...], Term]:
     return tuple(ranges), formula
 
 
+def clauses(formula: Term) -> list[Term]:
+    """The parts of a formula that `and` joins."""
+    return [clause for part in formula.args for clause in clauses(part)] if formula.op == "and" else [formula]
+
+
 def replaced(term: Term, old: Term, new: Term) -> Term:
     """The term with `new` wherever it has `old`."""
     if term is old:

@@ -3,22 +3,16 @@
 import inspect
 from pathlib import Path
 
-from deltaphi.proofs.language.outline import Outline
-from deltaphi.proofs.library.shelf import is_from_library, library, load
+from deltaphi.proofs.audit.problems import recorder_for
+from deltaphi.proofs.library.shelf import Entry, is_from_library, library, load
 from deltaphi.reference.catalogue import ALGORITHMS, name_of_problem, reference_name
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.players import Algorithm
 from deltaphi.reference.registry import load_algorithm
 
-# The theorem that takes the place of an algorithm's own when an option is left out.
-_WITHOUT = {
-    "softmax-greedy": ("target", "softmax-doubling"),
-    "covering-lp-feasibility": ("budget", "budget-search"),
-}
-_VARIANTS = {variant: name for name, (_, variant) in _WITHOUT.items()}
 
 
-def theorem_for(algorithm: Algorithm, proof: str | Path | None = None) -> Outline | None:
+def theorem_for(algorithm: Algorithm, proof: str | Path | None = None) -> Entry | None:
     """The theorem that `proof` names, else the class's own `proof`, else that of the algorithm it extends.
 
     A proof is a theorem of the library, or a file, which stands for its last theorem.
@@ -36,18 +30,29 @@ def theorem_for(algorithm: Algorithm, proof: str | Path | None = None) -> Outlin
         if name is None or name not in library().blocks:
             return None
         proof = name
-    if isinstance(proof, str) and proof in _WITHOUT and _WITHOUT[proof][0] not in algorithm.options:
-        proof = _WITHOUT[proof][1]
-    theorems = [entry.outline for entry in load(proof) if entry.repair is None]
+    variants = recorder_for(algorithm).variants
+    if isinstance(proof, str) and proof in variants and variants[proof][0] not in algorithm.options:
+        proof = variants[proof][1]
+    theorems = [entry for entry in load(proof) if entry.repair is None]
     if not theorems:
         raise InputError(f"{proof} holds no theorem")
-    about = _VARIANTS.get(theorems[-1].name, theorems[-1].name)
-    if is_from_library(theorems[-1]) and about in ALGORITHMS and about != name:
-        problem = load_algorithm(about).problem
-        if problem is not algorithm.problem:
-            meant, solved = name_of_problem(problem), name_of_problem(algorithm.problem)
-            raise InputError(f"{proof} is about {meant}, but {algorithm.name} solves {solved}")
+    outline = theorems[-1].outline
+    owner = _owner(outline.name) if is_from_library(outline) and outline.name != name else None
+    if owner is not None and not issubclass(algorithm.problem, owner.problem):
+        meant, solved = name_of_problem(owner.problem), name_of_problem(algorithm.problem)
+        raise InputError(f"{proof} is about {meant}, but {algorithm.name} solves {solved}")
     return theorems[-1]
+
+
+def _owner(theorem: str) -> Algorithm | None:
+    """The reference algorithm that a theorem of the library is about."""
+    if theorem in ALGORITHMS:
+        return load_algorithm(theorem)
+    for name in sorted(library().blocks.keys() & ALGORITHMS):
+        algorithm = load_algorithm(name)
+        if theorem in recorder_for(algorithm).variants.get(name, ())[1:]:
+            return algorithm
+    return None
 
 
 def _declared(player: type) -> str | Path | None:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deltaphi.adversaries.strategies import instances_for
-from deltaphi.proofs.audit import audit, auditing, guarantee
+from deltaphi.proofs.audit import audit, guarantee
 from deltaphi.reference import (
     Enclosure,
     ExpertsInstance,
@@ -66,6 +66,7 @@ def test_every_algorithm_passes_and_its_trace_adds_up(name, options, data):
     if found.guarantee is not None and found.run.cost is not None:
         assert found.holds and found.checks > 0
         assert found.audited == found.events
+        assert found.passed or (found.status == "answer only" and found.run.cost.lower == 0)
         if found.run.cost.lower != 0:
             assert not found.unchecked
             assert total(found.trace, "delta_alg") == found.run.cost
@@ -144,9 +145,10 @@ def test_an_online_algorithm_without_state_is_audited_in_full(name, options, dat
     assert not found.unchecked or found.run.cost.lower == 0
 
 
-def test_a_solver_without_state_is_audited_in_part_and_says_so():
+def test_a_solver_without_state_has_only_its_answer_checked():
     found = audit(stateless(load_algorithm("covering-lp", delta="1/2")), TRIANGLE)
-    assert found.holds and not found.violations
+    assert (found.holds, found.status, found.passed) == (True, "answer only", False)
+    assert "only its cover and its bound" in found.answer_only
     assert found.unchecked["knapsack"] == ["price", "w", "z"]
 
 
@@ -156,34 +158,6 @@ def test_odds_that_are_rounded_and_weights_that_are_long_are_still_decided(hide)
     found = audit(hide(load_algorithm("multiplicative-weights")), losses)
     assert not found.run.cost.is_exact
     assert (found.violations, found.undecided, found.audited) == ([], 0, 61)
-
-
-@pytest.mark.parametrize(
-    ("name", "options", "instance"),
-    [
-        ("weighted-majority", {}, ExpertsInstance([[1, 0]] * 200, [1] * 200)),
-        ("set-cover", {}, SetCoverInstance(30, [[t % 30, t * t % 30] for t in range(200)])),
-        ("softmax-greedy", {}, LoadBalancingInstance([[1 + t % 3, 2] for t in range(60)])),
-        ("round-robin", {"speed": 3}, FlowTimeInstance(range(200), [2] * 200)),
-        ("srpt", {}, FlowTimeInstance([0] * 14, range(14))),
-        ("covering-lp", {}, SetCoverInstance(7, [[t, (t + 1) % 7] for t in range(7)], [5, 6, 5, 7, 5, 6, 6])),
-    ],
-)
-def test_a_long_run_is_audited_on_its_first_events_unless_all_are_asked_for(
-    monkeypatch, name, options, instance
-):
-    monkeypatch.setattr(auditing, "WORK_LIMIT", 300)
-    algorithm = load_algorithm(name, **options)
-    part, whole = audit(algorithm, instance), audit(algorithm, instance, whole=True)
-    assert 0 < part.audited < part.events == whole.events == whole.audited
-    assert 0 < part.checks < whole.checks
-    assert not (part.failed or part.undecided or whole.failed or whole.undecided)
-    assert part.guarantee == whole.guarantee
-
-
-def test_an_instance_too_wide_for_one_event_is_left_out():
-    found = audit("set-cover", SetCoverInstance(130_000, [[0, 5]]))
-    assert (found.holds, found.audited, found.events, found.checks) == (True, 0, 1, 0)
 
 
 def own(tmp_path, *lines):
@@ -206,7 +180,50 @@ def test_a_term_without_a_value_is_a_violation(tmp_path):
 
 def test_a_symbol_with_another_number_of_indices_is_not_bound(tmp_path):
     proof = own(tmp_path, "show forall t in 1..T: vote[t, 1] + advice[t] >= 0")
-    assert audit("weighted-majority", VOTES, proof=proof).unchecked == {"show": ["advice", "vote"]}
+    found = audit("weighted-majority", VOTES, proof=proof)
+    assert (found.status, found.unchecked) == ("incomplete", {"show": ["advice", "vote"]})
+
+
+def test_a_theorem_that_mentions_nothing_of_the_run_does_not_pass(tmp_path):
+    found = audit("softmax-greedy", TIMES, proof=own(tmp_path, "given OPT >= 0", "show n*OPT >= 0"))
+    assert (found.status, found.checks) == ("incomplete", 2)
+
+
+@pytest.mark.parametrize("lemma", ["show L[1, 1] <= L[1, 1]", "given m >= 9\n  show m >= 1", "show x <= x"])
+def test_a_lemma_after_the_theorem_with_the_bound_does_not_pass(tmp_path, lemma):
+    proof = own(tmp_path, "let bound = OPT", f"show 0 <= bound\ntheorem lemma\n  {lemma}")
+    found = audit("softmax-greedy", TIMES, proof=proof)
+    assert found.status == "incomplete"
+    assert "move own to the end" in found.gaps[-1]
+
+
+def test_each_equation_for_a_derived_family_is_checked(tmp_path):
+    equations = [f"given {name}: forall t in 1..T: q[t] == {value}" for name, value in ("at", "b1")]
+    found = audit("weighted-majority", VOTES, proof=own(tmp_path, *equations, "show q[1] <= 1"))
+    assert [(violation.step, violation.event) for violation in found.violations] == [("b", 2)]
+
+
+HALVES = LoadBalancingInstance([[1, 1], [Fraction(1, 2)] * 2, [1, 1]])
+
+
+@pytest.mark.parametrize(("name", "member"), [("OPT", "OPT, and it is 3/2"), ("p", "p[2, 1], and it is 1/2")])
+def test_a_theorem_about_integers_does_not_apply_to_an_instance_with_fractions(tmp_path, name, member):
+    proof = own(tmp_path, f"integer {name}", "show L[1, 1] <= OPT + p[1, 1]")
+    found = audit("softmax-greedy", HALVES, proof=proof)
+    assert (found.status, found.reason) == ("no theorem", f"own needs an integer {member}")
+    assert audit("softmax-greedy", LoadBalancingInstance([[1, 2]]), proof=proof).passed
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("w", ["show w[1, 1] >= 0"]),
+        ("q", ["given forall t in 1..T: q[t] == vote[t]/2", "show forall t in 1..T: q[t] >= 0"]),
+    ],
+)
+def test_a_fraction_in_a_family_of_the_run_that_is_declared_an_integer_is_a_violation(tmp_path, name, lines):
+    found = audit("weighted-majority", VOTES, proof=own(tmp_path, f"integer {name}", *lines))
+    assert [violation.step for violation in found.violations] == [f"integer {name}"]
 
 
 def test_a_cost_in_the_theorem_that_is_not_the_cost_of_the_run_is_a_violation(tmp_path):

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from deltaphi.adversaries.strategies import instances_for
 from deltaphi.proofs.audit.auditing import recorded_run
 from deltaphi.proofs.audit.checking import Checker
-from deltaphi.proofs.audit.families import History, Sparse
-from deltaphi.proofs.audit.recorders import RECORDERS
+from deltaphi.proofs.audit.families import Column, History, Sparse
+from deltaphi.proofs.audit.problems import recorder_for
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.evaluation import Truth, enclose, evaluate
 from deltaphi.proofs.language import parse_formula, parse_outlines, parse_term
@@ -47,7 +47,7 @@ def scenes(draw):
         for index, value in draw(entries).items():
             history.change(row, index + 1, value)
     marks = draw(st.lists(st.integers(0, size + 2), min_size=size, max_size=size))
-    point = {"T": size, "n": size, "h": history, "mark": dict(enumerate(marks, 1)).get}
+    point = {"T": size, "n": size, "h": history, "mark": Column(marks)}
     point["s"] = Sparse([draw(entries) for _ in range(size)])
     return Scene(EMPTY, point, {"T": int}, str, horizon=draw(st.sampled_from([None, size + 1])))
 
@@ -74,8 +74,8 @@ def test_sums_and_first_violations_are_those_of_a_dense_evaluation(summand, scen
 def test_each_line_of_srpt_fails_on_another_scheduler_just_when_it_does_densely(name, data):
     algorithm, theorem = load_algorithm(name), library().entry("srpt").outline
     jobs = data.draw(instances_for(algorithm, max_events=6))
-    recorder = RECORDERS[algorithm.problem](algorithm, jobs, theorem, inf)
-    (scene,) = recorder.scenes(recorded_run(algorithm, jobs, recorder, None, None))
+    recorder = recorder_for(algorithm)(algorithm, jobs, theorem, inf)
+    (scene,) = recorder.scenes(recorded_run(algorithm, jobs, recorder))
     checker = Checker(scene)
     for line in (*theorem.given, *theorem.steps[-2:]):
         passed = checker.check(line.formula).violation is None

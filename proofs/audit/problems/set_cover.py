@@ -1,0 +1,88 @@
+"""Runs of online set cover."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from deltaphi.proofs.audit.budget import effort
+from deltaphi.proofs.audit.families import Column, History, Sparse, exact
+from deltaphi.proofs.audit.recording import Recorder, Setting
+from deltaphi.proofs.audit.scenes import Scene
+from deltaphi.reference.instances import SetCoverInstance
+from deltaphi.reference.numbers.rounding import GRID_ALLOWANCE
+from deltaphi.reference.optima import CoverCertificate
+from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.runners import Step
+from deltaphi.reference.running import Run
+
+
+class SetCoverRecorder(Recorder):
+    """Adds `x[t, i]`, the solution before element t, and the optimum's `o[i]`."""
+
+    noun = "element"
+    # The state's growth is that of the last element, and the theorem's rule gives the next one's.
+    reserved = ("x", "growth")
+    of_rival = ("o",)
+    claims = ("sum(i in 1..m: x[n + 1, i]) <= bound",)
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._x = History([0] * self.instance.sets * self.is_affordable)
+
+    @classmethod
+    def setting(cls, algorithm: Algorithm, instance: Any, rounded: bool = True) -> Setting:
+        allowance = GRID_ALLOWANCE * (rounded and not algorithm.exact)
+        point = {
+            **algorithm.options,
+            **sizes(instance),
+            "member": incidence(instance),
+            "allowance": allowance,
+        }
+        return Setting(point, instance.costs[0])
+
+    @property
+    def least_work(self) -> int:
+        return 4 * int(self.instance.sets)
+
+    def observe(self, step: Step) -> None:
+        assert isinstance(step.decision, Mapping)
+        self.keep_state(step)
+        for index, value in step.decision.items():
+            self._x.change(step.number + 1, index + 1, exact(value))
+        bits = max((value.denominator.bit_length() for value in step.decision.values()), default=0)
+        # The potential has a term for each set that the optimum uses.
+        used = min(self.instance.sets, len(self.instance)) / 50
+        self.count(3 * len(self.instance.elements[step.number - 1]) * effort(bits) + used)
+
+    def scenes(self, run: Run) -> list[Scene]:
+        found, shares = self.setting(self.algorithm, self.instance, run.rounded), optimal_cover(run)
+        point = self.state_families() | found.point | {"x": self._x, "o": Column(shares)}
+        first_use: dict[int, int] = {}
+        for element, sets in enumerate(self.instance.elements, 1):
+            for index in sets:
+                first_use.setdefault(index, element)
+        charged = [Fraction(0)] * (self.events + 1)
+        for index, element in first_use.items():
+            if shares[index]:
+                charged[element] += shares[index] * self.instance.costs[index]
+        booked = self.events + 1, {"charged": charged.__getitem__}, self.spread.sample
+        return [Scene(self.theorem, point, {"n": int}, self.place, run.cost, found.unit, *booked)]
+
+
+def sizes(instance: SetCoverInstance) -> dict[str, int]:
+    """The sets `m`, the elements `n`, and the most sets of an element `f`."""
+    return {"m": instance.sets, "n": len(instance), "f": max(map(len, instance.elements), default=1)}
+
+
+def incidence(instance: SetCoverInstance) -> Sparse:
+    """1 where an element lies in a set."""
+    return Sparse([dict.fromkeys(sets, 1) for sets in instance.elements])
+
+
+def optimal_cover(run: Run) -> list[Fraction]:
+    """The best solution known, with no set above 1."""
+    assert run.optimum is not None and isinstance(run.optimum.certificate, CoverCertificate)
+    return [min(share, Fraction(1)) for share in run.optimum.certificate.x]
+
+
+RECORDER = SetCoverRecorder

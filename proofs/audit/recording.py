@@ -1,0 +1,179 @@
+"""What all recorders share: the choice of events, and the names that an algorithm's `state()` brings."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import isfinite
+from typing import Any, ClassVar
+
+from deltaphi.proofs.audit.budget import Spread
+from deltaphi.proofs.audit.families import Column, Sparse, Table, exact
+from deltaphi.proofs.audit.scenes import Scene, symbols_of
+from deltaphi.proofs.evaluation import Number
+from deltaphi.proofs.language.outline import Outline
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.numbers import Enclosure
+from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.runners import Step
+from deltaphi.reference.runners.base import describe
+from deltaphi.reference.running import Run
+
+# Where a theorem's symbol and the usual key of the state differ.
+_KEYS = {"w": "weights"}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The symbols that the instance and the options settle. A theorem counts costs in multiples of `unit`."""
+
+    point: dict[str, Any]
+    unit: Fraction = Fraction(1)
+
+
+class Recorder(ABC):
+    """Watches a run of one problem, and names what it saw as the theorems do.
+
+    It keeps the events that `limit` units of work can check. After `scenes`, those are `audited` of the run's
+    `events`. If it sets `answer_only`, that says why the run has nothing to check but its answer.
+    """
+
+    noun = "step"
+    reserved: ClassVar[tuple[str, ...]] = ()
+    """Keys of the state that are not taken as the theorem's symbols."""
+    of_rival: ClassVar[tuple[str, ...]] = ()
+    """Symbols beyond the setting that tell nothing of the algorithm."""
+    claims: ClassVar[tuple[str, ...]] = ()
+    """Ways to say, in the run's symbols, that the cost is at most `bound`."""
+    variants: ClassVar[Mapping[str, tuple[str, str]]] = {}
+    """By theorem, an option, and the theorem that takes its place when that option is left out."""
+    replays_draws: ClassVar[bool] = False
+    """Whether decisions may carry odds that do not fix the choice, so that only a replay can check it."""
+
+    def __init__(self, algorithm: Algorithm, instance: Any, theorem: Outline, limit: float) -> None:
+        self.algorithm, self.instance, self.theorem, self.limit = algorithm, instance, theorem, limit
+        self.spread = Spread(limit, len(instance))
+        self.arities = {known.name: known.arity for known in symbols_of(theorem)}
+        self.floats: set[str] = set()
+        self.answer_only: str | None = None
+        self._states: dict[str, dict[int, Any]] = {}
+
+    @classmethod
+    @abstractmethod
+    def setting(cls, algorithm: Algorithm, instance: Any, rounded: bool = True) -> Setting:
+        """The setting of an instance as the algorithm plays it, in a run that may have `rounded`."""
+
+    @classmethod
+    def obstacle(cls, algorithm: Algorithm, optimum: Enclosure) -> str | None:
+        """What every theorem needs of the optimum, if this one does not give it."""
+        return None
+
+    @classmethod
+    def measure(cls, algorithm: Algorithm) -> str:
+        """What a theorem's bound is a bound on, in words."""
+        return "cost"
+
+    @property
+    @abstractmethod
+    def least_work(self) -> float:
+        """The work that a single event would take."""
+
+    @property
+    def is_affordable(self) -> bool:
+        """Whether even one event of this instance can be audited."""
+        return self.least_work <= self.limit
+
+    @property
+    def events(self) -> int:
+        """How many events the run has."""
+        return self.spread.count if self.is_affordable else len(self.instance)
+
+    @property
+    def audited(self) -> int:
+        """How many of them the scenes cover."""
+        return len(self.spread.sample or range(self.events)) if self.is_affordable else 0
+
+    @property
+    def whole_work(self) -> float:
+        """The work that all of them would take."""
+        return self.spread.whole if self.is_affordable else self.least_work * self.events
+
+    def begin(self, state: Mapping[str, object]) -> None:
+        """Take in the algorithm's state before the first event."""
+        for name, arity in self.arities.items():
+            value = _entry(state, name)
+            listed = isinstance(value, Sequence | Mapping)
+            if value is not None and name not in self.reserved and listed == (arity == 2) and arity < 3:
+                self._states[name] = {1: self._copy(value, name)}
+
+    @abstractmethod
+    def observe(self, step: Step) -> None:
+        """Take in an event."""
+
+    @abstractmethod
+    def scenes(self, run: Run) -> list[Scene]:
+        """The uses of theorems that the finished run makes."""
+
+    def place(self, event: int) -> str:
+        """An event in words."""
+        return f"{self.noun} {event}"
+
+    def keep_state(self, step: Step) -> int:
+        """Keep the state after the coming event if it is needed. Gives the bits of its longest number."""
+        row = self.spread.count + 2
+        if not self._states or not self.spread.needs_row(row):
+            return 0
+        state = step.state()
+        for name, rows in self._states.items():
+            rows[row] = self._copy(_entry(state, name), name)
+        return max(_bits(rows[row]) for rows in self._states.values())
+
+    def count(self, work: float, ahead: float = 0.0) -> None:
+        """Count the coming event, whose checks take this work. Each later one takes at least `ahead`."""
+        if self.spread.add(work, ahead):
+            for name, rows in self._states.items():
+                self._states[name] = {row: value for row, value in rows.items() if self.spread.needs_row(row)}
+
+    def _copy(self, value: Any, name: str) -> Any:
+        entries = value.values() if isinstance(value, Mapping) else value
+        if float in map(type, entries if isinstance(value, Mapping | list | tuple) else [value]):
+            self.floats.add(name)
+        return number_or_row(value, name)
+
+    def state_families(self) -> dict[str, Any]:
+        """Each kept name: a constant, or indexed by the event that it came before."""
+        point = {}
+        for name, rows in self._states.items():
+            if self.arities[name] < 2:
+                point[name] = Column(rows) if self.arities[name] else rows[1]
+            elif all(isinstance(row, dict) for row in rows.values()):
+                point[name] = Sparse(rows)
+            else:
+                point[name] = Table({at: row for at, row in rows.items() if isinstance(row, list)})
+        return point
+
+
+def number_or_row(value: object, name: str) -> Any:
+    """A copy of an entry of the state, in exact numbers."""
+    if isinstance(value, Mapping) and all(type(index) is int for index in value):
+        return {index: _number(entry, name) for index, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return [_number(entry, name) for entry in value]
+    return _number(value, name)
+
+
+def _number(value: object, name: str) -> Number:
+    if isinstance(value, float) and isfinite(value):
+        value = Fraction(value)
+    if not isinstance(value, int | Fraction):
+        raise InputError(f"state() must give {name} as finite numbers at every event, not {describe(value)}")
+    return exact(value)
+
+
+def _entry(state: Mapping[str, object], name: str) -> object:
+    return state.get(name, state.get(_KEYS.get(name, name)))
+
+
+def _bits(entry: Any) -> int:
+    values = entry.values() if isinstance(entry, dict) else entry if isinstance(entry, list) else [entry]
+    return max((x.bit_length() if type(x) is int else x.height_bits() for x in values), default=0)

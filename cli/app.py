@@ -11,7 +11,7 @@ from deltaphi.cli.falsify import falsify
 from deltaphi.cli.optimum import optimum
 from deltaphi.cli.recheck import recheck
 from deltaphi.cli.report import report
-from deltaphi.cli.run import run
+from deltaphi.cli.run import ALGORITHM_LIST, run
 from deltaphi.cli.vectors import vectors
 from deltaphi.cli.verify import verify
 from deltaphi.cli.worst_case import worst_case
@@ -44,7 +44,7 @@ def _options(
 app.command(short_help="Prove theorems step by step, and refute the errata.")(verify)
 app.command(short_help="Check certificates with the kernel alone.")(recheck)
 app.command(short_help="Prove a claim, or find a point where it fails.", context_settings=SETTINGS)(check)
-app.command(short_help="Run an algorithm on a file, and audit the run.")(run)
+app.command(short_help="Run an algorithm on a file, and audit the run.", epilog=ALGORITHM_LIST)(run)
 app.command(short_help="Find the offline optimum, with a certificate.")(optimum)
 app.command(short_help="Play a lower-bound adversary against an algorithm.")(adversary)
 app.command(short_help="Search for an instance that breaks a guarantee.")(falsify)

@@ -2,17 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from deltaphi.cli.output import Exit, counted
+from deltaphi.cli.output import Exit
+from deltaphi.reference.display import counted
 
 if TYPE_CHECKING:
     from deltaphi.proofs.audit import Audit, Violation
 
 _HOLDS = {True: "holds", False: "DOES NOT HOLD", None: "the enclosures cannot tell whether it holds"}
-
-
-def audit_as_json(audit: "Audit | None") -> dict[str, object]:
-    """The audit's keys, which are null if there was none."""
-    return dict.fromkeys(("guarantee", "holds", "conjecture", "audit")) if audit is None else audit.to_json()
 
 
 def audit_exit(audit: "Audit | None") -> Exit:
@@ -34,7 +30,7 @@ def audit_as_rows(audit: "Audit") -> list[tuple[str, str]]:
     if audit.unchecked and audit.answer_only is None:
         spare = f"; the run also has {', '.join(audit.unused)}" * bool(audit.unused)
         rows.append(
-            ("", f"names come from the problem, from state(), or from equations that fix them{spare}")
+            ("note", f"names come from the problem, from state(), or from equations that fix them{spare}")
         )
     if audit.bias is not None:
         rows.append(("odds", f"WRONG: {audit.bias}"))
@@ -54,7 +50,11 @@ def audit_as_rows(audit: "Audit") -> list[tuple[str, str]]:
 def _bound_rows(audit: "Audit") -> list[tuple[str, str]]:
     if not audit.applies:
         return [("guarantee", f"none, since no theorem applies: {audit.reason}")]
-    verdict = "" if audit.run.cost is None else f": {_HOLDS[audit.meets_bound]}"
+    verdict = (
+        ""
+        if audit.run.cost is None or getattr(audit.run.runner, "obstacle", None)
+        else f": {_HOLDS[audit.meets_bound]}"
+    )
     if audit.guarantee is not None:
         rows = [("guarantee", f"{audit.guarantee}, by the theorem {audit.theorem}{verdict}")]
     else:
@@ -68,7 +68,7 @@ def _summary(audit: "Audit") -> str:
     if audit.status == "answer only":
         return f"answer only: {audit.answer_only}"
     causes = [f"{len(audit.violations)} of the theorem's lines did not hold"] * bool(audit.violations)
-    causes += ["the cost is above the bound"] * (audit.meets_bound is False and not audit.violations)
+    causes += ["the bound does not hold"] * (audit.meets_bound is False and not audit.violations)
     causes += ["the choices do not follow their odds"] * (audit.bias is not None)
     events = counted(audit.events, audit.noun)
     if audit.audited < audit.events:

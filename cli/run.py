@@ -9,19 +9,23 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from deltaphi.cli.auditing import audit_as_json, audit_as_rows, audit_exit
+from deltaphi.cli.auditing import audit_as_rows, audit_exit
 from deltaphi.cli.groups import with_groups
 from deltaphi.cli.options import AlgorithmArgument, Settings
 from deltaphi.cli.output import Exit, JsonFlag, print_pieces, progress, require_destination
 from deltaphi.cli.plot import PlotOption, draw
 from deltaphi.cli.port import PortOption, played_by
 from deltaphi.cli.reading import FileArgument, Layout
+from deltaphi.reference.catalogue import PROBLEMS, algorithms_of
 from deltaphi.reference.errors import InputError, UnsuitableInstanceError
 
 if TYPE_CHECKING:
     from deltaphi.proofs.audit import Audit
-    from deltaphi.reference.numbers import Enclosure, Rational
     from deltaphi.reference.running import Run
+
+
+ALGORITHM_LIST = "\n\n".join(f"{problem}: {', '.join(algorithms_of(problem))}" for problem in PROBLEMS)
+"""The reference algorithms by problem, for the command's help."""
 
 
 @with_groups
@@ -55,18 +59,9 @@ def run(
 ) -> None:
     """Run an algorithm on a file, compare its cost with the optimum, and audit it against its theorem.
 
-    \b
-    Flow time:       srpt, round-robin, fifo, shortest-elapsed-first
-    Set cover:       set-cover, covering-lp, covering-lp-feasibility
-    Load balancing:  softmax-greedy
-    Experts' votes:  halving, weighted-majority, adaptive-weighted-majority,
-                     randomized-weighted-majority
-    Experts' losses: multiplicative-weights
-
     Example: deltaphi run round-robin jobs.csv --speed 3 --decisions
     """
     from deltaphi.reference import running
-    from deltaphi.reference.numbers import format_rational
     from deltaphi.reference.readers import read_instance
 
     if timeout is not None and not timeout > 0:
@@ -108,9 +103,9 @@ def run(
         except UnsuitableInstanceError as error:
             raise InputError(f"{file}: {error}") from error
     if json:
-        # Machines, votes and experts stay JSON integers; each `Fraction` becomes a string as it is printed.
-        encoder = JSONEncoder(default=format_rational)
-        print_pieces(encoder.iterencode(_as_json(result, decisions) | audit_as_json(audit)))
+        unaudited = dict.fromkeys(("guarantee", "holds", "conjecture", "audit"))
+        printed = result.to_json(decisions) | unaudited if audit is None else audit.to_json(decisions)
+        print_pieces(JSONEncoder().iterencode(printed))
     else:
         print("\n".join(_as_lines(result, audit)))
         if decisions and result.decisions is not None:
@@ -123,41 +118,12 @@ def run(
     raise typer.Exit(audit_exit(audit) if result.too_small is None else Exit.NEGATIVE)
 
 
-def _as_json(result: "Run", with_decisions: bool) -> dict[str, object]:
-    from deltaphi.reference.numbers import format_rational
-    from deltaphi.reference.problems.covering_lp.runner import CoveringRunner
-
-    report: dict[str, object] = {
-        "algorithm": result.algorithm.name,
-        "options": {name: format_rational(value) for name, value in result.algorithm.options.items()},
-        "cost": _quantity(result.cost),
-        "optimum": _quantity(result.optimum.value if result.optimum else None),
-        "ratio": _quantity(result.ratio),
-        "regret": _quantity(result.regret),
-        "rounded": result.rounded,
-        "too_small": result.too_small,
-        "skipped": result.skipped,
-        "decisions": result.decisions if with_decisions else None,
-    }
-    if isinstance(runner := result.runner, CoveringRunner) and runner.lower_bound is not None:
-        report["certificate"] = {
-            "x": result.decisions,
-            "prices": [format_rational(price) for price in runner.prices or ()],
-            "lower_bound": format_rational(runner.lower_bound),
-        }
-    return report
-
-
-def _quantity(value: "Enclosure | None") -> dict[str, str] | None:
-    return None if value is None else value.to_json()
-
-
-def _listed(decisions: "Sequence[Rational | None]") -> Iterator[str]:
-    from deltaphi.reference.numbers import format_rational
+def _listed(decisions: Sequence[object]) -> Iterator[str]:
+    from deltaphi.reference.values import show_value
 
     yield "decisions "
     for value in decisions:
-        yield " -" if value is None else f" {format_rational(value)}"
+        yield f" {show_value(value)}"
 
 
 def _as_lines(result: "Run", audit: "Audit | None") -> list[str]:
@@ -169,8 +135,12 @@ def _as_lines(result: "Run", audit: "Audit | None") -> list[str]:
         rows["answer"] = f"the {'target' if 'target' in algorithm.options else 'budget'} is too small"
         rows["reason"] = result.too_small
     if result.cost is not None:
-        expected = algorithm.randomized and algorithm.problem.by_regret
-        rows["cost"] = format_quantity(result.cost, whole=True) + " in expectation" * expected
+        obstacle = getattr(result.runner, "obstacle", None)
+        kind = f" for this seed, and not in expectation: {obstacle}" if obstacle else ""
+        kind = " in expectation" if result.runner.expected else kind
+        rows["gain" if algorithm.problem.maximise else "cost"] = (
+            format_quantity(result.cost, whole=True) + kind
+        )
     if result.optimum is not None:
         rows["optimum"] = format_quantity(result.optimum.value, whole=True)
     if result.ratio is not None:

@@ -1,6 +1,6 @@
 """Running an algorithm, and evaluating its theorem on the trace."""
 
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from math import inf
 from pathlib import Path
@@ -22,8 +22,8 @@ from deltaphi.proofs.library.shelf import Entry, is_from_library
 from deltaphi.reference import running
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import Instance
-from deltaphi.reference.protocols import Algorithm
-from deltaphi.reference.registry import load_algorithm
+from deltaphi.reference.players import Algorithm, Player
+from deltaphi.reference.registry import settled
 from deltaphi.reference.runners import Progress, Step
 
 WORK_LIMIT = 60 * UNITS_PER_SECOND
@@ -34,8 +34,8 @@ _LONG_SECONDS = 5
 
 
 def audit(
-    algorithm: Algorithm | str,
-    instance: Instance,
+    algorithm: Algorithm | str | type[Player],
+    instance: running.InstanceLike,
     *,
     proof: str | Path | None = None,
     whole: bool = False,
@@ -53,8 +53,7 @@ def audit(
     `timeout` is for the optimum. `progress` is told the steps played, `searching` the optimum's seconds,
     `checked` the checks made, and `announce` what a long audit will cost.
     """
-    if isinstance(algorithm, str):
-        algorithm = load_algorithm(algorithm)
+    algorithm = settled(algorithm)
     instance = running.prepare(algorithm, instance)
     promised, kind, limit = (
         guarantee(algorithm, proof),
@@ -72,7 +71,7 @@ def audit(
     if promised is not None:
         assert run.optimum is not None
         theorem = promised.theorem
-        judged = promised.judge(instance, run.cost, run.optimum.value, rounded=run.rounded)
+        judged = promised.judge(instance, kind.judged_cost(run), run.optimum.value, rounded=run.rounded)
         result = Audit(run, theorem.name, judged.bound, judged.holds, judged.reason, judged.applies)
         result.assumptions = [f"{given.name}: {given.text}" for given in theorem.given if given.trusted]
         if recorder is not None and judged.applies:
@@ -101,7 +100,7 @@ def recorded_run(
         if recorder is not None:
             if not isinstance(state := player.state(), Mapping):
                 raise InputError("state() must return a dict from names to numbers")
-            recorder.begin(state)
+            recorder.begin(player, state)
         return player
 
     def observe(step: Step) -> None:
@@ -137,15 +136,18 @@ def _check_run(
         announce(
             f"the audit of {part}, {cost}; {whole}" if result.gaps else f"the audit of all {events} {cost}"
         )
-    beside = {*recorder.setting(run.algorithm, run.instance).point, *recorder.of_rival}
-    tells = [_check(scene, recorder.limit, beside, result, trace, progress) for scene in scenes]
+    if run.cost is not None and recorder.judged_cost(run) is None:
+        result.gaps.append("the cost is that of one seed, and its expectation is not known")
+    used = {name for scene in scenes for name in _check(scene, recorder.limit, result, trace, progress)}
     if recorder.answer_only is not None and result.unchecked and (result.meets_bound or run.too_small):
         result.answer_only = recorder.answer_only
     elif result.unchecked:
         lacking = sorted({name for names in result.unchecked.values() for name in names})
         result.gaps.append(f"{', '.join(result.unchecked)}: the run does not show {', '.join(lacking)}")
-    elif scenes and not any(tells) and result.bound is None:
-        result.gaps.append(f"{result.theorem} mentions nothing that the algorithm did")
+    elif scenes and result.bound is None:
+        used -= {*recorder.setting(run.algorithm, run.instance).point, *recorder.labels}
+        if not any(map(recorder.tells_of_the_algorithm, used)):
+            result.gaps.append(f"{result.theorem} mentions nothing that the algorithm did")
     if trace and not result.trace:
         # With no step inequality to cut it up, the run is one event, and the columns still add up.
         result.trace = [Row(1, "the whole run", run.cost, None, run.optimum.value, None)]
@@ -174,8 +176,7 @@ def _settle_standing(promised: Guarantee, result: Audit) -> None:
                 f"this run refutes the line {false[0].step} of {theorem.name}",
             )
             return
-        claims = recorder_for(promised.algorithm).claims
-        found = standing(promised.entry, claims, met=met, broken=met and result.meets_bound is False)
+        found = standing(promised.entry, result.run, met=met, broken=met and result.meets_bound is False)
         result.proved, result.assumptions = found.proved, list(found.assumptions)
         result.reason = found.lack or result.reason
         if any(found.step == "ALG" for found in result.violations) and not faults:
@@ -201,10 +202,8 @@ def _duration(work: float) -> str:
     return f"{seconds / 60:.0f} minutes" if seconds < 2 * 3600 else f"{seconds / 3600:,.0f} hours"
 
 
-def _check(
-    scene: Scene, limit: float, beside: Container[str], result: Audit, trace: bool, progress: Progress | None
-) -> bool:
-    """Check each line on a scene, and say whether any of them used a symbol that is not among `beside`."""
+def _check(scene: Scene, limit: float, result: Audit, trace: bool, progress: Progress | None) -> set[str]:
+    """Check each line on a scene. Gives the names of the scene's that the lines use."""
     if scene.cost is not None and scene.unit and result.run.optimum is not None:
         cost, best = scene.cost, result.run.optimum.value
         ends = {"#least": cost.lower, "#most": cost.upper, "#lowest": best.lower, "#highest": best.upper}
@@ -246,7 +245,7 @@ def _check(
     )
     if trace:
         result.trace += rows_of(checker)
-    return any(name not in beside for name, _ in used & shown)
+    return {name for name, _ in used & shown}
 
 
 def _means_the_optimum(checker: Checker) -> bool:

@@ -16,7 +16,7 @@ from deltaphi.proofs.library.shelf import Entry, is_from_library
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure, abbreviate
-from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.players import Algorithm
 from deltaphi.reference.running import prepare
 
 _OPTIMUM, _COST, _UNIT = symbol("OPT"), symbol("#cost"), symbol("#unit")
@@ -64,7 +64,8 @@ class Guarantee:
         values = {
             name: let.text.partition("=")[2].strip() for name, let in lets.items() if not let.parameters
         }
-        text = f"{self._recorder.measure(self.algorithm)} <= {values['bound']}"
+        relation = ">=" if self.algorithm.problem.maximise else "<="
+        text = f"{self._recorder.measure(self.algorithm)} {relation} {values['bound']}"
         # A `let` uses only earlier ones.
         for name, value in reversed(values.items()):
             if name not in ("OPT", "bound") and name in re.findall(r"\w+", text):
@@ -94,9 +95,11 @@ class Guarantee:
             return Judgement(None, reason="the bound has no value here")
         if cost is None:
             return Judgement(bound)
-        if cost.upper <= bound.lower or cost.lower > bound.upper:
-            return Judgement(bound, cost.upper <= bound.lower)
-        truth = evaluate(self._bound >= _COST, point)
+        maximise = self.algorithm.problem.maximise
+        lesser, greater = (bound, cost) if maximise else (cost, bound)
+        if lesser.upper <= greater.lower or lesser.lower > greater.upper:
+            return Judgement(bound, lesser.upper <= greater.lower)
+        truth = evaluate(self._bound <= _COST if maximise else self._bound >= _COST, point)
         return Judgement(bound, {Truth.TRUE: True, Truth.FALSE: False}.get(truth))
 
     def may_apply(self, instance: Instance) -> bool:

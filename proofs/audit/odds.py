@@ -22,7 +22,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from deltaphi.reference.errors import AlgorithmError
-from deltaphi.reference.protocols import Algorithm, Sample
+from deltaphi.reference.players import Algorithm, Sample
 from deltaphi.reference.runners import Step
 
 # A step goes on to more draws only while its counts look wrong. Some steps begin with the second number.

@@ -7,6 +7,8 @@ from fractions import Fraction
 from math import isfinite
 from typing import Any, ClassVar
 
+from flint import fmpq
+
 from deltaphi.proofs.audit.budget import Spread
 from deltaphi.proofs.audit.families import Column, Sparse, Table, exact
 from deltaphi.proofs.audit.scenes import Scene, symbols_of
@@ -14,13 +16,10 @@ from deltaphi.proofs.evaluation import Number
 from deltaphi.proofs.language.outline import Outline
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.numbers import Enclosure
-from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.players import Algorithm
 from deltaphi.reference.runners import Step
-from deltaphi.reference.runners.base import describe
 from deltaphi.reference.running import Run
-
-# Where a theorem's symbol and the usual key of the state differ.
-_KEYS = {"w": "weights"}
+from deltaphi.reference.values import describe
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,7 @@ class Recorder(ABC):
 
     It keeps the events that `limit` units of work can check. After `scenes`, those are `audited` of the run's
     `events`. If it sets `answer_only`, that says why the run has nothing to check but its answer.
+    `states` holds the rows of each entry of the state, and `labels` are the symbols that only name a value.
     """
 
     noun = "step"
@@ -55,8 +55,9 @@ class Recorder(ABC):
         self.spread = Spread(limit, len(instance))
         self.arities = {known.name: known.arity for known in symbols_of(theorem)}
         self.floats: set[str] = set()
+        self.labels: set[str] = set()
         self.answer_only: str | None = None
-        self._states: dict[str, dict[int, Any]] = {}
+        self.states: dict[str, dict[int, Any]] = {}
 
     @classmethod
     @abstractmethod
@@ -72,6 +73,15 @@ class Recorder(ABC):
     def measure(cls, algorithm: Algorithm) -> str:
         """What a theorem's bound is a bound on, in words."""
         return "cost"
+
+    @classmethod
+    def judged_cost(cls, run: Run) -> Enclosure | None:
+        """The cost that a theorem speaks of. One seed's cost does not stand for an unknown expectation."""
+        return None if getattr(run.runner, "obstacle", None) else run.cost
+
+    def tells_of_the_algorithm(self, name: str) -> bool:
+        """Whether a symbol beyond the setting depends on what the algorithm did."""
+        return name not in self.of_rival
 
     @property
     @abstractmethod
@@ -98,13 +108,14 @@ class Recorder(ABC):
         """The work that all of them would take."""
         return self.spread.whole if self.is_affordable else self.least_work * self.events
 
-    def begin(self, state: Mapping[str, object]) -> None:
+    def begin(self, player: Any, state: Mapping[str, object]) -> None:
         """Take in the algorithm's state before the first event."""
+        state = self.entries(state)
         for name, arity in self.arities.items():
-            value = _entry(state, name)
+            value = state.get(name)
             listed = isinstance(value, Sequence | Mapping)
             if value is not None and name not in self.reserved and listed == (arity == 2) and arity < 3:
-                self._states[name] = {1: self._copy(value, name)}
+                self.states[name] = {1: self.copy(value, name)}
 
     @abstractmethod
     def observe(self, step: Step) -> None:
@@ -121,20 +132,25 @@ class Recorder(ABC):
     def keep_state(self, step: Step) -> int:
         """Keep the state after the coming event if it is needed. Gives the bits of its longest number."""
         row = self.spread.count + 2
-        if not self._states or not self.spread.needs_row(row):
+        if not self.states or not self.spread.needs_row(row):
             return 0
-        state = step.state()
-        for name, rows in self._states.items():
-            rows[row] = self._copy(_entry(state, name), name)
-        return max(_bits(rows[row]) for rows in self._states.values())
+        state = self.entries(step.state())
+        for name, rows in self.states.items():
+            rows[row] = self.copy(state.get(name), name)
+        return max(_bits(rows[row]) for rows in self.states.values())
 
     def count(self, work: float, ahead: float = 0.0) -> None:
         """Count the coming event, whose checks take this work. Each later one takes at least `ahead`."""
         if self.spread.add(work, ahead):
-            for name, rows in self._states.items():
-                self._states[name] = {row: value for row, value in rows.items() if self.spread.needs_row(row)}
+            for name, rows in self.states.items():
+                self.states[name] = {row: value for row, value in rows.items() if self.spread.needs_row(row)}
 
-    def _copy(self, value: Any, name: str) -> Any:
+    def entries(self, state: Mapping[str, object]) -> Mapping[str, object]:
+        """The algorithm's state, by the names that theorems use."""
+        return {"w": state["weights"], **state} if "weights" in state else state
+
+    def copy(self, value: Any, name: str) -> Any:
+        """An entry of the state, as it is kept."""
         entries = value.values() if isinstance(value, Mapping) else value
         if float in map(type, entries if isinstance(value, Mapping | list | tuple) else [value]):
             self.floats.add(name)
@@ -143,7 +159,7 @@ class Recorder(ABC):
     def state_families(self) -> dict[str, Any]:
         """Each kept name: a constant, or indexed by the event that it came before."""
         point = {}
-        for name, rows in self._states.items():
+        for name, rows in self.states.items():
             if self.arities[name] < 2:
                 point[name] = Column(rows) if self.arities[name] else rows[1]
             elif all(isinstance(row, dict) for row in rows.values()):
@@ -170,10 +186,10 @@ def _number(value: object, name: str) -> Number:
     return exact(value)
 
 
-def _entry(state: Mapping[str, object], name: str) -> object:
-    return state.get(name, state.get(_KEYS.get(name, name)))
-
-
 def _bits(entry: Any) -> int:
     values = entry.values() if isinstance(entry, dict) else entry if isinstance(entry, list) else [entry]
-    return max((x.bit_length() if type(x) is int else x.height_bits() for x in values), default=0)
+    return max((x.height_bits() if type(x) is fmpq else _length(x) for x in values), default=0)
+
+
+def _length(value: object) -> int:
+    return max(map(int.bit_length, value.as_integer_ratio())) if isinstance(value, int | Fraction) else 0

@@ -55,7 +55,7 @@ class Violation:
 class Audit:
     """A run, its theorem's bound, and what evaluating the theorem on its trace found.
 
-    `bound` is the value of the theorem's `let bound`, and `meets_bound` whether the cost is at most that. It
+    `bound` is the value of the theorem's `let bound`, and `meets_bound` whether the cost is within that. It
     is the `guarantee` unless there is a `reason` against that. `proved` is None if no proof was sought, and
     `assumptions` are the `trust` lines that the theorem rests on.
 
@@ -105,7 +105,7 @@ class Audit:
 
     @property
     def holds(self) -> bool | None:
-        """True if the cost meets a guarantee, and False if it is above the bound, proved or not."""
+        """True if the cost meets a guarantee, and False if it breaks the bound, proved or not."""
         return None if self.meets_bound and self.guarantee is None else self.meets_bound
 
     @property
@@ -131,8 +131,8 @@ class Audit:
         """Whether a line of the theorem, its bound or the algorithm's odds were shown not to hold."""
         return self.status is Status.FAILED
 
-    def to_json(self) -> dict[str, object]:
-        """The keys that an audit adds to those of its run in `deltaphi run --json`."""
+    def to_json(self, decisions: bool = False) -> dict[str, object]:
+        """The result as `deltaphi run --json` prints it."""
         plain = (
             *("status", "theorem", "proved", "assumptions", "applies", "reason", "events", "audited"),
             *("checks", "undecided", "unchecked", "gaps", "answer_only", "derived", "replayed"),
@@ -147,7 +147,7 @@ class Audit:
             "bias": bias,
         }
         conjecture = self.conjecture and {"bound": self.conjecture.to_json(), "holds": self.meets_bound}
-        return {
+        return self.run.to_json(decisions) | {
             "guarantee": _quantity(self.guarantee),
             "holds": self.holds,
             "conjecture": conjecture,

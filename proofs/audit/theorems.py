@@ -11,7 +11,6 @@ from deltaphi.reference.players import Algorithm
 from deltaphi.reference.registry import load_algorithm
 
 
-
 def theorem_for(algorithm: Algorithm, proof: str | Path | None = None) -> Entry | None:
     """The theorem that `proof` names, else the class's own `proof`, else that of the algorithm it extends.
 

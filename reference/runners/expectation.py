@@ -41,11 +41,12 @@ def positive_weights(odds: Odds) -> dict[Any, Rational]:
 class Expectation:
     """Plays copies of a player through all outcomes, and merges the copies that are in the same state.
 
-    `total` is the expected cost, unless `obstacle` says why it had to give up.
+    `total` is the expected cost, and `costs` that of each step, unless `obstacle` says why it had to give up.
     """
 
     def __init__(self, algorithm: Algorithm, rules: Rules) -> None:
         self.total = Total(algorithm.exact)
+        self.costs: list[Rational] = []
         self.obstacle: str | None = None
         self._algorithm, self._rules = algorithm, rules
         self._groups: list[_Group] | None = None
@@ -74,7 +75,8 @@ class Expectation:
         except TooLargeError as error:
             self.obstacle, self._groups = str(error), []
             return
-        self.total.add(*exact_sum(costs).as_integer_ratio())
+        self.costs.append(exact_sum(costs))
+        self.total.add(*self.costs[-1].as_integer_ratio())
 
     def _branch(self, player: Any, request: Any) -> list[tuple[Any, list[tuple[Any, Fraction]]]]:
         """The players that one step can leave, each with its decisions and their probabilities."""

@@ -82,6 +82,11 @@ class RequestRunner(Runner):
         return self._expectation is not None and self._expectation.obstacle is None
 
     @property
+    def expected_costs(self) -> list[Rational] | None:
+        """The expected cost of each step of a randomised rule, if the expectation is known."""
+        return self._expectation.costs if self._expectation is not None and self.expected else None
+
+    @property
     def obstacle(self) -> str | None:
         """Why the cost of a randomised rule is that of this one run, and not the expectation."""
         return None if self._expectation is None else self._expectation.obstacle

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from deltaphi.proofs.audit import audit
+
 INSTANCES = Path(__file__).parents[2] / "examples" / "instances"
 JOBS = INSTANCES / "jobs.csv"
 
@@ -39,6 +41,14 @@ def test_a_violation_exits_1_with_its_step_event_and_sides(deltaphi, tmp_path):
     assert done.returncode == 1
     assert (first["step"], first["event"], first["relation"]) == ("shortest", 2, "<=")
     assert (first["left"]["lower"], first["right"]["lower"]) == ("4", "1")
+
+
+def test_an_audit_that_leaves_show_unchecked_exits_3_and_prints_what_the_library_gives(deltaphi, tmp_path):
+    (proof := tmp_path / "own.proof").write_text("theorem own\n  show x <= x\n")
+    done = deltaphi("run", "srpt", JOBS, "--proof", proof, "--json")
+    printed = json.loads(done.stdout)
+    assert (done.returncode, printed["audit"]["status"]) == (3, "incomplete")
+    assert audit("srpt", JOBS, proof=proof).to_json().items() <= printed.items()
 
 
 def test_a_fact_taken_on_trust_is_shown_and_audited(deltaphi, tmp_path):

@@ -14,7 +14,7 @@ from deltaphi.proofs.audit.recording import Recorder, Setting, number_or_row
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.library.shelf import library
 from deltaphi.reference.numbers import Enclosure, abbreviate
-from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.players import Algorithm
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import Run
 

@@ -9,8 +9,9 @@ from deltaphi.proofs.audit.families import Column, Table
 from deltaphi.proofs.audit.recording import Recorder, Setting
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.reference.numbers import Enclosure, Rational, common_denominator
-from deltaphi.reference.optima import ExpertCertificate, optimum
-from deltaphi.reference.protocols import Algorithm, Sample
+from deltaphi.reference.optima import optimum
+from deltaphi.reference.players import Algorithm, Sample
+from deltaphi.reference.problems.experts.optimum import ExpertCertificate
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import Run
 

@@ -15,7 +15,8 @@ from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.evaluation import Number
 from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.reference.numbers import abbreviate
-from deltaphi.reference.protocols import Algorithm, Arrival, Completion, Shares, Wake
+from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problems.flow_time.events import Arrival, Completion, Shares, Wake
 from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import Run, play
@@ -116,7 +117,7 @@ class SchedulingRecorder(Recorder):
     def whole_work(self) -> float:
         return max(self.spread.whole, self.least_work)
 
-    def begin(self, state: object) -> None:
+    def begin(self, player: Any, state: object) -> None:
         """A scheduler's state belongs to its own events, which are not the theorem's intervals."""
 
     def observe(self, step: Step) -> None:

@@ -9,10 +9,11 @@ from deltaphi.proofs.audit.families import Column, Table, exact
 from deltaphi.proofs.audit.recording import Recorder, Setting, number_or_row
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.evaluation.arithmetic import fraction
-from deltaphi.reference.algorithms.load_balancing.softmax_greedy import SoftmaxGreedy
 from deltaphi.reference.numbers import Enclosure
-from deltaphi.reference.optima import MakespanCertificate
-from deltaphi.reference.protocols import Algorithm, Job
+from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problems.load_balancing.algorithms.softmax_greedy import SoftmaxGreedy
+from deltaphi.reference.problems.load_balancing.events import Job
+from deltaphi.reference.problems.load_balancing.optimum.makespan import MakespanCertificate
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import Run
 

@@ -10,8 +10,8 @@ from deltaphi.proofs.audit.recording import Recorder, Setting
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.reference.instances import SetCoverInstance
 from deltaphi.reference.numbers.rounding import GRID_ALLOWANCE
-from deltaphi.reference.optima import CoverCertificate
-from deltaphi.reference.protocols import Algorithm
+from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problems.set_cover.optimum.cover import CoverCertificate
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import Run
 

@@ -3,11 +3,10 @@
 import pytest
 
 from deltaphi.proofs.audit import audit, guarantee
-from deltaphi.proofs.audit.problems import recorder_for
 from deltaphi.proofs.audit.proving import cost_claims
 from deltaphi.proofs.audit.shapes import clauses
 from deltaphi.reference import Balancer, LoadBalancingInstance, load_algorithm
-from deltaphi.reference.registry import ALGORITHMS
+from deltaphi.reference.catalogue import ALGORITHMS
 
 
 class First(Balancer):
@@ -22,7 +21,7 @@ JOBS = LoadBalancingInstance([[2, 2], [1, 1], [1, 1]])
 # The optimum is 2, and the cost 4.
 HYPOTHESES = """theorem own
   integer m, n
-  given m >= 1 and n >= 0 and OPT >= 0
+  given m >= 1 and n >= 0
   given within: forall i in 1..m: L[n + 1, i] <= 2*OPT
 """
 
@@ -87,5 +86,5 @@ def test_the_show_of_each_online_algorithms_theorem_gives_its_bound(name):
     """The audit takes this on trust. An LP solver's `show` gives it once the solver has stopped."""
     algorithm = load_algorithm(name)
     for promised in filter(None, [guarantee(algorithm)]):
-        claims = dict(cost_claims(promised.theorem, recorder_for(algorithm).claims))
+        claims = dict(cost_claims(promised.theorem, algorithm))
         assert set(claims.values()) & set(clauses(promised.theorem.steps[-1].formula))

@@ -1,0 +1,134 @@
+"""Requests, decisions and configurations as a theorem sees them: as numbers, or as families of numbers."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from math import isfinite
+from typing import Any
+
+from deltaphi.proofs.audit.families import Family, Member, exact
+from deltaphi.proofs.evaluation import Number
+from deltaphi.reference.values import rank
+
+_LISTS = tuple, list
+_SETS = set, frozenset
+_CONTAINERS = *_LISTS, *_SETS, Mapping
+
+
+class Labels:
+    """Gives each string, and None, a negative integer of its own, which no number of the run equals."""
+
+    def __init__(self) -> None:
+        self.codes: dict[str | None, int] = {}
+        self.labels: dict[int, str | None] = {}
+        self._taken: set[int | Fraction] = set()
+        self._last = 0
+
+    def learn(self, values: Iterable[Any]) -> None:
+        """Take in some values, and number the labels that they hold."""
+        atoms = dict.fromkeys(atom for value in values for atom in _atoms(value))
+        self._taken.update(atom for atom in atoms if isinstance(atom, int | Fraction) and atom < 0)
+        for atom in atoms:
+            if (atom is None or isinstance(atom, str)) and atom not in self.codes:
+                self._last -= 1
+                while self._last in self._taken:
+                    self._last -= 1
+                self.codes[atom], self.labels[self._last] = self._last, atom
+
+    def constants(self) -> dict[str, int]:
+        """The labels that a theorem can name. None is `none`."""
+        return {"none" if label is None else label: code for label, code in self.codes.items()}
+
+    def number(self, value: Any) -> Number:
+        """A number, a truth value or a label as a number. Anything else is None."""
+        if isinstance(value, int | Fraction):
+            return exact(value)
+        if isinstance(value, float):
+            return exact(Fraction(value)) if isfinite(value) else None
+        return self.codes.get(value) if value is None or isinstance(value, str) else None
+
+    def symbol(self, value: Any, wanted: int | None, *, timed: bool = False) -> Any:
+        """A value as a number or a family, with the `wanted` count of indices if it can have that many.
+
+        With `timed`, the value is a dict from each event to the value there.
+        """
+        depths = set().union(*map(_depths, value.values())) if timed else _depths(value)
+        depths = {depth + timed for depth in depths} or {wanted or 1}
+        arity = wanted if wanted in depths else max(depths)
+        return Nested(value, arity, self, timed) if arity else self.number(value)
+
+
+class Nested(Family):
+    """A value that is entered by indices. A tuple's count from 1, and a dict's are its keys.
+
+    A set gives 1 at each member. A set or a dict gives 0 anywhere else.
+    """
+
+    def __init__(self, value: Any, arity: int, labels: Labels, timed: bool) -> None:
+        self._value, self.arity, self._labels, self._timed = value, arity, labels, timed
+
+    def __call__(self, *indices: Any) -> Number:
+        value, labels = self._value, self._labels
+        if self._timed and indices[0] not in value:
+            return None
+        for index in indices:
+            if isinstance(value, _LISTS):
+                if type(index) is not int or not 1 <= index <= len(value):
+                    return None
+                value = value[index - 1]
+            elif isinstance(value, _SETS):
+                value = labels.labels.get(index, index) in value
+            elif isinstance(value, Mapping):
+                value = value.get(labels.labels.get(index, index), 0)
+            else:
+                return None
+        return labels.number(value)
+
+    def members(self) -> Iterator[Member]:
+        found: list[tuple[tuple[Any, ...], Any]] = [((), self._value)]
+        for _ in range(self.arity):
+            found = [((*at, index), inner) for at, value in found for index, inner in self._entries(value)]
+        return ((indices, self._labels.number(value)) for indices, value in found)
+
+    def _entries(self, value: Any) -> Iterable[tuple[Any, Any]]:
+        if isinstance(value, Mapping):
+            return [(self._labels.codes.get(key, key), inner) for key, inner in value.items()]
+        return enumerate(value, 1) if isinstance(value, _LISTS) else ()
+
+
+def copied(value: Any) -> Any:
+    """A copy of nested containers, which their owner may go on to change."""
+    if isinstance(value, Mapping):
+        return {key: copied(inner) for key, inner in value.items()}
+    if isinstance(value, _SETS):
+        return frozenset(value)
+    if isinstance(value, Iterable) and hasattr(value, "__len__") and not isinstance(value, str):
+        return tuple(map(copied, value))
+    return value
+
+
+def width(value: Any) -> int:
+    """How many entries a value has at its outermost level."""
+    return len(value) if isinstance(value, _CONTAINERS) else 1
+
+
+def holds_floats(value: Any) -> bool:
+    """Whether a float lies anywhere in a value."""
+    return any(isinstance(atom, float) for atom in _atoms(value))
+
+
+def _atoms(value: Any) -> Iterator[Any]:
+    if isinstance(value, _CONTAINERS):
+        inner = value.items() if isinstance(value, Mapping) else value
+        # Only labels need an order, so that their numbers are the same in every process.
+        for part in sorted(value, key=rank) if isinstance(value, _SETS) else inner:
+            yield from _atoms(part)
+    elif value is None or isinstance(value, str | int | Fraction | float):
+        yield value
+
+
+def _depths(value: Any) -> set[int]:
+    """The counts of indices that lead to a number."""
+    if not isinstance(value, _CONTAINERS):
+        return {0}
+    inner = () if isinstance(value, _SETS) else value.values() if isinstance(value, Mapping) else value
+    return {depth + 1 for part in inner for depth in _depths(part)} or {1}

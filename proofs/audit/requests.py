@@ -1,0 +1,175 @@
+"""Runs of any problem that is defined by its methods: the symbols are derived, as its runner is."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from deltaphi.proofs.audit.families import Column
+from deltaphi.proofs.audit.labels import Labels, copied, holds_floats, width
+from deltaphi.proofs.audit.recording import Recorder, Setting
+from deltaphi.proofs.audit.scenes import Scene
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.instances.requests import RequestInstance
+from deltaphi.reference.numbers import Rational
+from deltaphi.reference.optima.decisions import DecisionsCertificate
+from deltaphi.reference.players import Algorithm
+from deltaphi.reference.rules import Rules, TooLargeError
+from deltaphi.reference.runners import Step
+from deltaphi.reference.runners.requests import Request, RequestRunner
+from deltaphi.reference.running import Run
+from deltaphi.reference.settings import fields_of
+from deltaphi.reference.values import describe
+
+_RIVAL = "rival_"
+_WORK_PER_LINE = 1.5
+_MOVES_TO_EXPLORE = 2_000
+
+
+class _Walk:
+    """Plays one side's decisions, and keeps what the theorem asks of its configurations."""
+
+    def __init__(self, rules: Rules, prefix: str, wanted: Mapping[str, int]) -> None:
+        self._rules, self._prefix, self._wanted = rules, prefix, wanted
+        self._at, self._step = rules.walker()
+        self.costs: list[Rational] = []
+        self.decisions: list[Any] = []
+        self.rows: dict[str, dict[int, Any]] = {}
+        self.width = 1
+        self._keep(everything=True)
+
+    def take(self, request: Any, decision: Any, is_needed: bool) -> None:
+        """Play a decision. The configuration that it leads to is kept if it `is_needed`."""
+        self._at, cost = self._step(self._at, request, decision)
+        self.costs.append(cost)
+        self.decisions.append(decision)
+        if is_needed and not self._wanted.keys().isdisjoint(self.rows):
+            self._keep(everything=False)
+
+    def _keep(self, everything: bool) -> None:
+        at = copied(self._at) if isinstance(self._at, list | set) else self._at
+        if not isinstance(more := self._rules.call("symbols", at), Mapping):
+            raise self._rules.fault("symbols", (at,), f"must return a dict, not {describe(more)}")
+        for name, value in {**more, "configuration": at}.items():
+            if everything or f"{self._prefix}{name}" in self._wanted:
+                self.rows.setdefault(f"{self._prefix}{name}", {})[len(self.costs) + 1] = copied(value)
+                if f"{self._prefix}{name}" in self._wanted:
+                    self.width = max(self.width, width(value))
+
+    def timed(self) -> dict[str, dict[int, Any]]:
+        """By name, the value at each event."""
+        return self.rows | {f"{self._prefix}decision": dict(enumerate(self.decisions, 1))}
+
+
+class RequestRecorder(Recorder):
+    """Adds `decision[t]`, `configuration[t]`, `cost[t]` and the problem's `symbols`, and the rival's."""
+
+    noun = "request"
+    reserved = ("configuration", "paid", "cost")
+    claims = ("ALG <= bound", "sum(t in 1..T: cost[t]) <= bound")
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._rules = Rules(self.instance.setting)
+        self._ours = _Walk(self._rules, "", self.arities)
+        self._player: Any = None
+        self._width = 1
+
+    @classmethod
+    def setting(cls, algorithm: Algorithm, instance: Any, rounded: bool = True) -> Setting:
+        return Setting(_given(algorithm, instance, Labels(), {}))
+
+    @property
+    def least_work(self) -> float:
+        return _WORK_PER_LINE * (len(self.theorem.given) + 2)
+
+    def tells_of_the_algorithm(self, name: str) -> bool:
+        return name != "OPT" and not name.startswith(_RIVAL)
+
+    def begin(self, player: Any, state: Mapping[str, object]) -> None:
+        self._player = player
+        for name, value in self.entries(state).items():
+            if name in self.arities and name not in self.reserved:
+                self.states[name] = {1: self.copy(value, name)}
+
+    def entries(self, state: Mapping[str, object]) -> Mapping[str, object]:
+        """The player's attributes count as its state, unless `state()` has the same names."""
+        return {**getattr(self._player, "__dict__", {}), **state}
+
+    def copy(self, value: Any, name: str) -> Any:
+        if holds_floats(value := copied(value)):
+            self.floats.add(name)
+        self._width = max(self._width, width(value))
+        return value
+
+    def observe(self, step: Step) -> None:
+        assert isinstance(step.event, Request)
+        self._ours.take(step.event.request, step.decision, self.spread.needs_row(step.number + 1))
+        self.keep_state(step)
+        widest = max(self._width, self._ours.width, width(step.event.request), width(step.decision))
+        self.count(self.least_work * widest, ahead=self.least_work)
+
+    def scenes(self, run: Run) -> list[Scene]:
+        assert run.optimum is not None and isinstance(run.optimum.certificate, DecisionsCertificate)
+        assert isinstance(run.runner, RequestRunner)
+        rival, labels = _Walk(self._rules, _RIVAL, self.arities), Labels()
+        moves = zip(self.instance.requests, run.optimum.certificate.decisions, strict=True)
+        for event, (request, decision) in enumerate(moves, 1):
+            rival.take(request, decision, self.spread.needs_row(event + 1))
+        given = _given(self.algorithm, self.instance, labels, self.arities)
+        timed = self.states | self._ours.timed() | rival.timed()
+        labels.learn(value for rows in timed.values() for value in rows.values())
+        point = {}
+        for name, rows in timed.items():
+            if self.arities.get(name) == 0 and name in self.states:
+                point[name] = labels.symbol(rows[1], 0)
+            else:
+                point[name] = labels.symbol(rows, self.arities.get(name), timed=True)
+        point |= {"rival_cost": Column(rival.costs), "OPT": sum(rival.costs)}
+        paid = self._ours.costs
+        if self.algorithm.randomized:
+            point["drawn_cost"], paid = Column(paid), run.runner.expected_costs or paid
+        if (cost := self.judged_cost(run)) is not None:
+            point |= {"cost": Column(paid), "ALG": sum(paid) if "ALG" in self.arities else cost}
+        point = given | {name: value for name, value in point.items() if name not in given}
+        if any(arity == 0 and name not in point for name, arity in self.arities.items()):
+            labels.learn(islice(self._explored(), _MOVES_TO_EXPLORE))
+            named = {name: code for name, code in labels.constants().items() if self.arities.get(name) == 0}
+            self.labels, point = set(named), named | point
+        ledger = {"paid": [0, *paid].__getitem__, "charged": [0, *rival.costs].__getitem__}
+        scene = Scene(
+            self.theorem, point, {"T": int}, self.place, cost, ledger=ledger, sample=self.spread.sample
+        )
+        return [scene]
+
+    def _explored(self) -> Iterator[Any]:
+        """Values near the start, for a theorem may name a decision that this run never had the chance of."""
+        domain = self._rules.requests
+        requests = list(
+            islice(domain.members() if domain.count else dict.fromkeys(self.instance.requests), 50)
+        )
+        yield requests
+        reached = [self._rules.start()]
+        seen = set(reached)
+        with suppress(TooLargeError):
+            for at in reached:
+                for request in requests:
+                    for move in self._rules.moves(at, request):
+                        yield move.decision, move.after
+                        if move.after not in seen:
+                            seen.add(move.after)
+                            reached.append(move.after)
+
+
+def _given(algorithm: Algorithm, instance: Any, labels: Labels, arities: Mapping[str, int]) -> dict[str, Any]:
+    """The setting's fields, the options, `T` and the requests."""
+    if not isinstance(instance, RequestInstance):
+        raise InputError(
+            f"{algorithm.problem.__name__} has a runner of its own, which the audit cannot follow"
+        )
+    fields = {**algorithm.options, **algorithm.other_options, **fields_of(instance.setting)}
+    fields = {name: value for name, value in fields.items() if value is not None}
+    labels.learn([instance.requests, *fields.values()])
+    point = {name: labels.symbol(value, arities.get(name)) for name, value in fields.items()}
+    requests = labels.symbol(dict(enumerate(instance.requests, 1)), arities.get("request"), timed=True)
+    return point | {"T": len(instance), "request": requests}

@@ -21,7 +21,7 @@ JOBS = LoadBalancingInstance([[2, 2], [1, 1], [1, 1]])
 # The optimum is 2, and the cost 4.
 HYPOTHESES = """theorem own
   integer m, n
-  given m >= 1 and n >= 0
+  given m >= 1 and n >= 0 and OPT >= 0
   given within: forall i in 1..m: L[n + 1, i] <= 2*OPT
 """
 

@@ -10,7 +10,7 @@ import typer
 from deltaphi.cli.groups import with_groups
 from deltaphi.cli.options import Assignments, UnitCosts, assignments
 from deltaphi.cli.output import JsonFlag, print_json, progress
-from deltaphi.cli.reading import FileArgument, Layout
+from deltaphi.cli.reading import FileArgument, Layout, listed_columns
 from deltaphi.reference.catalogue import find_problem
 from deltaphi.reference.display import counted
 from deltaphi.reference.errors import InputError
@@ -84,6 +84,8 @@ def optimum(
         return
     print(f"problem      {instance.objective}\noptimum      {_bounds(best.value)}")
     print(f"certificate  {best.certificate.summary}")
+    if instance.left_out:
+        print(f"left out     {listed_columns(instance.left_out)}")
     if best.skipped:
         print(f"skipped      {counted(best.skipped, 'job')} of unknown size")
 

@@ -1,10 +1,12 @@
 """The arguments of every command that reads an instance."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import typer
 
+from deltaphi.reference.numbers.text import quote
 from deltaphi.reference.readers import Format, Missing, ReadOptions
 
 FileArgument = Annotated[
@@ -37,8 +39,14 @@ MissingOption = Annotated[
 ]
 ColumnsOption = Annotated[
     str | None,
-    typer.Option("--columns", metavar="A,B,...", help="The columns that hold the data, by name or from 1."),
+    typer.Option(
+        "--columns",
+        metavar="A,B,...",
+        help="The columns that hold the data, by name or by position: a,b or 2-5.",
+    ),
 ]
+
+_MOST_LISTED = 8
 
 
 class Layout(NamedTuple):
@@ -54,5 +62,11 @@ class Layout(NamedTuple):
     @property
     def options(self) -> ReadOptions:
         """The same, as the readers take it."""
-        columns = None if self.columns is None else self.columns.split(",")
-        return ReadOptions(self.format, self.machines, self.outcome, self.yes, self.missing, columns)
+        return ReadOptions(*self)
+
+
+def listed_columns(names: Sequence[str]) -> str:
+    """The columns that were left out, such as `the columns 'job', 'notes'`."""
+    shown = ", ".join(map(quote, names[:_MOST_LISTED]))
+    more = f" and {len(names) - _MOST_LISTED:,} more" * (len(names) > _MOST_LISTED)
+    return f"the column{'s' * (len(names) > 1)} {shown}{more}"

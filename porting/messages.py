@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from deltaphi.reference.errors import InputError
+from deltaphi.reference.json_keys import refuse_repeated_keys
 from deltaphi.reference.numbers import format_rational, parse_rational
 from deltaphi.reference.players import Algorithm, Event
 from deltaphi.reference.problems.flow_time.events import Completion
@@ -96,9 +97,10 @@ def encode(value: object) -> bytes:
 
 
 def decode(data: bytes | str, shape: type[_Shape]) -> _Shape:
-    """Read JSON of this shape. Raises `msgspec.DecodeError`, or its subclass `ValidationError`."""
+    """Read JSON of this shape. Raises `msgspec.DecodeError`, `ValidationError` or `InputError`."""
     try:
         value: _Shape = _decoder(shape).decode(data)  # type: ignore[arg-type]
+        refuse_repeated_keys(data if isinstance(data, str) else data.decode())
     except (RecursionError, UnicodeDecodeError) as error:
         raise msgspec.DecodeError(
             "it is nested too deeply" if isinstance(error, RecursionError) else "it is not UTF-8"

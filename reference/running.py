@@ -82,6 +82,7 @@ class Run:
             "rounded": self.rounded,
             "too_small": self.too_small,
             "skipped": self.skipped,
+            "read": self.instance.as_read(),
             "decisions": value_to_json(self.decisions) if decisions else None,
             **self.runner.details(),
         }

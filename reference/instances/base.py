@@ -1,7 +1,7 @@
 """What the instances of all problems share."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from deltaphi.reference.catalogue import find_problem
 from deltaphi.reference.errors import InputError
@@ -20,6 +20,17 @@ class Instance(ABC):
     """The fields of `ReadOptions` that are for this kind alone."""
     skipped: tuple[int, ...] = ()
     """The positions, in a log, of the entries that were left out because their size is unknown."""
+    left_out: tuple[str, ...] | None = None
+    """If it was read from a table, the columns that were not. Instances may be equal and differ in this."""
+
+    def leaving_out(self, columns: tuple[str, ...]) -> Self:
+        """Record which columns of its table were left out, and return the instance."""
+        object.__setattr__(self, "left_out", columns)
+        return self
+
+    def as_read(self) -> dict[str, Any]:
+        """What was read, as the commands print it under the JSON key `read`."""
+        return {"size": self.size, "length": len(self), "left_out": list(self.left_out or ())}
 
     @property
     def problem(self) -> type[Problem]:

@@ -44,6 +44,11 @@ def parse_rational(text: str) -> Fraction:
     return Fraction(-numerator if sign == "-" else numerator, denominator)
 
 
+def is_number(text: str) -> bool:
+    """Whether the text has a form that `parse_rational` reads."""
+    return _NUMBER.fullmatch(text.strip().replace("−", "-")) is not None
+
+
 def format_rational(value: Rational) -> str:
     """Write a rational whole, as `4` or `3/2`."""
     top = _format_integer(value.numerator)

@@ -1,7 +1,7 @@
 """What the certificates of all optima share."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 from deltaphi.reference.display import fields
@@ -42,6 +42,7 @@ class Optimum:
     value: Enclosure
     certificate: Certificate
     skipped: int = 0
+    instance: Instance | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def shown_by(cls, instance: Instance, certificate: Certificate) -> "Optimum":
@@ -51,7 +52,13 @@ class Optimum:
     def to_json(self) -> dict[str, object]:
         """The result as `deltaphi optimum --json` prints it."""
         certificate = certificate_to_json(self.certificate)
-        return {"optimum": self.value.to_json(), "certificate": certificate, "skipped": self.skipped}
+        read = None if self.instance is None else self.instance.as_read()
+        return {
+            "optimum": self.value.to_json(),
+            "certificate": certificate,
+            "skipped": self.skipped,
+            "read": read,
+        }
 
     def _repr_html_(self) -> str:
         return fields({"optimum": self.value, "checked by": type(self.certificate).__name__})

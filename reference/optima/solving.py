@@ -1,10 +1,13 @@
 """The offline optimum of any instance, and the check of any certificate."""
 
+import json
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances.base import Instance
+from deltaphi.reference.json_keys import without_repeats
 from deltaphi.reference.numbers import Enclosure
 from deltaphi.reference.optima.certificates import VERSION, Certificate, Optimum
 from deltaphi.reference.optima.clock import Clock
@@ -23,7 +26,7 @@ def optimum(
     """
     if not isinstance(instance, Instance):
         raise InputError(f"an optimum needs an instance, not {describe(instance)}")
-    return parts_of(instance.problem).solve(instance, Clock(timeout, progress))
+    return replace(parts_of(instance.problem).solve(instance, Clock(timeout, progress)), instance=instance)
 
 
 def check_optimum(instance: Instance, certificate: Certificate) -> Enclosure:
@@ -34,12 +37,17 @@ def check_optimum(instance: Instance, certificate: Certificate) -> Enclosure:
 
 
 def certificate_from_json(value: Any) -> Certificate:
-    """Return the certificate that `certificate_to_json` wrote, or raise CertificateError."""
+    """Return the certificate that `certificate_to_json` wrote, or raise CertificateError.
+
+    Give it the JSON text, or the decoded value. Only in the text can a repeated key be seen, and refused.
+    """
     kinds = {parts.certificate.kind: parts.certificate for parts in all_parts()}
     try:
+        if isinstance(value, str | bytes):
+            value = json.loads(value, object_pairs_hook=without_repeats)
         require(value["version"] == VERSION, f"its version is not {VERSION}")
         require(value["kind"] in kinds, "its kind is unknown")
         return kinds[value["kind"]].from_json(value)
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
+    except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise CertificateError(f"the certificate cannot be read: {cause}") from error

@@ -1,7 +1,6 @@
 """Instances in JSON, deltaphi's own format."""
 
 import json
-from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import write_whole
 from deltaphi.reference.instances.base import Instance
 from deltaphi.reference.instances.requests import RequestInstance
-from deltaphi.reference.numbers.text import quote
+from deltaphi.reference.json_keys import without_repeats
 from deltaphi.reference.parts import all_parts, parts_of
 from deltaphi.reference.problem import Problem
 
@@ -28,7 +27,7 @@ def decode_json(text: str) -> object:
         except ValueError:
             pass  # An integer is too long for `int`.
         return json.loads(
-            text, parse_float=str, parse_constant=str, parse_int=_integer, object_pairs_hook=_object
+            text, parse_float=str, parse_constant=str, parse_int=_integer, object_pairs_hook=without_repeats
         )
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}") from None
@@ -43,13 +42,6 @@ def _keys(value: object) -> int:
 
 def _integer(text: str) -> int | str:
     return int(text) if len(text) < 100 else text
-
-
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(value := dict(pairs)) < len(pairs):
-        ((repeated, _),) = Counter(key for key, _ in pairs).most_common(1)
-        raise InputError(f"the key {quote(repeated)} appears twice in one object")
-    return value
 
 
 def instance_from_json(

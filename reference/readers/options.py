@@ -1,8 +1,12 @@
 """What a reader may need to be told."""
 
+import csv
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import chain
+
+from deltaphi.reference.errors import InputError
 
 
 class Format(StrEnum):
@@ -33,8 +37,8 @@ class Missing(StrEnum):
 class ReadOptions:
     """The layout, the machines of a time matrix with no header, and how to read a table of votes.
 
-    `outcome` names the column of outcomes, and `yes` the label in it that means yes. `columns` names
-    those that hold the data, or numbers them from 1.
+    `outcome` names the column of outcomes, and `yes` the label in it that means yes. `columns` gives
+    those that hold the data, by name or position from 1: `["a", "b"]`, `[2, 3]`, or "2-5".
     """
 
     format: Format | None = None
@@ -42,7 +46,17 @@ class ReadOptions:
     outcome: str | None = None
     yes: str | None = None
     missing: Missing | None = None
-    columns: Sequence[str] | None = None
+    columns: Sequence[str | int] | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.columns, str):
+            # A name that holds a comma stands in quotes, as in the file.
+            cells = csv.reader(self.columns.splitlines(), skipinitialspace=True)
+            object.__setattr__(self, "columns", tuple(chain.from_iterable(cells)))
+        if self.columns is not None and not (
+            self.columns and all(str(word).strip() for word in self.columns)
+        ):
+            raise InputError("--columns needs names or positions, such as a,b or 2-5")
 
     @property
     def for_votes(self) -> bool:

@@ -14,6 +14,8 @@ from deltaphi.reference.files import read_text
 from deltaphi.reference.instances.base import Instance
 from deltaphi.reference.parts import all_parts, parts_of
 from deltaphi.reference.problem import Problem
+from deltaphi.reference.readers.columns import names_among
+from deltaphi.reference.readers.headers import find_header
 from deltaphi.reference.readers.json_instances import decode_json, instance_from_json
 from deltaphi.reference.readers.layouts import Layout, NumbersLayout, TableLayout, TextLayout
 from deltaphi.reference.readers.options import Format, ReadOptions
@@ -102,7 +104,8 @@ def _read(
         return _read_numbers(text, options, numbers)
     keys = {key for layout in layouts if isinstance(layout, TableLayout) for key in layout.keys(options)}
     wanted = () if problem is None else parts_of(problem).layouts
-    return _read_table(read_table(text, keys), options, tables, wanted)
+    table = read_table(text, partial(find_header, keys | names_among(options.columns)))
+    return _read_table(table, options, tables, wanted).leaving_out(table.left_out)
 
 
 def _read_numbers(text: str, options: ReadOptions, layouts: Sequence[NumbersLayout]) -> Instance:
@@ -123,7 +126,7 @@ def _read_table(
     if chosen := marked or [layout for layout in layouts if layout in wanted]:
         return chosen[0].read(table, options)
     unmarked = [layout for layout in layouts if layout not in marks]
-    readers = {layout.format: partial(layout.read, table.copy(), options) for layout in unmarked}
+    readers = {layout.format: partial(layout.read, table, options) for layout in unmarked}
     return _the_one_that_fits(readers, ". If this is a table of votes, name its outcomes with --outcome")
 
 
@@ -148,7 +151,7 @@ def _the_one_that_fits(readers: Mapping[Format, Callable[[], Instance]], advice:
         ((layout, fault),) = near.items()
         raise InputError(f"{fault} (read as {layout})")
     if len(causes := set(map(str, near.values()))) == 1:
-        raise InputError(causes.pop() + advice)
+        raise InputError((cause := causes.pop()) + advice * ("--columns" not in cause))
     listed = "".join(f"\n  as {layout}: {fault}" for layout, fault in near.items())
     raise InputError(f"it fits no layout; --format names one{listed}")
 
@@ -159,6 +162,8 @@ def _require_used(options: ReadOptions, instance: Instance) -> None:
         if getattr(options, name) is not None and name not in instance.read_options:
             kind = next(parts.instance for parts in all_parts() if name in parts.instance.read_options)
             raise InputError(f"--{name} is for {kind.contents}, and this is another kind of instance")
+    if options.columns is not None and instance.left_out is None:
+        raise InputError("--columns is for a table, and this file is in another layout")
     if options.machines not in (None, found := getattr(instance, "machines", None)):
         raise InputError(f"the file has {found} machines, not {options.machines}")
 

@@ -1,47 +1,68 @@
 """Requests as the rows of a text or CSV file."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
-from deltaphi.reference.display import counted
-from deltaphi.reference.domains import Choices, Domain, Items, Subsets, Tuples
+from deltaphi.reference.domains import Choices, Domain, Subsets, Tuples
 from deltaphi.reference.errors import InputError
+from deltaphi.reference.instances.base import Instance
 from deltaphi.reference.instances.requests import RequestInstance
 from deltaphi.reference.numbers.text import quote
 from deltaphi.reference.problem import Problem, replaces
 from deltaphi.reference.readers.cells import convert, located
+from deltaphi.reference.readers.columns import LABEL, NO_VALUE, data_columns, names_among
 from deltaphi.reference.readers.json_instances import decode_json
 from deltaphi.reference.readers.options import Format, ReadOptions
-from deltaphi.reference.readers.table import is_numeric, name_of, separated, split_rows
+from deltaphi.reference.readers.table import TOP, Rows, Table, is_numeric, name_of, read_table
 from deltaphi.reference.rules import Rules
 
 HEADINGS = frozenset({"request", "requests", "item", "items", "page", "pages", "block", "blocks", "key"})
 """The names that mark the column of requests."""
 
-_TOP = 20
-_Rows = Sequence[Sequence[str]]
+_FAULTY_NUMBER = re.compile(r"^#\w|^\W*\d|^(?:about|approx\.?|ca\.?) \d|\d[.,]\d")
+_COMMENTS = re.compile(r"(?:\s*+#(?: [^\r\n]*+)?(?:\r\n?|\n))++")
 
 
-def read_requests(text: str, is_table: bool, options: ReadOptions, setting: Problem) -> RequestInstance:
+def read_requests(text: str, is_table: bool, options: ReadOptions, setting: Problem) -> Instance:
     """Read a request from each row. A tuple or a set takes the row's cells as its entries."""
     rules = Rules(setting)
     if replaces(type(setting), "read_requests"):
         return RequestInstance(setting, rules.call("read_requests", text))
     if options.format not in (None, Format.CSV):
         raise InputError(f"--format {options.format} is for another problem; requests are json or csv")
-    domain, requests = rules.requests, list[Any]()
+    domain = rules.requests
     if _has_entries(domain) and text.lstrip().startswith("["):
-        numbered = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
-        lines = [number for number, _ in numbered]
-        requests = convert([line for _, line in numbered], decode_json, lambda row: f"line {lines[row]}")
-    else:
-        rows, lines, _ = split_rows(*separated(text))
-        if not (is_table or options.format) and max(map(len, rows), default=0) == 1:
-            rows = [cell.split() for (cell,) in rows] if " " in text else rows
-        top, columns = _start_and_columns(rows, lines, domain, options.columns, is_table)
-        requests, lines = _requests(rows[top:], lines[top:], domain, columns), lines[top:]
-    with located(lambda row: f"line {lines[row]}"):
-        return RequestInstance(setting, requests)
+        return _read_json_lines(text, setting)
+    is_table = is_table or options.format is not None
+    if not is_table and (comments := _COMMENTS.match(text)):
+        text = "\n" * len(comments[0].splitlines()) + text[comments.end() :]
+
+    def tidy(rows: Rows) -> Rows:
+        if not is_table and " " in text and max(map(len, rows), default=0) == 1:
+            rows = [cell.split() for (cell,) in rows]
+        if _has_sets(domain):
+            width = max(map(len, rows), default=0)
+            rows = [row + [""] * (width - len(row)) for row in rows]
+        return rows
+
+    table = read_table(text, partial(_find_header, domain, options.columns, is_table), tidy)
+    with located(table.line):
+        instance = RequestInstance(setting, _requests(table, domain, options.columns))
+    return instance.leaving_out(table.left_out)
+
+
+def _read_json_lines(text: str, setting: Problem) -> Instance:
+    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+
+    def place(row: int) -> str:
+        return f"line {lines[row][0]}"
+
+    with located(place):
+        return RequestInstance(setting, convert([line for _, line in lines], decode_json, place))
 
 
 def _has_entries(domain: Domain) -> bool:
@@ -50,76 +71,117 @@ def _has_entries(domain: Domain) -> bool:
     return isinstance(domain, Tuples | Subsets)
 
 
-def _start_and_columns(
-    rows: _Rows, lines: Sequence[int], domain: Domain, asked: Sequence[str] | None, is_table: bool
-) -> tuple[int, list[int] | None]:
-    """The first row of requests, and the columns that hold them, or None for all."""
-    top = [list(map(name_of, row)) for row in rows[:_TOP]]
-    names = None if asked is None else [name_of(name) for name in asked]
-    by_number = names is not None and all(name.isdecimal() and int(name) > 0 for name in names)
-    if names is not None and not by_number:
-        for start, row in enumerate(top, 1):
-            if all(row.count(name) == 1 for name in names):
-                return start, list(map(row.index, names))
-        raise InputError(f"no header has exactly one column named {' and '.join(map(quote, names))}")
-    columns = None if names is None else [int(name) - 1 for name in names]
-    for start, row in enumerate(top, 1):
-        marked = [column for column, name in enumerate(row) if name in HEADINGS]
-        if len(marked) == 1 and not _has_entries(domain):
-            column = marked[0]
-            if not any(row[column] in later[column : column + 1] for later in top[start:]):
-                return start, columns or marked
-        if any(map(is_numeric, row)) or (len(row) == 1 and " " not in row[0]):
-            break
-    # Rows of words above rows with numbers are a title or a header, unless they may be requests.
-    start = next((place for place, row in enumerate(top) if any(map(is_numeric, row))), 0)
-    picked = _requests(rows[:start], lines, domain, columns, strict=False)
-    if not any(_is_request(domain, request) for request in picked):
-        if start and isinstance(domain, Subsets) and columns is None and len(rows[start - 1]) > 1:
-            raise InputError(f"line {lines[start - 1]}: name the columns of a set's members with --columns")
-        if start or not (is_table and isinstance(domain, Items) and names is None and top):
-            return start, columns
-    if names is None and isinstance(domain, Items) and len(top[0]) == 1:
-        stands_out = start and all(any(map(is_numeric, row)) for row in top[start:])
-        if stands_out or (is_table and rows[0] not in rows[1:]):
-            raise InputError(
-                f"line {lines[0]}: {quote(rows[0][0])} may be a header or a request; "
-                "give its name to --columns if it is a header, or else --columns 1"
-            )
-    return 0, columns
-
-
-def _is_request(domain: Domain, written: object) -> bool:
-    try:
-        domain.read(written)
-    except InputError:
-        return False
-    return True
-
-
-def _requests(
-    rows: _Rows, lines: Sequence[int], domain: Domain, columns: list[int] | None, strict: bool = True
-) -> list[Any]:
-    """Each row's cell, or list of cells. If it is not `strict`, a row of the wrong length is passed over."""
-    whole = _has_entries(domain)
-    if columns is None and whole:
-        return [row if all(row) else _without_padding(row) for row in rows]
-    if columns is not None and len(columns) > 1 and not whole:
-        raise InputError(f"a request is one value, but --columns names {len(columns)}")
-    widths = set(map(len, rows))
-    fitting = widths & {1} if columns is None else {width for width in widths if width > max(columns)}
-    if strict and widths != fitting:
-        place, row = next(
-            (line, row) for line, row in zip(lines, rows, strict=False) if len(row) not in fitting
+def _has_sets(domain: Domain) -> bool:
+    """Whether the rows differ in length."""
+    if isinstance(domain, Choices) and _has_entries(domain):
+        return any(isinstance(member, frozenset) for member in domain.members()) or (
+            len(set(map(len, domain.members()))) > 1
         )
-        advice = "a row holds one request; --columns names its column" if columns is None else "too few"
-        raise InputError(f"line {place}: the row has {counted(len(row), 'cell')}: {advice}")
-    if whole:
-        return [[row[column] for column in columns or ()] for row in rows if len(row) in fitting]
-    column = columns[0] if columns else 0
-    return [row[column] for row in rows if len(row) in fitting]
+    return isinstance(domain, Subsets)
 
 
-def _without_padding(row: Sequence[str]) -> Sequence[str]:
-    """A spreadsheet fills the shorter rows with empty cells."""
-    return row[: max(place for place, cell in enumerate(row, 1) if cell.strip())]
+def _requests(table: Table, domain: Domain, chosen: Sequence[str | int] | None) -> list[Any]:
+    if _has_sets(domain):
+        if chosen is None and len(table.names) > 1 and any(table.names):
+            # Under a header of members, a row such as 0,1 would say which of them are in the set.
+            raise InputError("a row lists the members of a set; give the columns that hold them to --columns")
+        blank = [line + 1 for line, after in pairwise(table.lines) if after > line + 1]
+        if (empty := table.empty_line or next(iter(blank), None)) and frozenset() in domain:
+            raise InputError(
+                f"line {empty}: the row may be the empty set; remove it, or write rows such as []"
+            )
+        return [list(filter(str.strip, row)) for row in data_columns(table, chosen).rows]
+    if _has_entries(domain):
+        return data_columns(table, chosen, words=_words(domain)).rows
+    if chosen is None and len(marked := HEADINGS.intersection(table.names)) == 1:
+        chosen = list(marked)
+    data = data_columns(table, chosen)
+    if len(data.names) > 1:
+        raise InputError(f"a request is one value, not {len(data.names)}; give its column to --columns")
+    cells = data.cells()
+    below_header = any(table.names) and len(cells) > 2 and _is_open(domain)
+    if below_header and not is_numeric(cells[0]) and all(map(is_numeric, cells[1:])):
+        raise InputError(
+            f"{data.line(0)}: {quote(cells[0])} alone is no number, and may belong to the header"
+        )
+    return cells
+
+
+def _words(domain: Domain) -> set[str]:
+    """The words that an entry of a request may be."""
+    if isinstance(domain, Tuples):
+        return set().union(*map(_words, domain.entries))
+    members = domain.members() if isinstance(domain, Choices) else ()
+    entries = (entry for member in members for entry in (member if isinstance(member, tuple) else [member]))
+    return {name_of(entry) for entry in entries if isinstance(entry, str)}
+
+
+def _find_header(
+    domain: Domain, chosen: Sequence[str | int] | None, is_table: bool, rows: Rows
+) -> tuple[int, bool]:
+    """A request may be a word, so a row of words is a header only on further evidence."""
+
+    def may_be_request(index: int) -> bool:
+        return not _is_title(rows, index) and _is_request(domain, rows[index])
+
+    top = [[name for name in map(name_of, row) if name] for row in rows[:TOP]]
+    if names := names_among(chosen):
+        for index, row in enumerate(top):
+            if names <= set(row):
+                return index, True
+        raise InputError(f"no header names {' and '.join(map(quote, sorted(names)))}")
+    words = next((index for index, row in enumerate(top) if any(map(is_numeric, row))), len(top))
+    for index, row in enumerate(top[:words]):
+        known = [name for name in row if name in HEADINGS or (len(row) > 1 and LABEL.fullmatch(name))]
+        if known and not _recurs(rows, index):
+            return index, True
+        if may_be_request(index):
+            break
+    above_numbers = 0 < words < len(top)
+    if above_numbers and not any(map(may_be_request, range(words))):
+        # Only the first row below the titles can be the header. Later words are faulty requests.
+        index = next((index for index in range(words) if not _is_title(rows, index)), words - 1)
+        if (is_table or len(top[index]) > 1) and _are_names(top[index], _words(domain)):
+            return index, True
+    if _is_request(domain, rows[0]) and not _is_open(domain):
+        return 0, False
+    stands_out = above_numbers and all(any(map(is_numeric, row)) for row in top[words:])
+    may_be_header = is_table and words and (chosen is None or len(rows[0]) > 1) and not _recurs(rows, 0)
+    if stands_out or may_be_header:
+        raise InputError(
+            f"the first row, {quote(','.join(rows[0]))}, may be a header or a request. If it is a header, "
+            "give --columns the names to read; if not, put a header such as `request` on top"
+        )
+    return 0, False
+
+
+def _are_names(cells: Sequence[str], words: Collection[str]) -> bool:
+    """Whether these may be names. `NaN`, `#DIV/0!` and `about 5` are rather faulty numbers."""
+    return not any(cell in NO_VALUE or cell in words or _FAULTY_NUMBER.search(cell) for cell in cells)
+
+
+def _is_title(rows: Rows, index: int) -> bool:
+    """Whether a row is one phrase."""
+    first, *others = rows[index]
+    return " " in first.strip() and not "".join(others).strip()
+
+
+def _recurs(rows: Rows, index: int) -> bool:
+    """Whether a cell of this row stands again below it, as the name of a column would not."""
+    cells = [(column, cell) for column, cell in enumerate(rows[index]) if cell.strip()]
+    return any(row[column : column + 1] == [cell] for column, cell in cells for row in rows[index + 1 :])
+
+
+def _is_request(domain: Domain, row: Sequence[str]) -> bool:
+    cells = list(filter(str.strip, row))
+    with suppress(InputError):
+        domain.read(cells if _has_entries(domain) or len(cells) > 1 else cells[0])
+        return True
+    return False
+
+
+def _is_open(domain: Domain) -> bool:
+    """Whether any word at all may be a request, or an entry of one."""
+    if isinstance(domain, Tuples):
+        return all(map(_is_open, domain.entries))
+    return _is_open(domain.of) if isinstance(domain, Subsets) else "any word at all" in domain

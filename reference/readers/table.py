@@ -3,32 +3,26 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.numbers.text import MAX_CHARACTERS
 from deltaphi.reference.readers.cells import Value
 
-# The header is looked for in this many rows.
-_TOP = 20
+TOP = 20
+"""The header is looked for in this many rows."""
 # A summary of the table is looked for in this many last rows.
 _BOTTOM = 6
 _SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|])"?[^\S\n]*$', re.IGNORECASE | re.MULTILINE)
-_QUOTED = re.compile(r'"[^"]*"')
+_QUOTED = re.compile(r'(?<![^,;|\s])"(?:[^"]++|"")*+"?')
 _NUMERIC = re.compile(r"\s*[-+−]?[.,]?\d[-+\d.,/eE]*\s*")
 _DECIMAL_COMMA = re.compile(r"\s*[-+−]?\d*,\d+(?:[eE][-+]?\d+)?\s*")
 _THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2},\d{3}\s*")
 _DOTTED_THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2}(?:\.\d{3})*\s*")
-_AMOUNT = re.compile(r"[-+−]?\d*[./]\d+|[-−]\d+")
-_LABELS = re.compile(
-    r"#|unnamed: 0|t|no\.?|nr|(?:(?:job|task|step|round|row)[ _-]?)?(?:id|name|index|number)"
-    r"|job|task|step|round|row|day|week|month|year|period|iteration|trial|epoch"
-)
-_REMARKS = {"date", "timestamp", "comment", "comments", "description", "note", "notes", "remark", "remarks"}
-_TOTAL = re.compile(r"(?:grand |sub-?)?totals?|sum")
-_SUMMARY = re.compile(rf"(?:{_TOTAL.pattern}|mean|average|avg|median|min|max|count) *:?")
+_SUMMARY = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|mean|average|avg|median|min|max|count) *:?")
 
 
 def name_of(cell: str) -> str:
@@ -40,11 +34,16 @@ def name_of(cell: str) -> str:
 class Table:
     """Rows of equal length under a header, with the line on which each ends."""
 
-    names: list[str]
+    headings: list[str]
     rows: list[list[str]]
     lines: list[int]
     # The first line below the header with separators and nothing else.
     empty_line: int | None
+    left_out: tuple[str, ...] = ()
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(map(name_of, self.headings))
 
     def line(self, row: int) -> str:
         return f"line {self.lines[row]}"
@@ -63,53 +62,49 @@ class Table:
         width = len(self.names)
         return [values[start : start + width] for start in range(0, len(values), width)]
 
-    def copy(self) -> "Table":
-        return Table(list(self.names), list(map(list, self.rows)), self.lines, self.empty_line)
-
     def column(self, name: str) -> int:
         if self.names.count(name) != 1:
-            found = ", ".join(repr(name[:40]) for name in self.names[:_TOP] if name) or "nothing"
+            found = ", ".join(repr(name[:40]) for name in self.names[:TOP] if name) or "nothing"
             raise InputError(f"the header needs exactly one column {name!r}, but it names {found}")
         return self.names.index(name)
 
-    def drop(self, column: int) -> None:
-        for row in [self.names, *self.rows]:
-            del row[column]
+    def note_read(self, columns: Collection[int]) -> None:
+        """Record that all other columns are left out. One with no name goes by its position."""
+        others = sorted(set(range(len(self.headings))).difference(columns))
+        self.left_out = tuple(self.headings[column] or str(column + 1) for column in others)
 
-    def drop_labels(self, keep: str | None = None) -> None:
-        """Drop the columns, other than `keep`, that number, name or remark on the rows."""
-        for column, name in reversed(list(enumerate(self.names))):
-            if name == keep or not any(self.names[:column] + self.names[column + 1 :]):
-                continue
-            if name in _REMARKS:
-                self.drop(column)
-            elif _TOTAL.fullmatch(name):
-                raise InputError(f"column {column + 1}, {name!r}, may sum up the others; rename or remove it")
-            elif _LABELS.fullmatch(name) or (column == 0 and not name):
-                cells = {row[column].strip() for row in self.rows}
-                if len(cells) < len(self.rows) or any(map(_AMOUNT.fullmatch, cells)):
-                    raise InputError(
-                        f"column {column + 1}, {name!r}, is named like a label but may hold data; "
-                        "rename or remove it"
-                    )
-                if len(cells) > 2 and not self.rows[-1][column].strip():
-                    raise InputError(
-                        f"{self.line(-1)}: this row alone has no label, and may sum up the others; "
-                        "label or remove it"
-                    )
-                self.drop(column)
+    def only(self, columns: Sequence[int]) -> "Table":
+        """A table of these columns, in this order."""
+        if list(columns) == list(range(len(self.headings))):
+            return self
+        rows = [[row[column] for column in columns] for row in self.rows]
+        headings = [self.headings[column] or f"{column + 1}" for column in columns]
+        return Table(headings, rows, self.lines, self.empty_line)
 
 
-def read_table(text: str, keys: Collection[str]) -> Table:
-    """Split a CSV text. A row near the top that holds one of `keys` is the header."""
-    text, separator = separated(text)
-    rows, lines, empty_lines = split_rows(text, separator)
-    if not rows:
+Rows = list[list[str]]
+
+
+def read_table(
+    text: str,
+    find_header: Callable[[Rows], tuple[int, bool]],
+    tidy: Callable[[Rows], Rows] = lambda rows: rows,
+) -> Table:
+    """Split a CSV text. `tidy` may change the cells of the rows first.
+
+    `find_header` says where the table starts, below any titles, and whether it starts with a header.
+    """
+    declared = _SEPARATOR_LINE.match(text)
+    text, separator = (text[declared.end() :], declared[1]) if declared else (text, _separator(text))
+    rows, lines, empty_lines = _split(text, separator)
+    if not (rows := tidy(rows)):
         raise InputError("the table is empty")
-    top, has_header = _find_header(rows[:_TOP], keys)
-    names = [name_of(cell) if has_header else "" for cell in rows[top]]
+    top, has_header = find_header(rows)
+    headings = [cell.strip() if has_header else "" for cell in rows[top]]
     empty_line = next((line for line in empty_lines if line > lines[top]), None)
-    table = Table(names, rows[top + has_header :], lines[top + has_header :], empty_line)
+    while has_header and not headings[-1]:
+        headings.pop()
+    table = Table(headings, rows[top + has_header :], lines[top + has_header :], empty_line)
     _square(table, has_header)
     _refuse_summaries(table)
     if separator == ";" and "." in text:
@@ -119,13 +114,7 @@ def read_table(text: str, keys: Collection[str]) -> Table:
     return table
 
 
-def separated(text: str) -> tuple[str, str]:
-    """Return the text without a first line such as `sep=;`, and its separator."""
-    declared = _SEPARATOR_LINE.match(text)
-    return (text[declared.end() :], declared[1]) if declared else (text, _separator(text))
-
-
-def split_rows(text: str, separator: str) -> tuple[list[list[str]], list[int], list[int]]:
+def _split(text: str, separator: str) -> tuple[Rows, list[int], list[int]]:
     """Return the rows that hold something, their lines, and the lines of separators alone."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
     reader = csv.reader(
@@ -150,7 +139,7 @@ def split_rows(text: str, separator: str) -> tuple[list[list[str]], list[int], l
 
 def _separator(text: str) -> str:
     """Return the separator that most early lines hold. A comma loses ties: it may be a decimal mark."""
-    lines = [_QUOTED.sub("", line) for line in islice(io.StringIO(text[:100_000], newline=""), 2 * _TOP)]
+    lines = list(islice(io.StringIO(_QUOTED.sub("", text[:100_000]), newline=""), 2 * TOP))
     counts = {separator: sum(separator in line.strip("\r\n") for line in lines) for separator in ";\t|,"}
     return max(counts, key=counts.__getitem__) if any(counts.values()) else ","
 
@@ -160,30 +149,8 @@ def is_numeric(cell: str) -> bool:
     return _NUMERIC.fullmatch(cell) is not None
 
 
-def _find_header(rows: list[list[str]], keys: Collection[str]) -> tuple[int, bool]:
-    """Return where the table starts, below any titles, and whether it starts with a header."""
-    hits = [sum(name_of(cell) in keys for cell in row) for row in rows]
-    if any(hits):
-        return hits.index(max(hits)), True
-    for index, row in enumerate(rows):
-        if any(map(_NUMERIC.fullmatch, row)):
-            break
-        if "".join(row[1:]).strip():
-            return index, True
-    first = [cell.strip() for cell in rows[0]]
-    if not any(map(_NUMERIC.fullmatch, first)):
-        return 0, True
-    numbering = [[str(start + column) for column in range(len(first))] for start in (0, 1)]
-    indexed = [["", *numbers[:-1]] for numbers in numbering if len(first) > 2 or numbers[0] == "0"]
-    if len(first) > 1 and (first in numbering or first in indexed):
-        raise InputError("the first row may be data or may number the columns; put a row of names on top")
-    return 0, False
-
-
 def _square(table: Table, has_header: bool) -> None:
     """Refuse ragged rows, and drop empty cells to the right of the header."""
-    while has_header and not table.names[-1]:
-        table.names.pop()
     width = len(table.names)
     if set(map(len, table.rows)) - {width}:
         for index, row in enumerate(table.rows):
@@ -199,6 +166,8 @@ def _refuse_summaries(table: Table) -> None:
     for row in range(len(table.rows))[-_BOTTOM:]:
         for column, cell in enumerate(table.rows[row]):
             if _SUMMARY.fullmatch(name_of(cell)) and sum(other[column] == cell for other in table.rows) == 1:
+                if len(table.names) == 1 and not is_numeric(table.rows[0][0]):
+                    return  # In a list of words, it is one more word.
                 raise InputError(
                     f"{table.line(row)}: this row sums up the others; remove it, or rename {cell.strip()!r}"
                 )

@@ -6,6 +6,7 @@ from deltaphi.reference.errors import InputError
 from deltaphi.reference.numbers.text import quote
 from deltaphi.reference.problems.experts.instance import ExpertsInstance
 from deltaphi.reference.readers.cells import convert
+from deltaphi.reference.readers.columns import data_columns
 from deltaphi.reference.readers.layouts import TableLayout
 from deltaphi.reference.readers.options import Format, Missing, ReadOptions
 from deltaphi.reference.readers.table import Table, name_of
@@ -19,7 +20,6 @@ _MISSING_VOTE = 2
 
 def _votes(table: Table, options: ReadOptions) -> ExpertsInstance:
     outcome = _outcome(options)
-    table.drop_labels(keep=outcome)
     if outcome not in table.names:
         raise InputError(
             f"the header has no column {quote(outcome)}; name the column of outcomes with --outcome"
@@ -47,10 +47,10 @@ def _votes(table: Table, options: ReadOptions) -> ExpertsInstance:
         return _MISSING_VOTE if options.missing == Missing.WRONG else _VOTES[options.missing]
 
     outcomes = convert(answers, answer, table.line)
-    table.drop(column)
-    if not (width := len(table.names)):
+    if len(table.names) == 1:
         raise InputError("the table has no column for an expert")
-    cells = table.cells()
+    table = data_columns(table, options.columns, apart=[column], words=_VOTES | labels)
+    width, cells = len(table.names), table.cells()
     words = _words(labels, set(map(name_of, set(cells))) - _UNKNOWN)
     rows = table.in_rows(convert(cells, cache(vote), table.place))
     if options.missing == Missing.WRONG:

@@ -8,6 +8,7 @@ from deltaphi.reference.instances.base import Instance
 from deltaphi.reference.numbers import parse_rational
 from deltaphi.reference.problems.load_balancing.instance import LoadBalancingInstance
 from deltaphi.reference.readers.cells import convert, located
+from deltaphi.reference.readers.columns import data_columns
 from deltaphi.reference.readers.layouts import NumbersLayout, TableLayout
 from deltaphi.reference.readers.options import Format, ReadOptions
 from deltaphi.reference.readers.published import MisfitError, Numbers
@@ -17,7 +18,7 @@ _FORBIDDEN = {"", "-", "inf", "infinity", "none", "null"}
 
 
 def _table(table: Table, options: ReadOptions) -> Instance:
-    table.drop_labels()
+    table = data_columns(table, options.columns)
     times = convert(table.cells(), cache(_time), table.place)
     if table.empty_line is not None:
         raise InputError(

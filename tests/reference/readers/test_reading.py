@@ -16,7 +16,6 @@ from deltaphi.reference.instances import (
 )
 from deltaphi.reference.numbers import parse_rational
 from deltaphi.reference.readers import (
-    ReadOptions,
     instance_from_json,
     instance_to_json,
     read_instance,
@@ -37,15 +36,6 @@ LOG = f"; MaxJobs: 9\n1 0 -1 1.5{REST}\n\n2 0 -1 -1{REST}\n3 1 -1 2{REST} 7 7\n"
 LOGGED = FlowTimeInstance(JOBS.releases, JOBS.sizes, [1])
 PARTIES = "Class, a, b\ndemocrat,y,?\nrepublican,y,?\n"
 BY_PARTY = {"outcome": "class", "yes": "Democrat"}
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(text, name="input", problem=None, **options):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return read_instance(tmp_path / name, ReadOptions(**options), problem)
-
-    return read
 
 
 @pytest.mark.parametrize(
@@ -73,6 +63,8 @@ def read(tmp_path):
         ("a,b,outcome\nyes,No,Y\nTRUE,1,n\n", VOTES),
         ("step;Outcome;a;b\n1;1;1;0\n2;0;1;1\n", VOTES),
         ("a,b\n-0.5,1\n0,0\n", LOSSES),
+        ('release,size,note\n0,1.5,"a;b\nc;d\ne;""f\ng;h"\n1,2,x\n', JOBS),
+        ('release;size;note\n0;1,5;5" disk\n1;2;3" disk\n', JOBS),
         ("date,a,b\n2024-01-01,−5e-1,1\n2024-01-01,0,0\n", LOSSES),
         (LOG, LOGGED),
         (LOG.partition("\n")[2], LOGGED),
@@ -159,12 +151,13 @@ def test_options_settle_what_the_content_cannot(read, text, options, instance):
         ("a,b\n-0.5,0\n0,2\n", {}, "as losses: line 3: the loss 2 is outside"),
         ("a,b\n0,2\n", {"problem": "losses"}, "line 2: the loss 2 is outside"),
         ("a,b\n1,2\n,\n3,4\n", {}, "line 3: no machine may take this job"),
+        ("NaN,NaN\n-0.5,1\n", {}, "line 1, column 1: 'NaN' is not a number"),
         ("0,1\n2,3\n", {}, "may number the columns"),
         ("job,a,b\n1,2,3\nTotal,2,3\n", {}, "line 3: this row sums up"),
         ("job,a,b\n1,2,3\nTotal:,2,3\nMax,2,3\n", {}, "line 3: this row sums up"),
         ("release,size,job\n0,1,a\n0,1,Total\n", {}, "line 3: this row sums up"),
         ("job,a,b\nx,2,3\ny,2,4\n,4,7\n", {}, "line 4: this row alone has no label"),
-        ("a,b,Total\n2,3,5\n", {}, "column 3, 'total', may sum up"),
+        ("a,b,Total\n2,3,5\n", {}, "column 3, 'Total', may sum up"),
         (",1,2\n1,3,4\n", {}, "may number the columns"),
         ("release;size\n0;900\n1;1.500\n", {}, "line 3, column 'size': the point in '1.500' may separate"),
         ("release,size,name\n0,1,René\n".encode("cp1252"), {}, "line 2 is not UTF-8"),

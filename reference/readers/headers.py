@@ -1,0 +1,41 @@
+"""Where a table starts, below any titles, and whether it starts with a header."""
+
+from collections.abc import Collection
+
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.numbers.text import is_number
+from deltaphi.reference.readers.columns import LABEL, NO_VALUE
+from deltaphi.reference.readers.table import TOP, Rows, is_numeric, name_of
+
+
+def find_header(keys: Collection[str], rows: Rows) -> tuple[int, bool]:
+    """In a table of numbers, the header is the row with the most of `keys`, or else the first of words."""
+    hits = [sum(name_of(cell) in keys for cell in row) for row in rows[:TOP]]
+    if any(hits):
+        return hits.index(max(hits)), True
+    for index, row in enumerate(rows[:TOP]):
+        if _holds_values(row):
+            break
+        if "".join(row[1:]).strip():
+            return index, True
+    first = list(map(name_of, rows[0]))
+    if not _holds_values(first):
+        return 0, True
+    below = name_of(rows[1][0]) if len(rows) > 1 else ""
+    if LABEL.fullmatch(first[0]) and below != first[0]:
+        return 0, True  # Such as `year,1,2,3`.
+    numbering = [[str(start + column) for column in range(len(first))] for start in (0, 1)]
+    indexed = [numbers[:-1] for numbers in numbering if len(first) > 2 or numbers[0] == "0"]
+    is_word = not is_numeric(first[0]) and first[0] not in NO_VALUE
+    if (
+        (len(first) > 1 and first in numbering)
+        or ((is_word or not first[0]) and first[1:] in indexed)
+        or (is_word and is_number(below))
+    ):
+        raise InputError("the first row may be data or may number the columns; put a row of names on top")
+    return 0, False
+
+
+def _holds_values(row: list[str]) -> bool:
+    """A row such as `NaN,NaN` has no number, but is no row of names either."""
+    return any(map(is_numeric, row)) or NO_VALUE.issuperset(map(name_of, row))

@@ -5,6 +5,7 @@ A column of numbers that may be either is a question, which `--columns` answers.
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
@@ -79,16 +80,17 @@ def _is_left_out(table: Table, column: int, words: Collection[str]) -> bool:
     is_label = LABEL.fullmatch(name) or (column == 0 and not name and any(table.names))
     if not (is_label or _REMARK.fullmatch(name) or _LIKE_A_LABEL.fullmatch(name)):
         return False
-    cells = [name_of(row[column]) for row in table.rows]
+    cells = [row[column].strip() for row in table.rows]
     if is_label and len(cells) > 2 and all(cells[:-1]) and not cells[-1]:
         raise InputError(
             f"{table.line(-1)}: this row alone has no label, and may sum up the others; label or remove it"
         )
-    filled = [cell for cell in cells if cell not in NO_VALUE]
-    numbers = [cell for cell in filled if cell in words or is_number(cell)]
-    if not numbers or 2 * len(numbers) < len(filled):
+    counts = Counter(cells)
+    if is_label and column == 0 and len(counts) == len(cells) and "".join(cells).isdigit():
         return True
-    return bool(is_label) and column == 0 and len(set(cells)) == len(cells) and all(map(str.isdigit, numbers))
+    filled = [cell for cell in counts if cell.casefold() not in NO_VALUE]
+    numbers = sum(counts[cell] for cell in filled if cell.casefold() in words or is_number(cell))
+    return not numbers or 2 * numbers < sum(map(counts.__getitem__, filled))
 
 
 def _doubt(table: Table, column: int) -> str | None:

@@ -15,7 +15,7 @@ from deltaphi.cli.options import AlgorithmArgument, Settings
 from deltaphi.cli.output import Exit, JsonFlag, print_pieces, progress, require_destination
 from deltaphi.cli.plot import PlotOption, draw
 from deltaphi.cli.port import PortOption, played_by
-from deltaphi.cli.reading import FileArgument, Layout
+from deltaphi.cli.reading import FileArgument, Layout, listed_columns
 from deltaphi.reference.catalogue import PROBLEMS, algorithms_of
 from deltaphi.reference.errors import InputError, UnsuitableInstanceError
 
@@ -130,7 +130,9 @@ def _as_lines(result: "Run", audit: "Audit | None") -> list[str]:
     from deltaphi.reference.numbers import format_quantity
 
     algorithm = result.algorithm
-    rows = {"algorithm": str(algorithm)}
+    rows = {"algorithm": str(algorithm), "instance": result.instance.size}
+    if result.instance.left_out:
+        rows["left out"] = listed_columns(result.instance.left_out)
     if result.too_small is not None:
         rows["answer"] = f"the {'target' if 'target' in algorithm.options else 'budget'} is too small"
         rows["reason"] = result.too_small

@@ -106,7 +106,7 @@ def test_senseless_columns_are_refused(read, text, columns, message):
         read(text, columns=columns)
 
 
-@pytest.mark.parametrize("command", [("optimum",)])
+@pytest.mark.parametrize("command", [("optimum",), ("run", "softmax-greedy", "--no-audit")])
 def test_the_commands_print_what_they_read(deltaphi, tmp_path, command):
     (path := tmp_path / "times.csv").write_text(table("job,a,b", "123"))
     size = "3 jobs on 2 machines"

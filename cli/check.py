@@ -11,10 +11,10 @@ from urllib.parse import quote
 
 import typer
 
-from deltaphi.cli.output import Exit, JsonFlag, print_json, progress, warn_of_stale
-from deltaphi.proofs.verdicts import Verdict
+from deltaphi.cli.output import Exit, JsonFlag, print_json, progress, require_destination, warn_of_stale
+from deltaphi.proofs.verdicts import Verdict, list_values
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.files import write_whole
+from deltaphi.reference.files import CERTIFICATE, write_whole
 
 if TYPE_CHECKING:
     from deltaphi.proofs.claims.checking import Checked
@@ -34,6 +34,12 @@ def check(
     integer: Annotated[
         list[str] | None,
         typer.Option("--integer", metavar="NAME", help="A variable that is an integer. May be repeated."),
+    ] = None,
+    example: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--example", metavar="VALUES", help="A case that meets the assumptions: 'n = 2, w[i] = 1'."
+        ),
     ] = None,
     timeout: Annotated[float, typer.Option("--timeout", metavar="S", help="Seconds for each claim.")] = 10.0,
     explain: Annotated[
@@ -63,7 +69,7 @@ def check(
       deltaphi check --batch examples/claims.jsonl
     """
     if batch is not None:
-        if claim is not None or given or integer or certificate:
+        if claim is not None or given or integer or example or certificate:
             raise InputError(
                 "with --batch, claims and assumptions come from the file; use --certificates DIR"
             )
@@ -72,9 +78,13 @@ def check(
         raise InputError('give a claim, such as "x^2 >= 0", or --batch FILE.jsonl')
     if certificates is not None:
         raise InputError("--certificates is for --batch; for one claim, use --certificate FILE")
+    if certificate is not None:
+        require_destination("--certificate", certificate, kind=CERTIFICATE)
     from deltaphi.proofs.claims import checking
 
-    result = checking.check(claim, given or (), integer or (), timeout=timeout, explain=explain)
+    result = checking.check(
+        claim, given or (), integer or (), timeout=timeout, explain=explain, example=example or ()
+    )
     if json:
         print_json(result.to_json())
     else:
@@ -98,15 +108,20 @@ def _check_file(path: Path, timeout: float, explain: bool, folder: Path | None, 
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"{folder}: cannot make the folder: {error.strerror}") from error
+    # A line without a certificate keeps its file's name, so that no other stands in for it.
+    taken: set[str] = set()
+    files = [_file_name(line.id, line.number, taken) for line in lines]
+    for file in files if folder is not None else ():
+        require_destination("--certificates", Path(folder or "", file), path, CERTIFICATE)
     tally: Counter[str] = Counter()
-    exits, taken, width = set(), set[str](), min(max(len(str(line.id)) for line in lines), 40)
+    exits, width = set(), min(max(len(str(line.id)) for line in lines), 40)
     with progress("claims checked") as report:
         for done, line in enumerate(lines, 1):
             result = next(results) if isinstance(line.claim, Claim) else line.claim
-            # A line without a certificate keeps its file's name, so that no other stands in for it.
-            file = _file_name(line.id, line.number, taken)
             if folder is not None:
-                _store(None if isinstance(result, InputError) else result.certificate, folder / file)
+                _store(
+                    None if isinstance(result, InputError) else result.certificate, folder / files[done - 1]
+                )
             if isinstance(result, InputError):
                 print(f"error: {path}, line {line.number}: {result}", file=sys.stderr, flush=True)
                 if json:
@@ -144,14 +159,10 @@ def _file_name(name: str | int, line: int, taken: set[str]) -> str:
     return f"{stem}.json"
 
 
-def _values(point: dict[str, str]) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in point.items())
-
-
 def _summary(result: Checked) -> str:
-    place = f" at {_values(result.witness)}" if result.witness else ""
-    if result.may_be_vacuous:
-        place = ", but no point that meets the assumptions was found"
+    place = f" at {list_values(result.witness)}" if result.witness else ""
+    if result.verdict is Verdict.VACUOUS or (result.verdict is Verdict.UNKNOWN and result.certificate):
+        place = f": {result.fault or result.note}"
     return "\n    ".join([f"{result.verdict}{place}", *result.explanation])
 
 
@@ -160,13 +171,10 @@ def _report(result: Checked) -> str:
     rows += [("given", given) for given in read.given]
     rows += [("integer", ", ".join(read.integers))] if read.integers else []
     rows.append(("verdict", result.verdict))
-    rows += [("witness", _values(result.witness))] if result.witness else []
+    rows += [("witness", list_values(result.witness))] if result.witness else []
     rows += [("because", result.fault)] if result.fault else []
-    if result.verdict is Verdict.VACUOUS:
-        rows.append(("because", "the assumptions contradict each other"))
-    if result.verdict is Verdict.PROVED and read.given and result.point != {}:
-        missing = "none was found that meets the assumptions"
-        rows.append(("point", missing if result.point is None else _values(result.point)))
+    rows += [("at fault", culprit) for culprit in result.culprits]
+    rows += [("point", list_values(case, width=100)) for case in result.cases if case and read.given]
     rows += [("note", result.note)] if result.note else []
     lines = [f"{label:9}{text}" for label, text in rows]
     return "\n".join([*lines, "", *result.explanation] if result.explanation else lines)

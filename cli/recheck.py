@@ -28,17 +28,14 @@ def recheck(
                 found = rechecking.recheck(path)
             except InputError as error:
                 print(f"error: {error}", file=sys.stderr)
-                status, found = Exit.BAD_INPUT, rechecking.Recheck(cause=str(error))
+                status, found = Exit.BAD_INPUT, rechecking.Recheck(cause=str(error), path=path)
             else:
                 if not found.accepted:
                     print(f"{path}: rejected: {found.cause}", file=sys.stderr)
                     status = max(status, Exit.NEGATIVE)
             if found.accepted and not as_json:
                 print(found.text)
-            listed.append(
-                {"file": str(path), "accepted": found.accepted, "cause": found.cause, "statement": found.text}
-                | {"claims": [statement.name for statement in found.statements]}
-            )
+            listed.append(found.to_json())
     if as_json:
         print_json({"certificates": listed})
     raise typer.Exit(status)

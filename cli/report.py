@@ -7,7 +7,7 @@ import typer
 
 from deltaphi.cli.output import progress, require_destination
 from deltaphi.cli.verify import Jobs, Targets, Timeout, exit_code
-from deltaphi.reference.errors import InputError
+from deltaphi.reference.files import PAGE
 
 
 def report(
@@ -20,9 +20,8 @@ def report(
 
     Example: deltaphi report weighted-majority my-analysis.proof --output report.html
     """
-    require_destination("--output", output)
-    if output.suffix.lower() == ".proof":
-        raise InputError(f"{output}: --output would overwrite a proof file; name a page, such as report.html")
+    for target in targets or [""]:
+        require_destination("--output", output, Path(target), PAGE)
     from deltaphi.cli import reporting
 
     with progress("theorems and errata") as tell:

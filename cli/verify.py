@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deltaphi.cli.output import Exit, JsonFlag, print_json, progress, warn_of_stale
+from deltaphi.proofs.verdicts import describe_point
 
 if TYPE_CHECKING:
     from deltaphi.proofs.library.reports import ErratumReport, TheoremReport, Verification
@@ -41,7 +42,7 @@ def verify(
             *targets or (), timeout=timeout, jobs=jobs, certificates=certificates, progress=report
         )
     if as_json:
-        print_json(_as_json(found, times))
+        print_json(found.to_json(times))
     else:
         for theorem in found.theorems:
             _print_theorem(theorem, every_step=bool(targets) or times, times=times)
@@ -58,46 +59,25 @@ def exit_code(found: Verification) -> Exit:
     return Exit.SUCCESS if found.passed else Exit.NEGATIVE if found.faulty else Exit.UNKNOWN
 
 
-def _as_json(found: Verification, times: bool) -> dict[str, object]:
-    def fields(report: object, *names: str) -> dict[str, object]:
-        return {name: getattr(report, name) for name in names}
-
-    step_keys = ("name", "line", "verdict", "witness", "note", *["seconds"] * times)
-    theorems = [
-        fields(theorem, "name", "verdict", "assumptions", "point", "line")
-        | {"file": str(theorem.path), "steps": [fields(step, *step_keys) for step in theorem.steps]}
-        for theorem in found.theorems
-    ]
-    errata = [fields(erratum, "name", "verdict", "witness", "repair") for erratum in found.errata]
-    return {"theorems": theorems, "errata": errata}
-
-
 def _print_theorem(theorem: TheoremReport, every_step: bool, times: bool) -> None:
-    from deltaphi.proofs.library.reports import describe_point
-
     total = f" ({sum(step.seconds for step in theorem.steps):.2f} s)" if times else ""
     print(f"{theorem.name}: {theorem.verdict}{total}")
     for assumption in theorem.assumptions:
         print(f"  on trust: {assumption}")
-    if theorem.verdict == "vacuous":
-        print(f"  {theorem.path}:{theorem.line}: the hypotheses contradict each other")
-        return
-    for step in theorem.steps:
+    for step in theorem.steps if theorem.verdict != "vacuous" else ():
         if every_step or step.verdict != "proved":
             seconds = f"{step.seconds:6.2f} s  " if times else ""
             print(f"  {seconds}{step.verdict:<9}  line {step.line}: {step.name}")
         if step.verdict != "proved":
             for line in step.explanation(theorem.path):
                 print(f"      {line}")
-    if theorem.may_be_vacuous:
-        print("  no point that meets the hypotheses was found")
-    elif theorem.verdict == "proved" and theorem.point:
-        print(f"  the hypotheses hold {describe_point(theorem.point)}")
+    for line in theorem.explanation:
+        print(f"  {line}")
+    if theorem.verdict == "proved" and theorem.point:
+        print(f"  the hypotheses hold {describe_point(theorem.point, width=80)}")
 
 
 def _print_erratum(erratum: ErratumReport) -> None:
-    from deltaphi.proofs.library.reports import describe_point
-
     print(f"erratum {erratum.name}: {erratum.verdict}")
     print(f"  as printed: {erratum.text}")
     print(

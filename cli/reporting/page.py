@@ -17,7 +17,7 @@ from deltaphi.proofs.language.mathml import typeset_point, typeset_text
 from deltaphi.proofs.library.reports import ErratumReport, TheoremReport, Verification
 from deltaphi.proofs.library.shelf import Entry, library, load, stored_instance
 from deltaphi.proofs.library.verifying import verify_entries
-from deltaphi.reference.files import write_whole
+from deltaphi.reference.files import PAGE, require_kind, write_whole
 
 TOPICS = {
     "The method": ("potential-method",),
@@ -47,6 +47,7 @@ class Report:
 
     def save(self, path: str | Path) -> None:
         """Write the page. A failure leaves an existing file as it was."""
+        require_kind(Path(path), PAGE)
         # The name of a proof file need not be valid text.
         write_whole(Path(path), self.html.encode(errors="replace"))
 

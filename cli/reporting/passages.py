@@ -69,7 +69,9 @@ def expose(entry: Entry, outcomes: Mapping[int, StepReport]) -> Exposition:
     block = entry.shelf.blocks[entry.outline.name]
     lines = block.nested()
     passages = [
-        _passage(entry, block, line, outcomes) for line in lines if line.keyword not in ("integer", "repair")
+        _passage(entry, block, line, outcomes)
+        for line in lines
+        if line.keyword not in ("integer", "repair", "example")
     ]
     claim = next(passage for passage in passages if passage.keyword == "show")
     needed = claim.mentions.union(*[p.mentions for p in passages if p.keyword in _HYPOTHESES])

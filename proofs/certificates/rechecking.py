@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from deltaphi.proofs.kernel.certificate import check_file
 from deltaphi.proofs.kernel.limits import Rejected
@@ -16,6 +17,7 @@ class Recheck:
 
     statements: tuple[Statement, ...] = ()
     cause: str | None = None
+    path: Path | None = None
 
     @property
     def accepted(self) -> bool:
@@ -27,12 +29,22 @@ class Recheck:
         """The main statement, as the kernel prints it."""
         return show_statement(self.statements[-1]) if self.statements else None
 
+    def to_json(self) -> dict[str, Any]:
+        """The certificate as `deltaphi recheck --json` lists it."""
+        found = {
+            "file": str(self.path),
+            "accepted": self.accepted,
+            "cause": self.cause,
+            "statement": self.text,
+        }
+        return found | {"claims": [statement.name for statement in self.statements]}
+
 
 def recheck(path: str | Path) -> Recheck:
     """Have the kernel check the certificate in a file. Raises `InputError` if the file cannot be read."""
     try:
-        return Recheck(tuple(check_file(Path(path))))
+        return Recheck(tuple(check_file(Path(path))), path=Path(path))
     except Rejected as error:
-        return Recheck(cause=str(error))
+        return Recheck(cause=str(error), path=Path(path))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error

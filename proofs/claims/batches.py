@@ -2,17 +2,41 @@
 
 import difflib
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from deltaphi.proofs.claims.checking import Claim
+from deltaphi.proofs.language import parse_formula
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import read_text
 
 MAX_BYTES = 64 << 20
-_KEYS = ("id", "claim", "given", "integers")
-_SYNONYMS = {"assume": "given", "assumptions": "given", "hypotheses": "given", "ints": "integers"}
+_KEYS = ("id", "claim", "given", "integers", "example")
+_SYNONYMS = {
+    **dict.fromkeys(
+        [
+            "assume",
+            "assuming",
+            "assumptions",
+            "conditions",
+            "constraints",
+            "domain",
+            "for",
+            "hypotheses",
+            "if",
+        ],
+        "given",
+    ),
+    **dict.fromkeys(
+        ["premises", "provided", "requires", "subject_to", "such_that", "suppose", "when", "where", "with"],
+        "given",
+    ),
+    **dict.fromkeys(("int", "ints", "naturals", "types", "whole"), "integers"),
+}
+_REMARKS = ("note", "notes", "comment", "remark", "why", "source", "title", "name", "witness", "expected")
+_RELATION = re.compile(r"[<>=≤≥≠∈]|\\(le|ge|in|ne)")
 
 
 @dataclass(frozen=True)
@@ -25,7 +49,7 @@ class BatchLine:
 
 
 def read_batch(path: Path) -> list[BatchLine]:
-    """The lines of a batch file that are not blank. Keys other than its four are ignored."""
+    """The lines of a batch file that are not blank. Other keys are ignored, unless they hold assumptions."""
     content = read_text(path, MAX_BYTES)
     if content.lstrip().startswith("["):
         raise InputError(f"{path}: this is a JSON array; write one object a line, with nothing around them")
@@ -43,18 +67,37 @@ def _line(number: int, text: str) -> BatchLine:
         if type(entry.get("id", number)) not in (str, int):
             raise InputError('"id" must be a string or an integer')
         name = entry.get("id", number)
-        for key in entry.keys() - _KEYS:
-            # Ignoring misspelt assumptions would refute a claim that nobody made.
-            meant = difflib.get_close_matches(_SYNONYMS.get(key.lower(), key.lower()), _KEYS, 1, 0.8)
-            if meant and meant[0] not in entry:
-                raise InputError(f'unknown key {json.dumps(key)}; write "{meant[0]}"')
+        for key in sorted(entry.keys() - _KEYS):
+            _refuse_if_meant(key, entry)
         if not isinstance(entry.get("claim"), str):
             raise InputError('"claim" must be given, as a string')
-        return BatchLine(
-            number, name, Claim(entry["claim"], _texts(entry, "given"), _texts(entry, "integers"))
-        )
+        lists = [_texts(entry, key) for key in ("given", "integers", "example")]
+        return BatchLine(number, name, Claim(entry["claim"], *lists))
     except InputError as error:
         return BatchLine(number, name, error)
+
+
+def _refuse_if_meant(key: str, entry: dict[str, Any]) -> None:
+    """Ignoring assumptions under another name would settle a claim that nobody made."""
+    word, value = key.lower(), entry[key]
+    close = difflib.get_close_matches(word, [*_KEYS, *_SYNONYMS], 1, 0.8)
+    meant = _SYNONYMS.get(close[0], close[0]) if close else None
+    texts = value if isinstance(value, list) else [value]
+    if meant is None and word not in _REMARKS and texts and all(_is_condition(text, entry) for text in texts):
+        meant = "given"
+    if meant and value not in (None, [], "") and (meant not in entry or meant not in ("id", "claim")):
+        raise InputError(f'unknown key {json.dumps(key)}; write "{meant}", or "note" for a remark')
+
+
+def _is_condition(text: object, entry: dict[str, Any]) -> bool:
+    """Whether a value reads as a formula about the claim's own variables."""
+    if not isinstance(text, str) or not _RELATION.search(text):
+        return False
+    try:
+        own, other = (parse_formula(it, _texts(entry, "integers")) for it in (str(entry.get("claim")), text))
+    except InputError:
+        return False
+    return other is not own and not other.symbols.isdisjoint(own.symbols)
 
 
 def _entry(text: str) -> dict[str, Any]:

@@ -2,17 +2,19 @@
 
 import gc
 import math
+import reprlib
 import time
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from deltaphi.proofs.claims.stages import Decision, decisions, open_goal
 from deltaphi.proofs.kernel.printing import show
-from deltaphi.proofs.language import parse_claim
+from deltaphi.proofs.language import parse_claim, parse_example
 from deltaphi.proofs.prover.budget import Budget
-from deltaphi.proofs.verdicts import Verdict
+from deltaphi.proofs.verdicts import Verdict, typeset
+from deltaphi.reference.display import table
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.processes import Ended, Work, isolated
 
@@ -24,31 +26,36 @@ _OBJECTS_PER_COLLECTION = 200_000  # Terms live for ever, so frequent collection
 
 @dataclass(frozen=True)
 class Claim:
-    """A claim, its assumptions and the names of its integer variables, as text."""
+    """A claim, its assumptions, the names of its integer variables, and cases to start from, as text."""
 
     claim: str
     given: Sequence[str] = ()
     integers: Sequence[str] = ()
+    example: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Checked(Decision):
-    """A decision on a claim. `read` is the claim as it was understood, and `note` a hint with `unknown`."""
+    """A decision on a claim. `read` is the claim as it was understood."""
 
     read: Claim = Claim("")
     seconds: float = 0.0
-    note: str | None = None
     explanation: tuple[str, ...] = ()
 
-    @property
-    def may_be_vacuous(self) -> bool:
-        """Whether it is proved, but no point that meets its assumptions was found."""
-        return self.verdict is Verdict.PROVED and bool(self.read.given) and self.point is None
-
     def _repr_html_(self) -> str:
-        from deltaphi.proofs.display import checked_html
-
-        return checked_html(self)
+        rows = [
+            ("claim", typeset(self.read.claim)),
+            *[("given", typeset(given)) for given in self.read.given],
+            ("integers", ", ".join(self.read.integers)),
+            ("verdict", self.verdict),
+            ("witness", typeset(self.witness)),
+            ("fault", self.fault),
+            *[("at fault", typeset(culprit)) for culprit in self.culprits],
+            *[("assumptions hold at", typeset(case)) for case in self.cases],
+            ("note", self.note),
+            *[("" if place else "explanation", line) for place, line in enumerate(self.explanation)],
+        ]
+        return table(row for row in rows if row[1])
 
     def to_json(self) -> dict[str, Any]:
         """The result as `deltaphi check --json` prints it."""
@@ -60,7 +67,9 @@ class Checked(Decision):
             "given": list(self.read.given),
             "integers": list(self.read.integers),
             "point": self.point,
+            "cases": list(self.cases),
             "fault": self.fault,
+            "culprits": list(self.culprits),
             "note": self.note,
             **({"explanation": list(self.explanation)} if self.explanation else {}),
         }
@@ -73,10 +82,11 @@ def check(
     *,
     timeout: float = DEFAULT_TIMEOUT,
     explain: bool = False,
+    example: Sequence[str] = (),
 ) -> Checked:
     """Prove or refute a claim within `timeout` seconds. Raises `InputError` if it cannot be read."""
     _require_positive(timeout)
-    result = _check(Claim(claim, given, integers), timeout, explain)
+    result = _check(Claim(claim, given, integers, example), timeout, explain)
     if isinstance(result, InputError):
         raise result
     return result
@@ -97,6 +107,11 @@ def _require_positive(timeout: float) -> None:
 
 def _check(claim: Claim, timeout: float, explain: bool) -> Checked | InputError:
     parse_claim("0 < 1")  # Builds the parser in this process, so that every claim inherits it.
+    for name, value in vars(claim).items():
+        texts = [value] if isinstance(value, str) or name == "claim" else value
+        if not isinstance(texts, Collection) or not all(isinstance(text, str) for text in texts):
+            kind = "a string" if name == "claim" else "a list of strings"
+            return InputError(f"{name} must be {kind}, not {reprlib.repr(value)}")
     started, result = time.monotonic(), Checked(Verdict.UNKNOWN, read=claim)
     seconds = timeout * (1 - _EXPLAINING_SHARE if explain else 1)
     for event in _events(partial(_decide, claim, seconds), seconds):
@@ -105,7 +120,7 @@ def _check(claim: Claim, timeout: float, explain: bool) -> Checked | InputError:
         if isinstance(event, Checked):
             result = event
         elif result.verdict is Verdict.UNKNOWN:
-            result = replace(result, note=event.cause)
+            result = replace(result, note=result.note or event.cause)
     if explain and result.witness is None:
         seconds = started + timeout - time.monotonic()
         event = _events(partial(_explain, claim, result.certificate, seconds), seconds)[0]
@@ -123,6 +138,8 @@ def _decide(claim: Claim, seconds: float, send: Callable[[Checked | InputError],
     budget = Budget(_SEARCH_SHARE * seconds)
     try:
         statement = parse_claim(claim.claim, claim.given, claim.integers)
+        texts = [claim.example] if isinstance(claim.example, str) else claim.example
+        examples = [parse_example(text, statement) for text in texts]
     except InputError as error:
         send(InputError(str(error)))
         return
@@ -130,7 +147,7 @@ def _decide(claim: Claim, seconds: float, send: Callable[[Checked | InputError],
     integers = sorted({known.name for formula in formulas for known in formula.symbols if known.integer})
     shown, *given = [show(formula, *formulas) for formula in formulas]
     send(result := Checked(Verdict.UNKNOWN, read=Claim(shown, tuple(given), tuple(integers))))
-    for decision in decisions(statement, budget):
+    for decision in decisions(statement, budget, examples):
         send(result := replace(result, **vars(decision)))
 
 

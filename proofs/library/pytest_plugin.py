@@ -5,6 +5,9 @@ pytest imports this in every project that has deltaphi installed, so the rest is
 
 from __future__ import annotations
 
+import math
+import re
+import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -18,6 +21,9 @@ if TYPE_CHECKING:
     from deltaphi.proofs.library.shelf import Entry
 
 _CAVEAT = "proof caveat"
+# Other tools have files of this suffix too. Ours has a line `theorem NAME`, or else a line that begins
+# `given`.
+_OURS = re.compile(rb"(?im)^\W*((theorem|erratum)[ \t]+[^\s:]+:?[ \t\r]*(#.*)?$|given\s)")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -25,23 +31,33 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("proof_timeout", "Processor seconds for each step of a *.proof file.", default="5")
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ProofFile | None:
-    """Collect proof files."""
-    return ProofFile.from_parent(parent, path=file_path) if file_path.suffix == ".proof" else None
+if hasattr(
+    pytest, "version_tuple"
+):  # Before version 7, pytest would refuse this hook, and run no test at all.
+
+    def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ProofFile | None:
+        """Collect proof files."""
+        return ProofFile.from_parent(parent, path=file_path) if file_path.suffix == ".proof" else None
 
 
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
-    """List what the proofs that passed take on trust, and which of them may be vacuous."""
+    """List what the proofs that passed take on trust."""
     notes = [note for report in terminalreporter.getreports("passed") for note in report.user_properties]
     for caveat in dict.fromkeys(value for key, value in notes if key == _CAVEAT):
         terminalreporter.write_line(str(caveat))
 
 
-def _seconds(setting: str) -> float:
+def _seconds(config: pytest.Config) -> float:
     from deltaphi.reference.errors import InputError
 
+    try:
+        setting = config.getini("proof_timeout")
+    except (TypeError, pytest.UsageError):
+        # In a TOML table pytest takes only the declared type, and a string was always allowed.
+        tables = tomllib.loads(Path(config.inipath or "").read_text(encoding="utf-8"))
+        setting = (tables.get("pytest") or tables["tool"]["pytest"])["proof_timeout"]
     with suppress(ValueError):
-        if float(setting) > 0:
+        if 0 < float(str(setting)) < math.inf:
             return float(setting)
     raise InputError(f"proof_timeout must be a positive number of seconds, not {setting!r}")
 
@@ -54,8 +70,15 @@ class ProofFile(pytest.File):
         from deltaphi.proofs.library.shelf import load_file
         from deltaphi.reference.errors import InputError
 
+        with suppress(OSError), self.path.open("rb") as file:
+            if not _OURS.search(file.read(1 << 20).replace(b"\0", b"")) and not self.session.isinitpath(
+                self.path
+            ):
+                pytest.skip(
+                    f"{self.path.name} has no line 'theorem NAME', so it is not a deltaphi proof file"
+                )
         try:
-            self.seconds = _seconds(self.config.getini("proof_timeout"))
+            self.seconds = _seconds(self.config)
             entries = load_file(self.path)
         except InputError as error:
             raise self.CollectError(str(error)) from None
@@ -91,21 +114,19 @@ class _Item(pytest.Item):
             found for found in self.file.verification.theorems if (found.path, found.line) == place
         )
         caveats = [f"on trust in {theorem.name}: {trusted}" for trusted in theorem.assumptions]
-        if theorem.may_be_vacuous:
-            where = f"{theorem.path}:{theorem.line}"
-            caveats.append(f"no point that meets the hypotheses of {theorem.name} was found ({where})")
         self.user_properties += [(_CAVEAT, caveat) for caveat in caveats]
         return theorem
 
 
 class StepItem(_Item):
-    """Passes if the step is proved."""
+    """Passes if the step is proved. For `show`, the theorem must also have its cases."""
 
     def runtest(self) -> None:
         theorem = self.report(self.entry)
         step = next(step for step in theorem.steps if step.line == self.line)
-        if step.verdict == "vacuous":
-            pytest.fail(f"vacuous: the hypotheses of {theorem.name} contradict each other", pytrace=False)
+        lacks_a_case = step.name == "show" and theorem.verdict == "unknown" and theorem.certificate
+        if step.verdict == "vacuous" or lacks_a_case:
+            pytest.fail(f"{theorem.verdict}: " + "\n".join(theorem.explanation), pytrace=False)
         if step.verdict != "proved":
             pytest.fail(f"{step.verdict}: " + "\n".join(step.explanation(self.path)), pytrace=False)
 

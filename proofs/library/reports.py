@@ -2,22 +2,21 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from deltaphi.proofs.verdicts import Verdict
+from deltaphi.proofs.verdicts import Verdict, describe_point, typeset
+from deltaphi.reference.display import fields, table
 
 FALSIFIED = (Verdict.REFUTED, Verdict.UNDEFINED)
 
 
-def describe_point(point: dict[str, str]) -> str:
-    """A point in words, such as "at x = 1/2, y = 0"."""
-    return (
-        "at " + ", ".join(f"{name} = {value}" for name, value in point.items()) if point else "as it stands"
-    )
-
-
 @dataclass(frozen=True)
 class StepReport:
-    """One step. A nested step's name is dotted, and `seconds` is the processor time spent on proving it."""
+    """One step. A nested step's name is dotted, and `seconds` is the processor time spent on proving it.
+
+    A step that fails has its formula as it was `read`. One that follows only from failed steps `rests_on`
+    those.
+    """
 
     name: str
     line: int
@@ -26,10 +25,14 @@ class StepReport:
     witness: dict[str, str] | None = None
     note: str = ""
     seconds: float = 0.0
+    read: str = ""
+    rests_on: tuple[str, ...] = ()
 
     def explanation(self, path: Path) -> list[str]:
         """Lines that say where a step that is not proved stands, and what is known of it."""
         lines = [f"{path}:{self.line}: {self.text}"]
+        if self.read and self.read.replace(" ", "") != self.text.replace(" ", ""):
+            lines.append(f"read as {self.read}")
         if self.witness is not None:
             fault = "false" if self.verdict is Verdict.REFUTED else "undefined"
             lines.append(f"{fault} {describe_point(self.witness)}")
@@ -40,8 +43,10 @@ class StepReport:
 class TheoremReport:
     """A theorem is refuted or undefined only if its `show` is. With another failed step it is unknown.
 
-    `assumptions` are the `trust` lines of the theorem and of all that it rests on. `point` meets its
-    hypotheses, if one was found. `certificate` is there if it is proved or vacuous.
+    `assumptions` are the `trust` lines of the theorem and of all that it rests on, and each of the `cases`
+    meets its hypotheses. If it is vacuous, `note` says what collapses, and `culprits` are the hypotheses at
+    fault, with their lines. If it lacks only a case, it is unknown, and `note` says so. These have a
+    `certificate` too.
     """
 
     name: str
@@ -50,18 +55,39 @@ class TheoremReport:
     verdict: Verdict
     assumptions: tuple[str, ...]
     steps: tuple[StepReport, ...]
-    point: dict[str, str] | None = None
+    cases: tuple[dict[str, str], ...] = ()
     certificate: str | None = field(default=None, repr=False)
+    note: str = ""
+    culprits: tuple[tuple[int, str], ...] = ()
 
     @property
-    def may_be_vacuous(self) -> bool:
-        """Whether it is proved, but no point that meets its hypotheses was found."""
-        return self.verdict is Verdict.PROVED and self.point is None
+    def point(self) -> dict[str, str] | None:
+        """The first case."""
+        return self.cases[0] if self.cases else None
+
+    @property
+    def explanation(self) -> list[str]:
+        """Lines that say what is wrong with the cases, if anything is."""
+        lines = [f"at fault, line {line}: {text}" for line, text in self.culprits]
+        return [f"{self.path}:{self.line}: {self.note}", *lines] if self.note else []
+
+    def to_json(self, times: bool = False) -> dict[str, Any]:
+        """The theorem as `deltaphi verify --json` lists it."""
+        step_keys = ("name", "line", "verdict", "witness", "note", "read", "rests_on", *["seconds"] * times)
+        return _fields(self, "name", "verdict", "assumptions", "point", "cases", "line", "note") | {
+            "culprits": [{"line": line, "text": text} for line, text in self.culprits],
+            "file": str(self.path),
+            "steps": [_fields(step, *step_keys) for step in self.steps],
+        }
 
     def _repr_html_(self) -> str:
-        from deltaphi.proofs.display import theorem_html
-
-        return theorem_html(self)
+        head = [(self.name, self.verdict), *[("on trust", fact) for fact in self.assumptions]]
+        steps = [
+            (step.name, step.line, typeset(step.text), step.verdict, typeset(step.witness) or step.note)
+            for step in self.steps
+        ]
+        titles = ("step", "line", "formula", "verdict", "witness or note")
+        return table([*head, *[("", line) for line in self.explanation]]) + table(steps, titles)
 
 
 @dataclass(frozen=True)
@@ -105,10 +131,30 @@ class Verification:
         errata = f"; errata shown to fail: {shown} of {len(self.errata)}" if self.errata else ""
         return f"theorems proved: {proved} of {len(self.theorems)}{errata}"
 
-    def _repr_html_(self) -> str:
-        from deltaphi.proofs.display import verification_html
+    def to_json(self, times: bool = False) -> dict[str, Any]:
+        """The result as `deltaphi verify --json` prints it. With `times`, each step has its seconds."""
+        return {
+            "theorems": [theorem.to_json(times) for theorem in self.theorems],
+            "errata": [_fields(erratum, "name", "verdict", "witness", "repair") for erratum in self.errata],
+        }
 
-        return verification_html(self)
+    def _repr_html_(self) -> str:
+        """A row for each theorem and erratum. A lone theorem, and any that is not proved, shows its steps."""
+        detailed = [t for t in self.theorems if len(self.theorems) == 1 or t.verdict is not Verdict.PROVED]
+        brief = [
+            (t.name, typeset(step.text), t.verdict, "; ".join(t.assumptions) or "nothing")
+            for t in self.theorems
+            for step in t.steps
+            if step.name == "show" and t not in detailed
+        ]
+        errata = [(e.name, typeset(e.text), e.verdict, typeset(e.witness), e.repair) for e in self.errata]
+        parts = [
+            fields({"summary": self.summary}),
+            *[theorem._repr_html_() for theorem in detailed],
+            table(brief, ("theorem", "claim", "verdict", "on trust")) if brief else "",
+            table(errata, ("erratum", "as printed", "verdict", "witness", "repair")) if errata else "",
+        ]
+        return "".join(parts)
 
     @property
     def faulty(self) -> bool:
@@ -116,3 +162,8 @@ class Verification:
         steps = [step.verdict for theorem in self.theorems for step in theorem.steps]
         holds = [erratum for erratum in self.errata if erratum.verdict in (Verdict.PROVED, Verdict.VACUOUS)]
         return bool(holds) or any(verdict in (*FALSIFIED, Verdict.VACUOUS) for verdict in steps)
+
+
+def _fields(report: object, *names: str) -> dict[str, Any]:
+    values = {name: getattr(report, name) for name in names}
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}

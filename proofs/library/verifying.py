@@ -14,7 +14,7 @@ from deltaphi.proofs.library.reports import ErratumReport, TheoremReport, Verifi
 from deltaphi.proofs.library.shelf import Entry, library, load
 from deltaphi.proofs.library.worker import Examiner, Task
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.files import write_whole
+from deltaphi.reference.files import CERTIFICATE, require_kind, write_whole
 from deltaphi.reference.processes import Ended, cores, isolated
 
 Report = TheoremReport | ErratumReport
@@ -34,6 +34,8 @@ def verify(
     entries = [entry for target in targets or library().blocks for entry in load(target)]
     if certificates is not None:
         _make_folder(Path(certificates))
+        for entry in entries:
+            require_kind(Path(certificates, f"{(entry.repair or entry).outline.name}.json"), CERTIFICATE)
     verification = verify_entries(entries, timeout=timeout, jobs=jobs, progress=progress)
     if certificates is not None:
         return replace(verification, stale=_write_certificates(verification, Path(certificates)))

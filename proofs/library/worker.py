@@ -4,22 +4,26 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from deltaphi.proofs.cases.collapse import Collapse
+from deltaphi.proofs.cases.hints import hints_of
+from deltaphi.proofs.cases.survey import Survey
 from deltaphi.proofs.certificates.writing import certify
 from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.rules import Theorem, conjoin
 from deltaphi.proofs.kernel.statement import Statement
-from deltaphi.proofs.kernel.terms import FALSE, TRUE
-from deltaphi.proofs.language.outline import Step, named_steps
+from deltaphi.proofs.kernel.terms import TRUE
+from deltaphi.proofs.language.outline import Outline, Step, named_steps
 from deltaphi.proofs.library.reports import FALSIFIED, ErratumReport, StepReport, TheoremReport
 from deltaphi.proofs.library.shelf import Entry, stored_instance
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.outlines.steps import Proof, StepProof, prove_outline
-from deltaphi.proofs.refuter import find_point, refute
+from deltaphi.proofs.refuter import refute
 from deltaphi.proofs.verdicts import Verdict
 
-# The seconds for a point that meets a theorem's hypotheses and, if none is found, for a contradiction.
-_POINT_SECONDS = 0.5
-_CONTRADICTION_SECONDS = 0.5
+# The share of a step's time limit that each effort may spend on cases, and then on proving that there are
+# none.
+_CASE_SHARES, _COLLAPSE_SHARES = (0.2, 0.4, 0.6), (0.0, 0.3, 0.6)
 # The seconds for a witness against a step, before the prover spends its budget on it.
 _PLAINLY_FALSE_SECONDS = 0.1
 
@@ -38,6 +42,7 @@ def assumptions(entry: Entry) -> tuple[str, ...]:
     for used in reversed(entry.foundation()):
         prefix = "" if used is entry else f"{used.outline.name}/"
         listed += [f"{prefix}{given.name}: {given.text}" for given in used.outline.given if given.trusted]
+        listed += [f"{prefix}cases"] if used.outline.trusts_cases else []
     return tuple(listed)
 
 
@@ -89,31 +94,46 @@ class Examiner:
         shown = next(step.verdict for step in steps if step.name == "show")
         proved = certificate is not None
         verdict = Verdict.PROVED if proved else shown if shown in FALSIFIED else Verdict.UNKNOWN
-        point = absurd = None
-        if proved and outline.statement.claim is FALSE:
-            absurd = certificate
-        elif not any(step.verdict in FALSIFIED for step in steps):
-            point = self._point(entry)
-            absurd = self._contradiction(entry) if point is None else None
-        if absurd is not None:
-            verdict = Verdict.VACUOUS
-            steps = [replace(step, verdict=verdict, note="") for step in steps]
         head = (outline.name, outline.path, outline.line, verdict, assumptions(entry))
-        return TheoremReport(*head, tuple(steps), point, absurd or certificate)
+        report = TheoremReport(*head, tuple(steps), certificate=certificate)
+        return report if any(step.verdict in FALSIFIED for step in steps) else self._with_cases(entry, report)
+
+    def _with_cases(self, entry: Entry, report: TheoremReport) -> TheoremReport:
+        """The report with its cases. Without them, a theorem whose steps are proved is vacuous or unknown."""
+        outline = entry.outline
+        total = frozenset(given.defines[0].value for given in outline.given if given.defines)
+        survey = Survey(outline.statement, outline.examples, total, waived=outline.trusts_cases)
+        # Only a theorem that is otherwise proved is worth the long search.
+        for effort in range(3 if report.verdict is Verdict.PROVED and not outline.trusts_cases else 2):
+            if survey.missing and self._begin(f"find cases {effort}", entry, outline.line):
+                survey.advance(effort, Budget(_CASE_SHARES[effort] * self._seconds))
+            if survey.missing and effort and self._begin(f"find a collapse {effort}", entry, outline.line):
+                budget = Budget(_COLLAPSE_SHARES[effort] * self._seconds)
+                if empty := survey.collapse(
+                    hints_of(outline, self._proofs[entry], self._cited(entry)), budget
+                ):
+                    return _vacuous(report, outline, empty)
+            if survey.suffices and (effort or not survey.missing):
+                break
+        remarks = survey.remarks(Budget(self._seconds / 5))
+        if report.verdict is Verdict.PROVED and not survey.suffices:
+            request = survey.request("an 'example' line")
+            return replace(report, verdict=Verdict.UNKNOWN, note="; ".join([request, *remarks]))
+        return replace(report, cases=survey.points, note="; ".join(remarks))
 
     def erratum(self, entry: Entry) -> ErratumReport:
         """The verdict on the statement of an erratum."""
-        outline, show = entry.outline, entry.outline.steps[-1]
-        searching = self._begin("refute", entry, show.line)
+        outline, last = entry.outline, entry.outline.steps[-1]
+        searching = self._begin("refute", entry, last.line)
         if searching and (stored := stored_instance(outline)) is not None:
             from deltaphi.proofs.audit.replaying import replay
 
             return replay(outline, stored)
         if found := searching and refute(outline.statement, Budget(self._seconds)):
-            return ErratumReport(outline.name, show.text, found.verdict, found.witness, outline.repair or "")
+            return ErratumReport(outline.name, last.text, found.verdict, found.witness, outline.repair or "")
         report = self.theorem(entry)
         witness = next(step.witness for step in report.steps if step.name == "show")
-        return ErratumReport(outline.name, show.text, report.verdict, witness, outline.repair or "")
+        return ErratumReport(outline.name, last.text, report.verdict, witness, outline.repair or "")
 
     def _certify(self, entry: Entry, proof: Proof, statement: Statement) -> tuple[str | None, str | None]:
         """Have the kernel replay each proved step. Gives a certificate of the statement, or the refusal."""
@@ -137,26 +157,26 @@ class Examiner:
         report = replace(report, seconds=result.seconds)
         if result.proved:
             return replace(report, note=refusal) if refusal else replace(report, verdict=Verdict.PROVED)
-        found = self._begin("refute", entry, step.line) and refute(result.context, Budget(self._seconds))
+        searching = self._begin("refute", entry, step.line)
+        # What follows from a false step is often false too. That is worth a long search only for the theorem.
+        effort = 0 if result.rests_on and name != "show" else 2
+        found = searching and refute(result.context, Budget(self._seconds), effort)
+        if not found and result.rests_on:
+            return replace(report, note=result.note, rests_on=result.rests_on)
+        report = replace(report, read=show(step.formula, *result.context.given))
         if not found:
             return replace(report, note=result.note)
         return replace(report, verdict=found.verdict, witness=found.witness, note=found.fault or "")
 
-    def _point(self, entry: Entry) -> dict[str, str] | None:
-        if not self._begin("find a point", entry, entry.outline.line):
-            return None
-        return find_point(entry.outline.statement, Budget(min(self._seconds, _POINT_SECONDS)))
 
-    def _contradiction(self, entry: Entry) -> str | None:
-        """A certificate that the hypotheses contradict each other. Its proof may show the way."""
-        outline, show = entry.outline, entry.outline.steps[-1]
-        if not self._begin("find a contradiction", entry, outline.line):
-            return None
-        bare = Step("show", outline.line, "false", FALSE)
-        seconds, known = min(self._seconds, _CONTRADICTION_SECONDS), self._proofs[entry].certifiable
-        for step in dict.fromkeys([bare, replace(bare, citations=show.citations, splits=show.splits)]):
-            absurd = replace(outline, steps=(step,))
-            proof = prove_outline(absurd, self._cited(entry).get, seconds, known=known)
-            if proof.theorem is not None:
-                return self._certify(entry, proof, absurd.statement)[0]
-        return None
+def _vacuous(report: TheoremReport, outline: Outline, empty: Collapse) -> TheoremReport:
+    culprits = tuple((given.line, given.text) for given in outline.given if given.formula in empty.culprits)
+    steps = tuple(replace(step, verdict=Verdict.VACUOUS, note="") for step in report.steps)
+    return replace(
+        report,
+        verdict=Verdict.VACUOUS,
+        steps=steps,
+        certificate=empty.certificate,
+        note=empty.cause,
+        culprits=culprits,
+    )

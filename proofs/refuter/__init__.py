@@ -1,5 +1,5 @@
 """The search for points at which a claim is false or has no value. Every witness is confirmed rigorously."""
 
-from deltaphi.proofs.refuter.witnesses import Counterexample, find_point, refute
+from deltaphi.proofs.refuter.witnesses import Counterexample, refute
 
-__all__ = ["Counterexample", "find_point", "refute"]
+__all__ = ["Counterexample", "refute"]

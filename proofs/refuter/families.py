@@ -30,6 +30,7 @@ from deltaphi.proofs.kernel.terms import (
 from deltaphi.proofs.prover import scalar
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.refuter.problem import STEPS, Candidate
+from deltaphi.proofs.refuter.reducing import member_name
 
 _SIZES = (1, 0, 2, 3, 4, -1, 6, 10, 20, 50, 200)  # What a size or an index may be, in the order of trying.
 _MAX_RANGE, _MAX_VARIABLES, _MAX_NODES, _MAX_ATTEMPTS = 256, 48, 5_000, 3_000
@@ -39,10 +40,6 @@ def has_families(statement: Statement) -> bool:
     """Whether a statement has a family, a sum or a quantifier."""
     whole = make("and", *statement.given, *statement.trusted, statement.claim)
     return any(node.op in BINDERS or (node.op == "symbol" and node.args) for node in subterms(whole))
-
-
-def _member_name(name: str, indices: tuple[Any, ...]) -> str:
-    return f"{name}[{', '.join(map(str, indices))}]"
 
 
 class _Unwritable(Exception):
@@ -60,6 +57,7 @@ class Families:
         assumed = (*statement.given, *statement.trusted)
         self.definitions: dict[Symbol, tuple[Term, Term]] = {}
         self.given = [given for given in assumed if not self._define(given)]
+        self.defining = [rules.definition(*pair) for pair in self.definitions.values()]
         self.claim = statement.claim
         while self.claim.op == "forall" and not index_range(self.claim, unbind(self.claim)[0]):
             self.claim = unbind(self.claim, *assumed)[1]
@@ -100,12 +98,12 @@ class Families:
             except (_Unwritable, Rejected, Undefined, RecursionError):
                 continue
 
-    def point(self, values: Candidate) -> Point:
-        """The statement's own symbols at the values of a written-out one. What those omit is 0."""
+    def point(self, values: Candidate, others: frozenset[Symbol] = frozenset()) -> Point:
+        """The statement's symbols, and the others, at written-out values. What those omit is 0."""
 
         def family(known: Symbol) -> Callable[..., Any]:
             if known not in self.definitions:
-                return lambda *indices: values.get(_member_name(known.name, indices), 0)
+                return lambda *indices: values.get(member_name(known.name, indices), 0)
             member, value = self.definitions[known]
             return lambda *indices: (
                 substitute(value, dict(zip(member.args, indices, strict=True)))
@@ -114,7 +112,8 @@ class Families:
             )
 
         return {
-            known.name: family(known) if known.arity else values.get(known.name, 0) for known in self.symbols
+            known.name: family(known) if known.arity else values.get(known.name, 0)
+            for known in self.symbols | others
         }
 
     def admits(self, values: Candidate, budget: Budget) -> bool:
@@ -195,7 +194,7 @@ class _Writer:
             if value.op == "if" and member.value in value.symbols:
                 self._number(value.args[0].args[1])  # The recursion ends only if its start is known.
             return self.write(substitute(value, dict(zip(member.args, indices, strict=True))))
-        name = _member_name(name, indices) if indices else name
+        name = member_name(name, indices) if indices else name
         return number(self.chosen[name]) if name in self.chosen else symbol(name, integer=term.integer)
 
     def _number(self, term: Term) -> Fraction:

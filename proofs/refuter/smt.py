@@ -86,12 +86,8 @@ class Script:
         return root
 
 
-def models(problem: Problem, budget: Budget) -> Iterator[Candidate]:
-    """The model that z3 finds, and exact points that it may stand for."""
-    try:
-        script = Script(problem)
-    except Untranslatable:
-        return
+def solve(script: Script, budget: Budget) -> tuple[Any, bool]:
+    """The model that z3 finds, or None, and whether it is sure that there is none."""
     import z3  # type: ignore[import-untyped]
 
     context = z3.Context()  # A shared one would remember earlier problems.
@@ -106,12 +102,23 @@ def models(problem: Problem, budget: Budget) -> Iterator[Candidate]:
     budget.spend(
         "z3", allowed if outcome == z3.unknown else solver.statistics().get_key_value("rlimit count")
     )
-    if outcome != z3.sat:
+    return solver.model() if outcome == z3.sat else None, outcome == z3.unsat
+
+
+def models(problem: Problem, budget: Budget) -> Iterator[Candidate]:
+    """The model that z3 finds, and exact points that it may stand for."""
+    try:
+        script = Script(problem)
+    except Untranslatable:
+        return
+    import z3
+
+    if (model := solve(script, budget)[0]) is None:
         return
     candidate = {}
     for place, variable in enumerate(problem.variables):
-        constant = (z3.Int if variable.integer else z3.Real)(f"v{place}", context)
-        value: Any = solver.model().eval(constant, model_completion=True)
+        constant = (z3.Int if variable.integer else z3.Real)(f"v{place}", model.ctx)
+        value: Any = model.eval(constant, model_completion=True)
         value = value.approx(_DIGITS) if z3.is_algebraic_value(value) else value
         candidate[variable.value.name] = value.as_long() if variable.integer else exact(value.as_fraction())
     yield candidate

@@ -1,29 +1,29 @@
 """Finding a witness, simplifying it, and saying what goes wrong there."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from deltaphi.proofs.certificates.writing import certify
-from deltaphi.proofs.evaluation import Evaluator, Point, Truth, enclose, evaluate
+from deltaphi.proofs.evaluation import Evaluator, Point, Truth, Undefined, enclose, evaluate
+from deltaphi.proofs.evaluation.arithmetic import as_integer
 from deltaphi.proofs.kernel.calculus import defined
 from deltaphi.proofs.kernel.limits import Rejected
-from deltaphi.proofs.kernel.printing import show
+from deltaphi.proofs.kernel.printing import index_range, show
 from deltaphi.proofs.kernel.statement import Statement, obligation
-from deltaphi.proofs.kernel.terms import COMPARISONS, FALSE, Term, make
+from deltaphi.proofs.kernel.terms import BINDERS, COMPARISONS, FALSE, Term, make, subterms, symbol, unbind
 from deltaphi.proofs.prover import scalar
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.refuter.families import Families, has_families
 from deltaphi.proofs.refuter.problem import STEPS, VERDICTS, Candidate, Problem, conjuncts
-from deltaphi.proofs.refuter.search import confirmed, search
+from deltaphi.proofs.refuter.search import search
 from deltaphi.proofs.refuter.simplifying import simplified
-from deltaphi.proofs.refuter.smt import models
 from deltaphi.proofs.verdicts import Verdict
 from deltaphi.reference.numbers import Enclosure, format_decimal
 
 _INSTANCES = (5, 20, 80)  # How many sizes each effort tries.
-_SAMPLED_VARIABLES = 12  # With more, a sampled point rarely meets all the hypotheses, so z3 is asked for one.
 
 
 @dataclass(frozen=True)
@@ -53,25 +53,30 @@ def refute(statement: Statement, budget: Budget, effort: int = 2, skip: int = 0)
     return None
 
 
-def find_point(statement: Statement, budget: Budget, effort: int = 2, skip: int = 0) -> dict[str, str] | None:
-    """A simple point that meets the assumptions."""
-    found = refute(statement._replace(claim=FALSE), budget, effort, skip)
-    if found is None:
-        return None
-    assumed = make("and", *statement.given, *statement.trusted)
-    free = {known.name: "0" for known in statement.claim.symbols - assumed.symbols if not known.arity}
-    return dict(sorted((free | found.witness).items(), key=_reading_order))
+def point_meeting(statement: Statement, budget: Budget, effort: int) -> Candidate | None:
+    """A simple point that meets the assumptions of a statement without families, by one effort's search."""
+    found = _scalar_witness(statement._replace(claim=FALSE), effort, budget)
+    return found and found[0]
 
 
 def _refute_scalar(statement: Statement, effort: int, budget: Budget) -> Counterexample | None:
+    if (found := _scalar_witness(statement, effort, budget)) is None:
+        return None
+    point, verdict = found
+    return Counterexample(verdict, texts(point)) if verdict else _described(statement.claim, point, point)
+
+
+def _scalar_witness(
+    statement: Statement, effort: int, budget: Budget
+) -> tuple[Candidate, Verdict | None] | None:
+    """A confirmed witness. If it took the kernel to confirm it, also how the claim fails there."""
     problem = Problem(statement, budget)
     found = search(problem, effort, budget.part(0.8 * budget.left))
     if found is not None:
-        point = problem.closed(simplified(found, problem, budget.part(0.5)))
-        return _described(statement.claim, point, point)
+        return problem.closed(simplified(found, problem, budget.part(0.5))), None
     for point in problem.doubtful if effort == 2 else ():
         if verdict := _ask_kernel(problem, point, budget.part(budget.left / 2)):
-            return Counterexample(verdict, _texts(point))
+            return point, verdict
     return None
 
 
@@ -79,13 +84,9 @@ def _refute_small_sizes(statement: Statement, effort: int, budget: Budget) -> Co
     families = Families(statement)
     for place, (instance, sizes) in enumerate(islice(families.instances(budget), _INSTANCES[effort])):
         problem = Problem(instance, budget)
-        found = None
-        # Only for a point: z3 can overrun, and the search for a witness may be part of a step's proof.
-        if statement.claim is FALSE and len(problem.variables) > _SAMPLED_VARIABLES:
-            found = confirmed(problem, models(problem, budget.part(budget.left / 2)), budget)
         # The smallest sizes have had the cheap search, so they get the dearer one.
         level = int(effort > 0 and place < _INSTANCES[effort - 1])
-        found = found or search(problem, level, budget.part(budget.left / 4))
+        found = search(problem, level, budget.part(budget.left / 4))
         if found is None:
             continue
         values = dict.fromkeys([known.name for known in families.symbols if not known.arity], 0)
@@ -118,7 +119,7 @@ def _described(claim: Term, point: Point, values: Candidate) -> Counterexample |
     if verdict is None:
         return None
     fault = _why_false(claim, point) if verdict is Verdict.REFUTED else _why_undefined(claim, point)
-    return Counterexample(verdict, _texts(values), fault)
+    return Counterexample(verdict, texts(values), fault)
 
 
 def _why_false(claim: Term, point: Point) -> str | None:
@@ -138,14 +139,27 @@ def _why_false(claim: Term, point: Point) -> str | None:
     return f"{place}the left side is {_brief(left)} and the right is {_brief(right)}"
 
 
-def _why_undefined(claim: Term, point: Point) -> str | None:
+def _why_undefined(claim: Term, point: Point, place: str = "") -> str | None:
+    """The operation that has no value. Under a sum or a quantifier, also the index at which it has none."""
     at = Evaluator(point, 512, symbolic=True, steps=STEPS)
     if at.truth(claim) is not Truth.UNDEFINED or at.fault is None or at.fault.term is None:
         return None
-    return f"{show(at.fault.term)} has no value: {at.fault}"
+    if all(known.name in point for known in at.fault.term.symbols):
+        return f"{show(at.fault.term)} has no value{place}: {at.fault}"
+    for binder in [node for node in subterms(claim) if node.op in BINDERS and not node.loose]:
+        index, body = unbind(binder, claim, *map(symbol, point))
+        ranged = (*binder.args[:2], body >= 0) if binder.op == "sum" else index_range(binder, index)
+        with suppress(Undefined):
+            low, high = (as_integer(at.value(end)) for end in ranged[:2]) if ranged else (None, None)
+            for value in range(low, high + 1) if ranged and low is not None and high is not None else ():
+                here = f"{place}{',' if place else ' at'} {show(index)} = {value}"
+                if ranged and (why := _why_undefined(ranged[2], {**point, show(index): value}, here)):
+                    return why
+    return None
 
 
-def _texts(values: Candidate) -> dict[str, str]:
+def texts(values: Candidate) -> dict[str, str]:
+    """Values in the claim language: the variables by name, and then the members of each family."""
     return {name: _text(value) for name, value in sorted(values.items(), key=_reading_order)}
 
 

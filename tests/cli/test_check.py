@@ -149,7 +149,12 @@ def test_a_failed_claim_keeps_its_file_name_and_an_earlier_file_is_pointed_out(c
     assert path.read_text() == earlier and (tmp_path / "a-2.json").exists()
 
 
-def test_a_batch_says_when_no_point_meets_the_assumptions(check, batch, monkeypatch):
-    monkeypatch.setattr(checking, "decisions", lambda *_: [checking.Decision(checking.Verdict.PROVED)])
-    output = check("--batch", batch({"claim": "x > 0", "given": "x > 1"}))[1]
-    assert output.startswith("1  proved, but no point that meets the assumptions was found\n")
+def test_a_batch_asks_for_an_example_and_takes_one(check, batch):
+    line = {"claim": "x[0] > 0", "given": "forall integer t: x[t] >= t^4 + 1"}
+    output = check("--batch", batch(line, line | {"example": "x[t] = t^4 + 1"}), "--timeout", "0.6")[1]
+    assert output.startswith("1  unknown: the claim follows") and "--example\n2  proved" in output
+
+
+def test_a_certificate_never_replaces_a_proof_file(check, tmp_path):
+    (mine := tmp_path / "mine.proof").write_text("theorem t")
+    assert check("x^2 >= 0", "--certificate", mine)[0] == 2 and mine.read_text() == "theorem t"

@@ -1,8 +1,5 @@
-from dataclasses import replace
-
 from deltaphi.proofs import check, verify
 from deltaphi.proofs.audit import audit
-from deltaphi.proofs.library.reports import Verification
 from deltaphi.reference import FlowTimeInstance, load_algorithm
 
 
@@ -21,11 +18,9 @@ def test_a_verification_lists_theorems_and_errata_and_opens_a_failed_proof(tmp_p
     assert found.theorems[0]._repr_html_() in html
 
 
-def test_a_proof_that_may_be_vacuous_says_so():
-    theorem = replace(verify("sum-first", jobs=1).theorems[0], point=None)
-    assert Verification((theorem, theorem), ())._repr_html_().count("no point that meets") == 2
-    assert "no point that meets" in theorem._repr_html_()
-    assert "none was found" in replace(check("x > 0", ["x > 1"]), point=None)._repr_html_()
+def test_a_vacuous_claim_shows_the_assumptions_at_fault():
+    html = check("x > 0", ["x > 1", "x < 0", "y > 0"])._repr_html_()
+    assert "contradict each other" in html and html.count("at fault") == 2
 
 
 def test_an_audit_shows_its_violations():

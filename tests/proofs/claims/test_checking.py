@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from deltaphi.proofs.claims import checking, stages
+from deltaphi.proofs.claims.batches import read_batch
 from deltaphi.proofs.claims.checking import Claim, check, check_batch
 from deltaphi.proofs.kernel import certificate, rules
 from deltaphi.proofs.kernel.printing import show
@@ -160,3 +161,24 @@ def test_a_tight_claim_pushed_over_its_edge_is_refuted():
 def test_the_prover_alone_does_not_prove_a_pushed_claim(name, monkeypatch):
     monkeypatch.setattr(stages, "refute", lambda *_: None)
     assert verdicts([changed(BY_ID[name], pushed, None)], timeout=0.5) == ["unknown"]
+
+
+@pytest.mark.parametrize("arguments", [(42,), ("x > 0", [1]), ("x > 0", None), (["x > 0"],)])
+def test_what_is_not_text_is_refused(arguments):
+    with pytest.raises(InputError, match="must be a"):
+        check(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("extra", "refused"),
+    [
+        ({"where": ["x > 1"]}, True),
+        ({"Givens": "x > 1", "given": ["x > 0"]}, True),
+        ({"side": ["x > 1"]}, True),
+        ({"note": "x > 1", "truth": "true", "settled": True}, False),
+    ],
+)
+def test_a_batch_line_with_assumptions_under_another_key_is_refused(tmp_path, extra, refused):
+    (tmp_path / "claims.jsonl").write_text(json.dumps({"claim": "x^2 > x"} | extra))
+    (line,) = read_batch(tmp_path / "claims.jsonl")
+    assert isinstance(line.claim, InputError) is refused

@@ -22,7 +22,8 @@ def test_pytest_runs_one_test_for_each_step_and_erratum(tmp_path):
         "theorem t\n step a: x^2 > 0\n show x^2 >= 0\nerratum bad\n repair t\n show x >= 0\n"
         "erratum fine\n repair t\n show 1 > 0\ntheorem empty\n given 1 < 0\n show true"
     )
-    (tmp_path / "broken.proof").write_text("theorem t\n show x = 1")
+    (tmp_path / "broken.proof").write_text("theorem t\n show x >")
+    (tmp_path / "other.proof").write_text("(step t1 (cl) :rule resolution)")
     result = run_pytest(tmp_path, "-rA", "--continue-on-collection-errors")
     words = [line.split()[:2] for line in result.stdout.splitlines()]
     assert {line[1]: line[0] for line in words if line and line[0] in ("PASSED", "FAILED", "ERROR")} == {
@@ -36,19 +37,22 @@ def test_pytest_runs_one_test_for_each_step_and_erratum(tmp_path):
         "wrong.proof::fine": "FAILED",
         "wrong.proof::empty::show": "FAILED",
     }
-    for expected in ("wrong.proof:2: x^2 > 0\nfalse at x = 0", "write ==", "on trust in t: sign: x > 0"):
+    for expected in (
+        "wrong.proof:2: x^2 > 0\nfalse at x = 0",
+        "broken.proof:2",
+        "on trust in t: sign: x > 0",
+    ):
         assert expected in result.stdout
-    assert "no point" not in result.stdout
 
 
-def test_the_summary_lists_a_repair_that_may_be_vacuous_or_rests_on_trust(tmp_path):
-    (tmp_path / "my.proof").write_text(
-        "theorem t\n integer m, n\n trust sign: m > 0\n given n^2 == 2*m^2\n show m >= 1\n"
-        "erratum bad\n repair t\n show x >= 0"
-    )
-    result = run_pytest(tmp_path, "-q", "my.proof::bad")
-    assert result.returncode == 0
-    assert "on trust in t: sign: m > 0\nno point that meets the hypotheses of t was found" in result.stdout
+def test_a_theorem_without_a_case_fails_unless_its_cases_are_on_trust(tmp_path):
+    text = "theorem {}\n integer m, n\n {}\n given m > 0 and n^2 == 2*m^2\n show m >= 1\n"
+    (tmp_path / "my.proof").write_text(text.format("bare", "") + text.format("waived", "trust cases"))
+    (tmp_path / "other.proof").write_text("theorem add_zero (n : Nat) : n + 0 = n := rfl")
+    (tmp_path / "pyproject.toml").write_text("[tool.pytest]\nproof_timeout = 0.3")
+    result = run_pytest(tmp_path, "-q")
+    assert "1 failed, 1 passed, 1 skipped" in result.stdout
+    assert "give one with an 'example' line" in result.stdout and "on trust in waived: cases" in result.stdout
 
 
 def test_a_senseless_time_limit_is_refused(tmp_path):

@@ -106,6 +106,32 @@ def test_hypotheses_are_vacuous_where_the_hints_of_show_lead_to_a_contradiction(
     assert found.theorems[0].verdict == "vacuous"
 
 
+def test_hypotheses_that_force_the_smallest_size_are_named(verified):
+    text = (Path(__file__).parents[3] / "examples" / "graham" / "graham.proof").read_text()
+    (theorem,) = verified(text.replace("machine[j]] <= L[j, i]", "machine[j]] < L[j, i]")).theorems
+    assert theorem.verdict == "vacuous" and "the hypotheses force n = 0" in theorem.note
+    assert theorem.to_json()["culprits"][-1]["text"].endswith("< L[j, i]")
+
+
+def test_a_nested_step_helps_to_show_a_theorem_vacuous(verified):
+    found = verified(
+        """theorem t
+      integer n
+      given n >= 1 and w[0] == 1 and w[n] < 0
+      given rises: forall i in 0..n: w[i + 1] == w[i]^3 + 1
+      show x > 0 implies x >= 0
+        step sign: forall i in 0..n: w[i] >= 0
+          by induction on i, rises""",
+        timeout=1,
+    )
+    assert found.theorems[0].verdict == "vacuous"
+
+
+def test_a_failed_line_is_shown_as_it_was_read(verified):
+    (step,) = verified("theorem t\nshow -x^2 >= 0 or x/2*y > 0 and y > 0").theorems[0].steps
+    assert step.explanation(Path("my.proof"))[1] == "read as -x^2 >= 0 or (x/2*y > 0 and y > 0)"
+
+
 def test_a_variable_that_a_let_hides_from_an_obtain_is_not_one_of_the_statement(verified):
     text = "theorem t\nlet P = exists real y: y > 0\nobtain a: exists real y: P by witness 0, witness 1\n"
     (theorem,) = verified(text + "show y1 > 0", timeout=0.2).theorems

@@ -3,10 +3,11 @@ import pytest
 from deltaphi.proofs.evaluation import Truth, evaluate
 from deltaphi.proofs.language import parse_claim, parse_term
 from deltaphi.proofs.prover.budget import Budget
-from deltaphi.proofs.refuter import find_point, refute
+from deltaphi.proofs.refuter import refute
 from deltaphi.proofs.refuter.fuzzing import fuzz
 from deltaphi.proofs.refuter.problem import Problem
 from deltaphi.proofs.refuter.smt import models
+from deltaphi.proofs.refuter.witnesses import point_meeting, texts
 
 AMPLE = 600
 HARMONIC = "forall integer k: H[k] == (if k <= 0 then 0 else H[k - 1] + 1/k)"
@@ -106,8 +107,8 @@ def test_the_fault_is_named():
 
 
 def test_a_point_meets_the_assumptions_and_names_every_variable():
-    assert find_point(read("x + y > 0 | 3 < x < 4"), Budget(AMPLE)) == {"x": "7/2", "y": "0"}
-    assert find_point(read("x > 0 | x < 0; x > 1"), Budget(AMPLE), effort=1) is None
+    assert texts(point_meeting(read("x + y > 0 | 3 < x < 4"), Budget(AMPLE), 0)) == {"x": "7/2"}
+    assert point_meeting(read("x > 0 | x < 0; x > 1"), Budget(AMPLE), effort=1) is None
 
 
 def test_z3_proposes_a_witness_that_is_then_confirmed():
@@ -119,3 +120,8 @@ def test_z3_proposes_a_witness_that_is_then_confirmed():
 def test_hypothesis_proposes_a_witness():
     problem = Problem(read("x < n | n > 1000 | n"), Budget(AMPLE))
     assert problem.fault(fuzz(problem, Budget(AMPLE))) == "refuted"
+
+
+def test_a_term_without_a_value_under_a_sum_names_the_index():
+    statement = parse_claim("sum(k in 1..n: 1/(k - 2)) >= -1", ["n >= 3"], ["n"])
+    assert refute(statement, Budget(AMPLE)).fault == "1/(k - 2) has no value at k = 2: division by zero"

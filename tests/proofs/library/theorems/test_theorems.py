@@ -10,9 +10,7 @@ import pytest
 
 from deltaphi.proofs.language import parse_outlines
 from deltaphi.proofs.library.shelf import library
-from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.outlines.steps import StepProof, prove_outline
-from deltaphi.proofs.refuter import find_point
 
 # For each theorem: a piece of its text, a tighter one that is false, and the first step that then fails.
 TIGHTENED = {
@@ -106,11 +104,6 @@ def test_the_whole_library_is_proved_and_the_kernel_accepts_its_certificates(del
     certificates = sorted(tmp_path.glob("*.json"))
     assert len(certificates) == len(report["theorems"])
     assert deltaphi("recheck", *certificates).returncode == 0
-
-
-@pytest.mark.parametrize("name", TIGHTENED)
-def test_some_point_meets_the_hypotheses(name):
-    assert find_point(library().entry(name).outline.statement, Budget(20)) is not None
 
 
 @pytest.mark.parametrize("name", TIGHTENED)

@@ -1,0 +1,119 @@
+"""Proving that a need cannot be met, and saying which hypotheses are at fault.
+
+With `forall t in 1..T: w[t] <= w[t + 1] <= w[t] - 1`, the kernel accepts that T >= 1 is absurd. So "the
+hypotheses force T = 0", whatever the claim.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from deltaphi.proofs.cases.hints import Hints
+from deltaphi.proofs.cases.needs import Need
+from deltaphi.proofs.cases.proving import has_binders, hypotheses, theorem_of
+from deltaphi.proofs.certificates.writing import certify
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.normal import constant, normal, polynomial
+from deltaphi.proofs.kernel.printing import index_range, show
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.statement import Statement, assumption
+from deltaphi.proofs.kernel.terms import FALSE, Term, is_variable, make, number, subterms, unbind
+from deltaphi.proofs.language.outline import Citation
+from deltaphi.proofs.prover import logic
+from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.refuter.problem import conjuncts
+
+_PLAIN_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Collapse:
+    """What the hypotheses force, in words; those that do it; and the certificate that there is no case."""
+
+    cause: str
+    culprits: tuple[Term, ...]
+    certificate: str
+
+
+def collapse(statement: Statement, need: Need, hints: Hints, budget: Budget) -> Collapse | None:
+    """A kernel proof that a need cannot be met, if one is found."""
+    absurd = statement._replace(given=(*statement.given, *need.conditions), claim=FALSE)
+    if (theorem := _absurdity(absurd, hints, budget)) is None:
+        return None
+    try:
+        certificate = certify([(absurd, theorem)])
+    except Rejected:
+        return None
+    assumed = (*statement.given, *statement.trusted)
+    culprits = tuple(given for given in assumed if normal(assumption(given)) in theorem.hypotheses)
+    return Collapse(_cause(statement, need, bool(culprits)), culprits, certificate)
+
+
+def plain_part(*formulas: Term) -> Statement:
+    """The claim that the parts of the formulas that have no sum or quantifier contradict each other."""
+    parts = conjuncts(make("and", *formulas))
+    return Statement("plain", tuple(part for part in parts if not has_binders(part)), (), FALSE)
+
+
+def _absurdity(absurd: Statement, hints: Hints, budget: Budget) -> Theorem | None:
+    """Falsehood: from the first instances of the hypotheses, from their sums, or by the hints of `show`."""
+    facts = hypotheses(absurd)
+    if not has_binders(*[fact.conclusion for fact in facts]):
+        return theorem_of(absurd, budget, hints.known)
+    scope = make("and", *absurd.given, *absurd.trusted)
+    laws = [fact for fact in facts if fact.conclusion.op == "forall"]
+    first = [("", instance) for law in laws for instance in _first_instances(law, scope)]
+    summable = [(f"#{place}", law) for place, law in enumerate(laws) if _is_summable(law.conclusion)]
+    sums = [Citation(name, summed=True) for name, _ in summable]
+    attempts = [(first, [], list[Term]()), ([*hints.known, *summable], sums, [])]
+    if hints.citations or hints.splits:
+        attempts.append(([*hints.known], [*hints.citations], [*hints.splits]))
+    for place, (known, citations, splits) in enumerate(attempts):
+        part = budget.part(budget.left / (len(attempts) - place))
+        if (theorem := theorem_of(absurd, part, known, citations, splits, hints.theorems.get)) is not None:
+            return theorem
+    return None
+
+
+def _first_instances(fact: Theorem, scope: Term) -> Iterator[Theorem]:
+    """A fact with the first or second member of each range in place of its variable."""
+    formula = fact.conclusion
+    ranged = formula.op == "forall" and index_range(formula, unbind(formula, scope)[0])
+    if not ranged:
+        yield fact
+        return
+    for index in (ranged[0], normal(ranged[0] + 1)):
+        guarded = rules.specialise(fact, index)
+        guard = guarded.conclusion.args[0]
+        for part in logic.parts(rules.apply(guarded, rules.assume(guard))):
+            yield from (rules.discharge(guard, inner) for inner in _first_instances(part, scope))
+
+
+def _is_summable(law: Term) -> bool:
+    ranged = index_range(law, unbind(law)[0])
+    return ranged is not None and all(part.op in ("<=", "==", ">=") for part in conjuncts(ranged[2]))
+
+
+def _cause(statement: Statement, need: Need, has_culprits: bool) -> str:
+    if need.range is None:
+        if not need.path:
+            return "the hypotheses contradict each other"
+        return f"the premise {show(need.path[-1])} never holds" + " under the hypotheses" * has_culprits
+    fact = f"the range {need.range} " + ("is empty" if need.members == 1 else "never has two members")
+    if (forced := _forced(statement, need)) is None:
+        return fact
+    who = "the hypotheses and the premise" if need.path else "the hypotheses"
+    return f"{who} force {forced}, so {fact}"
+
+
+def _forced(statement: Statement, need: Need) -> str | None:
+    """The opposite of a need in one variable, such as "T = 0"."""
+    size = normal(need.range.high - need.range.low) if need.range else number(0)
+    variable = next((node for node in subterms(size) if is_variable(node)), None)
+    if variable is None or not all(part.formula for part in need.path):
+        return None
+    if (offset := constant(polynomial(size - variable))) is None:
+        return None
+    most = need.members - 2 - offset
+    less = plain_part(*statement.given, *statement.trusted, *need.path, variable < most)
+    return f"{show(variable)} {'=' if theorem_of(less, Budget(_PLAIN_SECONDS)) else '<='} {most}"

@@ -1,0 +1,146 @@
+"""Gathering cases until every need of a statement is met or excused."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from deltaphi.proofs.cases.collapse import Collapse, collapse, plain_part
+from deltaphi.proofs.cases.hints import Hints
+from deltaphi.proofs.cases.needs import Need, needs
+from deltaphi.proofs.cases.proving import theorem_of
+from deltaphi.proofs.cases.searching import Case, find_case
+from deltaphi.proofs.cases.shaping import Formulas, of_example
+from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.printing import show
+from deltaphi.proofs.kernel.statement import Statement
+from deltaphi.proofs.kernel.terms import Symbol, Term, make
+from deltaphi.proofs.language.outline import Example
+from deltaphi.proofs.prover.budget import Budget
+
+_EXCUSE_SECONDS = (0.05, 0.3, 0.3)
+
+
+class Survey:
+    """The cases found so far, and the needs that are still `missing`.
+
+    `total` are the defined families that are known to have a value at every index. If the cases are `waived`,
+    none is needed, though hypotheses that contradict each other outright still collapse.
+    """
+
+    def __init__(
+        self,
+        statement: Statement,
+        examples: Sequence[Example] = (),
+        total: frozenset[Symbol] = frozenset(),
+        waived: bool = False,
+    ) -> None:
+        self.statement, self.missing = statement, [Need(required=False)] if waived else needs(statement)
+        self._given, self._total = (*statement.given, *statement.trusted), total
+        self._scope = make("and", statement.claim, *self._given)
+        self._cases: list[Case] = []
+        self._unused = list(examples)  # The examples that have given no case yet.
+        self._starts: dict[Example, tuple[list[Term], Formulas]] = {}
+        self._faults: dict[Example, str] = {}
+        for example in examples:
+            try:
+                self._starts[example] = of_example(example, self._scope)
+            except Rejected as error:
+                self._faults[example] = str(error)
+
+    @property
+    def points(self) -> tuple[dict[str, str], ...]:
+        """The cases, with their values in the claim language."""
+        return tuple(case.described(self._scope.symbols) for case in self._cases)
+
+    @property
+    def suffices(self) -> bool:
+        """Whether the cases are those that `proved` needs."""
+        return not any(need.required for need in self.missing)
+
+    def advance(self, effort: int, budget: Budget) -> None:
+        """Search with one effort, 0 to 2: from each example, for all sizes at once, then need by need."""
+        for example, start in self._starts.items():
+            for wanted in dict.fromkeys([self._sizes(), ()]) if example in self._unused else ():
+                if self._seek(wanted, start, effort, budget.part(budget.left / 2)):
+                    self._unused.remove(example)
+                    break
+        unaided: tuple[list[Term], Formulas] = ([], ())
+        if not self._cases and (sizes := self._sizes()):
+            self._seek(sizes, unaided, effort, budget.part(budget.left / 2))
+        # The need of any case at all comes last, since a case for another meets it too.
+        for need in sorted(self.missing, key=lambda need: not need.conditions):
+            if need in self.missing and (left := self._after_excuses(need, effort, budget)) is not None:
+                for start in (*self._starts.values(), unaided):
+                    if left in self.missing and self._seek(
+                        left.conditions, start, effort, budget.part(budget.left / 2)
+                    ):
+                        self.missing = [other for other in self.missing if other != left]
+
+    def _sizes(self) -> tuple[Term, ...]:
+        return tuple(need.conditions[0] for need in self.missing if need.range and not need.path)
+
+    def _seek(
+        self, conditions: Sequence[Term], start: tuple[list[Term], Formulas], effort: int, budget: Budget
+    ) -> bool:
+        case = find_case([*self._given, *start[0], *conditions], start[1], self._total, effort, budget)
+        if case is not None:
+            self._cases.append(case)
+            self.missing = [need for need in self.missing if not case.meets(need.formula)]
+        return case is not None
+
+    def _after_excuses(self, need: Need, effort: int, budget: Budget) -> Need | None:
+        """What is left of a need, if the hypotheses without a sum or a quantifier forbid it two members."""
+        if need.range is None or need.members < 2:
+            return need
+        if (
+            theorem_of(plain_part(*self._given, *need.conditions), budget.part(_EXCUSE_SECONDS[effort]))
+            is None
+        ):
+            return need
+        left = replace(need, members=1) if need.range.claimed and need.required else None
+        self.missing = [other for other in self.missing if other != need] + ([left] if left else [])
+        if left and any(case.meets(left.formula) for case in self._cases):
+            self.missing.remove(left)
+            return None
+        return left
+
+    def collapse(self, hints: Hints, budget: Budget) -> Collapse | None:
+        """A proof that a missing need cannot be met. The starkest, such as an empty range, comes first."""
+        suspects = []
+        for need in list(self.missing):
+            if (left := self._after_excuses(need, 2, budget)) is not None:
+                weaker = replace(left, members=min(left.members, 1))
+                met = any(case.meets(weaker.formula) for case in self._cases) or (
+                    weaker != left
+                    and self._seek(weaker.conditions, ([], ()), 0, budget.part(budget.left / 10))
+                )
+                suspects += [left] if met else [weaker, left]
+        suspects = sorted(dict.fromkeys(suspects), key=lambda need: (need.members, len(need.path)))
+        for share in (0.25, 1.0):
+            turn = budget.part(share * budget.left)
+            for place, need in enumerate(suspects):
+                part = turn.part(turn.left / min(len(suspects) - place, 3))
+                if found := collapse(self.statement, need, hints, part):
+                    return found
+        return None
+
+    def remarks(self, budget: Budget) -> list[str]:
+        """What is wrong with each example that gave no case."""
+        return [
+            f"the example {example.text} gives no case: {self._fault(example, budget)}"
+            for example in self._unused
+        ]
+
+    def _fault(self, example: Example, budget: Budget) -> str:
+        if example in self._faults:
+            return self._faults[example]
+        equations, formulas = self._starts[example]
+        for count, given in enumerate(self._given, 1):
+            if not find_case([*self._given[:count], *equations], formulas, self._total, 0, budget):
+                return f"no way was found to meet {show(given, self._scope)}"
+        return "it was not confirmed in time"
+
+    def request(self, where: str) -> str:
+        """The note for a claim that has a certificate but lacks a case. `where` says how to give one."""
+        need = next(need for need in self.missing if need.required)
+        wanted = "that meets them" if not need.conditions else f"in which they hold and {need}"
+        return f"the claim follows from the hypotheses, but no case was found {wanted}; give one with {where}"

@@ -24,6 +24,7 @@ HEADINGS = frozenset({"request", "requests", "item", "items", "page", "pages", "
 """The names that mark the column of requests."""
 
 _FAULTY_NUMBER = re.compile(r"^#\w|^\W*\d|^(?:about|approx\.?|ca\.?) \d|\d[.,]\d")
+_EMPTY_CELL = re.compile(r'^""(?=\r?$)', re.MULTILINE)  # Unlike a blank line, a row with one empty cell.
 _COMMENTS = re.compile(r"(?:\s*+#(?: [^\r\n]*+)?(?:\r\n?|\n))++")
 
 
@@ -40,6 +41,8 @@ def read_requests(text: str, is_table: bool, options: ReadOptions, setting: Prob
     is_table = is_table or options.format is not None
     if not is_table and (comments := _COMMENTS.match(text)):
         text = "\n" * len(comments[0].splitlines()) + text[comments.end() :]
+    if '""' in text and (missing := _EMPTY_CELL.search(text)):
+        raise InputError(f"line {len(text[: missing.end()].splitlines())}: the request is missing")
 
     def tidy(rows: Rows) -> Rows:
         if not is_table and " " in text and max(map(len, rows), default=0) == 1:

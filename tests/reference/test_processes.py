@@ -1,6 +1,5 @@
 import importlib.util
 import os
-import select
 import signal
 import subprocess
 import sys
@@ -125,12 +124,11 @@ def test_a_nursery_that_died_is_replaced(monkeypatch):
 
 
 SCRIPT = """
-import os, sys, threading
+import sys, threading
 from deltaphi.reference.processes import isolated
 if sys.argv[1] == "nursery":
     threading.Thread(target=threading.Event().wait, daemon=True).start()
-for _, event in isolated([lambda send: (send(os.getpid()), sum(range(10**18)))], 10**5):
-    print(event, flush=True)
+list(isolated([lambda send: (open("pipe", "w"), sum(range(10**18)))], 10**5))
 """
 
 
@@ -139,13 +137,14 @@ for _, event in isolated([lambda send: (send(os.getpid()), sum(range(10**18)))],
 @pytest.mark.parametrize("start", ["fork", "nursery"])
 def test_a_child_ends_with_its_parent_which_needs_no_main_guard(stop, start, tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)
+    os.mkfifo(tmp_path / "pipe")
     with subprocess.Popen(
         [sys.executable, tmp_path / "script.py", start],
-        stdout=subprocess.PIPE,
+        cwd=tmp_path,
         stderr=subprocess.DEVNULL,
         preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL),
     ) as parent:
-        child = os.pidfd_open(int(parent.stdout.readline()))
-        parent.send_signal(stop)
-        assert select.select([child], [], [], AMPLE)[0] == [child]
-        os.close(child)
+        # The child alone holds the pipe open, so it closes when the child has ended.
+        with open(tmp_path / "pipe", "rb") as held:
+            parent.send_signal(stop)
+            assert held.read() == b""

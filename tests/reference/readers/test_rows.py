@@ -79,6 +79,7 @@ def test_each_row_is_a_request(requests, domain, name, text, columns, expected):
             for cell in ("NaN", "#N/A", "about 1")
         ],
         (Tuples(WEATHER, Integers()), "t.csv", "sun,lots\nsun,2\n", None, "may be a header"),
+        (Interval(), "t.csv", 'price\n1\n""\n2\n', None, "line 3: the request is missing"),
         (Integers(), "t.txt", "O\n1\n", None, "may be a header"),
         (WEATHER, "t.csv", "snwo\nsun\n", None, "may be a header"),
         (WEATHER, "t.txt", "snow\nrain\n", None, "line 2: 'rain' is not one of"),

@@ -11,6 +11,7 @@ from deltaphi.proofs.claims.checking import Claim
 from deltaphi.proofs.language import parse_formula
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import read_text
+from deltaphi.reference.json_keys import without_repeats
 
 MAX_BYTES = 64 << 20
 _KEYS = ("id", "claim", "given", "integers", "example")
@@ -102,7 +103,7 @@ def _is_condition(text: object, entry: dict[str, Any]) -> bool:
 
 def _entry(text: str) -> dict[str, Any]:
     try:
-        entry = json.loads(text, object_pairs_hook=_without_repeats)
+        entry = json.loads(text, object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
         raise InputError(f"not one JSON object on one line: {error.msg}, at column {error.colno}") from error
     except InputError:
@@ -111,12 +112,6 @@ def _entry(text: str) -> dict[str, Any]:
         raise InputError("the JSON is nested too deeply, or has too long a number") from error
     if not isinstance(entry, dict):
         raise InputError('expected a JSON object, such as {"id": "square", "claim": "x^2 >= 0"}')
-    return entry
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(entry := dict(pairs)) < len(pairs):
-        raise InputError("a key is repeated")
     return entry
 
 

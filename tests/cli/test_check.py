@@ -106,7 +106,7 @@ def test_a_misuse_is_bad_input(check, arguments, cause):
         ("{claim", "not one JSON object"),
         ("[1]", "expected a JSON object"),
         ("[" * 100_000, "nested too deeply"),
-        ('{"claim": "1 < 2", "claim": "2 < 1"}', "repeated"),
+        ('{"claim": "1 < 2", "claim": "2 < 1"}', "appears twice"),
         ({"id": "bad"}, '"claim" must be given'),
         ({"id": [], "claim": "1 < 2"}, '"id" must be'),
         ({"claim": "x > 0", "given": [1]}, "list of strings"),

@@ -138,13 +138,12 @@ list(isolated([lambda send: (open("pipe", "w"), sum(range(10**18)))], 10**5))
 def test_a_child_ends_with_its_parent_which_needs_no_main_guard(stop, start, tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)
     os.mkfifo(tmp_path / "pipe")
-    with subprocess.Popen(
-        [sys.executable, tmp_path / "script.py", start],
-        cwd=tmp_path,
-        stderr=subprocess.DEVNULL,
-        preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL),
-    ) as parent:
+    command = [sys.executable, tmp_path / "script.py", start]
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with (
+        subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL, preexec_fn=heed_ctrl_c) as parent,
+        open(tmp_path / "pipe", "rb") as held,
+    ):
+        parent.send_signal(stop)
         # The child alone holds the pipe open, so it closes when the child has ended.
-        with open(tmp_path / "pipe", "rb") as held:
-            parent.send_signal(stop)
-            assert held.read() == b""
+        assert held.read() == b""

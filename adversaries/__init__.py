@@ -1,16 +1,25 @@
-"""Attacks on online algorithms: known constructions, the exchange argument, and two searches.
+"""Attacks on online algorithms: known constructions, and two searches.
 
 The Hypothesis strategies are in `deltaphi.adversaries.strategies`.
 """
 
-from deltaphi.adversaries.attacking import ADVERSARIES, Adversary, Attack, attack
-from deltaphi.adversaries.exchange import Exchange, exchanges
-from deltaphi.adversaries.falsifying import Falsification, falsify
-from deltaphi.adversaries.outcomes import Finding, VictimError
-from deltaphi.adversaries.schedule_files import read_schedule
-from deltaphi.adversaries.schedules import Piece, Schedule, schedule_of
-from deltaphi.adversaries.search.worst import WorstCase, worst_case
-from deltaphi.adversaries.shrinking import shrink
+from typing import TYPE_CHECKING
+
+from deltaphi.reference.lazy import lazily
+
+if TYPE_CHECKING:
+    from deltaphi.adversaries.adversary import Adversary, Attack
+    from deltaphi.adversaries.attacking import attack
+    from deltaphi.adversaries.catalogue import ADVERSARIES
+    from deltaphi.adversaries.falsifying import Falsification, falsify
+    from deltaphi.adversaries.outcomes import Finding, VictimError
+    from deltaphi.adversaries.problems.flow_time.exchange import Exchange, exchanges
+    from deltaphi.adversaries.problems.flow_time.schedule_files import read_schedule
+    from deltaphi.adversaries.problems.flow_time.schedules import Piece, Schedule, schedule_of
+    from deltaphi.adversaries.search.worst import WorstCase, worst_case
+    from deltaphi.adversaries.shrinking import shrink
+else:
+    __getattr__ = lazily(__name__)
 
 __all__ = [
     "ADVERSARIES",

@@ -10,15 +10,16 @@ from random import Random
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from deltaphi.adversaries.attacking import ADVERSARIES
+from deltaphi.adversaries.catalogue import tactics_for
 from deltaphi.adversaries.outcomes import (
     Finding,
     VictimError,
+    finding_to_json,
     measure,
     require_limits,
     require_repeatable,
 )
-from deltaphi.adversaries.search.climbing import Climb, run_climb, space_for
+from deltaphi.adversaries.search.climbing import Climb, run_climb
 from deltaphi.adversaries.search.space import height
 from deltaphi.adversaries.shrinking import shrink
 from deltaphi.proofs.language.mathml import typeset_text
@@ -26,11 +27,9 @@ from deltaphi.reference.display import Html, fields
 from deltaphi.reference.errors import AlgorithmError, InputError, TooSmallError, UnsuitableInstanceError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.optima import optimum
-from deltaphi.reference.players import Algorithm
-from deltaphi.reference.problems.covering_lp.problem import OfflineCover
-from deltaphi.reference.problems.load_balancing.problem import LoadBalancing
-from deltaphi.reference.problems.set_cover.problem import SetCover
+from deltaphi.reference.players import Algorithm, Player
 from deltaphi.reference.registry import settled
+from deltaphi.reference.rules import TooLargeError
 from deltaphi.reference.runners import Progress
 from deltaphi.reference.watching import RUN_SECONDS, TooSlowError, watching
 
@@ -48,8 +47,6 @@ _ROUNDS = (
     (6, 48, 200, 32),
     (8, 160, 200, 64),
 )
-# The optimum of a longer instance would take most of the time.
-_MOST_EVENTS = {LoadBalancing: 12, SetCover: 24, OfflineCover: 12}
 _OPTIMUM_SECONDS = 1.0
 
 
@@ -61,11 +58,17 @@ class Falsification:
     and `reason` says why for the last of them.
     """
 
+    algorithm: Algorithm
     claim: str
     counterexample: Finding | None
     tried: int
     undecided: int
     reason: str | None
+
+    def to_json(self) -> dict[str, object]:
+        """The result as `deltaphi falsify --json` prints it."""
+        counts = {name: getattr(self, name) for name in ("claim", "tried", "undecided", "reason")}
+        return finding_to_json(self.algorithm, self.counterexample) | counts
 
     def _repr_html_(self) -> str:
         found = Html(self.counterexample._repr_html_()) if self.counterexample else "none was found"
@@ -73,7 +76,7 @@ class Falsification:
 
 
 def falsify(
-    algorithm: Algorithm | str,
+    algorithm: Algorithm | str | type[Player],
     bound: str | None = None,
     *,
     given: Iterable[str] = (),
@@ -110,7 +113,7 @@ def falsify(
         raise hunt.caught
     if hunt.caught is not None:
         require_repeatable(algorithm, hunt.caught)
-    return Falsification(claim.text, hunt.caught, hunt.tried, hunt.undecided, hunt.reason)
+    return Falsification(algorithm, claim.text, hunt.caught, hunt.tried, hunt.undecided, hunt.reason)
 
 
 class _Stop(BaseException):
@@ -127,6 +130,7 @@ class _Hunt:
         self.reason: str | None = None
         self.caught: Finding | VictimError | None = None
         self._algorithm = algorithm
+        self._tactics = tactics_for(algorithm.problem)
         self._claim = claim
         self._deadline = deadline
         self._tries = tries
@@ -139,11 +143,11 @@ class _Hunt:
                 return
             lap, place = divmod(number, len(_ROUNDS))
             width, events, examples, size = _ROUNDS[place]
-            events = min(events, _MOST_EVENTS.get(self._algorithm.problem, events))
+            events = min(events, self._tactics.most_events)
             self._draw(width, events, examples, random)
             self._construct(size if lap == 0 else random.randint(size, 2 * size), random)
             if number >= 3:
-                self._try_all(self._climb(random.randint(2, 2 * width), random))
+                self._try_all(self._climb(self._tactics.climbing_size(width, events, random), random))
 
     def shrink(self) -> None:
         first = self.caught
@@ -162,31 +166,27 @@ class _Hunt:
         shrink(first.instance, keeps)
 
     def _draw(self, width: int, events: int, examples: int, random: Random) -> None:
-        from deltaphi.adversaries.strategies import instances_for
         from deltaphi.reference.drawing import visit_examples
 
         def score(instance: Instance) -> float | None:
             finding = self._try(instance)
-            return (
-                None
-                if finding is None
-                else height(self._algorithm, finding.cost.lower, finding.optimum.upper)
-            )
+            return None if finding is None else height(self._algorithm, finding.cost, finding.optimum)
 
-        instances = instances_for(self._algorithm, width, events)
+        instances = self._tactics.strategy(self._algorithm, width, events)
         visit_examples(instances, score, examples, random.getrandbits(64), climbing=True)
 
     def _construct(self, size: int, random: Random) -> None:
-        for adversary in ADVERSARIES.values():
-            if adversary.problem is self._algorithm.problem:
-                candidates = islice(adversary.candidates(self._algorithm, size, random.getrandbits(64)), 6)
-                # A construction that does not suit this algorithm refuses it.
-                with suppress(InputError):
-                    self._try_all(candidates)
+        for adversary in self._tactics.adversaries.values():
+            candidates = islice(adversary.candidates(self._algorithm, size, random.getrandbits(64)), 6)
+            # A construction that does not suit this algorithm refuses it.
+            with suppress(InputError):
+                self._try_all(candidates)
 
     def _climb(self, size: int, random: Random) -> Iterator[Instance]:
-        space = space_for(self._algorithm, size)
-        climb = Climb(space, None, random.getrandbits(64), 1000, self._deadline - monotonic())
+        space = self._tactics.space(self._algorithm, size, None)
+        if (start := space.opening(self._algorithm, (self._deadline - monotonic()) / 4)) is not None:
+            yield space.instance(start)
+        climb = Climb(space, start, random.getrandbits(64), 1000, self._deadline - monotonic())
         if (point := run_climb(self._algorithm, climb).point) is not None:
             yield space.instance(point)
 
@@ -219,6 +219,8 @@ class _Hunt:
             return failure, False
         except TooSlowError:
             return None, "the run took too long"
+        except TooLargeError as limit:
+            return None, str(limit)
         except UnsuitableInstanceError:
             return None, "the algorithm declined the instance"
         except TooSmallError as refusal:

@@ -1,9 +1,9 @@
 """What every attack ends in: an instance with its exact cost and optimum, or a victim's failure."""
 
+import dataclasses
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from fractions import Fraction
 from math import isfinite
 
 from deltaphi.reference.catalogue import ALGORITHMS
@@ -13,6 +13,7 @@ from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure
 from deltaphi.reference.optima import optimum
 from deltaphi.reference.players import Algorithm
+from deltaphi.reference.rules import TooLargeError
 from deltaphi.reference.running import play, prepare
 
 _REPEATS = 2
@@ -22,6 +23,7 @@ _REPEATS = 2
 class Finding:
     """An instance, the algorithm's cost on it, and the offline optimum."""
 
+    algorithm: Algorithm
     instance: Instance
     cost: Enclosure
     optimum: Enclosure
@@ -33,17 +35,29 @@ class Finding:
 
     @property
     def regret(self) -> Enclosure:
-        """Cost less optimum."""
-        return self.cost - self.optimum
+        """How much worse the cost is than the optimum."""
+        return self.optimum - self.cost if self.algorithm.problem.maximise else self.cost - self.optimum
+
+    def to_json(self) -> dict[str, object]:
+        """The result as its command prints it with `--json`."""
+        return finding_to_json(self.algorithm, self)
 
     def _repr_html_(self) -> str:
         measures = {"cost": self.cost, "optimum": self.optimum, "ratio": self.ratio, "regret": self.regret}
         # A subclass adds how the instance was found.
-        return fields(
-            vars(self)
-            | measures
-            | {"instance": f"{type(self.instance).__name__} of length {len(self.instance):,}"}
-        )
+        shown = {each.name: getattr(self, each.name) for each in dataclasses.fields(self) if each.repr}
+        return fields(shown | measures | {"instance": self.instance.size})
+
+
+def finding_to_json(algorithm: Algorithm, finding: Finding | None) -> dict[str, object]:
+    """The keys that all attacks share. Without a finding, its instance and quantities are null."""
+    return {
+        **algorithm.to_json(),
+        "instance": finding and finding.instance.to_json(),
+        "cost": finding and finding.cost.to_json(),
+        "optimum": finding and finding.optimum.to_json(),
+        "ratio": finding and finding.ratio and finding.ratio.to_json(),
+    }
 
 
 class VictimError(InputError):
@@ -76,15 +90,21 @@ def keeping(instance: Callable[[], Instance]) -> Iterator[None]:
 def cost_of(algorithm: Algorithm, instance: Instance) -> Enclosure:
     """Play a whole instance. A refusal of the instance or of a target passes through as it is."""
     try:
-        return play(algorithm, instance).cost
+        runner = play(algorithm, instance)
     except AlgorithmError as error:
         raise VictimError(str(error), instance) from error
+    if runner.obstacle is not None:
+        # An instance that is hard for one seed says nothing about a rule.
+        raise TooLargeError(f"the expected cost is out of reach: {runner.obstacle}")
+    return runner.cost
 
 
 def measure(algorithm: Algorithm, instance: Instance, timeout: float | None = None) -> Finding:
     """Score an instance exactly, as `run` would. `timeout` is for the optimum."""
     instance = prepare(algorithm, instance)
-    return Finding(instance, cost_of(algorithm, instance), optimum(instance, timeout=timeout).value)
+    return Finding(
+        algorithm, instance, cost_of(algorithm, instance), optimum(instance, timeout=timeout).value
+    )
 
 
 def require_repeatable(algorithm: Algorithm, finding: Finding) -> None:
@@ -97,14 +117,9 @@ def require_repeatable(algorithm: Algorithm, finding: Finding) -> None:
         if again != finding.cost:
             raise VictimError(
                 f"{algorithm.name} cost {finding.cost} and then {again} on one instance; keep its state in "
-                "the object, and for chance set randomized = True and use each event's draw",
+                "the object, and for chance set randomized = True and leave the draws to deltaphi",
                 finding.instance,
             )
-
-
-def target_of(algorithm: Algorithm) -> Fraction:
-    """The optimal makespan to aim at: the algorithm's target, which it then may not refuse, or else 1."""
-    return algorithm.options.get("target", Fraction(1))
 
 
 def require_limits(seconds: float, tries: int | None) -> None:

@@ -21,9 +21,9 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_mar
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
+        from deltaphi import __version__
 
-        print(f"deltaphi {version('deltaphi')}")
+        print(f"deltaphi {__version__}")
         raise typer.Exit
 
 

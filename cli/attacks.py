@@ -16,7 +16,7 @@ from deltaphi.cli.port import played_by
 from deltaphi.reference.errors import InputError
 
 if TYPE_CHECKING:
-    from deltaphi.adversaries import Finding
+    from deltaphi.adversaries import Falsification, Finding
     from deltaphi.reference.players import Algorithm
 
 Output = Annotated[
@@ -47,41 +47,37 @@ def victim(name: str, port: str | None, output: Path | None, settings: Settings)
 
 
 def report(
-    algorithm: "Algorithm",
+    result: "Finding | Falsification",
     finding: "Finding | None",
     output: Path | None,
     *,
     as_json: bool,
-    keys: Mapping[str, object],
     rows: Mapping[str, str],
     longest: int | None = None,
 ) -> None:
-    """Save and print a finding, with a command's own JSON `keys` or text `rows`.
+    """Save a result's finding, and print the result as JSON, or as text with a command's own `rows`.
 
     The text shows the instance unless it was saved or has more than `longest` characters.
     """
-    from deltaphi.reference.numbers import format_quantity, format_rational
+    from deltaphi.reference.numbers import format_quantity
     from deltaphi.reference.readers import instance_to_json, write_instance
 
     if finding is not None and output is not None:
         write_instance(output, finding.instance)
     if as_json:
-        options = {name: format_rational(value) for name, value in algorithm.options.items()}
-        found = {
-            "instance": finding and instance_to_json(finding.instance),
-            "cost": finding and finding.cost.to_json(),
-            "optimum": finding and finding.optimum.to_json(),
-            "ratio": finding and finding.ratio and finding.ratio.to_json(),
-        }
-        print_json({"algorithm": algorithm.name, "options": options, **found, **keys})
+        print_json(result.to_json())
         return
+    algorithm = result.algorithm
     lines = {"algorithm": str(algorithm), **rows}
     if finding is not None:
-        lines |= {"cost": format_quantity(finding.cost), "optimum": format_quantity(finding.optimum)}
+        lines["gain" if algorithm.problem.maximise else "cost"] = format_quantity(finding.cost)
+        lines["optimum"] = format_quantity(finding.optimum)
         if algorithm.problem.by_regret:
             lines["regret"] = format_quantity(finding.regret)
         elif finding.ratio is not None:
             lines["ratio"] = format_quantity(finding.ratio)
+        elif finding.cost.lower > 0 == finding.optimum.upper:
+            lines["ratio"] = "none: the optimum is 0"
         if output is not None:
             lines["instance"] = f"saved in {output}"
         else:

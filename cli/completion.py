@@ -10,6 +10,6 @@ def algorithms() -> list[str]:
 
 def adversaries() -> list[str]:
     """The lower-bound adversaries."""
-    from deltaphi.adversaries.attacking import ADVERSARIES
+    from deltaphi.adversaries.catalogue import ADVERSARIES
 
     return list(ADVERSARIES)

@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,6 +10,7 @@ import typer
 from typer.core import TyperCommand
 
 from deltaphi.cli import completion
+from deltaphi.cli.options import Assignments, with_assignments
 from deltaphi.cli.output import Exit, JsonFlag, print_json
 from deltaphi.cli.port import open_port
 from deltaphi.reference.display import counted
@@ -37,9 +39,10 @@ def conform(
         typer.Argument(
             metavar="ALGORITHM",
             autocompletion=completion.algorithms,
-            help="The algorithms to test (default: all).",
+            help="Names, or your own as module:Class (default: all that are specified).",
         ),
     ] = None,
+    assigned: Assignments = None,
     tolerance: Annotated[
         str | None,
         typer.Option(metavar="ERROR", help="Let numbers differ by ERROR * max(1, |expected|), such as 1e-9."),
@@ -75,6 +78,7 @@ def conform(
       deltaphi conform round-robin --tolerance 1e-9 -- ./my-port
     """
     from deltaphi import porting
+    from deltaphi.reference.catalogue import ALGORITHMS
     from deltaphi.reference.numbers import parse_rational
 
     command = context.meta["command"]
@@ -84,16 +88,17 @@ def conform(
         error_allowed = parse_rational("0" if tolerance is None else tolerance)
     except InputError as error:
         raise InputError(f"--tolerance: {error}") from None
-    with open_port(command, timeout) as port:
+    with redirect_stdout(sys.stderr), open_port(command, timeout) as port:
+        tested = with_assignments(algorithms or (), assigned)
         try:
             outcome = porting.conform(
                 port,
-                algorithms or (),
+                tested,
                 tolerance=error_allowed,
                 allow_close_calls=allow_close_calls,
                 examples=examples,
                 seed=seed,
-                cases=None if replay is None else porting.read_cases(replay),
+                cases=None if replay is None else porting.read_cases(replay, tested),
             )
         except porting.PortError as error:
             if json:
@@ -104,17 +109,17 @@ def conform(
 
     files = {result.algorithm: _saved(result.failure, failures, replay) for result in outcome.results}
     if json:
-        results = [_as_json(result, files[result.algorithm]) for result in outcome.results]
-        print_json({"passed": outcome.passed, "error": None, "algorithms": results})
+        print_json(outcome.to_json(files))
     else:
         options = [] if tolerance is None else ["--tolerance", tolerance]
         for result in outcome.results:
-            print(f"{result.algorithm:<30}{_summary(result, result.algorithm in offered)}")
+            print(f"{result.algorithm:<29} {_summary(result, result.algorithm in offered)}")
             rows = [("close call", _close_call(call)) for call in result.close_calls]
             if result.failure is not None:
                 rows = _rows(result.failure)
             if (file := files[result.algorithm]) is not None:
-                again = ["deltaphi", "conform", *options, "--replay", str(file), "--", *command]
+                own = [result.algorithm] * (result.algorithm not in ALGORITHMS)
+                again = ["deltaphi", "conform", *own, *options, "--replay", str(file), "--", *command]
                 rows.append(("replay", shlex.join(again)))
             for label, text in rows:
                 print(f"  {label:<12}" + text.replace("\n", "\n" + " " * 14))
@@ -125,11 +130,11 @@ def conform(
 
 
 def _saved(failure: "Difference | None", folder: Path, replayed: Path | None) -> Path | None:
-    from deltaphi.porting import write_cases
+    from deltaphi.porting.vectors import file_name, write_cases
 
     if failure is None:
         return None
-    path = folder / f"{failure.case.algorithm}.json"
+    path = folder / file_name(failure.case.algorithm)
     try:
         # The file being replayed may hold other cases too, and must stay as it is.
         if replayed is None or replayed.resolve() != path.resolve():
@@ -185,33 +190,3 @@ def _amount(margin: "Margin") -> str:
         return margin.exact
     about = f"about {format_decimal(margin.value.upper, 3)}"
     return f"{margin.exact} ({about})" if len(margin.exact) <= 120 else f"{about} (exactly in --json)"
-
-
-def _as_json(result: "Result", file: Path | None) -> dict[str, object]:
-    failure = result.failure and _difference_as_json(result.failure) | {"replay": file and str(file)}
-    return {
-        "name": result.algorithm,
-        "status": result.status,
-        "cases": result.cases,
-        "failure": failure,
-        "close_calls": list(map(_difference_as_json, result.close_calls)),
-    }
-
-
-def _difference_as_json(difference: "Difference") -> dict[str, object]:
-    from json import loads
-
-    from deltaphi.porting.messages import encode
-    from deltaphi.reference.readers import instance_to_json
-
-    margin = difference.margin
-    return {
-        "case": difference.case.name,
-        "catches": difference.case.catches,
-        "instance": instance_to_json(difference.case.instance),
-        "step": difference.step,
-        **{name: loads(encode(getattr(difference, name))) for name in ("event", "expected", "actual")},
-        "cause": difference.cause,
-        "margin": margin and {"exact": margin.exact, **margin.value.to_json(), "meaning": margin.meaning},
-        "close_call": difference.close_call,
-    }

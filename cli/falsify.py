@@ -37,12 +37,8 @@ def falsify(
 ) -> None:
     """Search for an instance that breaks a guarantee, and shrink it.
 
-    \b
-    A bound may use cost (ALG), optimum (OPT), the algorithm's options, and:
-    Flow time:       n jobs
-    Set cover:       m sets, n elements
-    Load balancing:  m machines, n jobs
-    Experts:         n experts, T steps
+    A bound may use cost (ALG), optimum (OPT), the algorithm's options, the problem's setting, and sizes such
+    as T for the number of requests. An unknown name is answered with the list.
 
     Exits 1 with a counterexample, 0 with none, and 3 if no instance could be judged.
 
@@ -73,12 +69,6 @@ def falsify(
         answer, code = "no counterexample found, which is not a proof", Exit.SUCCESS
     else:
         answer, code = f"unknown: {result.reason or 'no instance was tried'}", Exit.UNKNOWN
-    keys = {
-        "claim": result.claim,
-        "tried": result.tried,
-        "undecided": result.undecided,
-        "reason": result.reason,
-    }
     rows = {"claim": result.claim, "tried": tried, "answer": answer}
-    report(player, result.counterexample, output, as_json=json, keys=keys, rows=rows)
+    report(result, result.counterexample, output, as_json=json, rows=rows)
     raise typer.Exit(code)

@@ -100,3 +100,12 @@ def assignments(texts: Sequence[str] | None, flag: str = "--set") -> dict[str, s
         if given.setdefault(name.replace("-", "_"), value) != value:
             raise InputError(f"{flag} gives {name} two values")
     return given
+
+
+def with_assignments(names: Sequence[str], assigned: Sequence[str] | None) -> "list[str | Algorithm]":
+    """The algorithms to test a port of: their names, or with `--set` each loaded with those values."""
+    from deltaphi.reference.registry import load_algorithm
+
+    if assigned and not names:
+        raise InputError("--set needs the name of an algorithm")
+    return [load_algorithm(name, assignments(assigned)) if assigned else name for name in names]

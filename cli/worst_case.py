@@ -1,4 +1,4 @@
-"""`deltaphi worst-case`: a black-box search for the highest cost over optimum."""
+"""`deltaphi worst-case`: a black-box search for the worst ratio."""
 
 from typing import Annotated
 
@@ -17,11 +17,11 @@ from deltaphi.reference.display import counted
 def worst_case(
     algorithm: AlgorithmArgument,
     size: Annotated[
-        int, typer.Option("--size", metavar="N", help="A scheduler's jobs; else sets, machines or experts.")
+        int, typer.Option("--size", metavar="N", help="The requests; or the sets, machines or experts.")
     ],
     events: Annotated[
         int | None,
-        typer.Option("--events", metavar="N", help="The most elements, jobs for machines, or steps."),
+        typer.Option("--events", metavar="N", help="The most requests, if --size counts others."),
     ] = None,
     seconds: Seconds = 20.0,
     tries: Tries = None,
@@ -39,15 +39,14 @@ def worst_case(
     output: Output = None,
     json: JsonFlag = False,
 ) -> None:
-    """Search for the instance of a given size with the highest cost over optimum.
+    """Search for the instance of a given size with the worst ratio.
 
-    For experts, whose optimum can be 0, it maximises cost minus optimum. Ctrl-C ends the search and keeps
-    the best instance so far.
+    For a problem that is judged by regret, it maximises that. Ctrl-C ends the search and keeps the
+    best instance so far.
 
     Example: deltaphi worst-case round-robin --size 8 --output worst.json
     """
     from deltaphi import adversaries
-    from deltaphi.reference.running import run
 
     with (
         victim(algorithm, port, output, settings) as player,
@@ -65,8 +64,6 @@ def worst_case(
             progress=lambda tried, best: tell(tried, None, f"; best so far {best:.4f}"),
         )
         if plot is not None:
-            draw(run(player, found.instance), plot)
+            draw(found, plot)
     rows = {"tried": counted(found.tried, "instance")} | ({"stopped": found.stopped} if found.stopped else {})
-    report(
-        player, found, output, as_json=json, keys={"tried": found.tried, "stopped": found.stopped}, rows=rows
-    )
+    report(found, found, output, as_json=json, rows=rows)

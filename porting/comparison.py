@@ -1,17 +1,14 @@
-"""Whether a port's reply means the same as the reference's."""
+"""Whether the numbers and choices in a port's reply mean the same as the reference's."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from deltaphi.porting.messages import Division, Reply, printable
+from deltaphi.porting.messages import Reply, printable
 from deltaphi.reference.numbers import abbreviate, exact_sum, format_decimal
-from deltaphi.reference.players import Event
-from deltaphi.reference.problems.flow_time.events import Arrival, Completion, Wake
-from deltaphi.reference.problems.set_cover.events import Element
 
 _MOST_SHORTFALL = Fraction(1, 2**128)
-_CHOICES = ("machine", "vote", "expert")
 _ZERO, _ONE = Fraction(0), Fraction(1)
 
 
@@ -25,52 +22,18 @@ class Mismatch(NamedTuple):
 REFUSED = -1
 
 
-class Comparison:
-    """Follows one run. Two numbers agree if they differ by at most `tolerance` · max(1, |expected|)."""
+@dataclass(frozen=True)
+class Tolerance:
+    """Two numbers agree if they differ by at most `error` · max(1, |expected|)."""
 
-    def __init__(self, tolerance: Fraction) -> None:
-        self._tolerance = tolerance
-        self._divisions = (Division(), Division())
-        self._covers: tuple[dict[int, Fraction], dict[int, Fraction]] = ({}, {})
+    error: Fraction
 
-    def check(self, event: Event, expected: Reply, actual: Reply) -> Mismatch | None:
-        """Compare the replies to the run's next event."""
-        if actual.error is not None:
-            return Mismatch(f"the port reports an error: {printable(actual.error)}")
-        if (expected.unsuitable is None) != (actual.unsuitable is None):
-            return Mismatch(f"the instance is {'suitable' if expected.unsuitable is None else 'unsuitable'}")
-        if isinstance(event, Arrival | Completion | Wake):
-            return self._schedules(event, expected, actual)
-        if isinstance(event, Element):
-            for cover, reply in zip(self._covers, (expected, actual), strict=True):
-                cover.update(reply.raised or {})
-            return self._tables("x of set", *self._covers)
-        if expected.refusal is None and actual.refusal is not None:
-            return Mismatch("the port refuses, and the reference does not", REFUSED)
-        if expected.refusal is not None and actual.refusal is None:
-            return Mismatch("the reference refuses, and the port does not", actual.machine)
-        # Prices are optional beside a cover, but they are the proof of a refusal.
-        wants_prices = expected.refusal is not None or actual.prices is not None
-        return (
-            self._odds(expected, actual)
-            or self._choices(expected, actual)
-            or self._lists("x", "x of set", expected.x, actual.x)
-            or self._lists(
-                "prices", "price of element", expected.prices if wants_prices else None, actual.prices
-            )
-        )
+    def allows(self, expected: Fraction, actual: Fraction, slack: Fraction = _ZERO) -> bool:
+        """Whether two numbers agree."""
+        return abs(actual - expected) <= slack + self.error * max(_ONE, abs(expected))
 
-    def _schedules(self, event: Event, expected: Reply, actual: Reply) -> Mismatch | None:
-        for division, reply in zip(self._divisions, (expected, actual), strict=True):
-            division.update(event, reply)
-        wanted, given = (division.parts() for division in self._divisions)
-        if len(wanted) == len(given) == 1 and wanted.keys() != given.keys():
-            return Mismatch(f"job {min(wanted)} must run, not job {min(given)}", min(given))
-        if actual.wake is not None:
-            return Mismatch("the port asks for a wake-up, and the reference does not")
-        return self._tables("part of the machine for job", wanted, given)
-
-    def _odds(self, expected: Reply, actual: Reply) -> Mismatch | None:
+    def odds(self, expected: Reply, actual: Reply) -> Mismatch | None:
+        """Compare the weights of a sample, as proportions."""
         if expected.weights is None:
             return None
         if actual.weights is None or len(actual.weights) != len(expected.weights):
@@ -80,46 +43,67 @@ class Comparison:
             return Mismatch("the weights must be at least 0, and not all 0")
         if actual.shortfall > _MOST_SHORTFALL * given:
             return Mismatch("the shortfall is more than 2^-128 of the weights")
-        return self._tables(
+        return self.tables(
             "probability of choice",
             {choice: weight / wanted for choice, weight in enumerate(expected.weights)},
             {choice: weight / given for choice, weight in enumerate(actual.weights)},
             expected.shortfall / wanted + actual.shortfall / given,
         )
 
-    def _choices(self, expected: Reply, actual: Reply) -> Mismatch | None:
-        for name in _CHOICES:
-            wanted, given = getattr(expected, name), getattr(actual, name)
-            if wanted is not None and given is None:
-                return Mismatch(f'the reply lacks "{name}"')
-            if wanted is not None and given != wanted:
-                cause = f"the {name} must be {wanted}, not {abbreviate(given)}"
-                return Mismatch(cause, given if given >= 0 else None)
-        return None
-
-    def _lists(
+    def lists(
         self, field: str, name: str, expected: Sequence[Fraction] | None, actual: Sequence[Fraction] | None
     ) -> Mismatch | None:
+        """Compare a field that is a list. `name` says what an entry is."""
         if expected is None:
             return None
         if actual is None or len(actual) != len(expected):
             return Mismatch(f'"{field}" must be a list of {len(expected)} numbers')
-        return self._tables(name, dict(enumerate(expected)), dict(enumerate(actual)))
+        return self.tables(name, dict(enumerate(expected)), dict(enumerate(actual)))
 
-    def _tables(
+    def tables(
         self,
         name: str,
         expected: Mapping[int, Fraction],
         actual: Mapping[int, Fraction],
         slack: Fraction = _ZERO,
     ) -> Mismatch | None:
+        """Compare numbers by index, where a missing one is 0."""
         if expected == actual:
             return None
         for index in sorted(expected.keys() | actual.keys()):
             wanted, given = expected.get(index, _ZERO), actual.get(index, _ZERO)
-            if (error := abs(given - wanted)) > slack + self._tolerance * max(_ONE, abs(wanted)):
+            if not self.allows(wanted, given, slack):
+                error = abs(given - wanted)
                 return Mismatch(
                     f"the {name} {index} must be {abbreviate(wanted)}; "
                     f"the port's is {format_decimal(error, 3)} too {'high' if given > wanted else 'low'}"
                 )
         return None
+
+
+def compare_faults(expected: Reply, actual: Reply) -> Mismatch | None:
+    """What any reply may say: that the port failed, or that the instance is unsuitable."""
+    if actual.error is not None:
+        return Mismatch(f"the port reports an error: {printable(actual.error)}")
+    if (expected.unsuitable is None) != (actual.unsuitable is None):
+        return Mismatch(f"the instance is {'suitable' if expected.unsuitable is None else 'unsuitable'}")
+    return None
+
+
+def compare_refusals(expected: Reply, actual: Reply, chosen: int | None = None) -> Mismatch | None:
+    """Whether just one side refuses. `chosen` is what the port chose instead."""
+    if expected.refusal is None and actual.refusal is not None:
+        return Mismatch("the port refuses, and the reference does not", REFUSED)
+    if expected.refusal is not None and actual.refusal is None:
+        return Mismatch("the reference refuses, and the port does not", chosen)
+    return None
+
+
+def compare_choices(name: str, expected: Reply, actual: Reply) -> Mismatch | None:
+    """Compare a field that is an index."""
+    wanted, given = getattr(expected, name), getattr(actual, name)
+    if wanted is None or given == wanted:
+        return None
+    if given is None:
+        return Mismatch(f'the reply lacks "{name}"')
+    return Mismatch(f"the {name} must be {wanted}, not {abbreviate(given)}", given if given >= 0 else None)

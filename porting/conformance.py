@@ -1,17 +1,21 @@
 """Testing a port against the reference, up to the first decision in which they differ."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
+from pathlib import Path
 
 from deltaphi.adversaries.shrinking import shrink
-from deltaphi.porting.cases import SPECIFIED, cases_of
-from deltaphi.porting.comparison import Comparison
-from deltaphi.porting.margins import Margin, margin_of
-from deltaphi.porting.messages import Reply
-from deltaphi.porting.ports import Port, ReplyError
+from deltaphi.porting.cases import SPECIFIED, Tested, cases_of, name_of_tested
+from deltaphi.porting.catalogue import dialect_for
+from deltaphi.porting.comparison import Tolerance, compare_faults
+from deltaphi.porting.dialect import ReplyError
+from deltaphi.porting.margins import Margin
+from deltaphi.porting.messages import Reply, encode
+from deltaphi.porting.ports import Port
 from deltaphi.porting.process import PortError
 from deltaphi.porting.transcripts import Case
 from deltaphi.reference.errors import InputError
@@ -62,6 +66,20 @@ class Difference:
         """The reference's reply."""
         return self.case.exchanges[self.step].expect
 
+    def to_json(self) -> dict[str, object]:
+        """A failure or a close call, as `deltaphi conform --json` prints it."""
+        margin = self.margin
+        return {
+            "case": self.case.name,
+            "catches": self.case.catches,
+            "instance": self.case.instance.to_json(),
+            "step": self.step,
+            **{name: json.loads(encode(getattr(self, name))) for name in ("event", "expected", "actual")},
+            "cause": self.cause,
+            "margin": margin and {"exact": margin.exact, **margin.value.to_json(), "meaning": margin.meaning},
+            "close_call": self.close_call,
+        }
+
 
 @dataclass(frozen=True)
 class Result:
@@ -72,6 +90,16 @@ class Result:
     cases: int = 0
     failure: Difference | None = None
     close_calls: tuple[Difference, ...] = ()
+
+    def to_json(self, replay: Path | None = None) -> dict[str, object]:
+        """One entry of `algorithms`. `replay` is the file in which the failure was saved."""
+        return {
+            "name": self.algorithm,
+            "status": self.status,
+            "cases": self.cases,
+            "failure": self.failure and self.failure.to_json() | {"replay": replay and str(replay)},
+            "close_calls": [call.to_json() for call in self.close_calls],
+        }
 
 
 @dataclass(frozen=True)
@@ -85,10 +113,15 @@ class Conformance:
         """Whether something was tested, and nothing failed."""
         return {result.status for result in self.results} - {Status.SKIPPED} == {Status.PASSED}
 
+    def to_json(self, replays: Mapping[str, Path | None] | None = None) -> dict[str, object]:
+        """The result as `deltaphi conform --json` prints it. `replays` has each algorithm's failure file."""
+        results = [result.to_json((replays or {}).get(result.algorithm)) for result in self.results]
+        return {"passed": self.passed, "error": None, "algorithms": results}
+
 
 def conform(
     port: Port,
-    algorithms: Sequence[str] = (),
+    algorithms: Sequence[Tested] = (),
     *,
     tolerance: Rational = 0,
     allow_close_calls: bool = False,
@@ -100,18 +133,16 @@ def conform(
 
     Numbers may differ by `tolerance` · max(1, |expected|). A differing discrete decision always fails,
     unless `allow_close_calls` is set and its margin is within the tolerance. With no algorithm named, all
-    are tried. Raises `PortError` if the handshake fails.
+    the specified ones are tried. Raises `PortError` if the handshake fails.
     """
-    for name in algorithms:
-        if name not in SPECIFIED:
-            raise InputError(f"there is no specification for {name!r}; choose from {', '.join(SPECIFIED)}")
+    named = {name_of_tested(algorithm): algorithm for algorithm in algorithms}
     if not 0 <= tolerance < 1:
         raise InputError(f"the tolerance must be at least 0 and below 1, not {abbreviate(tolerance)}")
     if allow_close_calls and not tolerance:
         raise InputError("close calls can be allowed only with a tolerance")
     if examples < 0:
         raise InputError(f"the number of random cases must be at least 0, not {examples}")
-    names = algorithms or (SPECIFIED if cases is None else [case.algorithm for case in cases])
+    names = list(named) or (SPECIFIED if cases is None else [case.algorithm for case in cases])
     judge = _Judge(port, Fraction(tolerance))
     offered = port.algorithms
     results = []
@@ -119,19 +150,31 @@ def conform(
         if name not in offered:
             results.append(Result(name, Status.SKIPPED))
             continue
-        chosen = _cases(name, examples, seed) if cases is None else (c for c in cases if c.algorithm == name)
+        chosen = (
+            _cases(named.get(name, name), examples, seed)
+            if cases is None
+            else (c for c in cases if c.algorithm == name)
+        )
         results.append(result := judge.test(name, chosen, allow_close_calls))
         if result.failure is not None and result.failure.fatal:
             offered = ()
     return Conformance(tuple(results))
 
 
-def _cases(algorithm: str, examples: int, seed: int) -> Iterator[Case]:
+def _cases(algorithm: Tested, examples: int, seed: int) -> Iterator[Case]:
     yield from cases_of(algorithm)
     if examples:
         from deltaphi.porting.sampling import random_cases
 
         yield from random_cases(algorithm, examples, seed)
+
+
+def margin_of(case: Case, step: int, chosen: int) -> Margin | None:
+    """The margin against the port's choice. Only a specified algorithm's state is known well enough."""
+    if case.algorithm not in SPECIFIED:
+        return None
+    message, state = case.exchanges[step].send, case.state_after(step)
+    return dialect_for(case.settled.problem).margin(message, state, case, step, chosen)
 
 
 class _StopShrinking(Exception):
@@ -162,13 +205,16 @@ class _Judge:
         return Result(algorithm, Status.PASSED if count else Status.SKIPPED, count, None, tuple(close_calls))
 
     def _first_difference(self, case: Case) -> Difference | None:
-        comparison = Comparison(self.tolerance)
+        dialect, tolerance = dialect_for(case.settled.problem), Tolerance(self.tolerance)
         for step, (event, expected) in enumerate(case.exchanges):
             try:
-                actual, line = self.port.ask(event)
+                actual, line = self.port.ask(event, dialect)
             except (ReplyError, PortError) as error:
                 return Difference(case, step, str(error), fatal=isinstance(error, PortError))
-            if (mismatch := comparison.check(event, expected, actual)) is not None:
+            mismatch = compare_faults(expected, actual)
+            if mismatch is None and step and expected.unsuitable is None:
+                mismatch = dialect.compare(tolerance, event, expected, actual)
+            if mismatch is not None:
                 margin = None if mismatch.chosen is None else margin_of(case, step, mismatch.chosen)
                 close = bool(self.tolerance and margin and margin.is_within(self.tolerance))
                 return Difference(case, step, mismatch.cause, actual, line, margin, close)

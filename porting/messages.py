@@ -5,13 +5,15 @@ from functools import cache
 from typing import Annotated, Any, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct
 
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.json_keys import refuse_repeated_keys
 from deltaphi.reference.numbers import format_rational, parse_rational
 from deltaphi.reference.players import Algorithm, Event
-from deltaphi.reference.problems.flow_time.events import Completion
+from deltaphi.reference.problem import Problem
+from deltaphi.reference.settings import setting_to_json
+from deltaphi.reference.values import value_to_json
 
 PROTOCOL = 1
 
@@ -38,16 +40,24 @@ class Start(Event, frozen=True, omit_defaults=True):
     size: int | None = None
     options: dict[str, Fraction] = {}  # noqa: RUF012 - msgspec copies the default.
     exact: bool = False
+    setting: dict[str, Any] | None = None
+    other_options: dict[str, Any] = {}  # noqa: RUF012
 
     @classmethod
-    def of(cls, algorithm: Algorithm, size: int | None = None) -> "Start":
-        """The message that starts this algorithm."""
-        return cls(algorithm.name, size, dict(sorted(algorithm.options.items())), algorithm.exact)
+    def of(cls, algorithm: Algorithm, known: int | Problem | None = None) -> "Start":
+        """The message that starts this algorithm, with the size or the setting that is known in advance."""
+        size, setting = (None, setting_to_json(known)) if isinstance(known, Problem) else (known, None)
+        others = {name: value_to_json(value) for name, value in sorted(algorithm.other_options.items())}
+        return cls(
+            algorithm.name, size, dict(sorted(algorithm.options.items())), algorithm.exact, setting, others
+        )
 
 
 class Reply(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """The answer to an event. Each algorithm's specification says which fields it uses."""
 
+    decision: Any = UNSET
+    odds: list[tuple[Any, Fraction]] | None = None
     shares: dict[int, Fraction] | None = None
     scale: Fraction | None = None
     wake: Fraction | None = None
@@ -63,29 +73,6 @@ class Reply(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     unsuitable: str | None = None
     error: str | None = None
     rounded: bool = False
-
-
-class Division:
-    """How a scheduler's replies so far divide the machine."""
-
-    def __init__(self) -> None:
-        self.shares: dict[int, Fraction] = {}
-        self.total = Fraction(0)
-        self.scale = Fraction(1)
-
-    def update(self, event: Event, reply: Reply) -> None:
-        """Take in one event and its reply."""
-        if isinstance(event, Completion):
-            self.total -= self.shares.pop(event.job, 0)
-        for job, share in (reply.shares or {}).items():
-            self.total += share - self.shares.pop(job, 0)
-            if share:
-                self.shares[job] = share
-        self.scale = Fraction(1) if reply.scale is None else reply.scale
-
-    def parts(self) -> dict[int, Fraction]:
-        """Each running job's part of the machine."""
-        return {job: share * self.scale for job, share in self.shares.items()}
 
 
 _ENCODER = msgspec.json.Encoder(enc_hook=format_rational)

@@ -4,16 +4,16 @@ import os
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import partial
 from math import isfinite
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import msgspec
 
+from deltaphi.porting.catalogue import dialect_for
+from deltaphi.porting.dialect import Dialect, ReplyError
 from deltaphi.porting.messages import (
     PROTOCOL,
-    Division,
     Greeting,
     Hello,
     Reply,
@@ -24,27 +24,14 @@ from deltaphi.porting.messages import (
 )
 from deltaphi.porting.process import Process
 from deltaphi.reference.errors import InputError, UnsuitableInstanceError
-from deltaphi.reference.numbers import abbreviate
-from deltaphi.reference.players import Algorithm, Event, Player, Refusal, Sample
-from deltaphi.reference.problems.covering_lp.events import Cover, Program
-from deltaphi.reference.problems.experts.events import Advice
-from deltaphi.reference.problems.flow_time.events import Shares
-from deltaphi.reference.problems.load_balancing.events import Job
-from deltaphi.reference.problems.losses.events import Turn
-from deltaphi.reference.problems.set_cover.events import Element
-from deltaphi.reference.registry import load_algorithm
+from deltaphi.reference.players import Algorithm, Event, Player
+from deltaphi.reference.problem import Problem
+from deltaphi.reference.registry import settled
 
 DEFAULT_TIMEOUT = 5.0
 
-# How far from the whole machine the parts may add up, so that a scheduler in floats can play.
-_PARTS_SLACK = Fraction(1, 10**6)
-_SECONDS_PER_LP_STEP = 1e-5
 
 _Shape = TypeVar("_Shape")
-
-
-class ReplyError(InputError):
-    """A port's reply is JSON, but is no decision. The port can go on to another run."""
 
 
 @dataclass
@@ -57,7 +44,7 @@ class _Link:
 class Port:
     """A command that speaks the wire protocol. It is started when first needed, and never through a shell.
 
-    Each reply must come within `timeout` seconds; an LP solver's gets longer, by the size of its program.
+    Each reply must come within `timeout` seconds; a problem may allow longer for a large message.
     Use it in a `with` block. Each other thread or process that plays it starts a copy of the command.
     """
 
@@ -75,25 +62,22 @@ class Port:
         """The algorithms that the port names in its handshake."""
         return self._link().algorithms
 
-    def playing(self, algorithm: Algorithm | str) -> Algorithm:
+    def playing(self, algorithm: Algorithm | str | type[Player]) -> Algorithm:
         """The same algorithm and options, with this port making the decisions."""
-        if isinstance(algorithm, str):
-            algorithm = load_algorithm(algorithm)
+        algorithm = settled(algorithm)
         if algorithm.name not in self.algorithms:
             has = printable(", ".join(self.algorithms)) or "none"
             raise InputError(f"the port lacks {algorithm.name}; its algorithms are: {has}")
         return replace(algorithm, factory=partial(_Proxy, self, algorithm))
 
-    def ask(self, event: Event) -> tuple[Reply, bytes]:
+    def ask(self, event: Event, dialect: Dialect | None = None) -> tuple[Reply, bytes]:
         """Send one message, and return the reply and the line that it was read from."""
         link = self._link()
         seconds = self.timeout
         if isinstance(event, Start):
             link.start = event
-        elif isinstance(event, Program) and link.start is not None:
-            steps = (len(event.costs) + sum(map(len, event.elements))) * len(event.costs)
-            accuracy = max(link.start.options.get("delta", Fraction(1)), Fraction(1, 10**9))
-            seconds += _SECONDS_PER_LP_STEP * steps / accuracy**2
+        elif dialect is not None and link.start is not None:
+            seconds += dialect.extra_seconds(link.start, event)
         try:
             return _exchange(link.process, event, Reply, seconds)
         except ReplyError as error:
@@ -156,11 +140,13 @@ def _exchange(process: Process, event: Event, shape: type[_Shape], seconds: floa
 class _Proxy(Player):
     """Passes events to a port, and turns its replies into the decisions that a Python class would return."""
 
-    def __init__(self, port: Port, algorithm: Algorithm, size: int | None = None) -> None:
+    copyable = False
+
+    def __init__(self, port: Port, algorithm: Algorithm, known: int | Problem | None = None) -> None:
         self._port = port
-        self._start = Start.of(algorithm, size)
+        self._start = Start.of(algorithm, known)
         self._history: list[Event] = [self._start]
-        self._division = Division()
+        self._dialect = dialect_for(algorithm.problem)
         self._rounded = False
         self._send(self._start)
 
@@ -168,31 +154,18 @@ class _Proxy(Player):
     def rounded(self) -> bool:
         return self._rounded
 
-    def decide(self, event: Event) -> object:
-        reply = self._ask(event)
-        if reply.refusal is not None:
-            return Refusal(printable(reply.refusal), reply.prices)
-        match event:
-            case Element():
-                return reply.raised or {}
-            case Job():
-                return _required(reply.machine, "machine")
-            case Advice() | Turn():
-                name = "vote" if isinstance(event, Advice) else "expert"
-                choice = _required(getattr(reply, name), name)
-                if event.draw is None:
-                    return choice
-                return Sample(choice, _required(reply.weights, "weights"), reply.shortfall)
-            case Program():
-                return Cover(_required(reply.x, "x"), reply.prices)
-        self._division.update(event, reply)
-        used = self._division.total * self._division.scale
-        if used != 1 and self._division.shares and abs(used - 1) > _PARTS_SLACK:
-            raise ReplyError(f"the port's shares times its scale add up to {abbreviate(used)}, and not to 1")
-        return Shares(reply.shares or {}, reply.wake)
+    def decide(self, *shown: Any) -> object:
+        return self._decision("decide", *shown)
 
-    def learn(self, event: Event) -> None:
-        self._ask(event)
+    def drawn(self, outcome: Any) -> object:
+        return self._decision("drawn", outcome)
+
+    def learn(self, shown: Any) -> None:
+        self._ask(self._dialect.message("learn", shown))
+
+    def _decision(self, method: str, *arguments: Any) -> object:
+        message = self._dialect.message(method, *arguments)
+        return self._dialect.decision(message, self._ask(message))
 
     def _ask(self, event: Event) -> Reply:
         if not self._port.is_in_run(self._start):
@@ -203,16 +176,10 @@ class _Proxy(Player):
         return self._send(event)
 
     def _send(self, event: Event) -> Reply:
-        reply, _ = self._port.ask(event)
+        reply, _ = self._port.ask(event, self._dialect)
         if reply.error is not None:
             raise ReplyError(f"the port reports an error: {printable(reply.error)}")
         if reply.unsuitable is not None:
             raise UnsuitableInstanceError(printable(reply.unsuitable))
         self._rounded |= reply.rounded
         return reply
-
-
-def _required(value: _Shape | None, name: str) -> _Shape:
-    if value is None:
-        raise ReplyError(f'the port\'s reply lacks "{name}"')
-    return value

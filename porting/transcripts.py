@@ -1,23 +1,18 @@
 """A test case, and the messages and replies of the reference's run on it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from msgspec import structs
-
-from deltaphi.porting.messages import Division, Reply, Start
+from deltaphi.porting.catalogue import dialect_for
+from deltaphi.porting.messages import Reply, Start
 from deltaphi.reference.errors import TooSmallError, UnsuitableInstanceError
 from deltaphi.reference.instances import Instance
-from deltaphi.reference.numbers import Rational
-from deltaphi.reference.players import Algorithm, Event, Player, Refusal, Sample
-from deltaphi.reference.problems.covering_lp.events import Cover
-from deltaphi.reference.problems.experts.events import Advice
-from deltaphi.reference.problems.flow_time.events import Shares
-from deltaphi.reference.problems.load_balancing.events import Job
+from deltaphi.reference.players import Algorithm, Event, Player
+from deltaphi.reference.problem import Problem
 from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import play
@@ -34,16 +29,24 @@ class Exchange(NamedTuple):
 class Case:
     """An algorithm with its options, an instance, and the mistake that it is there to catch.
 
-    A randomised rule is given `draws` in turn, from the first again when they run out.
+    A randomised rule is given `draws` in turn, from the first again when they run out. `loaded` stands for
+    the algorithm and its options where the name alone would not find it.
     """
 
     algorithm: str
     name: str
     catches: str
     instance: Instance
-    options: Mapping[str, Rational | str] = field(default_factory=dict)
+    options: Mapping[str, Any] = field(default_factory=dict)
     draws: tuple[Fraction, ...] = ()
     exact: bool = False
+    loaded: Algorithm | None = None
+
+    @cached_property
+    def settled(self) -> Algorithm:
+        """The algorithm with this case's options and draws."""
+        algorithm = self.loaded or load_algorithm(self.algorithm, self.options, exact=self.exact)
+        return replace(algorithm, draws=self.draws)
 
     @cached_property
     def exchanges(self) -> list[Exchange]:
@@ -55,13 +58,12 @@ class Case:
         return self._record(exchange)[1]
 
     def _record(self, watched: int | None) -> tuple[list[Exchange], Mapping[str, Any]]:
-        options: dict[str, Any] = dict(self.options)
-        algorithm = load_algorithm(self.algorithm, exact=self.exact, **options)
+        algorithm = self.settled
         exchanges: list[Exchange] = []
         state: dict[str, Any] = {}
 
-        def start(*size: int) -> Recorder:
-            return Recorder(algorithm, size, exchanges)
+        def start(*known: int | Problem) -> Recorder:
+            return Recorder(algorithm, known, exchanges)
 
         def observe(step: Step) -> None:
             if len(exchanges) - 1 == watched:
@@ -70,7 +72,7 @@ class Case:
         # Both of these end a run with a reply, which is recorded like any other.
         with suppress(TooSmallError, UnsuitableInstanceError):
             play(
-                replace(algorithm, factory=start, draws=self.draws),
+                replace(algorithm, factory=start),
                 self.instance,
                 None if watched is None else observe,
             )
@@ -78,58 +80,38 @@ class Case:
 
 
 class Recorder(Player):
-    """Plays an algorithm, and appends each event and its reply to `exchanges`."""
+    """Plays an algorithm, and appends each message and its reply to `exchanges`."""
 
-    def __init__(self, algorithm: Algorithm, size: Sequence[int], exchanges: list[Exchange]) -> None:
-        self._player = algorithm.factory(*size)
+    copyable = False
+
+    def __init__(
+        self, algorithm: Algorithm, known: Sequence[int | Problem], exchanges: list[Exchange]
+    ) -> None:
+        self._player = algorithm.factory(*known)
         self._exchanges = exchanges
-        self._division = Division()
-        exchanges.append(Exchange(Start.of(algorithm, *size), Reply()))
+        self._dialect = dialect_for(algorithm.problem)
+        exchanges.append(Exchange(Start.of(algorithm, *known), Reply()))
 
-    def decide(self, event: Event) -> Any:
-        return self._record(self._player.decide, event)
+    def decide(self, *shown: Any) -> Any:
+        return self._record("decide", *shown)
 
-    def learn(self, event: Event) -> None:
-        self._record(self._player.learn, event)
+    def drawn(self, outcome: Any) -> Any:
+        return self._record("drawn", outcome)
+
+    def learn(self, shown: Any) -> None:
+        self._record("learn", shown)
 
     def state(self) -> Mapping[str, object]:
         state: Mapping[str, object] = self._player.state()
         return state
 
-    def _record(self, method: Callable[[Event], Any], event: Event) -> Any:
+    def _record(self, method: str, *arguments: Any) -> Any:
+        message = self._dialect.message(method, *arguments)
         try:
-            decision = method(event)
+            decision = getattr(self._player, method)(*arguments)
         except UnsuitableInstanceError:
-            self._exchanges.append(Exchange(event, Reply(unsuitable="the instance is unsuitable")))
+            self._exchanges.append(Exchange(message, Reply(unsuitable="the instance is unsuitable")))
             raise
-        self._exchanges.append(Exchange(event, self._reply(event, decision)))
+        reply = Reply() if method == "learn" else self._dialect.reply(message, decision)
+        self._exchanges.append(Exchange(message, reply))
         return decision
-
-    def _reply(self, event: Event, decision: Any) -> Reply:
-        match decision:
-            case None:
-                return Reply()
-            case Shares(changes, wake):
-                reply = Reply(shares=_by_index(changes), wake=None if wake is None else Fraction(wake))
-                self._division.update(event, reply)
-                total = self._division.total
-                return reply if total in (0, 1) else structs.replace(reply, scale=1 / total)
-            case Sample(choice, weights, error):
-                return structs.replace(self._reply(event, choice), weights=_listed(weights), shortfall=error)
-            case Cover(x, prices):
-                return Reply(x=_listed(x), prices=_listed(prices))
-            case Refusal(_, prices):
-                return Reply(refusal="too small", prices=_listed(prices))
-            case Mapping():
-                return Reply(raised=_by_index(decision))
-        if isinstance(event, Job):
-            return Reply(machine=decision)
-        return Reply(vote=decision) if isinstance(event, Advice) else Reply(expert=decision)
-
-
-def _by_index(values: Mapping[int, Rational]) -> dict[int, Fraction] | None:
-    return {index: Fraction(value) for index, value in sorted(values.items())} or None
-
-
-def _listed(values: Sequence[Rational] | None) -> list[Fraction] | None:
-    return None if values is None else list(map(Fraction, values))

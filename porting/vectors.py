@@ -1,38 +1,45 @@
 """Vector files: cases with the reference's replies, as versioned JSON with a schema."""
 
 import json
-from collections.abc import Iterable
-from fractions import Fraction
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import or_
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 from msgspec import Struct
 
-from deltaphi.porting.cases import SPECIFIED, cases_of
+from deltaphi.porting.cases import DIALECTS, SPECIFIED, Tested, cases_of, name_of_tested
+from deltaphi.porting.catalogue import dialect_for
 from deltaphi.porting.messages import Reply, Start, decode, encode, printable
+from deltaphi.porting.requests import RequestDialect
 from deltaphi.porting.transcripts import Case, Exchange
+from deltaphi.reference.catalogue import ALGORITHMS
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import read_text, write_whole
-from deltaphi.reference.problems.covering_lp.events import Program
-from deltaphi.reference.problems.experts.events import Advice, Outcome
-from deltaphi.reference.problems.flow_time.events import Arrival, Completion
-from deltaphi.reference.problems.load_balancing.events import Job
-from deltaphi.reference.problems.losses.events import Losses, Turn
-from deltaphi.reference.problems.set_cover.events import Element
+from deltaphi.reference.players import Event
 from deltaphi.reference.readers import instance_from_json, instance_to_json
+from deltaphi.reference.registry import load_algorithm, settled
 
 VERSION = 1
 MAX_FILE_BYTES = 32 * 2**20
 
-_OPTIONS = {"epsilon", "eta", "delta", "speed", "target", "budget"}
 _RATIONAL_SCHEMA = {"type": "string", "pattern": "^-?[0-9]+(/[1-9][0-9]*)?$"}
+
+
+_KINDS = [Start, *(kind for dialect in DIALECTS for kind in dialect.messages), *RequestDialect.messages]
+if TYPE_CHECKING:
+    Message = Event
+else:
+    Message = reduce(or_, _KINDS)
 
 
 class Step(Struct, forbid_unknown_fields=True):
     """A message of the wire protocol, and the reference's reply."""
 
-    send: Start | Arrival | Completion | Element | Job | Advice | Outcome | Turn | Losses | Program
+    send: Message
     expect: Reply
 
 
@@ -58,15 +65,21 @@ class _Header(Struct):
     version: int
 
 
-def write_vectors(directory: Path | str) -> list[Path]:
-    """Write a file of vectors per algorithm and `schema.json`, and return their paths."""
-    paths = [Path(directory, f"{algorithm}.json") for algorithm in SPECIFIED]
-    for algorithm, path in zip(SPECIFIED, paths, strict=True):
-        write_cases(path, cases_of(algorithm))
+def write_vectors(directory: Path | str, algorithms: Sequence[Tested] = ()) -> list[Path]:
+    """Write a file of vectors for each algorithm, by default the specified ones, and `schema.json`."""
+    paths = []
+    for algorithm in algorithms or SPECIFIED:
+        paths.append(Path(directory, file_name(name_of_tested(algorithm))))
+        write_cases(paths[-1], cases_of(algorithm))
     schema = msgspec.json.schema(Vectors, schema_hook=lambda _: dict(_RATIONAL_SCHEMA))
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     write_whole(path := Path(directory, "schema.json"), json.dumps(dialect | schema, indent=2) + "\n")
     return [*paths, path]
+
+
+def file_name(algorithm: str) -> str:
+    """The name of the file of an algorithm's cases. Not every system allows the colon of `module:Class`."""
+    return f"{algorithm.replace(':', '.')}.json"
 
 
 def write_cases(path: Path | str, cases: Iterable[Case]) -> None:
@@ -80,13 +93,18 @@ def write_cases(path: Path | str, cases: Iterable[Case]) -> None:
     write_whole(path, b'{"format":"deltaphi-vectors","version":%d,"cases":[\n%b\n]}\n' % (VERSION, body))
 
 
-def read_cases(path: Path | str) -> list[Case]:
-    """Read a vector file, and check that its replies are the reference's."""
+def read_cases(path: Path | str, algorithms: Sequence[Tested] = ()) -> list[Case]:
+    """Read a vector file, and check that its replies are the reference's.
+
+    A file never decides what code is loaded: a case of a user's class needs that class in `algorithms`.
+    """
+    # Only the class is taken from those, since each case has its own options.
+    players = {each.name: getattr(each.factory, "func", None) for each in map(settled, algorithms)}
     text = read_text(Path(path), MAX_FILE_BYTES)
     try:
         if (version := decode(text, _Header).version) != VERSION:
             raise InputError(f"these vectors have version {version}, and this release reads {VERSION}")
-        return [_as_case(vector) for vector in decode(text, Vectors).cases]
+        return [_as_case(vector, players) for vector in decode(text, Vectors).cases]
     except msgspec.DecodeError as error:
         raise InputError(f"{path}: not a file of vectors: {printable(str(error))}") from None
     except InputError as error:
@@ -99,18 +117,23 @@ def _as_lines(case: Case) -> bytes:
     return b'{"name":%b,"catches":%b,\n "instance":%b,\n "steps":[\n%b]}' % (*fields, steps)
 
 
-def _as_case(vector: Vector) -> Case:
+def _as_case(vector: Vector, players: Mapping[str, Any]) -> Case:
     name = printable(vector.name)
-    start = vector.steps[0].send if vector.steps else None
-    # Only a specified name may be loaded: any other could be a module, which would be imported.
-    if not isinstance(start, Start) or start.algorithm not in SPECIFIED or start.options.keys() - _OPTIONS:
-        raise InputError(f"case {name} must begin by starting a specified algorithm with its own options")
-    sent = (getattr(step.send, "draw", None) for step in vector.steps)
-    draws: tuple[Fraction, ...] = tuple(draw for draw in sent if draw is not None)
+    exchanges = [Exchange(step.send, step.expect) for step in vector.steps]
+    if not (exchanges and isinstance(start := exchanges[0].send, Start)):
+        raise InputError(f"case {name} must begin by starting an algorithm")
+    if start.algorithm not in ALGORITHMS and start.algorithm not in players:
+        cause = f"is for {printable(start.algorithm)}, which is not loaded unless you name it too"
+        raise InputError(f"case {name} {cause}")
+    player = start.algorithm if start.algorithm in ALGORITHMS else players[start.algorithm]
+    options = {**start.options, **start.other_options}
+    algorithm = replace(load_algorithm(player, options, exact=start.exact), name=start.algorithm)
+    draws = tuple(dialect_for(algorithm.problem).draws(exchanges))
     if not all(0 <= draw < 1 for draw in draws):
         raise InputError(f"case {name}: a draw must be at least 0 and below 1")
-    instance = instance_from_json(vector.instance)
-    case = Case(start.algorithm, name, printable(vector.catches), instance, start.options, draws, start.exact)
-    if case.exchanges != [Exchange(step.send, step.expect) for step in vector.steps]:
+    instance = instance_from_json(vector.instance, algorithm.problem)
+    catches = printable(vector.catches)
+    case = Case(start.algorithm, name, catches, instance, options, draws, start.exact, algorithm)
+    if encode(case.exchanges) != encode(exchanges):
         raise InputError(f"case {name}: the steps are not those of the reference on its instance")
     return case

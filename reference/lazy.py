@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
+from typing import Any
 
 
 def lazily(package: str) -> Callable[[str], object]:
@@ -18,6 +19,30 @@ def lazily(package: str) -> Callable[[str], object]:
         return getattr(import_module(_homes(package)[name]), name)
 
     return find
+
+
+class Deferred:
+    """Stands for a function of such a package, and imports it only when it is called or inspected."""
+
+    def __init__(self, package: str, name: str) -> None:
+        self.__module__, self.__name__, self.__qualname__ = package, name, name
+
+    @property
+    def __wrapped__(self) -> Any:
+        return lazily(self.__module__)(self.__name__)
+
+    @property
+    def __doc__(self) -> Any:  # type: ignore[override]
+        return self.__wrapped__.__doc__
+
+    def __call__(self, *arguments: object, **keywords: object) -> object:
+        return self.__wrapped__(*arguments, **keywords)
+
+    def __reduce__(self) -> str:
+        return self.__name__
+
+    def __repr__(self) -> str:
+        return f"<function {self.__module__}.{self.__name__}>"
 
 
 @cache

@@ -12,7 +12,7 @@ from msgspec import Struct
 from deltaphi.reference.numbers import Rational, abbreviate
 from deltaphi.reference.problem import Problem
 from deltaphi.reference.settings import make_setting
-from deltaphi.reference.values import show_value
+from deltaphi.reference.values import show_value, value_to_json
 
 
 class Event(Struct, frozen=True, gc=False, tag_field="event", tag=str.lower):
@@ -69,6 +69,8 @@ class Player(ABC):
     """The options that the runner applies, with their defaults. The constructor need not name them."""
     randomized: ClassVar[bool] = False
     """Whether it decides by chance."""
+    copyable: ClassVar[bool] = True
+    """Whether `copy.deepcopy` gives a player that goes on by itself. Expectations and searches use copies."""
     proof: ClassVar[str | None] = None
     """What to audit against: a theorem of the library, or a proof file beside the class's own file."""
     step_seconds: ClassVar[float] = 5
@@ -119,6 +121,14 @@ class Algorithm:
     def setting(self) -> Problem:
         """The problem with `fields`, and the defaults of its other fields."""
         return make_setting(self.problem, self.fields)
+
+    def to_json(self) -> dict[str, object]:
+        """The keys `algorithm` and `options` of a command's JSON."""
+        options = {**self.options, **self.other_options}
+        return {
+            "algorithm": self.name,
+            "options": {name: value_to_json(each) for name, each in options.items()},
+        }
 
     def __str__(self) -> str:
         settings = [f"{name} {abbreviate(value)}" for name, value in self.options.items()]

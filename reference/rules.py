@@ -2,7 +2,7 @@
 
 import dataclasses
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -213,3 +213,11 @@ class Rules:
                 f"gave the configuration {describe(at)}, which cannot be hashed; use tuples and frozensets"
             )
             raise self.fault(method, arguments, cause) from None
+
+
+def costs_of(rules: Rules, requests: Iterable[Any], decisions: Iterable[Any]) -> Iterator[Rational]:
+    """The cost of each of a sequence of legal decisions."""
+    at, step = rules.walker()
+    for request, decision in zip(requests, decisions, strict=True):
+        at, cost = step(at, request, decision)
+        yield cost

@@ -69,13 +69,11 @@ class Run:
     def to_json(self, decisions: bool = False) -> dict[str, object]:
         """The result as `deltaphi run --no-audit --json` prints it, with the optimum if it was sought."""
         algorithm = self.algorithm
-        options = {**algorithm.options, **algorithm.other_options}
         optimum = self.optimum and self.optimum.value
         quantities = {"cost": self.cost, "optimum": optimum, "ratio": self.ratio, "regret": self.regret}
         setting = getattr(self.instance, "setting", None)
         return {
-            "algorithm": algorithm.name,
-            "options": {name: value_to_json(value) for name, value in options.items()},
+            **algorithm.to_json(),
             **({} if setting is None else {"setting": setting_to_json(setting)}),
             **{name: value and value.to_json() for name, value in quantities.items()},
             **({"expected": self.runner.expected} if algorithm.randomized else {}),

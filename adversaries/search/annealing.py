@@ -50,13 +50,13 @@ class Scripts(Space[Script[Setting, Row]]):
         random: Random,
     ) -> None:
         heat = self.heat * 10 ** random.uniform(-1.5 if start else -0.5, 0)
-        current = start or Script(self.random_setting(random), (self.random_row(random),))
+        current = start or self.fresh(random)
         height = score(current)
         moves = _MOVES_PER_COLUMN * self.width
         for left in range(moves, 0, -1):
-            moved = self._move(current, random)
+            moved = self.move(current, random)
             if random.random() < 0.3:
-                moved = self._move(moved, random)
+                moved = self.move(moved, random)
             if moved == current:
                 continue
             value = score(moved)
@@ -76,7 +76,12 @@ class Scripts(Space[Script[Setting, Row]]):
                 point = shorter
         return point
 
-    def _move(self, script: Script[Setting, Row], random: Random) -> Script[Setting, Row]:
+    def fresh(self, random: Random) -> Script[Setting, Row]:
+        """Where a climb starts that has no start of its own."""
+        return Script(self.random_setting(random), (self.random_row(random),))
+
+    def move(self, script: Script[Setting, Row], random: Random) -> Script[Setting, Row]:
+        """The script with one event changed, dropped, moved or added."""
         rows = list(script.rows)
         at = random.randrange(len(rows))
         kind = random.random()

@@ -7,13 +7,7 @@ from random import Random
 from time import monotonic
 from typing import Any
 
-from deltaphi.adversaries.outcomes import target_of
-from deltaphi.adversaries.search.events import Elements, Turns, Votes
-from deltaphi.adversaries.search.jobs import Jobs
-from deltaphi.adversaries.search.placements import Placements
 from deltaphi.adversaries.search.space import Space
-from deltaphi.reference.catalogue import name_of_problem
-from deltaphi.reference.errors import InputError
 from deltaphi.reference.players import Algorithm
 from deltaphi.reference.watching import RUN_SECONDS, watching
 
@@ -42,22 +36,6 @@ class Summit:
 
 class _Spent(Exception):
     """Ends a climb from inside its optimiser."""
-
-
-def space_for(algorithm: Algorithm, size: int, events: int | None = None) -> Space[Any]:
-    """Instances of `size` jobs, or of `size` sets, machines or experts and at most `events` events."""
-    match name_of_problem(algorithm.problem):
-        case "flow-time":
-            return Jobs(size)
-        case "set-cover" | "covering-lp":
-            return Elements(size, events or 4 * size)
-        case "load-balancing":
-            return Placements(size, events or 2 * size, target_of(algorithm))
-        case "experts":
-            return Votes(size, events or max(16, 2 * size))
-        case "losses":
-            return Turns(size, events or max(16, 2 * size))
-    raise InputError("the searches do not know this problem")
 
 
 def run_climb(algorithm: Algorithm, climb: Climb) -> Summit:

@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 from deltaphi.adversaries.outcomes import cost_of
 from deltaphi.reference.errors import TooSmallError, UnsuitableInstanceError
 from deltaphi.reference.instances import Instance
+from deltaphi.reference.numbers import Enclosure
 from deltaphi.reference.optima import optimum
 from deltaphi.reference.players import Algorithm
 
@@ -33,6 +34,10 @@ class Space(ABC, Generic[Point]):
     def simplify(self, point: Point, score: Callable[[Point], float]) -> Point:
         """A point that is easier to read and scores about as well."""
 
+    def opening(self, algorithm: Algorithm, seconds: float) -> Point | None:
+        """A good point to start from, if a look inside the algorithm gives one in this time."""
+        return None
+
     def planted_cost(self, point: Point) -> Fraction | None:
         """The cost of a solution that the point was built around, which spares finding the optimum."""
         return None
@@ -41,14 +46,20 @@ class Space(ABC, Generic[Point]):
         """The point's height. An instance that the algorithm declines is the lowest of all."""
         instance = self.instance(point)
         try:
-            cost = cost_of(algorithm, instance).lower
+            cost = cost_of(algorithm, instance)
         except (UnsuitableInstanceError, TooSmallError):
             return -inf
-        return height(algorithm, cost, self.planted_cost(point) or optimum(instance).value.upper)
+        planted = self.planted_cost(point)
+        return height(algorithm, cost, Enclosure.exactly(planted) if planted else optimum(instance).value)
 
 
-def height(algorithm: Algorithm, cost: Fraction, best: Fraction) -> float:
-    """What a search maximises: cost over optimum, or for experts the regret."""
-    if algorithm.problem.by_regret:
-        return float(cost - best)
-    return float(min(cost / best, _HIGHEST)) if best else 0.0
+def height(algorithm: Algorithm, cost: Enclosure, best: Enclosure) -> float:
+    """What a search maximises: the regret, or else the worse of cost and optimum over the better."""
+    problem = algorithm.problem
+    high, low = (best.lower, cost.upper) if problem.maximise else (cost.lower, best.upper)
+    if problem.by_regret:
+        return float(high - low)
+    if low > 0:
+        return float(min(high / low, _HIGHEST))
+    # A problem with its own parts is searched where its optimum is positive.
+    return float(_HIGHEST) if problem.parts is None and low == 0 < high else 0.0

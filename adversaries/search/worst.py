@@ -7,19 +7,20 @@ from random import Random
 from time import monotonic
 from typing import Any
 
+from deltaphi.adversaries.catalogue import tactics_for
 from deltaphi.adversaries.outcomes import Finding, measure, require_limits, require_repeatable
-from deltaphi.adversaries.search.climbing import Climb, Summit, space_for
+from deltaphi.adversaries.search.climbing import Climb, Summit
 from deltaphi.adversaries.search.space import Space
 from deltaphi.adversaries.search.workers import ClusterError, Workers, cluster_workers, local_workers
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.players import Algorithm
-from deltaphi.reference.problems.flow_time.problem import FlowTime
+from deltaphi.reference.players import Algorithm, Player
 from deltaphi.reference.registry import settled
 
 MAX_SIZE = 1_000
 MAX_EVENTS = 10_000
 
 _KEPT = 6
+_OPENING_SHARE = 0.4
 # The climbs get this share of the time, and the rest is for collecting, rounding and exact scoring.
 _CLIMBING_SHARE = 0.95
 # Even a very short search waits this long for its first result, since processes take time to start.
@@ -35,6 +36,9 @@ class WorstCase(Finding):
 
     tried: int
     stopped: str | None
+
+    def to_json(self) -> dict[str, object]:
+        return {**super().to_json(), "tried": self.tried, "stopped": self.stopped}
 
 
 class Expedition:
@@ -58,12 +62,12 @@ class Expedition:
     def record(self, summit: Summit) -> None:
         """Take in the result of a climb."""
         self.tried += summit.evaluations
-        if summit.point is not None and all(summit.score != kept.score for kept in self.summits):
+        if summit.score > -inf and all(summit.score != kept.score for kept in self.summits):
             self.summits = sorted([*self.summits, summit], key=lambda kept: -kept.score)[:_KEPT]
 
 
 def worst_case(
-    algorithm: Algorithm | str,
+    algorithm: Algorithm | str | type[Player],
     size: int,
     *,
     events: int | None = None,
@@ -74,21 +78,23 @@ def worst_case(
     cluster: str | None = None,
     progress: Report | None = None,
 ) -> WorstCase:
-    """Search for the instance with the highest cost over optimum, or for experts the highest regret.
+    """Search for the instance with the worst ratio, or the highest regret if the problem is judged by that.
 
-    `size` counts jobs for a scheduler. Otherwise it counts sets, machines or experts, and `events` limits the
-    elements, jobs or steps. The search ends after `seconds`, or soon after `tries` instances, or on
+    `size` counts requests. Where a size is known in advance, such as the number of machines, it counts that,
+    and `events` limits the requests. The search ends after `seconds`, or soon after `tries` instances, or on
     `KeyboardInterrupt`. It runs in `jobs` processes, or on the Dask scheduler at the address `cluster`.
     With `jobs=1`, a search that ends by `tries` is the same on every run.
     """
     began = monotonic()
     algorithm = settled(algorithm)
     require_limits(seconds, tries)
-    _check_sizes(algorithm, size, events)
+    _check_sizes(size, events)
     if cluster is not None and jobs is not None:
         raise InputError("give a number of local processes or a cluster, not both")
-    expedition = Expedition(space_for(algorithm, size, events), seed)
+    expedition = Expedition(tactics_for(algorithm.problem).space(algorithm, size, events), seed)
     stopped = None
+    if (point := expedition.space.opening(algorithm, seconds * _OPENING_SHARE)) is not None:
+        expedition.record(Summit(point, expedition.space.score(algorithm, point)))
     try:
         with (
             local_workers(algorithm, jobs) if cluster is None else cluster_workers(algorithm, cluster)
@@ -106,14 +112,12 @@ def worst_case(
         )
     found = _finish(algorithm, expedition, max(1.0, seconds * (1 - _CLIMBING_SHARE)))
     require_repeatable(algorithm, found)
-    return WorstCase(found.instance, found.cost, found.optimum, expedition.tried, stopped)
+    return WorstCase(algorithm, found.instance, found.cost, found.optimum, expedition.tried, stopped)
 
 
-def _check_sizes(algorithm: Algorithm, size: int, events: int | None) -> None:
+def _check_sizes(size: int, events: int | None) -> None:
     if not 1 <= size <= MAX_SIZE:
         raise InputError(f"the size must be from 1 to {MAX_SIZE:,}, not {size}")
-    if events is not None and algorithm.problem is FlowTime:
-        raise InputError("a scheduler's events are its jobs, which the size already counts")
     if events is not None and not 1 <= events <= MAX_EVENTS:
         raise InputError(f"the number of events must be from 1 to {MAX_EVENTS:,}, not {events}")
 

@@ -2,29 +2,25 @@
 
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from deltaphi.cli.plot import require_plottable
-from deltaphi.cli.plotting.covers import draw_cover
-from deltaphi.cli.plotting.loads import draw_loads
-from deltaphi.cli.plotting.schedules import draw_exchanges, draw_schedule
-from deltaphi.cli.plotting.weights import draw_weights
+from deltaphi.adversaries.outcomes import Finding
+from deltaphi.cli.pictures import require_plottable
+from deltaphi.cli.plotting.requests import draw_requests
+from deltaphi.reference.catalogue import particular
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import write_whole
-from deltaphi.reference.instances import FlowTimeInstance, LoadBalancingInstance, SetCoverInstance
-from deltaphi.reference.numbers import Enclosure, abbreviate, format_decimal
-from deltaphi.reference.problems.experts.instance import ExpertsInstance
-from deltaphi.reference.problems.losses.instance import LossesInstance
-from deltaphi.reference.running import Run
-
-if TYPE_CHECKING:
-    from deltaphi.adversaries import Schedule
+from deltaphi.reference.numbers import Enclosure, format_decimal
+from deltaphi.reference.problem import replaces
+from deltaphi.reference.rules import Rules
+from deltaphi.reference.running import Run, run
+from deltaphi.reference.values import describe
 
 
-def plot(result: "Run | Schedule", path: str | Path) -> None:
+def plot(result: object, path: str | Path) -> None:
     """Save the `figure` of a result as SVG, PNG or PDF, whichever the file's name ends in."""
     path = Path(path)
     require_plottable(path)
@@ -36,10 +32,10 @@ def plot(result: "Run | Schedule", path: str | Path) -> None:
     write_whole(path, image.getvalue())
 
 
-def figure(result: "Run | Schedule") -> Figure:
-    """The picture of a run, or of the exchanges that turn a schedule into SRPT's.
+def figure(result: object) -> Figure:
+    """The picture of a run, an audit, an attack or a worst case, or of a problem's own kind of result.
 
-    A small schedule and the experts' weights are drawn by playing the algorithm once more.
+    Some pictures are drawn by playing the algorithm once more.
     """
     with rc_context(
         {
@@ -58,27 +54,28 @@ def figure(result: "Run | Schedule") -> Figure:
     return drawing
 
 
-def _draw(drawing: Figure, result: "Run | Schedule") -> None:
-    if not isinstance(result, Run):
-        draw_exchanges(drawing, result)
-        return
-    drawing.suptitle(_title(result), fontweight="bold", wrap=True)
-    match result.instance:
-        case FlowTimeInstance() as jobs:
-            draw_schedule(drawing, result, jobs)
-        case LoadBalancingInstance() as jobs:
-            draw_loads(drawing, result, jobs)
-        case SetCoverInstance() as program:
-            draw_cover(drawing, result, program)
-        case ExpertsInstance() | LossesInstance() as steps:
-            draw_weights(drawing, result, steps)
+def _draw(drawing: Figure, result: Any) -> None:
+    if isinstance(result, Finding):
+        result = run(result.algorithm, result.instance)
+    result = getattr(result, "run", result)
+    problem = result.algorithm.problem if isinstance(result, Run) else getattr(result, "problem", None)
+    if not isinstance(problem, type):
+        raise InputError(f"there is no picture of {describe(result)}")
+    if isinstance(result, Run):
+        drawing.suptitle(_title(result), fontweight="bold", wrap=True, parse_math=False)
+    if (own := particular("deltaphi.cli.plotting.problems", problem)) is not None:
+        own.draw(drawing, result)
+    elif replaces(problem, "plot"):
+        Rules(result.instance.setting).call("plot", drawing, result)
+    else:
+        draw_requests(drawing, result)
 
 
-def _title(run: Run) -> str:
-    options = [f"{name} {abbreviate(value)}" for name, value in run.algorithm.options.items()]
-    facts = ["refused as too small" if run.cost is None else f"cost {_rough(run.cost)}"]
-    facts += [f"optimum {_rough(run.optimum.value)}"] if run.optimum else []
-    return f"{', '.join([run.algorithm.name, *options])}: {', '.join(facts)}"
+def _title(result: Run) -> str:
+    amount = "gain" if result.algorithm.problem.maximise else "cost"
+    facts = ["refused as too small" if result.cost is None else f"{amount} {_rough(result.cost)}"]
+    facts += [f"optimum {_rough(result.optimum.value)}"] if result.optimum else []
+    return f"{result.algorithm}: {', '.join(facts)}"
 
 
 def _rough(value: Enclosure) -> str:

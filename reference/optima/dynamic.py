@@ -42,11 +42,16 @@ def best_sequence(rules: Rules, requests: Sequence[Any], tick: Callable[[], None
         tick()
         layer = next_layer(rules, layer, request)
     _, path = (max if rules.setting.maximise else min)(layer.values(), key=itemgetter(0))
-    decisions = []
+    return unwound(path)
+
+
+def unwound(path: Any) -> list[Any]:
+    """The list that nested pairs (earlier ones, last) stand for."""
+    entries = []
     while path is not None:
-        path, decision = path
-        decisions.append(decision)
-    return decisions[::-1]
+        path, entry = path
+        entries.append(entry)
+    return entries[::-1]
 
 
 def best_fixed(rules: Rules, requests: Sequence[Any], tick: Callable[[], None]) -> list[Any]:

@@ -76,6 +76,11 @@ class Runner(ABC):
         """Whether the algorithm is randomised, and the cost is its expectation and not that of one seed."""
         return False
 
+    @property
+    def obstacle(self) -> str | None:
+        """Why the expectation of a randomised rule was given up, so that the cost is that of this one run."""
+        return None
+
     def details(self) -> dict[str, object]:
         """What this problem adds to the JSON of a run."""
         return {}

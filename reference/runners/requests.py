@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from copy import copy, deepcopy
 from itertools import accumulate
 from typing import Any, Self
 
@@ -41,6 +42,8 @@ class RequestRunner(Runner):
         self._requests: list[Any] = []
         self._decisions: list[Any] = []
         self._expectation = Expectation(algorithm, self.rules) if algorithm.randomized else None
+        if self._expectation is not None and not self.player.copyable:
+            self._expectation.obstacle = "the player cannot be copied"
 
     @classmethod
     def prepare(cls, algorithm: Algorithm, instance: RequestInstance) -> RequestInstance:
@@ -60,6 +63,13 @@ class RequestRunner(Runner):
         """Present a request, and return the algorithm's decision."""
         self._serve_all([self.rules.requests.read(request)], None)
         return self._decisions[-1]
+
+    def fork(self) -> Self:
+        """A runner that goes on from here with a copy of the player, and with no history or cost so far."""
+        other = copy(self)
+        other.player, other._at = deepcopy(self.player, {id(self.setting): self.setting}), copy(self._at)
+        other.paid, other._requests, other._decisions = 0, [], []
+        return other
 
     def play(self, instance: RequestInstance, progress: Progress | None = None) -> None:
         """Serve every request."""
@@ -88,7 +98,6 @@ class RequestRunner(Runner):
 
     @property
     def obstacle(self) -> str | None:
-        """Why the cost of a randomised rule is that of this one run, and not the expectation."""
         return None if self._expectation is None else self._expectation.obstacle
 
     @property

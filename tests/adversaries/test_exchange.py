@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 
 from deltaphi.adversaries import Schedule, exchanges, read_schedule, schedule_of
-from deltaphi.adversaries.exchange import MAX_JOBS, ExchangeError, check_exchange
-from deltaphi.adversaries.schedules import lay_out
+from deltaphi.adversaries.problems.flow_time.exchange import MAX_JOBS, ExchangeError, check_exchange
+from deltaphi.adversaries.problems.flow_time.schedules import lay_out
 from deltaphi.adversaries.strategies import schedules
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import FlowTimeInstance

@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from deltaphi.adversaries import VictimError, falsify
+from deltaphi.proofs.library.shelf import library
 from deltaphi.reference.catalogue import ALGORITHMS
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import FlowTimeInstance, SetCoverInstance
@@ -112,7 +113,7 @@ def test_the_claim_says_what_its_unit_and_its_abbreviations_stand_for(load):
     )
 
 
-@pytest.mark.parametrize("name", sorted(set(ALGORITHMS) - {"fifo", "shortest-elapsed-first"}))
+@pytest.mark.parametrize("name", [name for name in ALGORITHMS if name in library().blocks])
 def test_the_reference_raises_no_alarm(load, name):
     options = {"speed": 3} if name == "round-robin" else {"delta": "1/2"} if "-lp" in name else {}
     result = falsify(load(name, **options), seconds=600, tries=170)

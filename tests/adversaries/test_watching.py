@@ -6,7 +6,8 @@ from math import inf
 import pytest
 
 from deltaphi.adversaries import VictimError, attack, falsify, worst_case
-from deltaphi.adversaries.search.climbing import Climb, run_climb, space_for
+from deltaphi.adversaries.catalogue import tactics_for
+from deltaphi.adversaries.search.climbing import Climb, run_climb
 from deltaphi.reference import AlgorithmError, FlowTimeInstance, InputError, load_algorithm, play, run
 
 
@@ -49,7 +50,7 @@ def test_falsify_gives_up_a_run_that_advances_for_ever(load):
 
 def test_a_climb_gives_up_a_run_that_advances_for_ever(load):
     victim = load("NeverStops")
-    summit = run_climb(victim, Climb(space_for(victim, 2), None, 0, 1, 0))
+    summit = run_climb(victim, Climb(tactics_for(victim.problem).space(victim, 2, None), None, 0, 1, 0))
     assert (summit.point, summit.evaluations) == (None, 1)
 
 

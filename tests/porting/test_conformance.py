@@ -4,8 +4,9 @@ import pytest
 
 from deltaphi.porting import Case, Reply, Status, conform
 from deltaphi.porting.cases import cases_of
-from deltaphi.porting.comparison import REFUSED, Comparison
-from deltaphi.porting.margins import margin_of
+from deltaphi.porting.comparison import REFUSED, Tolerance
+from deltaphi.porting.conformance import margin_of
+from deltaphi.porting.problems.losses import Picking
 from deltaphi.porting.sampling import random_cases
 from deltaphi.reference import (
     ExpertsInstance,
@@ -107,7 +108,7 @@ def test_a_large_shortfall_cannot_hide_wrong_odds():
     def check(weights, shortfall):
         expected = Reply(expert=0, weights=[Fraction(1), Fraction(2)])
         actual = Reply(expert=0, weights=list(map(Fraction, weights)), shortfall=shortfall)
-        return Comparison(Fraction(0)).check(Turn(Fraction(0)), expected, actual)
+        return Picking().compare(Tolerance(Fraction(0)), Turn(Fraction(0)), expected, actual)
 
     assert check([2**200 // 3, 2**201 // 3], 2) is None
     assert "probability" in check([2**200 // 3 + 9, 2**201 // 3], 2).cause

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from deltaphi.porting import SPECIFIED, Reply
-from deltaphi.porting.comparison import Comparison
+from deltaphi.porting.catalogue import dialect_for
+from deltaphi.porting.comparison import Tolerance, compare_faults
 from deltaphi.porting.messages import Start, decode
 from deltaphi.porting.transcripts import Recorder
 from deltaphi.porting.vectors import Step
@@ -24,8 +25,10 @@ def worked_example(algorithm):
 def assert_same(steps, replies):
     for step, reply in zip(steps, replies, strict=True):
         if isinstance(step.send, Start):
-            comparison = Comparison(Fraction(0))
-        assert comparison.check(step.send, reply, step.expect) is None, step
+            dialect = dialect_for(load_algorithm(step.send.algorithm).problem)
+        elif reply.unsuitable is None:
+            assert dialect.compare(Tolerance(Fraction(0)), step.send, reply, step.expect) is None, step
+        assert compare_faults(reply, step.expect) is None, step
 
 
 def test_each_specified_algorithm_has_a_page():

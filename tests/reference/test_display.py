@@ -24,7 +24,7 @@ def test_a_run_is_a_table_with_typeset_fractions():
 def test_an_attack_and_a_falsification_are_tables():
     found = attack("halving", size=8)
     assert cells(found._repr_html_())["cost"] == "3"
-    assert found._repr_html_() in Falsification("cost <= 2", found, 1, 0, None)._repr_html_()
+    assert found._repr_html_() in Falsification(found.algorithm, "cost <= 2", found, 1, 0, None)._repr_html_()
 
 
 def test_text_is_escaped():

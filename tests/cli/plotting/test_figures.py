@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from deltaphi.adversaries import attack, exchanges
-from deltaphi.adversaries.exchange import random_schedule
+from deltaphi.adversaries.problems.flow_time.exchange import random_schedule
 from deltaphi.cli.app import app
 from deltaphi.cli.plotting import figure, plot
 from deltaphi.reference import (

@@ -1,6 +1,7 @@
 """The picture of jobs on unrelated machines."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -15,8 +16,9 @@ _MOST_BOXES = 3_000
 _MOST_SPACED_MACHINES = 128
 
 
-def draw_loads(drawing: Figure, run: Run, jobs: LoadBalancingInstance) -> None:
+def draw(drawing: Figure, run: Run) -> None:
     """Each machine's jobs, stacked in order of arrival, and below them the best schedule that was found."""
+    jobs = cast(LoadBalancingInstance, run.instance)
     sides: list[tuple[str, str, Sequence[Rational | None]]] = [
         (run.algorithm.name, ALGORITHM, run.runner.decisions)
     ]

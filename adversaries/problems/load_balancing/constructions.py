@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import permutations
-from math import exp, floor, log1p
+from math import exp, factorial, floor, log1p
 from random import Random
 
-from deltaphi.adversaries.outcomes import keeping, target_of
+from deltaphi.adversaries.adversary import Attack, Story
+from deltaphi.adversaries.outcomes import keeping
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import LoadBalancingInstance
+from deltaphi.reference.numbers import format_quantity
 from deltaphi.reference.players import Algorithm
 from deltaphi.reference.problems.load_balancing.runner import LoadBalancingRunner
 
@@ -68,3 +70,17 @@ def _job(victim: Algorithm, machines: int, allowed: Iterable[int]) -> list[Fract
     for machine in allowed:
         times[machine] = size
     return times
+
+
+def target_of(algorithm: Algorithm) -> Fraction:
+    """The optimal makespan to aim at: the algorithm's target, which it then may not refuse, or else 1."""
+    return algorithm.options.get("target", Fraction(1))
+
+
+def tell_mean(found: Attack) -> Story:
+    """The mean over the orders of `random_retirement`. Over all of them it is the expectation."""
+    # Each order has one job for each machine.
+    complete = found.played == factorial(len(found.instance))
+    keys = {"mean": found.mean.to_json(), "orders": found.played, "all_orders": complete}
+    over = f"all {found.played} orders" if complete else f"a sample of {found.played} orders"
+    return Story(keys, {"mean": f"{format_quantity(found.mean)} over {over}, of which the worst follows"})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import cast
 
 import numpy
 from matplotlib.figure import Figure
@@ -21,8 +22,9 @@ _Moment = tuple[int, float, list[float] | None]
 """A number of steps, the cost of those, and each expert's share of the weight then, if that is known."""
 
 
-def draw_weights(drawing: Figure, run: Run, steps: ExpertsInstance | LossesInstance) -> None:
+def draw(drawing: Figure, run: Run) -> None:
     """The experts' shares of the weight over time, and how far all are behind the expert who ends best."""
+    steps = cast(ExpertsInstance | LossesInstance, run.instance)
     stride = -(-len(steps) // _SAMPLES) or 1
     if isinstance(steps, ExpertsInstance):
         moments = list(_voting(run.algorithm, steps, stride))

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import zip_longest
 from random import Random
 
-from deltaphi.adversaries.schedules import Piece, Schedule, lay_out, schedule_of
+from deltaphi.adversaries.problems.flow_time.schedules import Piece, Schedule, lay_out, schedule_of
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import FlowTimeInstance
 from deltaphi.reference.numbers import abbreviate

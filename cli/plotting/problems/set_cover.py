@@ -1,6 +1,7 @@
 """The picture of a fractional cover."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from matplotlib.figure import Figure
 
@@ -14,8 +15,9 @@ _FEW = 100
 _MOST_VECTOR_POINTS = 2_000
 
 
-def draw_cover(drawing: Figure, run: Run, program: SetCoverInstance) -> None:
+def draw(drawing: Figure, run: Run) -> None:
     """How much of each set is bought, and how well each element is covered."""
+    program = cast(SetCoverInstance, run.instance)
     sides: list[tuple[str, str, str, Sequence[Rational | None]]] = [
         (run.algorithm.name, ALGORITHM, "o", run.runner.decisions)
     ]

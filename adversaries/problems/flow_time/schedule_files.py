@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from deltaphi.adversaries.schedules import Piece, Schedule
+from deltaphi.adversaries.problems.flow_time.schedules import Piece, Schedule
 from deltaphi.reference.errors import InputError, InstanceError
 from deltaphi.reference.files import read_text
 from deltaphi.reference.instances import FlowTimeInstance

@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from deltaphi.adversaries.outcomes import keeping
 from deltaphi.reference.errors import InputError, InstanceError
 from deltaphi.reference.instances import FlowTimeInstance
 from deltaphi.reference.numbers import Rational, abbreviate, exact_sum
 from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problem import Problem
+from deltaphi.reference.problems.flow_time.problem import FlowTime
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import play
 
@@ -29,6 +31,8 @@ class Schedule:
     `pieces` are in order of time, with touching pieces of one job joined. The machine idles between them.
     A job of size 0 has no piece, and completes at its release.
     """
+
+    problem: ClassVar[type[Problem]] = FlowTime
 
     jobs: FlowTimeInstance
     pieces: tuple[Piece, ...]

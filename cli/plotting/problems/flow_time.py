@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -24,7 +24,15 @@ _MOST_EXCHANGES = 24
 _MOST_VECTOR_POINTS = 2_000
 
 
-def draw_schedule(drawing: Figure, run: Run, jobs: FlowTimeInstance) -> None:
+def draw(drawing: Figure, result: "Run | Schedule") -> None:
+    """A run beside the optimum, or the exchanges that turn a schedule into SRPT's."""
+    if isinstance(result, Run):
+        _draw_schedule(drawing, result, cast(FlowTimeInstance, result.instance))
+    else:
+        _draw_exchanges(drawing, result)
+
+
+def _draw_schedule(drawing: Figure, run: Run, jobs: FlowTimeInstance) -> None:
     """The algorithm beside SRPT: job by job if there are few, and always the number of active jobs."""
     best = load_algorithm("srpt")
     sides = [(run.algorithm, run.algorithm.name, ALGORITHM, run.runner.decisions)]
@@ -103,7 +111,7 @@ def _draw_waits(axes: Axes, jobs: FlowTimeInstance, sides: Sequence[tuple[str, s
     legend(axes)
 
 
-def draw_exchanges(drawing: Figure, start: "Schedule") -> None:
+def _draw_exchanges(drawing: Figure, start: "Schedule") -> None:
     """A row for the schedule after each exchange. Of a long argument, evenly spaced steps are shown."""
     from deltaphi.adversaries import exchanges
 

@@ -1,0 +1,1 @@
+"""What is particular to one problem: each module is named after it, and has its `TACTICS`."""

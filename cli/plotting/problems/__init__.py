@@ -1,0 +1,1 @@
+"""The pictures that are particular to one problem: each module is named after it, and has a `draw`."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count, islice
 from math import inf
 from pathlib import Path
@@ -58,7 +58,7 @@ class Falsification:
     and `reason` says why for the last of them.
     """
 
-    algorithm: Algorithm
+    algorithm: Algorithm = field(compare=False)
     claim: str
     counterexample: Finding | None
     tried: int

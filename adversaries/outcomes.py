@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import isfinite
 
 from deltaphi.reference.catalogue import ALGORITHMS
@@ -23,7 +23,7 @@ _REPEATS = 2
 class Finding:
     """An instance, the algorithm's cost on it, and the offline optimum."""
 
-    algorithm: Algorithm
+    algorithm: Algorithm = field(compare=False)
     instance: Instance
     cost: Enclosure
     optimum: Enclosure

@@ -43,7 +43,7 @@ def test_a_bound_that_needs_a_delicate_instance_is_broken():
         ("round-robin", {"speed": 3}, "s == 3 and speed == 3 and n == jobs and s*alg <= n*opt"),
         ("set-cover", {}, "cost <= min(m, n) and m == sets and n == elements"),
         ("softmax-greedy", {"epsilon": "1/4", "target": 100}, "c == 7/4 and T == 100 and m == machines"),
-        ("weighted-majority", {"epsilon": "1/4"}, "ε == 1/4 and eps == epsilon and M == OPT and cost <= T"),
+        ("weighted-majority", {"epsilon": "1/4"}, "ε == 1/4 and ε == epsilon and M == OPT and cost <= T"),
         ("multiplicative-weights", {}, "η == 1/10 and abs(regret) <= 2*steps and N == experts"),
     ],
 )

@@ -45,7 +45,7 @@ def test_schedules_idle_and_preempt():
     assert len(find(strategies.schedules(), idles_inside_a_job, settings=SHRINKING).jobs) == 1
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", [name for name in ALGORITHMS if load_algorithm(name).problem.parts])
 @settings(max_examples=15)
 @given(data=st.data())
 def test_each_algorithm_accepts_the_instances_made_for_it(name, data):

@@ -141,7 +141,7 @@ def test_margins_are_exact(algorithm, instance, options, step, chosen, exact):
 
 
 @pytest.mark.parametrize(
-    "options", [{"algorithms": ["fifo"]}, {"tolerance": 1}, {"examples": -1}, {"allow_close_calls": True}]
+    "options", [{"algorithms": ["srtp"]}, {"tolerance": 1}, {"examples": -1}, {"allow_close_calls": True}]
 )
 def test_bad_options_are_refused(javascript, options):
     with pytest.raises(InputError):

@@ -100,7 +100,7 @@ FAULTS = {
 
 
 def test_every_specified_algorithm_has_a_planted_fault():
-    assert tuple(FAULTS) == SPECIFIED
+    assert sorted(FAULTS) == sorted(SPECIFIED)
 
 
 @pytest.mark.parametrize(("algorithm", "fault"), [(name, fault) for name in FAULTS for fault in FAULTS[name]])

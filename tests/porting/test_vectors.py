@@ -61,8 +61,8 @@ def test_stored_vectors_of_version_1_still_open_and_run(javascript):
     [
         ('"version":1', '"version":2', "have version 2, and this release reads 1"),
         ('"vote":1', '"vote":0', "not those of the reference"),
-        ('"algorithm":"srpt"', '"algorithm":"os:system"', "a specified algorithm"),
-        ('"speed":', '"seed":', "with its own options"),
+        ('"algorithm":"srpt"', '"algorithm":"os:system"', "not loaded unless"),
+        ('"speed":', '"seed":', "does not take seed"),
         ('"draw":"1/3"', '"draw":"3"', "a draw must be"),
         ('"cases":', '"case":', "not a file of vectors"),
         ('"time":"0"', '"time":"soon"', "is not a number"),

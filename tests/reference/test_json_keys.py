@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from deltaphi.adversaries import read_schedule
 from deltaphi.porting import Port, read_cases
 from deltaphi.reference import FlowTimeInstance, InputError, run
 from deltaphi.reference.optima import CertificateError, certificate_from_json, certificate_to_json, optimum
@@ -17,7 +18,7 @@ input()
 """
 
 
-@pytest.mark.parametrize(("read", "text"), [(read_cases, VECTORS)])
+@pytest.mark.parametrize(("read", "text"), [(read_schedule, SCHEDULE), (read_cases, VECTORS)])
 def test_a_file_with_a_repeated_key_is_refused(tmp_path, read, text):
     (tmp_path / "file.json").write_text(text)
     with pytest.raises(InputError, match=r"file\.json: the key '\w+' appears twice"):

@@ -11,6 +11,7 @@ from deltaphi.adversaries.problems.flow_time.schedules import Piece, Schedule
 from deltaphi.reference.errors import InputError, InstanceError
 from deltaphi.reference.files import read_text
 from deltaphi.reference.instances import FlowTimeInstance
+from deltaphi.reference.json_keys import refuse_repeated_keys
 from deltaphi.reference.numbers import format_rational, parse_rational
 from deltaphi.reference.readers import instance_from_json
 
@@ -33,6 +34,7 @@ def read_schedule(path: Path | str) -> Schedule:
     text = read_text(Path(path), MAX_BYTES)
     try:
         file = msgspec.json.Decoder(_File, strict=False, float_hook=str).decode(text)
+        refuse_repeated_keys(text)
         jobs = instance_from_json({"jobs": file.jobs})
         assert isinstance(jobs, FlowTimeInstance)
         pieces = enumerate(file.schedule)

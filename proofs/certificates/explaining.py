@@ -217,7 +217,8 @@ class _Narrator:
             fact.conclusion.op == "==" and "/" in {a.op for a in atoms(side(fact.conclusion))}
             for fact in premises(theorem)
         ):
-            yield from ["Divide by the denominators, whose signs are known."] * self._algebraic
+            if self._algebraic:
+                yield "Divide by the denominators, whose signs are known."
         elif normal(formula) is FALSE:
             if self._algebraic:
                 yield from self._say(

@@ -1,4 +1,4 @@
-"""The schedule for a goal without quantifiers: the core solver, then algebra or analysis."""
+"""Proving a goal without quantifiers: by the table of methods, then by cases on a fact, then by induction."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,15 +8,16 @@ from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import Term, subterms
-from deltaphi.proofs.prover import algebra, analysis, core
+from deltaphi.proofs.prover import analysis
 from deltaphi.proofs.prover.analysis.integers import by_induction, may_alternate, power_steps
 from deltaphi.proofs.prover.analysis.relaxation import is_plain, literals
 from deltaphi.proofs.prover.analysis.shapes import transcendental
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.failures import Unproved, surviving_crashes
 from deltaphi.proofs.prover.logic import either
+from deltaphi.proofs.prover.method import first_proof
+from deltaphi.proofs.prover.methods import FORMULAS, REDUCTIONS
 
-_LINEAR_SECONDS, _QUICK_SECONDS = 0.3, 0.05
 _MOST_DISJUNCTIONS = 3
 
 
@@ -57,7 +58,7 @@ def open_subgoal(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Term |
     """For a goal that `prove` fails on: a part of it, simplified, that a user could try to prove apart."""
     if goal.op != "and":
         try:
-            return analysis.open_subgoal(facts, goal, budget)
+            return analysis.open_subgoal(REDUCTIONS, facts, goal, budget)
         except Rejected:
             return None
     for part in goal.args[:-1]:
@@ -67,26 +68,12 @@ def open_subgoal(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Term |
 
 
 def _directly(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | None:
-    if budget.left <= 0:
-        return None
-    if theorem := core.prove(facts, goal, budget.part(_LINEAR_SECONDS), 0):
-        return theorem
     known = {atom for fact in facts for atom in transcendental(normal(fact.conclusion))}
-    wanted = transcendental(normal(goal))
-    if not known and not wanted:
-        return (
-            algebra.prove(facts, goal, budget.part(_QUICK_SECONDS), 1)
-            or core.prove(facts, goal, budget.part(_QUICK_SECONDS), 1)
-            or algebra.prove(facts, goal, budget.part(0.75 * budget.left))
-            or analysis.prove(facts, goal, budget)
-        )
-    # Where the facts hold every function of the goal, it may follow whatever those functions are.
-    return (
-        (algebra.prove(facts, goal, budget.part(_QUICK_SECONDS), 1) if known.issuperset(wanted) else None)
-        or analysis.prove(facts, goal, budget.part(0.9 * budget.left))
-        or core.prove(facts, goal, budget.part(_LINEAR_SECONDS), 2)
-        or algebra.prove(facts, goal, budget.part(0.5 * budget.left))
-    )
+    if not known.issuperset(transcendental(normal(goal))):
+        kind = "new functions"
+    else:
+        kind = "known functions" if known else "no function"
+    return first_proof(FORMULAS[kind], facts, goal, budget)
 
 
 def _by_cases(facts: list[Theorem], goal: Term, budget: Budget) -> Theorem | None:
@@ -106,7 +93,10 @@ def _by_cases(facts: list[Theorem], goal: Term, budget: Budget) -> Theorem | Non
 
 
 def _is_worth_splitting(fact: Theorem, goal: Term) -> bool:
-    """Not a lemma, and not the condition for a real power to be defined, which tests for a whole exponent."""
+    """Whether a disjunction is an assumption about the goal's symbols.
+
+    One with `floor` is left out: it is most often the condition for a real power to be defined.
+    """
     formula = fact.conclusion
     related = bool(formula.symbols & goal.symbols) and bool(fact.hypotheses)
     return related and is_plain(formula) and all(part.op != "floor" for part in subterms(formula))

@@ -11,9 +11,9 @@ from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import ATOMS, comparison, polynomial
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, equal, make, symbol
 from deltaphi.proofs.prover.algebra.context import Attempt, Context
-from deltaphi.proofs.prover.algebra.facts import Fact, OrderedRing
 from deltaphi.proofs.prover.algebra.polynomials import Poly, degree
 from deltaphi.proofs.prover.algebra.roots import from_powers, root_of
+from deltaphi.proofs.prover.algebra.signs import OrderedRing, Sign
 from deltaphi.proofs.prover.logic import TRUTH, axiom, congruent, parts, use
 
 INTERPRETED = ("/", "sqrt", "abs", "min", "max", "floor", "ceil")
@@ -21,7 +21,7 @@ MOST_POWER = 8  # In the numerator or the denominator of a rational exponent.
 SIDE_EFFORT = 3  # The most that is spent on showing that a quotient or a root is defined.
 
 # Runs an attempt in every case, and joins the results.
-Cases: TypeAlias = Callable[[Attempt], Fact | None]
+Cases: TypeAlias = Callable[[Attempt], Sign | None]
 
 
 @cache
@@ -99,17 +99,17 @@ def _quotient(context: Context, atom: Term, effort: int) -> Context:
     if not sign:
         return context
     product = divisor * ring.poly(atom) - 1
-    return context.given(sign, Fact(product, "==", lambda: inverse(ring, divisor, sign)))
+    return context.given(sign, Sign(product, "==", lambda: inverse(ring, divisor, sign)))
 
 
-def inverse(ring: OrderedRing, poly: Poly, positive: Fact) -> rules.Theorem:
+def inverse(ring: OrderedRing, poly: Poly, positive: Sign) -> rules.Theorem:
     """`poly * (1/poly) == 1`, from a positive multiple of it."""
     return use(axiom("inverse", x=ring.term(poly)), unequal(ring, poly, positive))
 
 
-def unequal(ring: OrderedRing, poly: Poly, positive: Fact) -> rules.Theorem:
+def unequal(ring: OrderedRing, poly: Poly, positive: Sign) -> rules.Theorem:
     """`poly != 0`, from a positive multiple of it."""
-    zero = Fact(poly, "==", lambda: rules.assume(ring.formula(poly, "==")))
+    zero = Sign(poly, "==", lambda: rules.assume(ring.formula(poly, "==")))
     multiple = ring.zero if poly.is_zero() else positive.poly / poly
     absurd = ring.derive(ring.zero, [(1, [positive]), (-multiple, [zero])])
     return rules.contradiction(ring.formula(poly, "!="), absurd.theorem)
@@ -126,8 +126,8 @@ def _root(context: Context, atom: Term, effort: int) -> Context:
         return parts(use(axiom("sqrt", x=atom.args[0]), ring.weakened(sign, ">=")))
 
     size, square = (
-        Fact(root, ">=", lambda: law()[0]),
-        Fact(root**2 - radicand, "==", lambda: law()[1]),
+        Sign(root, ">=", lambda: law()[0]),
+        Sign(root**2 - radicand, "==", lambda: law()[1]),
     )
     if sign.strict:
         size = from_powers(ring, size, ring.zero, ring.total((1, [square]), (1, [sign])))
@@ -137,7 +137,7 @@ def _root(context: Context, atom: Term, effort: int) -> Context:
     )
 
 
-def _as_product(context: Context, atom: Term, size: Fact, square: Fact) -> Fact | None:
+def _as_product(context: Context, atom: Term, size: Sign, square: Sign) -> Sign | None:
     """That the root of a product is the product of the roots."""
     ring, factors = context.ring, root_factors(atom)
     if not factors:
@@ -173,7 +173,7 @@ def _piecewise(context: Context, atom: Term, later: Sequence[Term], effort: int)
     values = [ring.read(use(law, test.theorem)) for law, test in zip(laws, tests, strict=True)]
     yes, no = [unfold(context.given(*pair), later, effort) for pair in zip(tests, values, strict=True)]
 
-    def run(attempt: Attempt) -> Fact | None:
+    def run(attempt: Attempt) -> Sign | None:
         first = yes(attempt)
         second = first and no(attempt)
         return ring.cases(tests[0], first, second) if first and second else None

@@ -8,17 +8,17 @@ from collections.abc import Iterator
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.prover.algebra.atoms import inverse
-from deltaphi.proofs.prover.algebra.context import Context, Goal
-from deltaphi.proofs.prover.algebra.facts import Fact
+from deltaphi.proofs.prover.algebra.context import Context, Inequality
 from deltaphi.proofs.prover.algebra.polynomials import Poly, dense, variables
 from deltaphi.proofs.prover.algebra.roots import root_of
 from deltaphi.proofs.prover.algebra.sampling import complex_roots
+from deltaphi.proofs.prover.algebra.signs import Sign
 from deltaphi.proofs.prover.logic import instance, use
 
 ROOT_BITS = 53
 
 
-def _slopes(context: Context, poly: Poly) -> Iterator[tuple[Poly, Fact]]:
+def _slopes(context: Context, poly: Poly) -> Iterator[tuple[Poly, Sign]]:
     """The rise and the positive run from a rational point, for the conics of a polynomial's variables."""
     ring = context.ring
     for variable in reversed(variables(poly)):
@@ -35,18 +35,23 @@ def _slopes(context: Context, poly: Poly) -> Iterator[tuple[Poly, Fact]]:
                             yield rise, positive
 
 
-def by_slope(context: Context, goal: Goal) -> Fact | None:
-    """Name the slope by a spare variable. Adding its equation makes the context solve for the other two."""
+def by_slope(context: Context, goal: Inequality) -> Sign | None:
+    """Closes goals with the root of a quadratic, by Euler's substitution.
+
+    A spare variable names the slope of the line. Its equation lets the context solve for the other two.
+    Example: `(sqrt(p) - sqrt(q))^2 + (sqrt(1 - p) - sqrt(1 - q))^2 <= (p - q)^2/q/(1 - q)` given `0 < p < 1`,
+    `0 < q < 1`.
+    """
     ring = context.ring
     used = {
         v for fact in (*context.facts, *[rule.equation for rule in context.solved]) for v in fact.variables
     }
-    spare = min(set(range(context.search.spare_variables)) - used, default=None)
+    spare = min(set(range(context.workspace.spare_variables)) - used, default=None)
     if spare is None or not (choice := next(_slopes(context, goal.poly), None)):
         return None
     rise, run = choice
     line = ring.generators[spare] * run.poly - rise
-    named = Fact(line, "==", lambda: rules.assume(ring.formula(line, "==")))
+    named = Sign(line, "==", lambda: rules.assume(ring.formula(line, "==")))
     found = context.given(named).prove(*goal)
     if not found:
         return None
@@ -57,4 +62,4 @@ def by_slope(context: Context, goal: Goal) -> Fact | None:
         premise = special.conclusion.args[0]
         return use(special, rules.arithmetic(premise, [(ring.term(rise), [inverse(ring, run.poly, run)])]))
 
-    return Fact(goal.poly, found.relation, build)
+    return Sign(goal.poly, found.relation, build)

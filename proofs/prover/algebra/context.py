@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import inf, prod
+from math import prod
 from typing import NamedTuple, TypeAlias
 
-from deltaphi.proofs.prover.algebra.facts import Fact, OrderedRing, Summand
 from deltaphi.proofs.prover.algebra.plain import Plain
 from deltaphi.proofs.prover.algebra.polynomials import (
     Poly,
@@ -18,40 +17,39 @@ from deltaphi.proofs.prover.algebra.polynomials import (
     variables,
 )
 from deltaphi.proofs.prover.algebra.sampling import FEW_POINTS, POINTS, Samples
+from deltaphi.proofs.prover.algebra.signs import OrderedRing, Sign, Summand
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.failures import surviving_crashes
+from deltaphi.proofs.prover.method import Method
 
 HOPELESS = 1000  # More effort than is ever spent.
-LARGEST_SHARE = 0.6  # Of the time that is left, for one method on the main goal.
-Attempt: TypeAlias = Callable[["Context"], Fact | None]
+LARGEST_SHARE = 0.6  # Of the work that is left, for one method on the main goal.
+Attempt: TypeAlias = Callable[["Context"], Sign | None]
 
 
-class Goal(NamedTuple):
-    """`poly > 0` if strict, else `poly >= 0`, and how hard to try."""
+class Inequality(NamedTuple):
+    """A polynomial to be shown positive if `strict`, and else not negative, with how hard to try."""
 
     poly: Poly
     strict: bool
     effort: int
 
 
-class Method(NamedTuple):
-    """A way to prove goals, the efforts at which it is tried, and the most time that one try may take."""
-
-    run: Callable[[Context, Goal], Fact | None]
-    efforts: tuple[int, ...]
-    seconds: float = inf
+PolynomialMethod: TypeAlias = Method[Callable[["Context", Inequality], Sign | None]]
 
 
 @dataclass
-class Search:
+class Workspace:
     """What all the contexts of one search have in common."""
 
     ring: OrderedRing
-    methods: Sequence[Method]
-    simplify: Callable[[Context, Goal], Attempt | None]  # A step that loses nothing, so needs no alternative.
+    methods: Sequence[PolynomialMethod]
+    simplify: Callable[
+        [Context, Inequality], Attempt | None
+    ]  # A step that loses nothing, so needs no alternative.
     budget: Budget
     spare_variables: int  # The ring's first ones, which stand for nothing yet.
-    shared_out: bool = False
+    in_method: bool = False  # Whether the goal at hand is one that a method has set.
     # The greatest effort that has failed on a goal, under given facts.
     failures: dict[tuple[frozenset[str], str, bool], int] = field(default_factory=dict)
 
@@ -59,25 +57,25 @@ class Search:
 class Bound(NamedTuple):
     """A fact that is linear in a variable, and that the size of its coefficient is positive."""
 
-    fact: Fact
-    slope: Fact
+    fact: Sign
+    slope: Sign
 
 
 class Solved(NamedTuple):
     """An equation that is solved for a variable, whose coefficient `lead` is positive."""
 
     variable: int
-    equation: Fact
-    lead: Fact
+    equation: Sign
+    lead: Sign
 
-    def rewrite(self, ring: OrderedRing, fact: Fact) -> Fact:
+    def rewrite(self, ring: OrderedRing, fact: Sign) -> Sign:
         """The fact, with the variable's degree below the equation's."""
         times, quotient, rest = pseudo_divide(fact.poly, self.equation.poly, self.variable)
         if quotient.is_zero():
             return fact
         return ring.derive(rest, [(1, [fact, *[self.lead] * times]), (-quotient, [self.equation])])
 
-    def prove(self, context: Context, goal: Goal) -> Fact | None:
+    def prove(self, context: Context, goal: Inequality) -> Sign | None:
         """A goal, from its remainder by the equation."""
         times, quotient, rest = pseudo_divide(goal.poly, self.equation.poly, self.variable)
         found = context.prove(rest, goal.strict, goal.effort)
@@ -93,23 +91,23 @@ class Context:
 
     def __init__(
         self,
-        search: Search,
-        facts: Sequence[Fact] = (),
+        workspace: Workspace,
+        facts: Sequence[Sign] = (),
         solved: Sequence[Solved] = (),
         parent: Context | None = None,
     ) -> None:
-        self.search, self.ring, self.facts, self.solved = search, search.ring, facts, solved
+        self.workspace, self.ring, self.facts, self.solved = workspace, workspace.ring, facts, solved
         self.ring.budget.spend("context", 1 + len(facts))
-        self.absurd: Fact | None = None
+        self.absurd: Sign | None = None
         self.depth: int = parent.depth if parent else 0  # The number of case splits that led here.
         self.samples: Samples = Samples(self.ring, facts, parent.samples if parent else None)
         self.projections: dict[int, Context] = {}
-        self._known: dict[str, Fact] = {}
+        self._known: dict[str, Sign] = {}
         self.plain = Plain(self.ring, facts).prove
         self._false: set[tuple[str, bool]] = set()
         self._bounds: dict[int, tuple[list[Bound], list[Bound]]] = {}
 
-    def prove(self, poly: Poly, strict: bool = False, effort: int = 0) -> Fact | None:
+    def prove(self, poly: Poly, strict: bool = False, effort: int = 0) -> Sign | None:
         """That a polynomial is positive or, unless strict, zero. Lower efforts are tried first."""
         if self.absurd:
             return self.ring.refute(poly, strict, self.absurd)
@@ -120,18 +118,18 @@ class Context:
         degrees = poly.degrees()
         for rule in self.solved:
             if degrees[rule.variable] > 0:
-                return rule.prove(self, Goal(poly, strict, effort))
+                return rule.prove(self, Inequality(poly, strict, effort))
         self.ring.budget.spend("question", 1 + len(poly) / 4)
         key = str(poly)
         found = self._known.get(key)
         if not found or (strict and not found.strict):
-            found = self.plain(poly, strict) or self._search(key, Goal(poly, strict, effort))
+            found = self.plain(poly, strict) or self._search(key, Inequality(poly, strict, effort))
         if found:
             self._known[key] = found
         return found
 
-    def _search(self, key: str, goal: Goal) -> Fact | None:
-        failures, problem = self.search.failures, (self._signature, key, goal.strict)
+    def _search(self, key: str, goal: Inequality) -> Sign | None:
+        failures, problem = self.workspace.failures, (self._signature, key, goal.strict)
         while (effort := failures.get(problem, -1) + 1) <= goal.effort:
             failures[problem] = HOPELESS  # For now, so that no method can go round in a circle.
             failed = effort - 1
@@ -143,16 +141,17 @@ class Context:
                 failures[problem] = failed
         return None
 
-    def _try_methods(self, goal: Goal) -> Fact | None:
-        if step := self.search.simplify(self, goal):
+    def _try_methods(self, goal: Inequality) -> Sign | None:
+        if step := self.workspace.simplify(self, goal):
             return step(self)
         # A curved domain makes even the cheap methods costly enough to deserve a glance at some points.
         curved = any(len(fact.variables) > 1 and fact.poly.total_degree() > 1 for fact in self.facts)
-        if self.samples.refute(goal.poly, goal.strict, POINTS if goal.effort else FEW_POINTS * curved):
+        points = POINTS if goal.effort else FEW_POINTS if curved else 0
+        if self.samples.refute(goal.poly, goal.strict, points):
             self.abandon(goal)
             return None
-        for method in self.search.methods:
-            if goal.effort in method.efforts:
+        for method in self.workspace.methods:
+            if method.least <= goal.effort <= method.most:
                 with surviving_crashes():
                     if found := self._run(method, goal):
                         return found
@@ -162,38 +161,39 @@ class Context:
     def _signature(self) -> frozenset[str]:
         return frozenset(fact.text for fact in self.facts)
 
-    def _run(self, method: Method, goal: Goal) -> Fact | None:
-        search, whole, shared_out = self.search, self.search.budget, self.search.shared_out
+    def _run(self, method: PolynomialMethod, goal: Inequality) -> Sign | None:
+        workspace = self.workspace
+        whole, nested = workspace.budget, workspace.in_method
         whole.check()
         whole.spend("method", len(goal.poly) + len(self.facts))
         if not goal.effort:
             return method.run(self, goal)
-        search.budget = whole.part(min(method.seconds, whole.left * (1 if shared_out else LARGEST_SHARE)))
-        search.shared_out = True
+        workspace.budget = method.part_of(whole if nested else whole.part(LARGEST_SHARE * whole.left))
+        workspace.in_method = True
         try:
             return method.run(self, goal)
         except OutOfTime:
             whole.check()
             return None
         finally:
-            search.budget, search.shared_out = whole, shared_out
+            workspace.budget, workspace.in_method = whole, nested
 
-    def abandon(self, goal: Goal) -> None:
+    def abandon(self, goal: Inequality) -> None:
         """Note that a goal is false."""
         self._false.add((str(goal.poly), goal.strict))
 
-    def sign(self, poly: Poly, strict: bool = False, effort: int = 0) -> Fact | None:
+    def sign(self, poly: Poly, strict: bool = False, effort: int = 0) -> Sign | None:
         """A fact about the polynomial or its negative."""
         for level in range(effort + 1):
             if found := self.prove(poly, strict, level) or self.prove(-poly, strict, level):
                 return found
         return None
 
-    def nonzero(self, poly: Poly) -> Fact | None:
+    def nonzero(self, poly: Poly) -> Sign | None:
         """That the polynomial, its negative or its square is positive."""
         return self.sign(poly, True) or self.prove(poly**2, True)
 
-    def about(self, poly: Poly) -> tuple[list[Fact], list[int]]:
+    def about(self, poly: Poly) -> tuple[list[Sign], list[int]]:
         """The facts linked to a polynomial by shared variables, and those variables. A constant has all."""
         present = set(variables(poly)) or {variable for fact in self.facts for variable in fact.variables}
         while True:
@@ -205,41 +205,41 @@ class Context:
     def bounds(self, variable: int) -> tuple[list[Bound], list[Bound]]:
         """The lower and the upper bounds on a variable."""
         if variable not in self._bounds:
-            sides = self._bounds[variable] = [], []
+            lows, highs = self._bounds[variable] = [], []
             for fact in self.facts:
                 if not fact.equation and degree(fact.poly, variable) == 1:
                     lead = fact.poly.derivative(variable)
                     if slope := self.sign(lead, True):
-                        sides[slope.poly != lead].append(Bound(fact, slope))
+                        (lows if slope.poly == lead else highs).append(Bound(fact, slope))
         return self._bounds[variable]
 
     def cases(
         self, poly: Poly, strict: bool, attempt: Attempt, otherwise: Attempt | None = None
-    ) -> Fact | None:
+    ) -> Sign | None:
         """What an attempt proves both where an inequality holds and where it does not."""
         hypothesis = self.ring.assume(poly, strict)
         yes = attempt(self._case(hypothesis))
         no = yes and (otherwise or attempt)(self._case(self.ring.deny(poly, strict)))
         return self.ring.cases(hypothesis, yes, no) if yes and no else None
 
-    def _case(self, hypothesis: Fact) -> Context:
+    def _case(self, hypothesis: Sign) -> Context:
         case = self.given(hypothesis)
         case.depth = self.depth + 1
         return case
 
-    def split(self, poly: Poly, strict: bool, goal: Goal) -> Fact | None:
+    def split(self, poly: Poly, strict: bool, goal: Inequality) -> Sign | None:
         """A goal, by cases on an inequality."""
         return self.cases(poly, strict, lambda case: case.prove(*goal))
 
-    def keeping(self, facts: Iterable[Fact]) -> Context:
+    def keeping(self, facts: Iterable[Sign]) -> Context:
         """The context with these facts in place of its own."""
-        return Context(self.search, list(facts), self.solved, self)
+        return Context(self.workspace, list(facts), self.solved, self)
 
-    def given(self, *facts: Fact) -> Context:
+    def given(self, *facts: Sign) -> Context:
         """The context with more facts."""
         context = self
         for fact in facts:
-            self.search.budget.check()
+            self.workspace.budget.check()
             if not context.absurd:
                 for rule in context.solved:
                     fact = rule.rewrite(self.ring, fact)
@@ -251,7 +251,7 @@ class Context:
         context.absurd = self.ring.derive(self.ring.zero, summands)
         return context
 
-    def _bound(self, fact: Fact) -> Context:
+    def _bound(self, fact: Sign) -> Context:
         poly, linear = fact.poly, fact.poly.total_degree() <= 1
         check = self.plain if linear else self.prove
         if check(poly, fact.strict):
@@ -277,7 +277,7 @@ class Context:
             context._known[str(poly)] = fact
         return context
 
-    def _cancelled(self, fact: Fact) -> list[Fact]:
+    def _cancelled(self, fact: Sign) -> list[Sign]:
         """Simpler facts that say the same, if some factor has a known sign or is repeated."""
         factors = fact.poly.factor()[1]
         for factor, power in factors if len(factors) > 1 or factors[0][1] > 2 else []:
@@ -294,7 +294,7 @@ class Context:
                 return [self.ring.derive(sign.poly, [(1, [fact])], [positive]), positive]
         return []
 
-    def _equate(self, equation: Fact) -> Context:
+    def _equate(self, equation: Sign) -> Context:
         ring, poly = self.ring, equation.poly
         if poly.is_zero():
             return self
@@ -322,14 +322,14 @@ class Context:
         if rule := self._solve(equation):
             kept = [fact for fact in self.facts if rule.variable not in fact.variables]
             moved = [fact for fact in self.facts if rule.variable in fact.variables]
-            return Context(self.search, kept, [*self.solved, rule], self).given(*moved)
+            return Context(self.workspace, kept, [*self.solved, rule], self).given(*moved)
         return (
             self
             if self.plain(equation.poly, False) and self.plain(-equation.poly, False)
             else (self.keeping([*self.facts, equation]))
         )
 
-    def _solve(self, equation: Fact) -> Solved | None:
+    def _solve(self, equation: Sign) -> Solved | None:
         """The equation solved for a variable in which it is linear: a real one, unless all are integers."""
         poly, whole = equation.poly, self.ring.is_integer(equation.poly)
         leads = [

@@ -6,14 +6,18 @@ variable, they are its values at the ends.
 
 from itertools import product
 
-from deltaphi.proofs.prover.algebra.context import Bound, Context, Goal
-from deltaphi.proofs.prover.algebra.facts import Fact, Summand
+from deltaphi.proofs.prover.algebra.context import Bound, Context, Inequality
 from deltaphi.proofs.prover.algebra.polynomials import coefficients, degree, homogenised, variables
 from deltaphi.proofs.prover.algebra.projection import gap, without
+from deltaphi.proofs.prover.algebra.signs import Sign, Summand
 
 
-def by_slacks(context: Context, goal: Goal) -> Fact | None:
-    """Try the likeliest variable and bounds or, with more effort, all of them."""
+def by_slacks(context: Context, goal: Inequality) -> Sign | None:
+    """Closes goals whose coefficients are not negative when they are written in the slacks of some bounds.
+
+    It tries the likeliest variable and bounds or, with more effort, all of them.
+    Example: `(1 - x)*(1 - y) >= 1 - x - y^2 - y/2 - 1/2` given `0 <= x <= 1`, `0 <= y <= 1`.
+    """
     present = set(variables(goal.poly))
     options: list[tuple[tuple[int, ...], int, tuple[Bound, ...]]] = []
     for variable in present:
@@ -31,7 +35,7 @@ def by_slacks(context: Context, goal: Goal) -> Fact | None:
     return None
 
 
-def _expand(context: Context, goal: Goal, variable: int, ends: tuple[Bound, ...]) -> Fact | None:
+def _expand(context: Context, goal: Inequality, variable: int, ends: tuple[Bound, ...]) -> Sign | None:
     ring, rest, slack = context.ring, without(context, variable), context.ring.generators[variable]
     offsets = [end.fact.poly.subs({variable: 0}) for end in ends]
     if len(ends) == 2:
@@ -46,14 +50,14 @@ def _expand(context: Context, goal: Goal, variable: int, ends: tuple[Bound, ...]
         goal.effort and any(rest.samples.refute(part, False) for part in parts)
     ):
         return None
-    effort = goal.effort - (goal.effort > 1)
+    effort = goal.effort - 1 if goal.effort > 1 else goal.effort
     signs = []
     for part in parts:
         if not (sign := rest.prove(part, False, effort)):
             return None
         signs.append(sign)
 
-    def total(slacks: list[Fact], scale: Fact) -> Fact | None:
+    def total(slacks: list[Sign], scale: Sign) -> Sign | None:
         """The sum of the coefficients times the powers of the slacks."""
         summands: list[Summand] = []
         wanted = goal.strict

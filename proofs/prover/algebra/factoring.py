@@ -1,17 +1,21 @@
 """The sign of a product, from the signs of its factors."""
 
-from deltaphi.proofs.prover.algebra.context import Context, Goal
-from deltaphi.proofs.prover.algebra.facts import Fact
+from deltaphi.proofs.prover.algebra.context import Context, Inequality
 from deltaphi.proofs.prover.algebra.polynomials import Poly
+from deltaphi.proofs.prover.algebra.signs import Sign
 
 
-def by_factors(context: Context, goal: Goal) -> Fact | None:
-    """Settle each factor alone. The largest ones that resist are left together, as a smaller goal."""
+def by_factors(context: Context, goal: Inequality) -> Sign | None:
+    """Closes goals that factor, from the sign of each factor.
+
+    The largest factors whose signs stay open are left together, as a smaller goal.
+    Example: `a^3 + b^3 >= a^2*b + a*b^2` given `a >= 0`, `b >= 0`.
+    """
     ring, (poly, strict, effort) = context.ring, goal
     factors = sorted(poly.factor()[1], key=lambda pair: len(pair[0])) if poly.total_degree() > 1 else []
     if sum(power for _, power in factors) < 2:
         return None
-    signs: list[Fact] = []
+    signs: list[Sign] = []
     rest = poly
     for position, (factor, power) in enumerate(factors, 1):
         if power > 1:
@@ -34,7 +38,7 @@ def by_factors(context: Context, goal: Goal) -> Fact | None:
     return None
 
 
-def _positive_square(context: Context, factor: Poly, effort: int) -> Fact | None:
+def _positive_square(context: Context, factor: Poly, effort: int) -> Sign | None:
     ring = context.ring
     sign = context.sign(factor, True, effort)
     if sign:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import TypeAlias
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import Rejected
@@ -9,25 +10,31 @@ from deltaphi.proofs.kernel.normal import comparison, negation, normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import COMPARISONS, FALSE, TRUE, ZERO, Term, fresh, make
 from deltaphi.proofs.prover.algebra.atoms import Cases, atoms_of, meaning, root_factors, unequal, unfold
-from deltaphi.proofs.prover.algebra.context import Context, Search
-from deltaphi.proofs.prover.algebra.facts import Fact, OrderedRing
-from deltaphi.proofs.prover.algebra.methods import FULL, METHODS, simplify
+from deltaphi.proofs.prover.algebra.context import Attempt, Context, Inequality, PolynomialMethod, Workspace
 from deltaphi.proofs.prover.algebra.polynomials import Poly
+from deltaphi.proofs.prover.algebra.projection import narrowed
+from deltaphi.proofs.prover.algebra.roots import reducer
+from deltaphi.proofs.prover.algebra.signs import OrderedRing, Sign
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.failures import surviving_crashes
 from deltaphi.proofs.prover.logic import axiom, clash, either, evident, parts, restated
 
 MOST_SLOPES = 2
+FULL = 6  # The greatest effort.
+Methods: TypeAlias = Sequence[PolynomialMethod]
 
 
-def prove(facts: Sequence[Theorem], goal: Term, budget: Budget, effort: int = FULL) -> Theorem | None:
-    """The goal from the facts, or None. Subterms that are not algebraic are read as unknowns.
+def prove(
+    methods: Methods, facts: Sequence[Theorem], goal: Term, budget: Budget, effort: int = FULL
+) -> Theorem | None:
+    """Closes comparisons of polynomials, quotients and roots, or gives None. Other subterms are unknowns.
 
-    Effort 0 takes about a millisecond, and is complete for one variable. `methods` lists what each adds.
+    Effort 0 takes about a millisecond, and is complete for one variable.
+    Example: `x + 1/x >= 2` given `x > 0`.
     """
     # The last two mean a proof beyond the kernel's limits.
     with surviving_crashes(), suppress(OutOfTime, Rejected, RecursionError):
-        return _formula(_literals(facts), goal, budget, effort)
+        return _formula(methods, _literals(facts), goal, budget, effort)
     return None
 
 
@@ -40,7 +47,9 @@ def _literals(facts: Sequence[Theorem]) -> list[Theorem]:
     return [fact for fact in found if fact.conclusion.op in (*COMPARISONS, "or")]
 
 
-def _formula(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
+def _formula(
+    methods: Methods, facts: list[Theorem], goal: Term, budget: Budget, effort: int
+) -> Theorem | None:
     budget.check()
     form = normal(goal)
     if form is TRUE:
@@ -52,22 +61,24 @@ def _formula(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> T
             return rules.contradiction(goal, fact)
     found = None
     if form is FALSE:
-        found = _by_cases(facts, ZERO > ZERO, budget, effort)
+        found = _by_cases(methods, facts, ZERO > ZERO, budget, effort)
     elif form.op in COMPARISONS and goal.op != "and":
-        found = _by_cases(facts, goal if goal.op in COMPARISONS else form, budget, effort)
+        found = _by_cases(methods, facts, goal if goal.op in COMPARISONS else form, budget, effort)
     elif "and" in (goal.op, form.op):
         proved: list[Theorem] = []
         for part in (goal if goal.op == "and" else form).args:
-            if not (found := _formula(facts + _literals(proved), part, budget, effort)):
+            if not (found := _formula(methods, facts + _literals(proved), part, budget, effort)):
                 return None
             proved.append(found)
         found = rules.conjoin(proved)
     elif form.op == "or":
-        found = _disjunction(facts, form, budget, effort)
+        found = _disjunction(methods, facts, form, budget, effort)
     return restated(found, goal) if found else None
 
 
-def _disjunction(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
+def _disjunction(
+    methods: Methods, facts: list[Theorem], goal: Term, budget: Budget, effort: int
+) -> Theorem | None:
     """Prove one option, from the failure of the others."""
     denial = rules.assume(make("and", *[negation(option) for option in goal.args]))
     denials = [rules.conjunct(denial, position) for position in range(len(goal.args))]
@@ -75,7 +86,7 @@ def _disjunction(facts: list[Theorem], goal: Term, budget: Budget, effort: int) 
         for position, option in enumerate(goal.args):
             others = _literals(denials[:position] + denials[position + 1 :])
             share = budget.part(budget.left / (len(goal.args) - position))
-            if found := prove(facts + others, option, share, level):
+            if found := prove(methods, facts + others, option, share, level):
                 return rules.contradiction(goal, clash(found, denials[position]))
     return None
 
@@ -91,24 +102,28 @@ def _related(facts: list[Theorem], goal: Term) -> tuple[list[Theorem], set[Term]
         atoms = wider
 
 
-def _by_cases(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
+def _by_cases(
+    methods: Methods, facts: list[Theorem], goal: Term, budget: Budget, effort: int
+) -> Theorem | None:
     """A comparison, with the meaning of its conditionals and rational powers added to the facts."""
     facts, atoms = _related(facts, goal)
     meanings = [law for atom in _ordered(atoms) for law in meaning(atom)]
-    return _split(_literals(meanings) + facts, goal, budget, effort)
+    return _split(methods, _literals(meanings) + facts, goal, budget, effort)
 
 
-def _split(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
+def _split(methods: Methods, facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
     """A comparison from the plain facts or, failing that, in each case of a disjunction."""
     plain = [fact for fact in facts if fact.conclusion.op != "or"]
     choices = [fact for fact in facts if fact.conclusion.op == "or"]
     if not choices:
-        return _comparison(plain, goal, budget, effort)
-    if found := _comparison(plain, goal, budget, min(effort, 1)):
+        return _comparison(methods, plain, goal, budget, effort)
+    if found := _comparison(methods, plain, goal, budget, min(effort, 1)):
         return found
     branches = []
     for option in choices[0].conclusion.args:
-        found = _split([*plain, *_literals([rules.assume(option)]), *choices[1:]], goal, budget, effort)
+        found = _split(
+            methods, [*plain, *_literals([rules.assume(option)]), *choices[1:]], goal, budget, effort
+        )
         if not found or normal(option) not in found.hypotheses:
             return found
         branches.append(found)
@@ -120,7 +135,9 @@ def _ordered(atoms: set[Term]) -> list[Term]:
     return sorted(atoms, key=lambda atom: atom.serial)
 
 
-def _comparison(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
+def _comparison(
+    methods: Methods, facts: list[Theorem], goal: Term, budget: Budget, effort: int
+) -> Theorem | None:
     found = set(atoms_of(goal)).union(*[atoms_of(fact.conclusion) for fact in facts])
     roots = sum(atom.op == "sqrt" for atom in found)
     spare = [
@@ -130,7 +147,9 @@ def _comparison(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -
     ring = OrderedRing(atoms, budget)
     facts = [axiom("exp-positive", x=atom.args[0]) for atom in atoms if atom.op == "exp"] + facts
     known = sorted(map(ring.read, facts), key=lambda f: (f.equation, f.poly.total_degree(), len(f.poly)))
-    cases = unfold(Context(Search(ring, METHODS, simplify, budget, len(spare))).given(*known), atoms, effort)
+    cases = unfold(
+        Context(Workspace(ring, methods, _simplify, budget, len(spare))).given(*known), atoms, effort
+    )
     difference, relation = comparison(goal)
     poly = ring.poly(difference)
     if relation == "!=":
@@ -146,5 +165,14 @@ def _comparison(facts: list[Theorem], goal: Term, budget: Budget, effort: int) -
     return restated(ring.weakened(fact, relation), goal) if fact else None
 
 
-def _signed(cases: Cases, poly: Poly, strict: bool, effort: int) -> Fact | None:
+def _signed(cases: Cases, poly: Poly, strict: bool, effort: int) -> Sign | None:
     return cases(lambda context: context.prove(poly, strict, effort))
+
+
+def _simplify(context: Context, goal: Inequality) -> Attempt | None:
+    """Forget an idle variable or, once the goal has had its chance to factor, lower the powers of roots."""
+    if (narrower := narrowed(context, goal.poly)) is not context:
+        return lambda _: narrower.prove(*goal)
+    if goal.effort > 1 and (root := reducer(context, goal.poly)):
+        return lambda same: root.prove(same, goal)
+    return None

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
 
-from deltaphi.proofs.prover.algebra.facts import Fact
 from deltaphi.proofs.prover.algebra.polynomials import Poly
 from deltaphi.proofs.prover.algebra.semidefinite import Array, central_solution
+from deltaphi.proofs.prover.algebra.signs import Sign
 from deltaphi.proofs.prover.budget import Budget
 
 MOST_ROUNDS = 5
@@ -24,7 +24,7 @@ NEGLIGIBLE = 1e-4  # No eigenvalue above this is taken for zero.
 class Block(NamedTuple):
     """A product of facts, which is multiplied by squares of combinations of the basis."""
 
-    facts: tuple[Fact, ...]
+    facts: tuple[Sign, ...]
     weight: Poly
     basis: list[Poly]
 
@@ -34,7 +34,7 @@ class Square(NamedTuple):
 
     scale: fmpq
     root: Poly
-    facts: tuple[Fact, ...]
+    facts: tuple[Sign, ...]
 
 
 def decompose(
@@ -55,7 +55,7 @@ def decompose(
         if grams is None:
             return None
         if min(np.linalg.eigvalsh(gram)[0] for gram in grams) > 1e-9:
-            for values in _roundings(system, [grams[j][a, b] * (1 + (a != b)) for j, a, b in places]):
+            for values in _roundings(system, [grams[j][a, b] * _copies(a, b) for j, a, b in places]):
                 budget.check()
                 budget.spend("rounding", len(places) + sum(len(row) for _, row in system))
                 if squares := _squares(blocks, (value * size for value in values)):
@@ -69,6 +69,11 @@ def decompose(
 
 def _pairs(size: int) -> Iterator[tuple[int, int]]:
     return combinations_with_replacement(range(size), 2)
+
+
+def _copies(row: int, column: int) -> int:
+    """How often an entry stands in a symmetric matrix."""
+    return 1 if row == column else 2
 
 
 def _echelon(columns: list[Poly]) -> list[tuple[int, dict[int, fmpq]]]:
@@ -116,7 +121,7 @@ def _squares(blocks: list[Block], values: Iterator[fmpq]) -> list[Square] | None
     for facts, _, basis in blocks:
         gram = fmpq_mat(len(basis), len(basis))
         for a, b in _pairs(len(basis)):
-            gram[a, b] = gram[b, a] = next(values) / (1 + (a != b))
+            gram[a, b] = gram[b, a] = next(values) / _copies(a, b)
         for position in range(len(basis)):
             row = [gram[position, other] for other in range(len(basis))]
             if any(row):

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from deltaphi.proofs.prover.algebra.facts import Fact, OrderedRing, Summand
 from deltaphi.proofs.prover.algebra.polynomials import Poly, constant_term
+from deltaphi.proofs.prover.algebra.signs import OrderedRing, Sign, Summand
 
 
 class Plain:
     """Reads signs off some facts."""
 
-    def __init__(self, ring: OrderedRing, facts: Sequence[Fact]) -> None:
+    def __init__(self, ring: OrderedRing, facts: Sequence[Sign]) -> None:
         self._ring, self._facts = ring, facts
 
-    def prove(self, poly: Poly, strict: bool) -> Fact | None:
+    def prove(self, poly: Poly, strict: bool) -> Sign | None:
         """A goal that is a multiple of a fact plus a constant, or whose terms all have the right sign."""
         return (None if poly.is_constant() else self._from_one_fact(poly, strict)) or self._by_terms(
             poly, strict
         )
 
-    def _from_one_fact(self, poly: Poly, strict: bool) -> Fact | None:
+    def _from_one_fact(self, poly: Poly, strict: bool) -> Sign | None:
         self._ring.budget.spend("context", len(self._facts))
         for fact in self._facts:
             scale = poly.leading_coefficient() / fact.poly.leading_coefficient()
@@ -31,7 +31,7 @@ class Plain:
                     return self._ring.derive(poly, [(scale, [fact]), (rest, [])])
         return None
 
-    def _by_terms(self, poly: Poly, strict: bool) -> Fact | None:
+    def _by_terms(self, poly: Poly, strict: bool) -> Sign | None:
         summands: list[Summand] = []
         for powers, value in poly.terms():
             factors = []
@@ -51,7 +51,7 @@ class Plain:
         return found if found.strict or not strict else None
 
     @cached_property
-    def _signs(self) -> dict[int, Fact]:
+    def _signs(self) -> dict[int, Sign]:
         """For each variable with a constant bound that shows its sign, a fact about it or its negative."""
         signs = {}
         for fact in self._facts:

@@ -1,17 +1,21 @@
-"""A contradiction among products of the facts and the goal's denial, found by linear programming."""
+"""Writing a goal as a sum of products of the facts: by linear programming, or with squares as multipliers."""
 
 from itertools import combinations, combinations_with_replacement
 
-from deltaphi.proofs.prover.algebra.context import Context, Goal
-from deltaphi.proofs.prover.algebra.facts import Fact
+from deltaphi.proofs.prover.algebra.context import Context, Inequality
+from deltaphi.proofs.prover.algebra.signs import Sign
 from deltaphi.proofs.prover.core.rows import Row
 from deltaphi.proofs.prover.core.simplex import Simplex
 
 MOST_ROWS = 300
 
 
-def by_products(context: Context, goal: Goal) -> Fact | None:
-    """With the least effort, the facts as they are. With more, their products up to the goal's degree."""
+def by_products(context: Context, goal: Inequality) -> Sign | None:
+    """Closes goals whose denial contradicts a sum of multiples of the facts, found by linear programming.
+
+    Effort 1 takes the facts as they are, and 2 their products up to the goal's degree.
+    Example: `x + y + z >= 3` given `x + y >= 2`, `y + z >= 2`, `x + z >= 2`.
+    """
     ring = context.ring
     facts, present = context.about(goal.poly)
     known = [*facts, ring.deny(goal.poly, goal.strict)]
@@ -27,7 +31,7 @@ def by_products(context: Context, goal: Goal) -> Fact | None:
                     rows.append(ring.total((1, factors)))
     elif len(facts) < 2:
         return None
-    simplex, sources = Simplex(context.search.budget), {}
+    simplex, sources = Simplex(context.workspace.budget), {}
     for fact in rows:
         terms = {tuple(map(int, powers)) if any(powers) else (): value for powers, value in fact.poly.terms()}
         row = Row(terms, fact.relation, ())
@@ -40,3 +44,13 @@ def by_products(context: Context, goal: Goal) -> Fact | None:
     total = ring.total(*[(scale, [sources[row]]) for scale, row in conflict])
     absurd = total if total.poly.is_zero() else ring.total((1, [total]), (-total.poly, []))
     return ring.refute(goal.poly, goal.strict, absurd)
+
+
+def by_squares(context: Context, goal: Inequality) -> Sign | None:
+    """Closes goals that are a sum of squares times products of the facts, found by semidefinite programming.
+
+    Example: `(a^2 + b^2 + c^2)^2 >= 3*(a^3*b + b^3*c + c^3*a)`.
+    """
+    from deltaphi.proofs.prover.algebra.squares import as_squares  # It loads numpy.
+
+    return as_squares(context, goal)

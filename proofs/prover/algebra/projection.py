@@ -2,15 +2,15 @@
 
 from itertools import product
 
-from deltaphi.proofs.prover.algebra.context import Bound, Context, Goal
-from deltaphi.proofs.prover.algebra.facts import Fact, OrderedRing
+from deltaphi.proofs.prover.algebra.context import Bound, Context, Inequality
 from deltaphi.proofs.prover.algebra.polynomials import Poly, coefficients, degree, variables
 from deltaphi.proofs.prover.algebra.roots import root_of
+from deltaphi.proofs.prover.algebra.signs import OrderedRing, Sign
 
 MOST_PAIRS = 12
 
 
-def gap(ring: OrderedRing, low: Bound, high: Bound) -> Fact:
+def gap(ring: OrderedRing, low: Bound, high: Bound) -> Sign:
     """That an upper bound is above a lower one."""
     return ring.total((1, [low.fact, high.slope]), (1, [high.fact, low.slope]))
 
@@ -28,7 +28,7 @@ def without(context: Context, variable: int) -> Context:
     return context.projections[variable]
 
 
-def _squared(context: Context, variable: int) -> list[Fact]:
+def _squared(context: Context, variable: int) -> list[Sign]:
     """What follows for the other variables where this one is a square root, or its square has a bound."""
     ring, root = context.ring, root_of(context, variable)
     generator, implied = ring.generators[variable], []
@@ -71,7 +71,9 @@ def _facts_lost(context: Context, variable: int) -> int:
         if pure and degree(root.equation.poly, variable) == 2:
             return sum(fact.poly != context.ring.generators[variable] for fact in facts) - 1
     lows, highs = context.bounds(variable)
-    return len(facts) - len(lows) - len(highs) + (len(lows) * len(highs) > len(facts))
+    lost = len(facts) - len(lows) - len(highs)
+    # Where the pairs of bounds outnumber the facts, `without` may drop some of them.
+    return lost + 1 if len(lows) * len(highs) > len(facts) else lost
 
 
 def narrowed(context: Context, poly: Poly) -> Context:
@@ -82,7 +84,10 @@ def narrowed(context: Context, poly: Poly) -> Context:
     return context
 
 
-def by_projection(context: Context, goal: Goal) -> Fact | None:
-    """Forget the variable that the goal can best spare."""
+def by_projection(context: Context, goal: Inequality) -> Sign | None:
+    """Closes goals that lack a variable of the facts, by keeping only what those say of the other variables.
+
+    Example: `x <= 1` given `x^2 + y^2 <= 1`.
+    """
     variable = min(_linked(context, goal.poly), key=lambda v: _facts_lost(context, v), default=None)
     return None if variable is None else without(context, variable).prove(*goal)

@@ -1,15 +1,19 @@
 """Completing the square in one variable."""
 
-from deltaphi.proofs.prover.algebra.context import Context, Goal
-from deltaphi.proofs.prover.algebra.facts import Fact
+from deltaphi.proofs.prover.algebra.context import Context, Inequality
 from deltaphi.proofs.prover.algebra.polynomials import Poly, coefficients, degree, variables
 from deltaphi.proofs.prover.algebra.projection import without
+from deltaphi.proofs.prover.algebra.signs import Sign
 
 MOST_CHOICES = 2
 
 
-def by_discriminant(context: Context, goal: Goal) -> Fact | None:
-    """`4a(ax^2 + bx + c)` is `(2ax + b)^2 + 4ac - b^2`, where x is a power of a variable."""
+def by_discriminant(context: Context, goal: Inequality) -> Sign | None:
+    """Closes goals that are quadratic in a variable, or in a power x of one, by completing the square.
+
+    `4a(ax^2 + bx + c)` is `(2ax + b)^2 + 4ac - b^2`.
+    Example: `x^2 - x*y + y^2 + 1 > x`.
+    """
     ring, (poly, strict, effort) = context.ring, goal
     if not effort and poly.total_degree() > 2 and len(variables(poly)) > 1:
         return None
@@ -20,7 +24,7 @@ def by_discriminant(context: Context, goal: Goal) -> Fact | None:
         if len(parts) % 2 and all(part.is_zero() for k, part in enumerate(parts) if k % (len(parts) // 2))
     ]
     options.sort(key=lambda option: (option[1][2].total_degree(), len(option[1][2])))
-    effort, tried = effort - (effort > 1), 0
+    effort, tried = effort - 1 if effort > 1 else effort, 0
     for variable, (free, middle, lead) in options if effort else options[:1]:
         least = 4 * lead * free - middle**2
         if effort and (context.samples.refute(lead, False) or context.samples.refute(least, False)):
@@ -43,7 +47,7 @@ def by_discriminant(context: Context, goal: Goal) -> Fact | None:
     return None
 
 
-def _unless_flat(context: Context, goal: Goal, lead: Poly, level: Fact) -> Fact | None:
+def _unless_flat(context: Context, goal: Inequality, lead: Poly, level: Sign) -> Sign | None:
     return context.cases(
         lead, True, lambda case: case.prove(*goal), lambda case: case.given(level).prove(*goal)
     )

@@ -2,9 +2,9 @@
 
 from math import comb
 
-from deltaphi.proofs.prover.algebra.context import Context, Goal, Solved
-from deltaphi.proofs.prover.algebra.facts import Fact, OrderedRing
+from deltaphi.proofs.prover.algebra.context import Context, Inequality, Solved
 from deltaphi.proofs.prover.algebra.polynomials import Poly, coefficients, degree, variables
+from deltaphi.proofs.prover.algebra.signs import OrderedRing, Sign
 
 
 def root_of(context: Context, variable: int) -> Solved | None:
@@ -22,7 +22,7 @@ def root_of(context: Context, variable: int) -> Solved | None:
     return None
 
 
-def from_powers(ring: OrderedRing, larger: Fact, smaller: Poly, powers: Fact, times: int = 2) -> Fact:
+def from_powers(ring: OrderedRing, larger: Sign, smaller: Poly, powers: Sign, times: int = 2) -> Sign:
     """From `x >= 0` and the sign of `x^n - y^n`, that of `x - y`."""
     excess = ring.deny(larger.poly - smaller, powers.strict)
     binomial = [(comb(times, k), [excess] * k + [larger] * (times - k)) for k in range(1, times + 1)]
@@ -38,8 +38,11 @@ def reducer(context: Context, poly: Poly) -> Solved | None:
     )
 
 
-def by_squaring(context: Context, goal: Goal) -> Fact | None:
-    """Write the goal as `a + b*root`, and compare the powers of the two parts that have no root."""
+def by_squaring(context: Context, goal: Inequality) -> Sign | None:
+    """Closes goals of the form `a + b*root`, by comparing the powers of the two parts, which have no root.
+
+    Example: `sqrt(a^2 + b^2) <= a + b` given `a >= 0`, `b >= 0`.
+    """
     if root := reducer(context, goal.poly):
         return root.prove(context, goal)
     roots = [root for variable in reversed(variables(goal.poly)) if (root := root_of(context, variable))]
@@ -58,13 +61,13 @@ def by_squaring(context: Context, goal: Goal) -> Fact | None:
     return _compare_parts(context, goal, root, radical * factor)
 
 
-def _compare_parts(context: Context, goal: Goal, root: Solved, irrational: Poly) -> Fact | None:
+def _compare_parts(context: Context, goal: Inequality, root: Solved, irrational: Poly) -> Sign | None:
     ring, (poly, strict, effort) = context.ring, goal
     rational, quick, times = poly - irrational, min(effort, 1), degree(root.equation.poly, root.variable)
 
-    def by_powers(larger: Fact, level: int) -> Fact | None:
+    def by_powers(larger: Sign, level: int) -> Sign | None:
         smaller = larger.poly - poly
-        powers = root.prove(context, Goal(larger.poly**times - smaller**times, strict, level))
+        powers = root.prove(context, Inequality(larger.poly**times - smaller**times, strict, level))
         return powers and from_powers(ring, larger, smaller, powers, times)
 
     larger = context.prove(irrational, True) or context.prove(irrational, False, quick)

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_poly
 
-from deltaphi.proofs.prover.algebra.facts import Fact, OrderedRing
 from deltaphi.proofs.prover.algebra.polynomials import Poly, constant_term, degree, dense, interval
+from deltaphi.proofs.prover.algebra.signs import OrderedRing, Sign
 from deltaphi.reference.numbers.precision import precision
 
 FEW_POINTS, POINTS, DRAWS = 4, 32, 96
@@ -57,7 +57,7 @@ def holds(relation: str, value: fmpq, slack: fmpq | int = 0) -> bool:
 class Samples:
     """Points drawn as they are needed, the same on every run."""
 
-    def __init__(self, ring: OrderedRing, facts: Sequence[Fact], parent: Samples | None) -> None:
+    def __init__(self, ring: OrderedRing, facts: Sequence[Sign], parent: Samples | None) -> None:
         self._ring, self._facts, self._parent = ring, facts, parent
         self._found: list[Point] = []
         self._source = self._generate()

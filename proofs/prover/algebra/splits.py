@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from deltaphi.proofs.prover.algebra.context import Context, Goal
-from deltaphi.proofs.prover.algebra.facts import Fact
+from deltaphi.proofs.prover.algebra.context import Context, Inequality
 from deltaphi.proofs.prover.algebra.polynomials import (
     Poly,
     coefficients,
@@ -12,23 +11,24 @@ from deltaphi.proofs.prover.algebra.polynomials import (
     pseudo_divide,
     variables,
 )
+from deltaphi.proofs.prover.algebra.signs import Sign
 
 MOST_CASES_DEEP = 12
 
 
-def _factors_of_facts(context: Context, goal: Goal) -> Iterator[Poly]:
+def _factors_of_facts(context: Context, goal: Inequality) -> Iterator[Poly]:
     for fact in context.about(goal.poly)[0]:
         factors = fact.poly.factor()[1]
         if sum(power for _, power in factors) > 1:
             yield from (factor for factor, _ in factors)
 
 
-def _factors_of_goal(context: Context, goal: Goal) -> Iterator[Poly]:
+def _factors_of_goal(context: Context, goal: Inequality) -> Iterator[Poly]:
     factors = [factor for factor, power in goal.poly.factor()[1] if power % 2]
     yield from sorted(factors, key=len)[:-1]
 
 
-def _remainders(context: Context, goal: Goal) -> Iterator[Poly]:
+def _remainders(context: Context, goal: Inequality) -> Iterator[Poly]:
     """The factors of what is left of the goal once a curved fact is taken from it."""
     for fact in context.about(goal.poly)[0]:
         for variable in sorted(fact.variables) if fact.poly.total_degree() > 1 else ():
@@ -39,25 +39,25 @@ def _remainders(context: Context, goal: Goal) -> Iterator[Poly]:
                 )
 
 
-def _slopes(facts: list[Fact]) -> Iterator[Poly]:
+def _slopes(facts: list[Sign]) -> Iterator[Poly]:
     """Once signed, these make bounds of inequalities, and let equations be solved."""
     slopes = [f.poly.derivative(v) for f in facts for v in sorted(f.variables) if degree(f.poly, v) == 1]
     for slope in sorted(slopes, key=len):
         yield from (factor for factor, _ in slope.factor()[1])
 
 
-def _slopes_of_facts(context: Context, goal: Goal) -> Iterator[Poly]:
+def _slopes_of_facts(context: Context, goal: Inequality) -> Iterator[Poly]:
     return _slopes(context.about(goal.poly)[0])
 
 
-def _rival_bounds(context: Context, goal: Goal) -> Iterator[Poly]:
+def _rival_bounds(context: Context, goal: Inequality) -> Iterator[Poly]:
     for variable in variables(goal.poly):
         for side in context.bounds(variable):
             for first, second in combinations(side, 2):
                 yield first.fact.poly * second.slope.poly - second.fact.poly * first.slope.poly
 
 
-def _turning_points(context: Context, goal: Goal) -> Iterator[Poly]:
+def _turning_points(context: Context, goal: Inequality) -> Iterator[Poly]:
     """Where the least value is, for a variable in which the goal is linear or quadratic."""
     for variable in sorted(variables(goal.poly), key=lambda variable: degree(goal.poly, variable)):
         if degree(goal.poly, variable) <= 2:
@@ -68,7 +68,7 @@ def _turning_points(context: Context, goal: Goal) -> Iterator[Poly]:
                 )
 
 
-def _edges(context: Context, goal: Goal) -> Iterator[Poly]:
+def _edges(context: Context, goal: Inequality) -> Iterator[Poly]:
     """A strict goal may need one argument on the edge of the domain, and another inside."""
     if goal.strict:
         yield from (fact.poly for fact in context.about(goal.poly)[0] if not fact.equation)
@@ -95,15 +95,22 @@ def _first_open(context: Context, polys: Iterable[Poly], zero_matters: bool) -> 
     return None
 
 
-def by_solving(context: Context, goal: Goal) -> Fact | None:
-    """Split on a coefficient that keeps an equation from being solved, as it may be zero."""
+def by_solving(context: Context, goal: Inequality) -> Sign | None:
+    """Closes goals under an equation that cannot be solved, by cases on a coefficient that may be zero.
+
+    Example: `x^2 + y^2 >= 2` given `x*y == 1`.
+    """
     equations = [fact for fact in context.about(goal.poly)[0] if fact.equation]
     test = _first_open(context, _slopes(equations), True)
     return test and context.split(*test, goal)
 
 
-def by_cases(context: Context, goal: Goal) -> Fact | None:
-    """Split on the first open sign or, with more effort, try the first of each source."""
+def by_cases(context: Context, goal: Inequality) -> Sign | None:
+    """Closes goals by cases on a sign that the other methods lack, such as that of a factor of a fact.
+
+    It splits on the first open sign or, with more effort, tries the first from each of the `SOURCES`.
+    Example: `x^4 + y^4 >= (x + y)^4` given `x*y == 0`.
+    """
     for source, zero_matters in SOURCES:
         if test := _first_open(context, source(context, goal), zero_matters):
             found = context.split(*test, goal._replace(effort=max(goal.effort - 1, 2)))
@@ -112,16 +119,23 @@ def by_cases(context: Context, goal: Goal) -> Fact | None:
     return None
 
 
-def by_empty_domain(context: Context, goal: Goal) -> Fact | None:
-    """Where no point is found, the facts about other variables than the goal's may contradict each other."""
+def by_empty_domain(context: Context, goal: Inequality) -> Sign | None:
+    """Closes any goal, where the facts about other variables contradict each other.
+
+    It is tried only where no sampled point meets the facts.
+    Example: `u > v` given `z == u + x`, `x^2 + y^2 <= 1`, `x + y >= 2`.
+    """
     if len(context.about(goal.poly)[0]) == len(context.facts) or any(context.samples):
         return None
     absurd = context.prove(context.ring.zero, True, goal.effort)
     return absurd and context.ring.refute(goal.poly, goal.strict, absurd)
 
 
-def by_contraposition(context: Context, goal: Goal) -> Fact | None:
-    """Deny the goal, and refute a fact that the other methods can make little use of."""
+def by_contraposition(context: Context, goal: Inequality) -> Sign | None:
+    """Closes goals that are simpler than a fact: it denies the goal, and refutes the fact.
+
+    Example: `x <= y + z` given `x^3 <= y^3 + z^3`, `y >= 0`, `z >= 0`.
+    """
     ring, facts = context.ring, context.about(goal.poly)[0]
     for fact in facts:
         if fact.poly.total_degree() > 1 and not fact.equation:

@@ -9,11 +9,11 @@ from operator import mul, sub
 from flint import fmpq, fmpz_mat
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
-from deltaphi.proofs.prover.algebra.context import Context, Goal
-from deltaphi.proofs.prover.algebra.facts import Fact, Summand
+from deltaphi.proofs.prover.algebra.context import Context, Inequality
 from deltaphi.proofs.prover.algebra.gram import Block, decompose
 from deltaphi.proofs.prover.algebra.polynomials import Poly, is_homogeneous
 from deltaphi.proofs.prover.algebra.sampling import holds
+from deltaphi.proofs.prover.algebra.signs import Sign, Summand
 from deltaphi.proofs.prover.budget import Budget
 
 ENTRIES_AT_EFFORT = {3: 1500, 4: 6000}  # Of all the Gram matrices.
@@ -22,7 +22,7 @@ MOST_PRODUCTS = 256
 _THREADS = ThreadpoolController()
 
 
-def by_squares(context: Context, goal: Goal) -> Fact | None:
+def as_squares(context: Context, goal: Inequality) -> Sign | None:
     """At the goal's own degree first. More effort raises the degree, or multiplies the goal by a sum."""
     ring, (poly, strict, effort) = context.ring, goal
     facts, present = context.about(poly)
@@ -43,7 +43,7 @@ def by_squares(context: Context, goal: Goal) -> Fact | None:
     parts += [] if is_homogeneous(poly) else [ring.total((1, []))]
     multiplier = ring.total(*[(1, [part]) for part in parts])
     scaled, inside = poly * multiplier.poly, ring.assume(multiplier.poly, True)
-    found = _sum_of_squares(context, Goal(scaled, strict, effort), scaled.total_degree())
+    found = _sum_of_squares(context, Inequality(scaled, strict, effort), scaled.total_degree())
     if not found or multiplier.strict:
         return found and ring.derive(poly, [(1, [found])], [multiplier])
     # Where the multiplier vanishes, each of its parts does.
@@ -53,7 +53,7 @@ def by_squares(context: Context, goal: Goal) -> Fact | None:
     return rest and ring.cases(inside, ring.derive(poly, [(1, [found])], [inside]), rest)
 
 
-def _sum_of_squares(context: Context, goal: Goal, top: int) -> Fact | None:
+def _sum_of_squares(context: Context, goal: Inequality, top: int) -> Sign | None:
     ring, (poly, strict, effort) = context.ring, goal
     facts, present = context.about(poly)
     equations = [fact for fact in facts if fact.equation]
@@ -71,7 +71,7 @@ def _sum_of_squares(context: Context, goal: Goal, top: int) -> Fact | None:
     if sum(len(block.basis) ** 2 for block in blocks) > 4 * ENTRIES_AT_EFFORT[effort]:
         return None
     if not equations:
-        blocks = _pruned(poly, blocks, context.search.budget)
+        blocks = _pruned(poly, blocks, context.workspace.budget)
     for zero in _zeros(context, poly, facts, present):
         ring.budget.spend("value", 10 * sum(len(block.basis) for block in blocks))
         blocks = [_vanishing(block, zero) for block in blocks]
@@ -79,7 +79,7 @@ def _sum_of_squares(context: Context, goal: Goal, top: int) -> Fact | None:
         return None
     # The matrices are small, and the number of threads would change the rounding.
     with _THREADS.limit(limits=1):
-        squares = decompose(poly, blocks, lambda part: divide(part)[1], context.search.budget)
+        squares = decompose(poly, blocks, lambda part: divide(part)[1], context.workspace.budget)
     if not squares:
         return None
     summands: list[Summand] = [
@@ -90,7 +90,7 @@ def _sum_of_squares(context: Context, goal: Goal, top: int) -> Fact | None:
     return found if found.strict or not strict else None
 
 
-def _blocks(context: Context, goal: Goal, top: int) -> list[Block]:
+def _blocks(context: Context, goal: Inequality, top: int) -> list[Block]:
     """Each product of distinct facts, with the monomials whose squares suit the degree and the gradings."""
     ring, (facts, present) = context.ring, context.about(goal.poly)
     gradings = _gradings([goal.poly, *[fact.poly for fact in facts]], present)
@@ -154,7 +154,7 @@ def _pruned(poly: Poly, blocks: list[Block], budget: Budget) -> list[Block]:
         blocks = kept
 
 
-def _zeros(context: Context, poly: Poly, facts: list[Fact], present: list[int]) -> list[list[fmpq]]:
+def _zeros(context: Context, poly: Poly, facts: list[Sign], present: list[int]) -> list[list[fmpq]]:
     """Simple points of the closed domain at which the goal is tight."""
     points = [values for values, exact in context.samples if exact]
     for choice in product(map(fmpq, (0, 1, -1)), repeat=len(present)) if len(present) <= 5 else ():

@@ -10,9 +10,9 @@ from math import dist
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
 
-from deltaphi.proofs.prover.algebra.context import Context, Goal
-from deltaphi.proofs.prover.algebra.facts import Fact, Summand
+from deltaphi.proofs.prover.algebra.context import Context, Inequality
 from deltaphi.proofs.prover.algebra.polynomials import Poly, constant_term, variables
+from deltaphi.proofs.prover.algebra.signs import Sign, Summand
 
 MOST_FRAMES = 60
 MOST_CUTS_DEEP = 60
@@ -23,17 +23,21 @@ TERMS_AT_EFFORT = {2: 3_000, 4: 30_000}  # Summed over the cells.
 class _Cell:
     """A product of simplices. Each polynomial is in the slacks, and homogeneous in every group of them."""
 
-    slacks: list[Fact]
+    slacks: list[Sign]
     groups: list[list[int]]
     goal: Poly
     unit: Poly  # The constant 1, in the goal's degrees.
-    others: list[tuple[Fact, Poly]]  # The facts that cross the cell.
+    others: list[tuple[Sign, Poly]]  # The facts that cross the cell.
     above: dict[int, int]  # In the first round of cuts, the slack that each was found to exceed.
     corners: list[list[int]]  # For each slack, the first cell's slacks where it alone is not zero.
 
 
-def by_subdivision(context: Context, goal: Goal) -> Fact | None:
-    """Take slacks of linear facts as coordinates, and cut."""
+def by_subdivision(context: Context, goal: Inequality) -> Sign | None:
+    """Closes goals on a domain with flat sides, by cutting it until all the coefficients are positive.
+
+    The slacks of the linear facts serve as coordinates.
+    Example: `a/(b + c) + b/(a + c) + c/(a + b) >= 3/2` given `a > 0`, `b > 0`, `c > 0`.
+    """
     facts, present = context.about(goal.poly)
     if not present or any(fact.equation for fact in facts):
         return None
@@ -48,7 +52,7 @@ def by_subdivision(context: Context, goal: Goal) -> Fact | None:
 
 
 def _first_cell(
-    context: Context, goal: Poly, facts: list[Fact], frame: tuple[Fact, ...], present: list[int]
+    context: Context, goal: Poly, facts: list[Sign], frame: tuple[Sign, ...], present: list[int]
 ) -> _Cell | None:
     ring, size = context.ring, len(present)
     ring.budget.spend("draw", size)
@@ -104,13 +108,13 @@ def _first_cell(
 
 
 class _Cutter:
-    def __init__(self, context: Context, goal: Goal) -> None:
+    def __init__(self, context: Context, goal: Inequality) -> None:
         self._context, self._ring, self._goal = context, context.ring, goal
         self._terms_left = TERMS_AT_EFFORT[goal.effort]
 
-    def prove(self, cell: _Cell, depth: int) -> Fact | None:
+    def prove(self, cell: _Cell, depth: int) -> Sign | None:
         ring, (poly, strict, _) = self._ring, self._goal
-        self._context.search.budget.check()
+        self._context.workspace.budget.check()
         ring.budget.spend("cell", 20 + len(cell.goal) * (1 + len(cell.others)))
         if found := self._positive(cell, cell.goal, poly, strict):
             return found
@@ -145,7 +149,7 @@ class _Cutter:
         no = yes and self.prove(_half(cell, second, first, ring.deny(difference, True)), depth + 1)
         return ring.cases(hypothesis, yes, no) if yes and no else None
 
-    def _positive(self, cell: _Cell, image: Poly, poly: Poly, strict: bool) -> Fact | None:
+    def _positive(self, cell: _Cell, image: Poly, poly: Poly, strict: bool) -> Sign | None:
         """A polynomial's sign, if its image in the slacks shows it."""
         if min(image.coeffs(), default=0) < 0:
             return None
@@ -182,7 +186,7 @@ def _next_pair(cell: _Cell) -> tuple[int, int] | None:
     return max(pairs, key=lambda pair: dist(points[pair[0]], points[pair[1]]), default=None)
 
 
-def _half(cell: _Cell, larger: int, smaller: int, excess: Fact) -> _Cell:
+def _half(cell: _Cell, larger: int, smaller: int, excess: Sign) -> _Cell:
     """The part of a cell where one slack exceeds another. The excess takes its place."""
     images, slacks = list(cell.goal.context().gens()), list(cell.slacks)
     images[larger], slacks[larger] = images[larger] + images[smaller], excess

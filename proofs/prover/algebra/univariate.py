@@ -9,10 +9,10 @@ from math import prod
 
 from flint import fmpq, fmpq_poly
 
-from deltaphi.proofs.prover.algebra.context import Context, Goal
-from deltaphi.proofs.prover.algebra.facts import Fact
+from deltaphi.proofs.prover.algebra.context import Context, Inequality
 from deltaphi.proofs.prover.algebra.polynomials import dense, interval, variables
 from deltaphi.proofs.prover.algebra.sampling import Root, complex_roots, holds
+from deltaphi.proofs.prover.algebra.signs import Sign
 
 ROOT_BITS = 128
 
@@ -26,8 +26,11 @@ def simplest_between(low: fmpq, high: fmpq) -> fmpq:
     return low.floor() + 1 / simplest_between(1 / (high - low.floor()), 1 / (low - low.floor()))
 
 
-def by_roots_on_line(context: Context, goal: Goal) -> Fact | None:
-    """Decide a goal in one variable from the facts in that variable alone."""
+def by_roots_on_line(context: Context, goal: Inequality) -> Sign | None:
+    """Closes every true goal in one variable, from the facts in that variable, by cutting between the roots.
+
+    Example: `x^3 - 2*x + 11/10 > 0` given `x >= 0`.
+    """
     present = variables(goal.poly)
     if len(present) != 1:
         return None

@@ -1,4 +1,9 @@
-"""The prover for claims with exponentials, logarithms and real powers."""
+"""The prover for claims with exponentials, logarithms and real powers.
+
+`relaxation` restates a claim in real variables, and `search` tries the moves that `methods/` offer for it.
+A `region` holds the assumptions of a goal, simplifies terms by the `laws` that they allow, and has the
+samples that rule out false subgoals.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,13 +13,12 @@ from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import negation, normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, subterms
-from deltaphi.proofs.prover.analysis.goals import Goal
+from deltaphi.proofs.prover.analysis.goals import Goal, Reductions
 from deltaphi.proofs.prover.analysis.integers import failures, gap
-from deltaphi.proofs.prover.analysis.methods import methods_for
 from deltaphi.proofs.prover.analysis.phrasing import readable_implication
 from deltaphi.proofs.prover.analysis.relaxation import Relaxation, is_plain, literals
 from deltaphi.proofs.prover.analysis.samples import PRECISION
-from deltaphi.proofs.prover.analysis.search import Search
+from deltaphi.proofs.prover.analysis.search import GoalTree
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.failures import surviving_crashes
 from deltaphi.reference.numbers.precision import precision
@@ -23,19 +27,22 @@ _ALLOWANCES = (3, 5, 7, 9, 12, 16, 22)
 _MOST_GAPS = 40
 
 
-def prove(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | None:
-    """The goal from those facts that are comparisons, or None."""
+def prove(methods: Reductions, facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | None:
+    """Closes goals with exp, log and real powers from those facts that are comparisons, or gives None.
+
+    Example: `x*log(x) >= x - 1` given `x > 0`.
+    """
     if is_plain(normal(goal)):
-        with surviving_crashes(), suppress(OutOfTime, Rejected), precision(PRECISION):
-            return _prove(Search(methods_for, budget), _relevant(facts, goal), goal, _MOST_GAPS)
+        with suppress(OutOfTime, Rejected), precision(PRECISION):
+            return _prove(GoalTree(methods, budget), _relevant(facts, goal), goal, _MOST_GAPS)
     return None
 
 
-def open_subgoal(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Term:
+def open_subgoal(methods: Reductions, facts: Sequence[Theorem], goal: Term, budget: Budget) -> Term:
     """What the search reduces an unproved goal to, with the cases that it has split off as premises."""
     if not is_plain(normal(goal)):
         return goal
-    search, problem = Search(methods_for, budget), Relaxation(_relevant(facts, goal), goal)
+    search, problem = GoalTree(methods, budget), Relaxation(_relevant(facts, goal), goal)
     root = Goal(search.region(problem.facts), normal(problem.goal))
     with surviving_crashes(), suppress(OutOfTime, Rejected), precision(PRECISION):
         if root.region.plausible(root.formula):
@@ -58,7 +65,7 @@ def _relevant(facts: Sequence[Theorem], goal: Term) -> list[Theorem]:
     return kept if normal(goal).args else comparisons
 
 
-def _prove(search: Search, facts: list[Theorem], goal: Term, gaps: int) -> Theorem | None:
+def _prove(search: GoalTree, facts: list[Theorem], goal: Term, gaps: int) -> Theorem | None:
     """Prove the goal for real values, or else cut the gap between two integers in which it fails."""
     search.budget.check()
     problem = Relaxation(facts, goal)

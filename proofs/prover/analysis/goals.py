@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import Term
+from deltaphi.proofs.prover.method import Method
 
 if TYPE_CHECKING:
     from deltaphi.proofs.prover.analysis.region import Region
@@ -42,3 +43,5 @@ class Move(NamedTuple):
 
 
 Moves: TypeAlias = Iterator[Move]
+Reduction: TypeAlias = Method[Callable[[Goal], Moves]]
+Reductions: TypeAlias = Mapping[str, Sequence[Reduction]]  # By the outermost operator of a goal.

@@ -21,7 +21,7 @@ from deltaphi.proofs.prover.failures import Unproved
 from deltaphi.proofs.prover.logic import axiom, evident, instance, restated
 
 if TYPE_CHECKING:
-    from deltaphi.proofs.prover.analysis.search import Result, Search
+    from deltaphi.proofs.prover.analysis.search import GoalTree, Result
     from deltaphi.proofs.prover.analysis.slopes import Slope
 
 
@@ -55,7 +55,7 @@ def essential(formulas: Iterable[Term]) -> tuple[Term, ...]:
 class Region:
     """The points at which some formulas in normal form hold. Its theorems have them as hypotheses."""
 
-    def __init__(self, search: Search, facts: tuple[Term, ...]) -> None:
+    def __init__(self, search: GoalTree, facts: tuple[Term, ...]) -> None:
         self.search, self.budget, self.facts = search, search.budget, facts
         self.slopes: dict[Term, list[Slope]] = {}
         self._samples: dict[tuple[Term, ...], Samples] = {}
@@ -95,7 +95,7 @@ class Region:
         return self.samples(formula).holds(formula)
 
     def shifted(self, formula: Term) -> Theorem | None:
-        """A formula in normal form that is true, or a fact, or a fact weakened by a number."""
+        """A proof of a normal formula that is true or weakens one fact by a number: `x > 0` from `x >= 1`."""
         if formula is TRUE:
             return evident(formula)
         if formula in self.facts:
@@ -108,9 +108,8 @@ class Region:
                 if fact.op in (">", ">=") and _offset(fact)[0] is part:
                     slack = offset - _offset(fact)[1]
                     if slack > 0 or (slack == 0 and fact.op == ">"):
-                        return rules.arithmetic(
-                            formula, [(ONE, [theorem]), *[(number(slack), [])] * (slack > 0)]
-                        )
+                        margin: list[tuple[Term, list[Theorem]]] = [(number(slack), [])] if slack else []
+                        return rules.arithmetic(formula, [(ONE, [theorem]), *margin])
         return None
 
     def linear(self, formula: Term) -> Theorem | None:

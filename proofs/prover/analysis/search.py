@@ -12,7 +12,7 @@ from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import Term
-from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
+from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves, Reduction, Reductions
 from deltaphi.proofs.prover.analysis.region import Region, essential
 from deltaphi.proofs.prover.analysis.shapes import transcendental
 from deltaphi.proofs.prover.budget import Budget
@@ -22,13 +22,12 @@ from deltaphi.proofs.prover.logic import restated
 _SIDE_ALLOWANCE = 3
 _DEEPEST = 36
 Result = TypeVar("Result")
-Method = Callable[[Goal], Moves]
 
 
 class _Node:
     """A goal, with the moves found for it so far."""
 
-    def __init__(self, goal: Goal, methods: Sequence[tuple[int, Method]]) -> None:
+    def __init__(self, goal: Goal, methods: Sequence[Reduction]) -> None:
         self.goal = goal
         self.theorem: Theorem | None = None
         self.failed_with = -1.0
@@ -43,7 +42,7 @@ class _Node:
 
     def move(self, position: int, allowance: int) -> Move | None:
         """The move at a position, looking for it only with the methods that the allowance affords."""
-        while position == len(self.moves) and self._methods and self._methods[0][0] <= allowance:
+        while position == len(self.moves) and self._methods and self._methods[0].least <= allowance:
             if not self._advance():
                 self._methods, self._running = self._methods[1:], _IDLE
         return self.moves[position] if position < len(self.moves) else None
@@ -53,7 +52,7 @@ class _Node:
         with surviving_crashes(), suppress(Unproved, Rejected):
             self.goal.region.budget.spend("goal", self.goal.formula.size)
             if self._running is _IDLE:
-                self._running = self._methods[0][1](self.goal)
+                self._running = self._methods[0].run(self.goal)
             if (move := next(self._running, None)) is not None:
                 if move.final:
                     self._methods = []
@@ -66,15 +65,15 @@ class _Node:
 _IDLE: Moves = iter(())
 
 
-class Search:
-    """One attempt at a goal. `methods` gives, for a goal, each method with the least cost of its moves."""
+class GoalTree:
+    """The goals and regions of one search. A goal's allowance pays for the moves on the way to its proof."""
 
-    def __init__(self, methods: Callable[[Goal], Sequence[tuple[int, Method]]], budget: Budget) -> None:
+    def __init__(self, methods: Reductions, budget: Budget) -> None:
         self.budget, self._methods = budget, methods
         self._regions: dict[tuple[Term, ...], Region] = {}
         self._nodes: dict[Goal, _Node] = {}
         self._path: list[Goal] = []
-        self._cut_short = 0
+        self._cut_short = 0  # How often a goal was left that a greater allowance might prove.
         self._waits_on = _DEEPEST  # The first goal on the path that a subgoal has met again.
 
     @property
@@ -83,7 +82,7 @@ class Search:
         return len(self._path)
 
     def is_given(self, facts: Iterable[Term]) -> bool:
-        """Whether one of the facts has a function that stood in the facts at the start."""
+        """Whether one of the facts shares an exp, a log or a power with the user's own assumptions."""
         given = (
             {atom for fact in self._path[0].region.facts for atom in transcendental(fact)}
             if self._path
@@ -142,7 +141,7 @@ class Search:
     def _solve(self, goal: Goal, allowance: int) -> Theorem | None:
         key = Goal(goal.region, normal(goal.formula))
         if key not in self._nodes:
-            self._nodes[key] = _Node(key, self._methods(key))
+            self._nodes[key] = _Node(key, self._methods[key.formula.op])
         node = self._nodes[key]
         if node.theorem is None:
             if key in self._path:
@@ -150,8 +149,8 @@ class Search:
                 self._cut_short += 1
             elif allowance > node.failed_with and self.depth < _DEEPEST:
                 self._visit(node, allowance)
-            else:
-                self._cut_short += node.failed_with < inf
+            elif node.failed_with < inf:
+                self._cut_short += 1
         return node.theorem and restated(node.theorem, goal.formula)
 
     def _visit(self, node: _Node, allowance: int) -> None:
@@ -164,7 +163,7 @@ class Search:
         node.failed_with = allowance if cuts != self._cut_short else inf
 
     def _expand(self, node: _Node, allowance: int) -> Theorem | None:
-        """Try the moves in turn. Each one that had subgoals and failed leaves less for the next."""
+        """Try the moves in turn. Each that runs out of allowance lowers the allowance of the next by 1."""
         for position in count():
             self.budget.check()
             move = node.move(position, allowance)
@@ -185,7 +184,8 @@ class Search:
                 node.broken.add(position)
             elif cuts != self._cut_short:
                 allowance -= 1
-        self._cut_short += not node.exhausted
+        if not node.exhausted:
+            self._cut_short += 1
         return None
 
     def _solve_all(self, goals: Sequence[Goal], allowance: int) -> Iterator[Theorem]:

@@ -1,4 +1,8 @@
-"""A small solver for case splits, linear and integer arithmetic, products of facts, and `forall`."""
+"""A small solver for case splits, linear and integer arithmetic, products of facts, and `forall`.
+
+It denies the goal and looks for a contradiction. `search` splits cases, `simplex` decides the linear `rows`,
+`atoms`, `congruence` and `triggers` add facts as they are needed, and `products` multiplies rows.
+"""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -16,7 +20,11 @@ _ROUTINE_SECONDS = 5
 
 
 def prove(facts: Sequence[Theorem], goal: Term, budget: Budget, effort: int = 2) -> Theorem | None:
-    """The goal from the facts, or None. Effort 0 is linear; 1 and 2 try ever more products of facts."""
+    """Closes goals that follow by cases, linear arithmetic and products of the facts, or gives None.
+
+    Effort 0 is linear, and 1 and 2 try ever more products.
+    Example: `abs(x - y) <= 2` given `0 <= x <= 1`, `-1 <= y <= 2`.
+    """
     return solve(map(Fact.of, facts), goal, Settings(effort), budget)
 
 

@@ -102,11 +102,11 @@ def _pool(rows: list[Row], factors: int, rounds: int, budget: Budget) -> list[Ro
     made: set[tuple[Monomial, tuple[int, ...]]] = set()
 
     def covers(monomial: Monomial, most: int, long_ones: int) -> Iterator[tuple[int, ...]]:
-        """Inequalities with one monomial each that multiply to this one. Few may have over two terms."""
+        """Up to `most` inequalities whose product holds the monomial, `long_ones` with over two terms."""
         for divisor, rest in _splits(monomial):
             if divisor[0] == monomial[0] and (most > 1 or not rest):
                 for position in having.get(divisor, ()):
-                    spare = long_ones - (len(base[position].terms) > 2)
+                    spare = long_ones - 1 if len(base[position].terms) > 2 else long_ones
                     if base[position].relation != "==" and spare >= 0:
                         yield from (
                             (position, *more) for more in (covers(rest, most - 1, spare) if rest else [()])
@@ -140,8 +140,15 @@ def _useful(pool: list[Row]) -> list[Row]:
         (row, [(monomial, c > 0) for monomial, c in row.terms.items() if monomial], row.relation == "==")
         for row in pool
     ]
+    counts: Counter[tuple[Monomial, bool]] = Counter()
+
+    def can_cancel(monomial: Monomial, sign: bool, equation: bool) -> bool:
+        if equation:  # It is counted under both signs itself.
+            return counts[monomial, True] > 1 or counts[monomial, False] > 1
+        return counts[monomial, not sign] > 0
+
     while True:
-        counts: Counter[tuple[Monomial, bool]] = Counter()
+        counts.clear()
         for _, signs, equation in signed:
             counts.update(signs)
             if equation:
@@ -149,7 +156,7 @@ def _useful(pool: list[Row]) -> list[Row]:
         kept = [
             (row, signs, equation)
             for row, signs, equation in signed
-            if all(counts[m, not sign] > equation or (equation and counts[m, sign] > 1) for m, sign in signs)
+            if all(can_cancel(monomial, sign, equation) for monomial, sign in signs)
         ]
         if len(kept) == len(signed):
             return [row for row, _, _ in kept]

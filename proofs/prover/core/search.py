@@ -192,7 +192,7 @@ class Search:
             case "forall":
                 branch.universals.append(fact)
             case "exists":
-                variable = fresh(f"_{formula.hint}{len(self._chosen)}_", formula.value, *branch.known)
+                variable = fresh(f"_value{len(self._chosen)}_", formula.value, *branch.known)
                 self._chosen.append((fact, variable))
                 body = triggers.instance(formula, variable)
                 self._learn(branch, Fact(body, fact.distance, partial(rules.assume, body)))
@@ -285,9 +285,10 @@ class Search:
         return satisfies(self._simplex.value(terms_of(formula.args[0])), formula.op)
 
     def _choose(self, branch: Branch) -> dict[Term, int]:
-        """Formulas to try, with their distances. With none, new facts are waiting or the branch is complete.
+        """The formulas to assume next, each with its distance from the goal.
 
-        That is a part of a clause which the current point breaks, or else a part that it meets of each.
+        If the current point breaks a clause, that is one of its parts. Otherwise it is one part of each
+        clause that the point meets. It is empty if new facts are waiting, or the branch is complete.
         """
         agreeing: dict[Term, int] = {}
         for clause in sorted(branch.clauses, key=lambda clause: clause.distance):
@@ -307,7 +308,7 @@ class Search:
             if atom.integer and branch.roundings < _MOST_ROUNDINGS:
                 real, small = self._simplex.value(terms_of(atom))
                 if real.q != 1 or small:
-                    below = int(real.floor()) - (real.q == 1 and small < 0)
+                    below = int(real.ceil()) - 1 if small < 0 else int(real.floor())
                     branch.roundings += 1
                     self._state(logic.axiom("integer-gap", m=below, n=atom), distance)
                     return

@@ -82,7 +82,7 @@ class Simplex:
             return None if holds else [(fmpq(-1 if offset > 0 else 1), row)]
         scale = 1 / row.terms[monomials[0]]
         unknown = self._unknown(monomials[0]) if len(monomials) == 1 else self._slack(row, monomials, scale)
-        edge, strict = -offset * scale, int(row.relation == ">")
+        edge, strict = -offset * scale, 1 if row.relation == ">" else 0
         conflict = None
         if row.relation == "==" or scale > 0:
             conflict = self._tighten(unknown, _Bound((edge, fmpq(strict)), scale, row), lower=True)

@@ -34,7 +34,10 @@ def _piecewise_conditions(region: Region, formula: Term) -> Iterator[Term]:
 
 
 def piecewise(goal: Goal) -> Moves:
-    """Decide an `abs`, `min`, `max` or `if`, or whether the base of a power is 0."""
+    """Closes goals with `abs`, `min`, `max` or `if`, or a power whose base may be 0, by cases on which holds.
+
+    Example: `log(1 + exp(x)) <= max(x, 0) + log(2)`.
+    """
     for formula in (goal.formula, *goal.region.facts):
         for condition in _piecewise_conditions(goal.region, formula):
             if _is_open(goal.region, condition):
@@ -57,9 +60,10 @@ def _rival_ends(region: Region, slope: Slope) -> list[Term]:
 
 
 def signs(goal: Goal) -> Moves:
-    """Split where a divisor or a factor of a derivative changes sign.
+    """Closes goals by cases on the sign of a divisor, or of a factor of a derivative.
 
     If a derivative changes sign once, from plus to minus, this reduces the goal to the ends of the range.
+    Example: `exp(x) <= x + exp(x^2)`.
     """
     region, conditions = goal.region, []
     several = len(region.variables.union(variables(goal.term))) > 1

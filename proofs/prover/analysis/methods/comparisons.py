@@ -18,7 +18,10 @@ from deltaphi.proofs.prover.logic import at, use
 
 
 def exponentials(goal: Goal) -> Moves:
-    """A sum of logarithms with rational coefficients is positive if its exponential exceeds 1."""
+    """Closes sums of logarithms with rational coefficients: the exponential of the sum must exceed 1.
+
+    Example: `log(a) + log(b) <= 2*log((a + b)/2)` given `a > 0`, `b > 0`.
+    """
     terms = {monomial: Fraction(scale) for monomial, scale in polynomial(goal.term).items() if monomial}
     if all(len(monomial) == 1 and ATOMS[monomial[0]].op == "log" for monomial in terms):
         common = lcm(*[scale.denominator for scale in terms.values()])
@@ -39,7 +42,11 @@ def _sides(goal: Goal, atom: Term) -> tuple[Term, Term] | None:
 
 
 def logarithms(goal: Goal, nested: bool) -> Moves:
-    """Take logarithms of two sides. Unless `nested`, only if that leaves no exponential of a variable."""
+    """Closes goals with a power on one side, by comparing the logarithms of the two sides.
+
+    Unless `nested`, it does so only if that leaves no exponential of a variable.
+    Example: `c^x <= 1 + (c - 1)*x` given `c > 1`, `0 <= x <= 1`.
+    """
     region, seen = goal.region, set()
     for atom in [atom for atom in atoms(goal.term) if atom.op == "exp" and atom.symbols]:
         if (sides := _sides(goal, atom)) is None or normal(sides[0]) in seen:
@@ -58,7 +65,9 @@ def logarithms(goal: Goal, nested: bool) -> Moves:
         subgoals = [Goal(region, larger > 0), Goal(narrow, smaller > 0), Goal(narrow, order)]
         if narrow is region or any(transcendental(part.args[0]) for part in transcendental(goal.term)):
             yield Move(
-                1 + nested, subgoals, partial(_from_logarithms, goal, larger, smaller, narrow is not region)
+                2 if nested else 1,
+                subgoals,
+                partial(_from_logarithms, goal, larger, smaller, narrow is not region),
             )
 
 
@@ -71,7 +80,10 @@ def _from_logarithms(goal: Goal, larger: Term, smaller: Term, narrowed: bool, *p
 
 
 def squares(goal: Goal) -> Moves:
-    """Square two sides, to remove a root."""
+    """Closes goals with a square root on one side, by comparing the squares of the two sides.
+
+    Example: `sqrt(1 - exp(-x^2)) <= x` given `x >= 0`.
+    """
     region = goal.region
     for atom in [atom for atom in atoms(goal.term) if atom.op == "sqrt"]:
         if (sides := _sides(goal, atom)) is None:
@@ -87,4 +99,4 @@ def squares(goal: Goal) -> Moves:
                 Goal(region, positive(larger**2 - smaller**2, goal.strict)),
             ]
             lemma = at(lemmas.square_reflects(goal.strict), x=smaller, y=larger)
-            yield Move(1 + bool(transcendental(goal.term)), subgoals, partial(use, lemma))
+            yield Move(2 if transcendental(goal.term) else 1, subgoals, partial(use, lemma))

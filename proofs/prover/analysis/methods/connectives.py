@@ -15,14 +15,20 @@ from deltaphi.proofs.prover.logic import axiom, use
 
 
 def conjunction(goal: Goal) -> Moves:
-    """Prove each part."""
+    """Closes `A and B` by proving each part.
+
+    Example: `x <= 0 or (log(x) < x and x < exp(x))`.
+    """
     yield Move(
         0, [Goal(goal.region, part) for part in goal.formula.args], lambda *parts: rules.conjoin(parts), True
     )
 
 
 def disjunction(goal: Goal) -> Moves:
-    """Prove one part, at need where the others fail."""
+    """Closes `A or B` by proving one part, at need where the others fail.
+
+    Example: `x <= 0 or log(x) < x`.
+    """
     parts = sorted(goal.formula.args, key=lambda part: -len(transcendental(part)))
 
     def build(denials: list[Term], theorem: Theorem) -> Theorem:
@@ -36,19 +42,28 @@ def disjunction(goal: Goal) -> Moves:
 
 
 def identity(goal: Goal) -> Moves:
-    """An equation whose sides simplify to the same."""
+    """Closes equations whose sides simplify to the same term.
+
+    Example: `log(a*b) == log(a) + log(b)` given `a > 0`, `b > 0`.
+    """
     if not goal.region.form(goal.term).scale:
         yield Move(0, [], lambda: goal.region.identity(goal.term, ZERO))
 
 
 def both_ways(goal: Goal) -> Moves:
-    """An equation from two inequalities."""
+    """Closes equations by proving both inequalities.
+
+    Example: `x == 0` given `exp(x) <= 1 + x`.
+    """
     subgoals = [Goal(goal.region, goal.term <= 0), Goal(goal.region, goal.term >= 0)]
     yield Move(1, subgoals, partial(use, axiom("antisymmetry", x=goal.term, y=0)))
 
 
 def nonzero(goal: Goal) -> Moves:
-    """A term is not 0 if it has a sign, or if none of its factors is 0."""
+    """Closes `t != 0` where t has a sign, or none of its factors is 0.
+
+    Example: `exp(x) != x`.
+    """
     region, term = goal.region, goal.term
     for sign in (term > 0, term < 0):
         yield Move(0, [Goal(region, sign)], partial(routine, goal.formula))

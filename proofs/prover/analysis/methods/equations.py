@@ -15,7 +15,10 @@ _COMPARISONS = (">", ">=", "==", "!=")
 
 
 def eliminate(goal: Goal) -> Moves:
-    """Solve an equation among the facts, or two opposite bounds, for a variable and substitute it."""
+    """Closes goals under an equation, or two opposite bounds, by solving for a variable and substituting it.
+
+    Example: `log(x) + log(y) <= 0` given `x > 0`, `y > 0`, `x + y == 2`.
+    """
     region = goal.region
     zeros = [
         fact.args[0]

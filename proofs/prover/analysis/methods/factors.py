@@ -17,7 +17,11 @@ from deltaphi.proofs.prover.logic import at, axiom, use
 
 
 def factorise(goal: Goal) -> Moves:
-    """Simplify and factor. After this method, a goal's term is simplified and irreducible."""
+    """Closes goals that factor, from the sign of each factor.
+
+    The methods after it get a term that is simplified and irreducible.
+    Example: `(x - 1)*log(x) >= 0` given `x > 0`.
+    """
     region, form = goal.region, goal.region.form(goal.term)
     if not form.scale:
         yield Move(

@@ -39,7 +39,8 @@ def _logarithms(region: Region, fact: Term) -> Iterator[Theorem]:
     larger, smaller = (term_of({m: sign * c for m, c in terms.items() if sign * c > 0}) for sign in (1, -1))
     if len(terms) == 2 and region.show(smaller > 0) and region.show(larger > 0):
         lemma = lemmas.log_monotone(fact.op == ">")
-        for x, y in [(smaller, larger), (larger, smaller)][: 1 + (fact.op == "==")]:
+        orders = [(smaller, larger), (larger, smaller)] if fact.op == "==" else [(smaller, larger)]
+        for x, y in orders:
             yield use(
                 at(lemma, x=x, y=y),
                 region.need(x > 0),
@@ -85,9 +86,10 @@ def _hypotheses(goal: Goal) -> list[Term]:
 
 
 def instances(goal: Goal, effort: int, algebraic: bool) -> Moves:
-    """Hand the core solver the laws, tangents and monotonicity of the functions in the goal and the facts.
+    """Closes goals that share functions with the facts: the core solver gets their laws, tangents and order.
 
-    Unless `algebraic`, a goal without such functions is left to other methods.
+    Unless `algebraic`, a goal without an exp, a log or a power is left to other methods.
+    Example: `L <= log(m)/log(c) + k` given `c > 1`, `m >= 1`, `c^L <= P`, `P <= m*c^k`.
     """
     region, hypotheses = goal.region, _hypotheses(goal)
     if not algebraic and not transcendental(goal.formula):
@@ -104,7 +106,10 @@ def instances(goal: Goal, effort: int, algebraic: bool) -> Moves:
 
 
 def multiples(goal: Goal) -> Moves:
-    """The goal's term is a factor of a fact, once that is simplified."""
+    """Closes goals that are a fact times something positive, once both are simplified.
+
+    Example: `t*log(c) >= log(n)` given `c > 1`, `n > 0`, `t >= log(n)/log(c)`.
+    """
     region = goal.region
     own = {factor for factor, _ in region.form(goal.term).factors}
     for fact in region.facts:
@@ -130,7 +135,10 @@ def _multiple(goal: Goal, fact: Term, ratio: Term, sign: Theorem) -> Theorem:
 
 
 def contrapose(goal: Goal) -> Moves:
-    """Deny the goal, and refute a fact that is harder than it."""
+    """Closes goals that are simpler than a fact: it denies the goal, and refutes the fact.
+
+    Example: `x <= 2*a*log(a)` given `a > 0`, `x > 0`, `x <= a*log(x)`.
+    """
     region = goal.region
     hardness = sum(bool(part.symbols) for part in transcendental(goal.formula))
     # Where no point is found, a constant such as log(3) may be what makes the facts clash.

@@ -47,14 +47,21 @@ def _positive_on(goal: Goal, box: Box, precisions: tuple[int, ...]) -> Callable[
 
 
 def constant(goal: Goal) -> Moves:
-    """A positive term without variables."""
+    """Closes strict inequalities between constants, by interval arithmetic.
+
+    Example: `log(2) > 0.693`.
+    """
     hopeful = not goal.term.symbols and goal.region.search.region([]).plausible(goal.term > 0)
     if hopeful and (prove := _positive_on(goal, {}, PRECISIONS)):
         yield Move(0, [], prove)
 
 
 def turning(goal: Goal, simpler: bool) -> Moves:
-    """In one variable, split at a root of a derivative, or cover an inexact root by a short interval."""
+    """Closes goals in one variable by cases on either side of a root of the derivative.
+
+    If the root has no closed form, interval arithmetic covers a short interval around it.
+    Example: `exp(x) - log(x) > 2.33` given `x > 0`.
+    """
     region = goal.region
     if len(region.variables.union(variables(goal.term))) != 1:
         return
@@ -128,7 +135,10 @@ def _join(
 
 
 def boxes(goal: Goal) -> Moves:
-    """Halve a bounded region until interval arithmetic settles each piece."""
+    """Closes goals with room to spare on a bounded region, by halving it for interval arithmetic.
+
+    Example: `log(1 + x)*log(2 - x) < 1/5` given `0 <= x <= 1`.
+    """
     region, box = goal.region, {}
     for variable in variables(goal.term):
         ends = {b.direction: b.term.value for b in region.bounds(variable) if b.term.op == "number"}

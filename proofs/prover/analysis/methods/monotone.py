@@ -24,7 +24,11 @@ _STEPS_FROM_ANCHOR = (2**-24, 1 / 2)
 
 
 def monotone(goal: Goal, simpler: bool) -> Moves:
-    """Differentiate. `simpler` chooses the derivatives that are simpler than the goal, or the others."""
+    """Closes goals that hold at one point, the anchor, and whose derivative leads up from there.
+
+    `simpler` chooses the derivatives that are simpler than the goal, or the others.
+    Example: `log(1 + x) >= x - x^2/2` given `x >= 0`.
+    """
     for slope in slopes(goal):
         if slope.simpler == simpler and goal.region.plausible(slope.divisor > 0):
             moves = (_move(goal, slope, anchor) for anchor in _distinct(_anchors(goal, slope)))
@@ -94,7 +98,9 @@ def _on_the_way(goal: Goal, variable: Term, anchor: Term, side: int) -> Region:
         if not mentions(fact, variable):
             facts.append(fact)
         elif fact.op in (">", ">="):
-            options = (fact.args[0] > 0, fact.args[0] >= 0)[bool(transcendental(fact)) and fact.op == ">=" :]
+            options = [fact.args[0] >= 0]
+            if fact.op == ">" or not transcendental(fact):
+                options.insert(0, fact.args[0] > 0)
             facts += [option for option in options if all(points.holds(option) for points in between)][:1]
     return region.search.region(facts)
 

@@ -11,7 +11,10 @@ _MOST_PAIRS = 6
 
 
 def project(goal: Goal) -> Moves:
-    """Keep the facts on the goal's variables, and at need what each other variable's bounds say of them."""
+    """Closes goals that lack a variable of the facts, by keeping only what those say of the other variables.
+
+    Example: `log(x) <= x - 1` given `x > y`, `y > 0`.
+    """
     region, wanted = goal.region, set(variables(goal.formula))
     if region.variables <= wanted:
         return

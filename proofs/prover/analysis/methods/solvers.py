@@ -1,14 +1,16 @@
 """Goals that the solvers for linear and polynomial arithmetic can finish."""
 
-from deltaphi.proofs.prover import algebra
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.shapes import transcendental
-
-_QUICK, _THOROUGH = 0.15, 0.6  # Seconds.
+from deltaphi.proofs.prover.method import Prove
 
 
 def linear(goal: Goal) -> Moves:
-    """By linear arithmetic. It knows nothing of an exponential or a logarithm that no fact mentions."""
+    """Closes goals that follow by linear arithmetic, with each function as an unknown.
+
+    The core solver is spared a goal with a logarithm that no fact mentions.
+    Example: `x*exp(x) >= 0` given `x >= y`, `y >= 0`.
+    """
     region = goal.region
     known = {atom for fact in region.facts for atom in transcendental(fact)}
     worthwhile = all(atom in known or atom.op == "exp" for atom in transcendental(goal.formula))
@@ -17,13 +19,11 @@ def linear(goal: Goal) -> Moves:
     )
 
 
-def polynomial(goal: Goal, effort: int) -> Moves:
-    """By the prover for algebraic claims."""
+def polynomial(goal: Goal, prove: Prove, seconds: float) -> Moves:
+    """Closes goals that have no exp, log or real power left, by the prover for algebraic claims.
+
+    Example: `exp(-x) <= 1 - x + x^2/2` given `x >= 0`.
+    """
     region = goal.region
     if not transcendental(goal.formula):
-        seconds = _THOROUGH if effort == algebra.FULL else _QUICK
-        yield Move(
-            0,
-            [],
-            lambda: algebra.prove(region.assumed, goal.formula, region.budget.part(seconds), effort),
-        )
+        yield Move(0, [], lambda: prove(region.assumed, goal.formula, region.budget.part(seconds)))

@@ -23,7 +23,10 @@ def _replaced(goal: Goal, fact: Term, better: list[Term]) -> Goal:
 
 
 def clear_equations(goal: Goal) -> Moves:
-    """Replace an equation among the facts by its numerator."""
+    """Closes goals under an equation of quotients, by replacing it with its numerator, which can be solved.
+
+    Example: `log(p) + log(q) >= log(4)` given `p > 1`, `1/p + 1/q == 1`.
+    """
     region = goal.region
     for fact in [fact for fact in region.facts if fact.op == "==" and not _is_solved(fact)]:
         form = region.form(fact.args[0])
@@ -43,7 +46,10 @@ def _cleared(region: Region, fact: Term, zero: Term, theorem: Theorem) -> Theore
 
 
 def isolate(goal: Goal) -> Moves:
-    """Replace an inequality in one variable by the bounds that it implies."""
+    """Closes goals under an inequality in one variable, by replacing it with the bounds that it implies.
+
+    Example: `x >= E` given `log(x) >= 1`, `x > 0`.
+    """
     region = goal.region
     for fact in region.facts:
         if fact.op in (">", ">=") and len(variables(fact)) == 1 and not _is_solved(fact) and region.samples():

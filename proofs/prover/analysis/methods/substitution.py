@@ -26,7 +26,7 @@ _COMMON_ENDS = [number(Fraction(k, 2)) for k in (0, 2, -2, 1, -1)]
 
 
 def _inverse(new: Term, variable: Term, value: Term) -> Term | None:
-    """The variable, given that the new term has this value."""
+    """Solve `new == value` for the variable: `exp(2*x) == v` gives `log(v)/2`."""
     if parts := linear_in(new, variable):
         return (value - parts[1]) / parts[0]
     undo = {"exp": log(value), "log": exp(value), "sqrt": value**2, "/": 1 / value}
@@ -34,7 +34,7 @@ def _inverse(new: Term, variable: Term, value: Term) -> Term | None:
 
 
 def _image(goal: Goal, variable: Term, new: Term) -> Region:
-    """What is known of the new term, written with the variable's name for it."""
+    """The region after the change of variable: for `log(x)` in place of x, `x > 1` becomes `x > 0`."""
     region = goal.region
     ends = [*_COMMON_ENDS, *[substitute(new, {variable: bound.term}) for bound in region.bounds(variable)]]
     facts = [fact for fact in region.facts if not mentions(fact, variable)]
@@ -105,7 +105,10 @@ def _inner_variables(term: Term) -> set[Term]:
 
 
 def generalise(goal: Goal) -> Moves:
-    """Take a function's argument, or a ratio, for a variable, where that removes another variable."""
+    """Closes goals in which variables occur only together, by taking an argument or a ratio for a variable.
+
+    Example: `x*log(x/y) >= x - y` given `x > 0`, `y > 0`.
+    """
     functions = _functions(goal.term)
     arguments = [argument for function in functions for argument in function.args]
     compound = [term_of({m: c for m, c in polynomial(argument).items() if m}) for argument in arguments]
@@ -121,7 +124,10 @@ def generalise(goal: Goal) -> Moves:
 
 
 def absorb(goal: Goal) -> Moves:
-    """Take a function for its variable, where that leaves fewer functions."""
+    """Closes goals that are simpler in exp(x), log(x) or sqrt(x) than in x, by taking that for the variable.
+
+    Example: `log(1 + x) <= x/sqrt(1 + x)` given `x >= 0`.
+    """
     for atom in [atom for atom in atoms(goal.term) if atom.op in ("exp", "log", "sqrt")]:
         for variable in variables(atom):
             free = not any(bound.term.symbols for bound in goal.region.bounds(variable))
@@ -131,7 +137,10 @@ def absorb(goal: Goal) -> Moves:
 
 
 def shifts(goal: Goal) -> Moves:
-    """Take a logarithm's argument for a variable, so that it stays fixed as the others move."""
+    """Closes goals by taking a logarithm's argument for a variable, so that it stays fixed as others move.
+
+    Example: `(x + y)*log(x + y) + y^2 >= x + y - 1` given `x > 0`, `y > 0`.
+    """
     for new in [atom.args[0] for atom in atoms(goal.term) if atom.op == "log" and len(variables(atom)) > 1]:
         for variable in variables(new)[:1]:
             if changed := _changed(goal, variable, new):
@@ -139,7 +148,11 @@ def shifts(goal: Goal) -> Moves:
 
 
 def limits(goal: Goal, alone: bool) -> Moves:
-    """Bring an infinite end of a variable's range to 0. `alone` is for goals in one variable."""
+    """Closes goals that are tight only at infinity, by a change of variable that brings infinity to 0.
+
+    `alone` chooses the goals in one variable, or the others.
+    Example: `(1 + 1/x)^(x + 1/2) >= E` given `x > 0`.
+    """
     region, unknowns = goal.region, variables(goal.term)
     for variable in unknowns if (len(unknowns) == 1) == alone else ():
         rates = [
@@ -147,14 +160,17 @@ def limits(goal: Goal, alone: bool) -> Moves:
             for part in transcendental(goal.term)
             if part.op == "exp" and linear_in(part.args[0], variable)
         ]
-        for direction in {1, -1} - {-bound.direction for bound in region.bounds(variable)}:
+        closed = {-bound.direction for bound in region.bounds(variable)}
+        for direction in [direction for direction in (1, -1) if direction not in closed]:
             outward = signed(variable, direction)
             options = [
                 exp(-signed(rate, direction * region.samples(rate).sign(rate * variable)))
                 for rate in rates[:1]
             ]
-            if not options and not region.plausible(outward > 0):
+            if not options and region.plausible(outward > 0):
+                options = [1 / variable]
+            if not options:
                 yield split(goal, outward >= 1, 1)
-            for new in options or [1 / variable] * region.plausible(outward > 0):
+            for new in options:
                 if changed := _changed(goal, variable, new):
                     yield _move(goal, variable, new, changed, 1)

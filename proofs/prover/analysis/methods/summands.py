@@ -25,7 +25,10 @@ def _apart(goal: Goal, parts: list[Term], cost: int) -> Moves:
 
 
 def termwise(goal: Goal) -> Moves:
-    """Each monomial has the right sign, or each group with the same functions or variables has."""
+    """Closes sums where each monomial, or each group with the same functions or variables, is not negative.
+
+    Example: `x*exp(y) + log(1 + x) >= 0` given `x >= 0`.
+    """
     everything = atoms(goal.term)
     functions = tuple(atom for atom in everything if atom.op != "symbol" and atom.symbols)
     kinds = [tuple(atom for atom in everything if atom.op == op and atom.symbols) for op in ("exp", "symbol")]
@@ -34,7 +37,10 @@ def termwise(goal: Goal) -> Moves:
 
 
 def dropping(goal: Goal) -> Moves:
-    """The terms with one function have the right sign, and so has the rest."""
+    """Closes sums in which the terms with one function are not negative, and nor is the rest.
+
+    Example: `x*log(1 + x) + exp(x) >= 1 + x` given `x >= 0`.
+    """
     for atom in atoms(goal.term):
         if atom.op != "symbol" and atom.symbols:
             rest = _parts(goal, [atom])[-1]

@@ -52,9 +52,10 @@ def _gaps(
 
 
 def tangents(goal: Goal, finishing: bool) -> Moves:
-    """Use the tangent at the neutral point, or at the argument of another such function.
+    """Closes goals by putting a tangent for a log or an exp: at 1 or 0, or at the argument of another.
 
     `finishing` chooses the tangents that leave no function of a variable, or the others.
+    Example: `1 - 1/x <= log(x)` given `x > 0`.
     """
     region, found = goal.region, 0
     for atom in [atom for atom in atoms(goal.term) if atom.op in ("log", "exp") and atom.symbols]:

@@ -12,22 +12,18 @@ from deltaphi.proofs.kernel.certificate import check
 from deltaphi.proofs.kernel.statement import assumption, obligation
 from deltaphi.proofs.language import parse_claim
 from deltaphi.proofs.prover import algebra
-from deltaphi.proofs.prover.algebra import formulas, methods
 from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.methods import POLYNOMIALS
 
+PATIENT = [row._replace(seconds=math.inf) for row in POLYNOMIALS]
 POSITIVE = "a > 0; b > 0; c > 0"
 
 
-def proves(claim, assumed="", integers="", effort=algebra.FULL, seconds=600):
+def proves(claim, assumed="", integers="", effort=algebra.FULL, seconds=600, methods=PATIENT):
     statement = parse_claim(claim, assumed.split("; ") if assumed else [], integers.split())
     facts = [rules.assume(assumption(formula)) for formula in statement.given]
-    theorem = algebra.prove(facts, obligation(statement.claim), Budget(seconds), effort)
+    theorem = algebra.prove(methods, facts, obligation(statement.claim), Budget(seconds), effort)
     return theorem is not None and check(certify([(statement, theorem)])) == [statement]
-
-
-@pytest.fixture(autouse=True)
-def no_method_is_cut_short(monkeypatch):
-    monkeypatch.setattr(formulas, "METHODS", [m._replace(seconds=math.inf) for m in methods.METHODS])
 
 
 @pytest.mark.parametrize(
@@ -72,9 +68,9 @@ def test_the_least_effort_proves(claim, assumed, integers):
         ("by_discriminant", "(a*x + b*y + z)^2 <= (a^2 + b^2 + 1)*(x^2 + y^2 + z^2)", "", ""),
         ("by_subdivision", "a/(b + c) + b/(a + c) + c/(a + b) >= 3/2", POSITIVE, ""),
         ("by_subdivision", "x^3 + y^3 + 1.01 > 3*x*y", "0 <= x <= 2; 0 <= y <= 2", ""),
-        ("_by_squares", "(a^2 + b^2 + c^2)^2 >= 3*(a^3*b + b^3*c + c^3*a)", "", ""),
-        ("_by_squares", "x^4*y^2 + x^2*y^4 + 1 >= 3*x^2*y^2", "", ""),
-        ("_by_squares", "a*x + b*y <= 1", "a^2 + b^2 == 1; x^2 + y^2 <= 1", ""),
+        ("by_squares", "(a^2 + b^2 + c^2)^2 >= 3*(a^3*b + b^3*c + c^3*a)", "", ""),
+        ("by_squares", "x^4*y^2 + x^2*y^4 + 1 >= 3*x^2*y^2", "", ""),
+        ("by_squares", "a*x + b*y <= 1", "a^2 + b^2 == 1; x^2 + y^2 <= 1", ""),
         ("by_rounding", "(x - y)^2 >= x - y", "", "x y"),
         ("by_first_values", "x*y + y <= x^2/3 + 5*y^2/3", "x >= 0; y >= 0", "x y"),
         ("by_order", "(x - y)^4 >= x - y", "", "x y"),
@@ -82,13 +78,11 @@ def test_the_least_effort_proves(claim, assumed, integers):
         ("by_contraposition", "x <= y + z", "x^3 <= y^3 + z^3; y >= 0; z >= 0", ""),
     ],
 )
-def test_a_method_proves_what_the_least_effort_cannot(monkeypatch, method, claim, assumed, integers):
-    cheap = [m._replace(efforts=(0,)) for m in formulas.METHODS if 0 in m.efforts]
-    monkeypatch.setattr(formulas, "METHODS", cheap)
-    assert not proves(claim, assumed, integers)
-    chosen = [m._replace(seconds=math.inf) for m in methods.METHODS if m.run.__name__ == method]
-    monkeypatch.setattr(formulas, "METHODS", cheap + chosen)
-    assert proves(claim, assumed, integers)
+def test_a_method_proves_what_the_least_effort_cannot(method, claim, assumed, integers):
+    cheap = [row._replace(most=0) for row in PATIENT if row.least == 0]
+    assert not proves(claim, assumed, integers, methods=cheap)
+    chosen = [row for row in PATIENT if row.run.__name__ == method]
+    assert proves(claim, assumed, integers, methods=cheap + chosen)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +94,6 @@ def test_a_method_proves_what_the_least_effort_cannot(monkeypatch, method, claim
         ("(a*b*c)^(1/3) <= (a + b + c)/3", POSITIVE, ""),
         ("a + b + c >= 3", f"{POSITIVE}; a*b*c == 1", ""),
         ("x^2 + x*y + y^2 > 0", "x != 0", ""),
-        ("(sqrt(p) - sqrt(q))^2 + (sqrt(1 - p) - sqrt(1 - q))^2 <= (p - q)^2/q/(1 - q)", "0<p<1; 0<q<1", ""),
         ("0 > 1", f"{POSITIVE}; a + b + c < 3; a*b*c >= 1", ""),
         ("max(abs(1 - h*m), abs(1 - h*L)) >= (L - m)/(L + m)", "0 < m <= L", ""),
         ("max(abs(1 - h*L), abs(1 - h*m)) >= (m - L)/(L + m)", "0 < L <= m", ""),

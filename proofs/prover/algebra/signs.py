@@ -17,7 +17,7 @@ from deltaphi.proofs.prover.logic import axiom, clash, use
 from deltaphi.proofs.prover.polynomials import Ring
 
 
-class Fact:
+class Sign:
     """`poly > 0`, `poly >= 0` or `poly == 0`."""
 
     def __init__(self, poly: Poly, relation: str, build: Callable[[], Theorem]) -> None:
@@ -41,7 +41,7 @@ class Fact:
 
 
 # A multiplier times facts. The multiplier is a positive number, unless one of the facts is an equation.
-Summand: TypeAlias = tuple[Poly | fmpq | int, Sequence[Fact]]
+Summand: TypeAlias = tuple[Poly | fmpq | int, Sequence[Sign]]
 
 
 class OrderedRing(Ring):
@@ -55,52 +55,52 @@ class OrderedRing(Ring):
         """Whether every variable that occurs is an integer."""
         return all(self.atoms[variable].integer for variable in variables(poly))
 
-    def read(self, theorem: Theorem) -> Fact:
+    def read(self, theorem: Theorem) -> Sign:
         """A proved comparison as a fact. `p != 0` becomes `p^2 > 0`."""
         difference, relation = comparison(theorem.conclusion)
         poly = self.poly(difference)
         if relation != "!=":
-            return Fact(poly, relation, lambda: theorem)
+            return Sign(poly, relation, lambda: theorem)
         above, below = self.assume(poly, True), self.assume(-poly, True)
         zero = self.equality(self.assume(poly, False), self.assume(-poly, False))
-        square, absurd = poly**2, Fact(self.zero, ">", lambda: clash(zero.theorem, theorem))
+        square, absurd = poly**2, Sign(self.zero, ">", lambda: clash(zero.theorem, theorem))
         otherwise = self.refute(square, True, absurd)
         otherwise = self.cases(below, self.derive(square, [(1, [below, below])]), otherwise)
         return self.cases(above, self.derive(square, [(1, [above, above])]), otherwise)
 
-    def assume(self, poly: Poly, strict: bool) -> Fact:
+    def assume(self, poly: Poly, strict: bool) -> Sign:
         """A hypothesis, which `cases` or `refute` will discharge."""
         relation = ">" if strict else ">="
-        return Fact(poly, relation, lambda: rules.assume(self.formula(poly, relation)))
+        return Sign(poly, relation, lambda: rules.assume(self.formula(poly, relation)))
 
-    def deny(self, poly: Poly, strict: bool) -> Fact:
+    def deny(self, poly: Poly, strict: bool) -> Sign:
         """The hypothesis that a goal is false."""
         return self.assume(-poly, not strict)
 
-    def refute(self, poly: Poly, strict: bool, absurd: Fact) -> Fact:
+    def refute(self, poly: Poly, strict: bool, absurd: Sign) -> Sign:
         """A goal, from `0 > 0` under its denial."""
         relation = ">" if strict else ">="
-        return Fact(poly, relation, lambda: rules.contradiction(self.formula(poly, relation), absurd.theorem))
+        return Sign(poly, relation, lambda: rules.contradiction(self.formula(poly, relation), absurd.theorem))
 
-    def square(self, poly: Poly) -> Fact:
+    def square(self, poly: Poly) -> Sign:
         """`poly^2 >= 0`."""
-        return Fact(poly**2, ">=", lambda: axiom("square", x=self.term(poly)))
+        return Sign(poly**2, ">=", lambda: axiom("square", x=self.term(poly)))
 
-    def total(self, *summands: Summand) -> Fact:
+    def total(self, *summands: Summand) -> Sign:
         """The sign of a sum of products."""
         products = [prod([fact.poly for fact in facts], start=self.one * by) for by, facts in summands]
         return self.derive(sum(products, self.zero), summands)
 
-    def derive(self, poly: Poly, summands: Sequence[Summand], scale: Sequence[Fact] = ()) -> Fact:
+    def derive(self, poly: Poly, summands: Sequence[Summand], scale: Sequence[Sign] = ()) -> Sign:
         """The sign of `poly`, given that its product with the positive facts of `scale` is the sum."""
         self.budget.spend("sign")
         self.budget.spend("monomial", len(poly) + len(summands))
         signs = {_sign(facts) for _, facts in summands}
         relation = ">" if ">" in signs else ">=" if ">=" in signs else "=="
         if all(map(_is_number, scale)):
-            return Fact(poly, relation, lambda: self._arithmetic(poly, relation, summands, scale))
+            return Sign(poly, relation, lambda: self._arithmetic(poly, relation, summands, scale))
 
-        def side(goal: Poly, terms: Sequence[Summand]) -> Fact:
+        def side(goal: Poly, terms: Sequence[Summand]) -> Sign:
             denial = (1, [*scale, self.deny(goal, relation == ">")])
             return self.refute(goal, relation == ">", self.derive(self.zero, [denial, *terms]))
 
@@ -109,7 +109,7 @@ class OrderedRing(Ring):
         return self.equality(side(poly, summands), side(-poly, [(-by, facts) for by, facts in summands]))
 
     def _arithmetic(
-        self, poly: Poly, relation: str, summands: Sequence[Summand], divisors: Sequence[Fact] = ()
+        self, poly: Poly, relation: str, summands: Sequence[Summand], divisors: Sequence[Sign] = ()
     ) -> Theorem:
         # One inference cannot be interrupted, so one that the kernel would give up on is not begun.
         work = sum(len(facts) * (len(facts) + len(poly)) for _, facts in summands)
@@ -127,22 +127,22 @@ class OrderedRing(Ring):
                 return only
         return rules.arithmetic(self.formula(poly, relation), written)
 
-    def equality(self, above: Fact, below: Fact) -> Fact:
+    def equality(self, above: Sign, below: Sign) -> Sign:
         """From `p >= 0` and `-p >= 0`, `p == 0`."""
 
         def build() -> Theorem:
             sides = [self.weakened(side, ">=") for side in (below, above)]
             return use(axiom("antisymmetry", x=self.term(above.poly), y=ZERO), *sides)
 
-        return Fact(above.poly, "==", build)
+        return Sign(above.poly, "==", build)
 
-    def weakened(self, fact: Fact, relation: str) -> Theorem:
+    def weakened(self, fact: Sign, relation: str) -> Theorem:
         """The theorem of a fact, with a relation that its own implies."""
         if fact.relation == relation:
             return fact.theorem
         return rules.arithmetic(self.formula(fact.poly, relation), [(ONE, [fact.theorem])])
 
-    def cases(self, hypothesis: Fact, yes: Fact, no: Fact) -> Fact:
+    def cases(self, hypothesis: Sign, yes: Sign, no: Sign) -> Sign:
         """A fact that holds under a hypothesis, and under its denial."""
         relation = yes.relation if yes.relation == no.relation else ">="
 
@@ -152,9 +152,9 @@ class OrderedRing(Ring):
                 return first
             return rules.cases(test, first, self.weakened(no, relation))
 
-        return Fact(yes.poly, relation, build)
+        return Sign(yes.poly, relation, build)
 
-    def rounded(self, fact: Fact) -> Fact:
+    def rounded(self, fact: Sign) -> Sign:
         """An inequality between integers, tightened to the next whole value."""
         if fact.poly.is_constant() or not self.is_integer(fact.poly):
             return fact
@@ -164,18 +164,18 @@ class OrderedRing(Ring):
             return fact
         margin: list[Summand] = [(-offset - below, [])] if -offset > below else []
         above = self.derive(whole - below, [(1 / scale, [fact]), *margin])
-        return Fact(
+        return Sign(
             whole - below - 1,
             ">=",
             lambda: use(axiom("integer-gap", m=number(below), n=self.term(whole)), above.theorem),
         )
 
 
-def _is_number(fact: Fact) -> bool:
+def _is_number(fact: Sign) -> bool:
     """Whether a fact only says that a positive number is positive."""
     return fact.strict and fact.poly.is_constant() and fact.poly.leading_coefficient() > 0
 
 
-def _sign(facts: Sequence[Fact]) -> str:
+def _sign(facts: Sequence[Sign]) -> str:
     relations = {fact.relation for fact in facts}
     return "==" if "==" in relations else ">=" if ">=" in relations else ">"

@@ -13,6 +13,7 @@ from deltaphi.proofs.language.outline import named_steps
 from deltaphi.proofs.library.reports import ErratumReport, TheoremReport, Verification
 from deltaphi.proofs.library.shelf import Entry, library, load
 from deltaphi.proofs.library.worker import Examiner, Task
+from deltaphi.proofs.prover.budget import backstops
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import CERTIFICATE, require_kind, write_whole
 from deltaphi.reference.processes import Ended, cores, isolated
@@ -68,7 +69,9 @@ def verify_entries(
             count = min(jobs or cores(), len(left))
             current: dict[int, Task] = {}
             # A step has up to three attempts: an induction's base, the step itself, and its definedness.
-            with closing(isolated([work] * count, 4 * timeout + 3, jobs=count, renew=True)) as events:
+            clock, processor = backstops(3 * timeout)
+            events = isolated([work] * count, clock, jobs=count, renew=True, processor_seconds=processor)
+            with closing(events):
                 for worker, event in events:
                     if isinstance(event, Task):
                         current[worker] = event

@@ -11,7 +11,7 @@ from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.library import worker
 from deltaphi.proofs.library.shelf import load
-from deltaphi.proofs.prover import scalar
+from deltaphi.proofs.prover import budget, scalar
 from deltaphi.proofs.prover.outlines import steps
 from deltaphi.reference.errors import InputError
 
@@ -259,6 +259,7 @@ def test_a_step_that_overruns_or_crashes_is_stopped_and_the_rest_go_on(
         return fault() if "hard" in repr(statement.claim) else honest(statement, theorem)
 
     monkeypatch.setattr(steps, "establish", establish)
+    monkeypatch.setattr(budget, "_CROWDING", 1)
     claims = {stuck: "hard^2 >= 0", other: "1 > 0"}
     found = verified(
         f"theorem t\nstep a: {claims['a']}\nshow {claims['show']}\ntheorem u\nshow true", timeout=0.1

@@ -1,0 +1,84 @@
+"""Writing theorems and certificates out, as a Coq project or as a LaTeX document."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from deltaphi.proofs.certificates.export.coq import folder
+from deltaphi.proofs.certificates.export.coq.modules import Module
+from deltaphi.proofs.kernel.limits import MAX_CERTIFICATE_BYTES, Rejected
+from deltaphi.proofs.library.reports import Verification
+from deltaphi.proofs.library.shelf import Entry, library, load
+from deltaphi.proofs.library.verifying import verify_entries
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.files import read_text
+
+
+@dataclass(frozen=True)
+class Export:
+    """The name of each theorem that was written, with its file, and the verdicts of verifying."""
+
+    written: tuple[tuple[str, Path], ...]
+    verification: Verification
+
+
+def export(
+    *targets: str | Path,
+    to: str,
+    output: str | Path,
+    timeout: float = 5.0,
+    jobs: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Export:
+    """Export theorems of the library, proof files and certificates; with none, the whole library.
+
+    `to` is "coq", for which `output` is a folder, or "latex", for which it is a file. Theorems are verified
+    first, as by `verify`. One that has no certificate is left out of a Coq project.
+    """
+    if to not in ("coq", "latex"):
+        raise InputError(f"cannot export to {to!r}; choose coq or latex")
+    targets = tuple(dict.fromkeys(targets or library().blocks))
+    stored = [Path(target) for target in targets if _is_certificate(target)]
+    entries = [entry for target in targets if not _is_certificate(target) for entry in load(target)]
+    verify = partial(verify_entries, timeout=timeout, jobs=jobs, progress=progress)
+    return _to_coq(entries, stored, Path(output), verify)
+
+
+def _is_certificate(target: str | Path) -> bool:
+    """Whether the target is a file that is named like JSON, or begins like it."""
+    path = Path(target)
+    if target in library().blocks or not os.access(path, os.R_OK) or not path.is_file():
+        return path.suffix == ".json"
+    with path.open("rb") as file:
+        return path.suffix == ".json" or file.read(1000).lstrip().startswith(b"{")
+
+
+def _to_coq(
+    entries: Sequence[Entry], stored: Sequence[Path], output: Path, verify: Callable[..., Verification]
+) -> Export:
+    folder.require_ours(output)
+    modules = []
+    for path in stored:
+        try:
+            modules.append((Module.of_certificate(read_text(path, MAX_CERTIFICATE_BYTES)), path))
+        except Rejected as error:
+            raise InputError(f"{path}: rejected: {error}") from None
+    verification = verify(entries)
+    modules += [
+        (Module.of_certificate(theorem.certificate), theorem.path)
+        for theorem in verification.theorems
+        if theorem.certificate is not None
+    ]
+    # Every certificate of `check` has the name "claim", so its file's name tells it from the others.
+    uses = Counter(module.name for module, _ in modules)
+    named = [
+        (path.stem if path in stored and uses[module.name] > 1 else module.name, module)
+        for module, path in modules
+    ]
+    paths = folder.write(output, named) if named else []
+    return Export(
+        tuple((module.name, path) for (module, _), path in zip(modules, paths, strict=True)), verification
+    )

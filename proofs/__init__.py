@@ -7,10 +7,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from deltaphi.proofs.certificates.export.exporting import Export, export
     from deltaphi.proofs.certificates.rechecking import Recheck, recheck
     from deltaphi.proofs.claims.checking import Checked, Claim, check, check_batch
     from deltaphi.proofs.language import parse_claim, read_outlines
     from deltaphi.proofs.language.latex.printing import to_latex
+    from deltaphi.proofs.language.sympy.writing import to_sympy
     from deltaphi.proofs.library.reports import ErratumReport, StepReport, TheoremReport, Verification
     from deltaphi.proofs.library.verifying import verify
     from deltaphi.proofs.verdicts import Verdict
@@ -29,6 +31,8 @@ _HOMES = {
     **dict.fromkeys(("Checked", "Claim", "check", "check_batch"), "claims.checking"),
     **dict.fromkeys(("parse_claim", "read_outlines"), "language"),
     "to_latex": "language.latex.printing",
+    "to_sympy": "language.sympy.writing",
+    **dict.fromkeys(("Export", "export"), "certificates.export.exporting"),
     **dict.fromkeys(("Recheck", "recheck"), "certificates.rechecking"),
     **dict.fromkeys(("ErratumReport", "StepReport", "TheoremReport", "Verification"), "library.reports"),
     "Verdict": "verdicts",
@@ -39,6 +43,7 @@ __all__ = [
     "Checked",
     "Claim",
     "ErratumReport",
+    "Export",
     "Recheck",
     "StepReport",
     "TheoremReport",
@@ -46,9 +51,11 @@ __all__ = [
     "Verification",
     "check",
     "check_batch",
+    "export",
     "parse_claim",
     "read_outlines",
     "recheck",
     "to_latex",
+    "to_sympy",
     "verify",
 ]

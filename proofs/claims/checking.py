@@ -4,14 +4,16 @@ import gc
 import math
 import reprlib
 import time
-from collections.abc import Callable, Collection, Generator, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from deltaphi.proofs.claims.stages import Decision, decisions, open_goal
 from deltaphi.proofs.kernel.printing import show
+from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.language import parse_claim, parse_example
+from deltaphi.proofs.language.sympy import holds_sympy, prepare
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.verdicts import Verdict, typeset
 from deltaphi.reference.display import table
@@ -26,11 +28,14 @@ _OBJECTS_PER_COLLECTION = 200_000  # Terms live for ever, so frequent collection
 
 @dataclass(frozen=True)
 class Claim:
-    """A claim, its assumptions, the names of its integer variables, and cases to start from, as text."""
+    """A claim, its assumptions, the names of its integer variables, and cases to start from, as text.
 
-    claim: str
-    given: Sequence[str] = ()
-    integers: Sequence[str] = ()
+    The claim and each assumption may be a sympy relation instead, and each integer a sympy symbol.
+    """
+
+    claim: Any
+    given: Sequence[Any] = ()
+    integers: Sequence[Any] = ()
     example: Sequence[str] = ()
 
 
@@ -41,6 +46,13 @@ class Checked(Decision):
     read: Claim = Claim("")
     seconds: float = 0.0
     explanation: tuple[str, ...] = ()
+    symbols: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    def to_sympy(self, value: Any) -> Any:
+        """A part of this result, such as `witness` or `read.claim`, in the sympy symbols of the claim."""
+        from deltaphi.proofs.language.sympy.writing import to_sympy
+
+        return to_sympy(value, self.symbols, self.read.integers)
 
     def _repr_html_(self) -> str:
         rows = [
@@ -76,15 +88,18 @@ class Checked(Decision):
 
 
 def check(
-    claim: str,
-    given: Sequence[str] = (),
-    integers: Sequence[str] = (),
+    claim: Any,
+    given: Sequence[Any] = (),
+    integers: Sequence[Any] = (),
     *,
     timeout: float = DEFAULT_TIMEOUT,
     explain: bool = False,
     example: Sequence[str] = (),
 ) -> Checked:
-    """Prove or refute a claim within `timeout` seconds. Raises `InputError` if it cannot be read."""
+    """Prove or refute a claim, as text or a sympy relation, within `timeout` seconds.
+
+    Raises `InputError` if it cannot be read.
+    """
     _require_positive(timeout)
     result = _check(Claim(claim, given, integers, example), timeout, explain)
     if isinstance(result, InputError):
@@ -107,14 +122,19 @@ def _require_positive(timeout: float) -> None:
 
 def _check(claim: Claim, timeout: float, explain: bool) -> Checked | InputError:
     parse_claim("0 < 1")  # Builds the parser in this process, so that every claim inherits it.
-    for name, value in vars(claim).items():
+    parts = (claim.claim, claim.given, claim.integers)
+    for name, value in [("example", claim.example)] if holds_sympy(*parts) else vars(claim).items():
         texts = [value] if isinstance(value, str) or name == "claim" else value
         if not isinstance(texts, Collection) or not all(isinstance(text, str) for text in texts):
             kind = "a string" if name == "claim" else "a list of strings"
             return InputError(f"{name} must be {kind}, not {reprlib.repr(value)}")
+    try:
+        read, symbols = prepare(*parts)
+    except InputError as error:
+        return error
     started, result = time.monotonic(), Checked(Verdict.UNKNOWN, read=claim)
     seconds = timeout * (1 - _EXPLAINING_SHARE if explain else 1)
-    for event in _events(partial(_decide, claim, seconds), seconds):
+    for event in _events(partial(_decide, read, claim.example, seconds), seconds):
         if isinstance(event, InputError):
             return event
         if isinstance(event, Checked):
@@ -123,22 +143,27 @@ def _check(claim: Claim, timeout: float, explain: bool) -> Checked | InputError:
             result = replace(result, note=result.note or event.cause)
     if explain and result.witness is None:
         seconds = started + timeout - time.monotonic()
-        event = _events(partial(_explain, claim, result.certificate, seconds), seconds)[0]
+        event = _events(partial(_explain, read, result.certificate, seconds), seconds)[0]
         lines = [f"No explanation: {event.cause}."] if isinstance(event, Ended) else event
         result = replace(result, explanation=tuple(lines))
-    return replace(result, seconds=time.monotonic() - started)
+    return replace(result, seconds=time.monotonic() - started, symbols=symbols)
 
 
 def _events(work: Work[Any], seconds: float) -> list[Any]:
     return [event for _, event in isolated([work], seconds)]
 
 
-def _decide(claim: Claim, seconds: float, send: Callable[[Checked | InputError], None]) -> None:
+def _decide(
+    read: Callable[[], Statement],
+    example: Sequence[str],
+    seconds: float,
+    send: Callable[[Checked | InputError], None],
+) -> None:
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     budget = Budget(_SEARCH_SHARE * seconds)
     try:
-        statement = parse_claim(claim.claim, claim.given, claim.integers)
-        texts = [claim.example] if isinstance(claim.example, str) else claim.example
+        statement = read()
+        texts = [example] if isinstance(example, str) else example
         examples = [parse_example(text, statement) for text in texts]
     except InputError as error:
         send(InputError(str(error)))
@@ -152,13 +177,13 @@ def _decide(claim: Claim, seconds: float, send: Callable[[Checked | InputError],
 
 
 def _explain(
-    claim: Claim, certificate: str | None, seconds: float, send: Callable[[list[str]], None]
+    read: Callable[[], Statement], certificate: str | None, seconds: float, send: Callable[[list[str]], None]
 ) -> None:
     if certificate is not None:
         from deltaphi.proofs.certificates.explaining import explain
 
         send(explain(certificate))
         return
-    statement = parse_claim(claim.claim, claim.given, claim.integers)
+    statement = read()
     goal = open_goal(statement, Budget(min(seconds / 2, _OPEN_GOAL_SECONDS)))
     send([f"This stayed open: {show(goal)}"])

@@ -72,17 +72,20 @@ def parse_term(text: str, integers: Iterable[str] = ()) -> Term:
     return _alone(_source("the term", text), integers, Builder.term)
 
 
-def parse_to_show(text: str) -> Term:
+def parse_to_show(text: str, integers: Iterable[str] = ()) -> Term:
     """A term or a formula that is only to be printed. Whatever stands in an index is an integer."""
-    return _alone(_source("the formula", text), None, Builder.build)
+    return _alone(_source("the formula", text), integers, Builder.build, guess_integers=True)
 
 
 def _alone(
-    source: Source, integers: Iterable[str] | None, build: Callable[[Builder, Node, Scope], Term]
+    source: Source,
+    integers: Iterable[str],
+    build: Callable[[Builder, Node, Scope], Term],
+    guess_integers: bool = False,
 ) -> Term:
     """A text that is no statement, and so is not searched for the slips of one."""
-    names, [tree] = _read([source], integers or ())
-    names.integers |= index_names(tree) if integers is None else set()
+    names, [tree] = _read([source], integers)
+    names.integers |= index_names(tree) if guess_integers else set()
     builder = Builder(source, names)
     builder.stating = False
     term = build(builder, tree, {})

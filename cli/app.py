@@ -7,6 +7,7 @@ import typer
 from deltaphi.cli.adversary import adversary
 from deltaphi.cli.check import SETTINGS, check
 from deltaphi.cli.conform import ConformCommand, conform
+from deltaphi.cli.export import export
 from deltaphi.cli.falsify import falsify
 from deltaphi.cli.optimum import optimum
 from deltaphi.cli.recheck import recheck
@@ -50,5 +51,6 @@ app.command(short_help="Play a lower-bound adversary against an algorithm.")(adv
 app.command(short_help="Search for an instance that breaks a guarantee.")(falsify)
 app.command(short_help="Search for the instance with the worst ratio.")(worst_case)
 app.command(short_help="Write theorems up as one web page.")(report)
+app.command(short_help="Write proofs out for Coq to check, or as LaTeX.")(export)
 app.command(short_help="Write test vectors for a port.")(vectors)
 app.command(short_help="Test a port against the reference.", cls=ConformCommand)(conform)

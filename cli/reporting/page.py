@@ -10,10 +10,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from deltaphi.cli.reporting.charts import Chart
-from deltaphi.cli.reporting.passages import Exposition, expose, typeset_prose
 from deltaphi.cli.reporting.showcases import showcase
 from deltaphi.cli.reporting.sides import sides_chart
 from deltaphi.proofs.language.mathml import typeset_point, typeset_text
+from deltaphi.proofs.library.passages import Exposition, expose, typeset_prose
 from deltaphi.proofs.library.reports import ErratumReport, TheoremReport, Verification
 from deltaphi.proofs.library.shelf import Entry, library, load, stored_instance
 from deltaphi.proofs.library.verifying import verify_entries

@@ -4,7 +4,7 @@ import gc
 import math
 import reprlib
 import time
-from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -46,7 +46,7 @@ class Checked(Decision):
     read: Claim = Claim("")
     seconds: float = 0.0
     explanation: tuple[str, ...] = ()
-    symbols: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    symbols: tuple[Any, ...] = field(default=(), repr=False, compare=False)
 
     def to_sympy(self, value: Any) -> Any:
         """A part of this result, such as `witness` or `read.claim`, in the sympy symbols of the claim."""

@@ -15,7 +15,7 @@ class StepReport:
     """One step. A nested step's name is dotted, and `seconds` is the processor time spent on proving it.
 
     A step that fails has its formula as it was `read`. One that follows only from failed steps `rests_on`
-    those.
+    those. If explanations were asked for, `argument` has the lines of its proof, with formulas in backticks.
     """
 
     name: str
@@ -27,6 +27,7 @@ class StepReport:
     seconds: float = 0.0
     read: str = ""
     rests_on: tuple[str, ...] = ()
+    argument: tuple[str, ...] = ()
 
     def explanation(self, path: Path) -> list[str]:
         """Lines that say where a step that is not proved stands, and what is known of it."""

@@ -9,12 +9,15 @@ from pathlib import Path
 
 from deltaphi.proofs.certificates.export.coq import folder
 from deltaphi.proofs.certificates.export.coq.modules import Module
+from deltaphi.proofs.certificates.export.marks import MARK, earlier_export
 from deltaphi.proofs.kernel.limits import MAX_CERTIFICATE_BYTES, Rejected
 from deltaphi.proofs.library.reports import Verification
 from deltaphi.proofs.library.shelf import Entry, library, load
 from deltaphi.proofs.library.verifying import verify_entries
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.files import read_text
+from deltaphi.reference.files import Kind, read_text, require_kind, write_whole
+
+_DOCUMENT = Kind("a LaTeX document", (".tex",), f"% {MARK}".encode())
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,13 @@ def export(
     stored = [Path(target) for target in targets if _is_certificate(target)]
     entries = [entry for target in targets if not _is_certificate(target) for entry in load(target)]
     verify = partial(verify_entries, timeout=timeout, jobs=jobs, progress=progress)
-    return _to_coq(entries, stored, Path(output), verify)
+    if to == "coq":
+        return _to_coq(entries, stored, Path(output), verify)
+    if stored:
+        raise InputError(
+            f"{stored[0]}: a certificate has no steps to write up; name its theorem or its proof file"
+        )
+    return _to_latex(entries, Path(output), verify)
 
 
 def _is_certificate(target: str | Path) -> bool:
@@ -82,3 +91,19 @@ def _to_coq(
     return Export(
         tuple((module.name, path) for (module, _), path in zip(modules, paths, strict=True)), verification
     )
+
+
+def _to_latex(entries: Sequence[Entry], output: Path, verify: Callable[..., Verification]) -> Export:
+    from deltaphi.proofs.certificates.export.latex.document import document
+
+    if output.is_dir() or not output.parent.is_dir():
+        raise InputError(f"{output}: the output must be a file in a folder that exists")
+    require_kind(output, _DOCUMENT)
+    earlier_export(output)
+    # In this order, the blocks pair off with the reports.
+    blocks = dict.fromkeys([*entries, *[entry.repair for entry in entries if entry.repair]])
+    verification = verify(entries)
+    theorems = zip([entry for entry in blocks if not entry.repair], verification.theorems, strict=True)
+    errata = zip([entry for entry in blocks if entry.repair], verification.errata, strict=True)
+    write_whole(output, document(list(theorems), list(errata)))
+    return Export(tuple((entry.outline.name, output) for entry in blocks), verification)

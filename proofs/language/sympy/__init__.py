@@ -14,16 +14,16 @@ from deltaphi.proofs.language.claims import parse_claim
 
 
 class Prepared(NamedTuple):
-    """A claim for any process, where `statement()` builds its terms. `symbols` are the user's, by name."""
+    """A claim for any process, where `statement()` builds its terms. `symbols` are the user's own."""
 
     statement: Callable[[], Statement]
-    symbols: dict[str, Any]
+    symbols: tuple[Any, ...]
 
 
 def prepare(claim: Any, given: Any = (), integers: Any = ()) -> Prepared:
     """Take a claim as text or from sympy. Both this and `statement()` may raise `InputError`."""
     if not holds_sympy(claim, given, integers):
-        return Prepared(partial(parse_claim, claim, given, integers), {})
+        return Prepared(partial(parse_claim, claim, given, integers), ())
     from deltaphi.proofs.language.sympy.claims import from_sympy
 
     statement, symbols = from_sympy(claim, given, integers)

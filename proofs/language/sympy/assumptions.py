@@ -53,7 +53,7 @@ def _conditions(symbol: Any) -> list[Callable[[Term], Term]]:
     if refused := [fact for fact in ("real", "finite", "commutative") if facts.get(fact) is False]:
         raise _refusal("imaginary" if facts.get("imaginary") else f"not {refused[0]}")
     real = sympy.Dummy(**{**facts, "real": True}).assumptions0
-    found = {}
+    found: dict[str, Callable[[Term], Term]] = {}
     for group in (_SIGNS,) if real.get("zero") else (_SIGNS, _KINDS):
         found |= [(fact, formula) for fact, formula in group.items() if real.get(fact)][:1]
     said = sympy.Dummy(

@@ -39,11 +39,11 @@ def _reading(place: str) -> Iterator[None]:
         raise InputError(f"{place}: it is nested too deeply") from None
 
 
-def from_sympy(claim: Any, given: Any = (), integers: Any = ()) -> tuple[Statement, dict[str, Any]]:
+def from_sympy(claim: Any, given: Any = (), integers: Any = ()) -> tuple[Statement, tuple[Any, ...]]:
     """Read a claim as `parse_claim` does. Any part may be a sympy relation, and any integer a sympy symbol.
 
     What the symbols assume of themselves, such as `positive=True`, comes first among the assumptions.
-    Also gives the user's own Symbol or IndexedBase for each name.
+    Also gives the user's own symbols, for `to_sympy`.
     """
     parts = {"the claim": claim} | {
         f"assumption {count}": part for count, part in enumerate(_listed(given), 1)
@@ -82,7 +82,7 @@ def from_sympy(claim: Any, given: Any = (), integers: Any = ()) -> tuple[Stateme
         with _reading(f"the symbol {name}"):
             own += own_assumptions(name, named, [formula, *stated], Walker(names, declared))
     hypotheses = tuple(part for part in dict.fromkeys([*own, *stated]) if part is not TRUE)
-    return Statement("claim", hypotheses, (), formula), symbols
+    return Statement("claim", hypotheses, (), formula), tuple(symbols.values())
 
 
 def _listed(values: Any) -> list[Any]:
@@ -138,7 +138,7 @@ def _gaps(formula: Term, symbols: Mapping[str, Any]) -> Iterator[Any]:
     elif formula.op in COMPARISONS and formula.op != "!=" and all(side.integer for side in formula.args):
         left, right = formula.args
         if not any(part.op in BINDERS for part in subterms(formula)):
-            gap = to_sympy(right - left if "<" in formula.op else left - right, symbols)
+            gap = to_sympy(right - left if "<" in formula.op else left - right, symbols.values())
             yield from (gap, -gap) if formula.op == "==" else [gap if "=" in formula.op else gap - 1]
 
 

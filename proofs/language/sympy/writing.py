@@ -1,5 +1,6 @@
 """Terms, formulas and witnesses as sympy's objects."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -25,15 +26,13 @@ _FUNCTIONS = {op: function for function, op in OPERATORS.items()} | {
 }
 
 
-def to_sympy(
-    value: Any, symbols: Mapping[str, Any] | Iterable[Any] = (), integers: Iterable[str] = ()
-) -> Any:
+def to_sympy(value: Any, symbols: Iterable[Any] = (), integers: Iterable[str] = ()) -> Any:
     """A term or a formula for sympy, from text or a `Term`. Also a list of them, or a dict like a witness.
 
     A name stands for the one of your `symbols` that has it. Any other becomes a real Symbol or IndexedBase,
     or an integer one if it is among the `integers`. `to_sympy({"x": "1/2"}, [x])` is `{x: Rational(1, 2)}`.
     """
-    known = dict(symbols) if isinstance(symbols, Mapping) else {named.name: named for named in symbols}
+    known = {unicodedata.normalize("NFKC", named.name): named for named in symbols}
     whole = {name for name, named in known.items() if named.is_integer}
     return _Writer(known, whole.union([integers] if isinstance(integers, str) else integers)).convert(value)
 

@@ -8,10 +8,10 @@ import pytest
 from deltaphi.cli.reporting import report
 from deltaphi.cli.reporting.charts import Chart, Series
 from deltaphi.cli.reporting.page import TOPICS
-from deltaphi.cli.reporting.passages import expose
 from deltaphi.cli.reporting.showcases import showcase
 from deltaphi.cli.reporting.sides import sides_chart
 from deltaphi.proofs.language import parse_claim
+from deltaphi.proofs.library.passages import expose
 from deltaphi.proofs.library.shelf import library
 from deltaphi.reference.catalogue import ALGORITHMS
 

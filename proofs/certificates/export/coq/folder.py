@@ -9,10 +9,10 @@ from pathlib import Path
 
 from deltaphi.proofs.certificates.export.coq.modules import Module
 from deltaphi.proofs.certificates.export.coq.names import file_stems
+from deltaphi.proofs.certificates.export.marks import MARK, earlier_export
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import write_whole
 
-_MARK = "Written by deltaphi export."  # On the first line of every file.
 _CHECKER = Path(__file__).with_name("checker")
 
 
@@ -20,22 +20,7 @@ def require_ours(folder: Path) -> None:
     """Refuse a file, or the folder of a Coq project that someone else wrote."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: this is a file, and a Coq project needs a folder")
-    _earlier(folder / "_CoqProject")
-
-
-def _earlier(path: Path) -> bytes | None:
-    """What an earlier export wrote to this file. Refuses a file of any other origin."""
-    try:
-        content = path.read_bytes()
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    if _MARK.encode() not in content.partition(b"\n")[0]:
-        raise InputError(
-            f"{path}: deltaphi did not write this file, and will not replace it; name another folder"
-        )
-    return content
+    earlier_export(folder / "_CoqProject")
 
 
 def write(folder: Path, modules: Sequence[tuple[str, Module]]) -> list[Path]:
@@ -47,10 +32,10 @@ def write(folder: Path, modules: Sequence[tuple[str, Module]]) -> list[Path]:
     for stem, (_, module) in zip(stems, modules, strict=True):
         sources[f"certificates/{stem}_certificate.v"] = module.inferences()
         sources[f"{stem}.v"] = module.statements(f"{stem}_certificate")
-    texts = {folder / name: f"(* {_MARK} *)\n{text}" for name, text in sources.items()}
-    texts[folder / "_CoqProject"] = "\n".join([f"# {_MARK}", "-Q . Deltaphi", *sources, ""])
+    texts = {folder / name: f"(* {MARK} *)\n{text}" for name, text in sources.items()}
+    texts[folder / "_CoqProject"] = "\n".join([f"# {MARK}", "-Q . Deltaphi", *sources, ""])
     # A file that has not changed keeps its time, so that `make` does not check it again.
-    for path in [path for path, text in texts.items() if _earlier(path) != text.encode()]:
+    for path in [path for path, text in texts.items() if earlier_export(path) != text.encode()]:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:

@@ -118,7 +118,7 @@ class Module:
         )
 
     def add_derivative(self, name: str, function: Term, variable: Term) -> None:
-        """State that the term which stands for `diff(function, variable)` in a statement is the derivative."""
+        """State that the term which stands for `diff(function, variable)` is the derivative."""
         parts = (regular(function, variable, True), function, derivative(function, variable))
         writer = Writer(self._graph, parts, bound=[variable])
         condition, body, rate = writer.formula(parts[0]), writer.term(parts[1]), writer.term(parts[2])

@@ -180,7 +180,8 @@ class Writer:
         sort, name = _sort(term.integer), self.names[term.value]
         if term in self._bound:
             return self._joined(f"{sort}Var {self._bound[::-1].index(term)}", _ATOM, name)
-        texts, listed = [], self.graph.node("NoIndex")
+        texts: list[str] = []
+        listed = self.graph.node("NoIndex")
         for index, kind in reversed(list(zip(term.args, self._indices[term.value], strict=True))):
             written = self._operand(index, kind, scope)
             texts.insert(0, written.argument)

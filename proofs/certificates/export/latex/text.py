@@ -30,7 +30,14 @@ _WORDS = {
     # The typewriter font alone has these where ASCII puts them.
     **{sign: rf"\texttt{{\char{ord(sign)}}}" for sign in "\\{}_^~$"},
     **{word[0]: f"\\{word[1:]}{{}}" for word in ("ßss", "øo", "ØO", "łl", "ŁL", "æae", "ÆAE", "œoe", "ŒOE")},
-    "–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", '"': "''", "`": "{}`{}",
+    "–": "--",
+    "—": "---",
+    "‘": "`",
+    "’": "'",
+    "“": "``",
+    "”": "''",
+    '"': "''",
+    "`": "{}`{}",
 }
 
 
@@ -59,9 +66,10 @@ def _character(character: str) -> str:
     if character.isascii() and character.isprintable():
         return character
     kind, _, _ = unicodedata.decomposition(character).partition(" ")
-    base, *marks = parts = unicodedata.normalize("NFKD", character)
+    parts = unicodedata.normalize("NFKD", character)
+    base, marks = parts[0], parts[1:]
     if kind in ("<super>", "<sub>"):
         return rf"\text{kind[1:-1]}script{{{escaped(parts)}}}"
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
+    if base.isascii() and base.isalpha() and marks in _ACCENTS:
+        return f"\\{_ACCENTS[marks]}{{{base}}}"
     return f"{{[U+{ord(character):04X}]}}"

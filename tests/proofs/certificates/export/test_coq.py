@@ -10,18 +10,17 @@ from pathlib import Path
 
 import pytest
 
-from deltaphi.proofs import check
 from deltaphi.proofs.certificates.export.coq import folder
 from deltaphi.proofs.certificates.export.coq.modules import Module
 from deltaphi.proofs.certificates.export.coq.names import RESERVED
 from deltaphi.proofs.certificates.export.exporting import export
-from deltaphi.proofs.certificates.writing import derivation
+from deltaphi.proofs.certificates.writing import certify, derivation
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.axioms import AXIOMS
 from deltaphi.proofs.kernel.certificate import RULES
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import comparison, negation, normal, term_of
-from deltaphi.proofs.kernel.statement import is_name
+from deltaphi.proofs.kernel.statement import Statement, is_name
 from deltaphi.proofs.kernel.terms import (
     BINDERS,
     COMPARISONS,
@@ -359,7 +358,7 @@ def test_coq_rejects_inferences_that_the_kernel_would_have_refused(project, own)
 
 
 def test_coq_accepts_any_name(project, tmp_path):
-    names = [name for name in sorted(RESERVED) if is_name(name) and name != "_"]
+    names = [name for name in sorted(RESERVED) if is_name(name)]
     names += [
         "S",
         "O",
@@ -379,8 +378,10 @@ def test_coq_accepts_any_name(project, tmp_path):
         "ב",
         "𐐀",
     ]
-    found = check(f"{' + '.join(names)} == {' + '.join(reversed(names))}")
-    (path := tmp_path / "3 names.json").write_text(found.certificate.replace('"claim"', '"3/exp\'s.é"'))
+    square = rules.instantiate(rules.axiom("square"), [(x, make("+", *map(symbol, names)))])
+    (path := tmp_path / "names.json").write_text(
+        certify([(Statement("3/exp's.é", (), (), square.conclusion), square)])
+    )
     assert export(path, to="coq", output=project.path).written == (
         ("3/exp's.é", project.path / "_3_exp_s__.v"),
     )

@@ -15,7 +15,7 @@ from deltaphi.proofs.library.reports import StepReport
 from deltaphi.proofs.library.shelf import Entry
 
 _DEFINITIONS = ("let", "define")
-_MEMBER = re.compile(r"\b(\w+\[(?:[^\[\]]|\[[^\[\]]{1,40}\]){1,40}\])")
+MEMBER = re.compile(r"\b(\w+\[(?:[^\[\]]|\[[^\[\]]{1,40}\]){1,40}\])")
 _HYPOTHESES = ("given", "trust")
 
 
@@ -96,7 +96,7 @@ def expose(entry: Entry, outcomes: Mapping[int, StepReport]) -> Exposition:
 
 def typeset_prose(text: str) -> Markup:
     """A comment, escaped, with each member of a family in it, such as w[t, i], typeset."""
-    pieces = _MEMBER.split(text)
+    pieces = MEMBER.split(text)
     return Markup().join(Markup(typeset_text(p)) if place % 2 else p for place, p in enumerate(pieces))
 
 

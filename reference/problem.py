@@ -51,6 +51,8 @@ class Problem:
     """Whether the rival must make one and the same decision throughout, and the measure is the difference."""
     decides_first: ClassVar[bool] = False
     """Whether the algorithm decides before it sees the request. `decisions` then gets None for it."""
+    symmetric: ClassVar[bool] = False
+    """Whether its finitely many requests are items, which `ratio` may then rename. That is checked."""
     parts: ClassVar["Parts | None"] = None
     """An instance format, a runner and an optimum of the problem's own, in place of all the methods here."""
 

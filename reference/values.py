@@ -8,10 +8,11 @@ from fractions import Fraction
 from typing import Any
 
 from deltaphi.reference.errors import InputError
+from deltaphi.reference.labels import Label
 from deltaphi.reference.numbers import Rational, abbreviate, format_rational, parse_rational
 from deltaphi.reference.numbers.text import quote
 
-_PLAIN = frozenset({int, str, Fraction, bool, type(None)})
+_PLAIN = frozenset({int, str, Fraction, bool, type(None), Label})
 _QUOTIENT = re.compile(r"-?\d+/\d+")
 MAX_DEPTH = 32
 
@@ -41,6 +42,8 @@ def rank(value: Any) -> tuple[int, Any]:
         return 3, tuple(map(rank, value))
     if isinstance(value, frozenset):
         return 4, sorted(map(rank, value))
+    if isinstance(value, Label):
+        return 5, value.serial
     return (0, 0) if value is None else (2 if isinstance(value, str) else 1, value)
 
 
@@ -97,6 +100,8 @@ def show_value(value: Any) -> str:
         return value if value.isprintable() and " " not in value and value not in ("", "-") else repr(value)
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, Label):
+        return f"#{value.serial}"
     return "-" if value is None else format_rational(value)
 
 

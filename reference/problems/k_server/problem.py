@@ -1,0 +1,100 @@
+"""The problem."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations_with_replacement, product
+from math import comb
+
+from deltaphi.reference import Domain, Interval, Problem, Rational, Solution, Vectors
+from deltaphi.reference.problems.k_server.optimum import assign, best_positions, least_distance
+from deltaphi.reference.rules import MAX_DECISIONS
+
+Positions = tuple[Rational, ...]
+
+
+@dataclass(frozen=True)
+class KServer(Problem):
+    """`servers` servers start on the points 0, 1, 2, ... One must come to each request, and distance costs.
+
+    The space is the rational line, or with `points` the integers below that number, or with `metric` the
+    rows of a table of distances. The decision is where the servers are afterwards, in any order: they get
+    there by the cheapest matching. The configuration is those positions, sorted.
+    """
+
+    servers: int
+    points: int | None = None
+    metric: tuple[tuple[int | Fraction, ...], ...] | None = None
+
+    def __post_init__(self) -> None:
+        if self.metric is not None:
+            _require_metric(self.metric)
+            if self.points not in (None, len(self.metric)):
+                raise ValueError(f"points is {self.points}, but the metric has {len(self.metric)} rows")
+        if self.servers < 1 or (self.size is not None and self.size < self.servers):
+            raise ValueError("there must be at least one server, and a point for each to start on")
+
+    @property
+    def size(self) -> int | None:
+        """The number of points, or None on the rational line."""
+        return self.points if self.metric is None else len(self.metric)
+
+    def distance(self, one: Rational, other: Rational) -> Rational:
+        """How far two points are apart."""
+        if self.metric is not None:
+            return self.metric[int(one)][int(other)]
+        return one - other if one > other else other - one
+
+    def matching(self, these: Sequence[Rational], those: Sequence[Rational]) -> Rational:
+        """The least distance that takes servers from these positions to those."""
+        if self.metric is None:
+            return sum(map(self.distance, sorted(these), sorted(those)))
+        leaving = list((Counter(these) - Counter(those)).elements())
+        entered = (Counter(those) - Counter(these)).elements()
+        offers = [dict(enumerate(self.distance(old, new) for old in leaving)) for new in entered]
+        return sum(offer[taken] for offer, taken in zip(offers, assign(offers)[0], strict=True))
+
+    def start(self) -> Positions:
+        return tuple(range(self.servers))
+
+    def requests(self) -> Interval | range:
+        return Interval() if self.size is None else range(self.size)
+
+    def decisions(self, at: Positions, point: Rational) -> Domain | Iterable[Positions]:
+        if self.size is None or comb(self.size + self.servers - 2, self.servers - 1) > MAX_DECISIONS:
+            return Vectors(self.requests(), self.servers)
+        others = combinations_with_replacement(range(self.size), self.servers - 1)
+        return [tuple(sorted((point, *rest))) for rest in others]
+
+    def is_legal(self, at: Positions, point: Rational, after: object) -> bool:
+        if not (isinstance(after, tuple) and len(after) == self.servers and point in after):
+            return False
+        if not all(isinstance(place, int | Fraction) for place in after):
+            return False
+        return self.size is None or all(place.denominator == 1 and 0 <= place < self.size for place in after)
+
+    def step(self, at: Positions, point: Rational, after: Positions) -> tuple[Positions, Rational]:
+        return tuple(sorted(after)), self.matching(at, after)
+
+    def optimum(self, requests: Sequence[Rational]) -> Solution:
+        return Solution(*best_positions(self.distance, self.start(), requests))
+
+    def certify(self, requests: Sequence[Rational], evidence: Sequence[Rational]) -> Rational:
+        return least_distance(self.distance, self.start(), requests, evidence)
+
+
+def _require_metric(table: Sequence[Sequence[Rational]]) -> None:
+    points = range(len(table))
+    if any(len(row) != len(table) for row in table):
+        raise ValueError("the metric must have as many entries in each row as it has rows")
+    for one, other in product(points, points):
+        length = table[one][other]
+        if length != table[other][one] or length < 0 or (length == 0) != (one == other):
+            raise ValueError(
+                f"metric[{one}][{other}] must equal metric[{other}][{one}], and be "
+                + ("0" if one == other else "above 0")
+            )
+    for one, between, other in product(points, points, points):
+        if table[one][between] + table[between][other] < table[one][other]:
+            raise ValueError(f"in the metric, the way from {one} to {other} is shorter through {between}")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deltaphi.cli.output import Exit, JsonFlag, print_json, progress, warn_of_stale
-from deltaphi.proofs.verdicts import describe_point
+from deltaphi.proofs.verdicts import describe_point, plain
 
 if TYPE_CHECKING:
     from deltaphi.proofs.library.reports import ErratumReport, TheoremReport, Verification
@@ -29,6 +29,7 @@ def verify(
     timeout: Timeout = 5.0,
     jobs: Jobs = None,
     times: Annotated[bool, typer.Option("--times", help="Show every step with its processor time.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Show every step with its argument.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Prove theorems step by step, and show each erratum false.
@@ -39,13 +40,18 @@ def verify(
 
     with progress("theorems and errata") as report:
         found = verifying.verify(
-            *targets or (), timeout=timeout, jobs=jobs, certificates=certificates, progress=report
+            *targets or (),
+            timeout=timeout,
+            jobs=jobs,
+            certificates=certificates,
+            progress=report,
+            explain=explain,
         )
     if as_json:
         print_json(found.to_json(times))
     else:
         for theorem in found.theorems:
-            _print_theorem(theorem, every_step=bool(targets) or times, times=times)
+            _print_theorem(theorem, every_step=bool(targets) or times or explain, times=times)
         for erratum in found.errata:
             _print_erratum(erratum)
         print(found.summary)
@@ -68,9 +74,8 @@ def _print_theorem(theorem: TheoremReport, every_step: bool, times: bool) -> Non
         if every_step or step.verdict != "proved":
             seconds = f"{step.seconds:6.2f} s  " if times else ""
             print(f"  {seconds}{step.verdict:<9}  line {step.line}: {step.name}")
-        if step.verdict != "proved":
-            for line in step.explanation(theorem.path):
-                print(f"      {line}")
+        for line in plain(step.argument) if step.verdict == "proved" else step.explanation(theorem.path):
+            print(f"      {line}")
     for line in theorem.explanation:
         print(f"  {line}")
     if theorem.verdict == "proved" and theorem.point:

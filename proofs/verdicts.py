@@ -1,5 +1,6 @@
 """The five answers to a claim, and how their evidence is shown."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from itertools import accumulate
 
@@ -29,6 +30,11 @@ def list_values(point: dict[str, str], width: int | None = None) -> str:
 def describe_point(point: dict[str, str], width: int | None = None) -> str:
     """A point in words, such as "at x = 1/2, y = 0"."""
     return f"at {list_values(point, width)}" if point else "as it stands"
+
+
+def plain(argument: Iterable[str]) -> list[str]:
+    """The lines of an argument, without the backticks round their formulas."""
+    return [line.replace("`", "") for line in argument]
 
 
 def typeset(evidence: str | dict[str, str] | None) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import ROUND_DOWN, Context
 from fractions import Fraction
 from functools import cache
@@ -17,7 +17,7 @@ from deltaphi.proofs.kernel.normal import constant, normal, polynomial
 from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.statement import Statement, assumption
-from deltaphi.proofs.kernel.terms import FALSE, ONE, TRUE, ZERO, Term
+from deltaphi.proofs.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, make
 from deltaphi.proofs.prover import core
 from deltaphi.proofs.prover.analysis import lemmas
 from deltaphi.proofs.prover.analysis.derived import is_strict, side
@@ -25,8 +25,11 @@ from deltaphi.proofs.prover.analysis.phrasing import readable, readable_product
 from deltaphi.proofs.prover.analysis.relaxation import literals
 from deltaphi.proofs.prover.analysis.shapes import atoms, log, total, transcendental
 from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.verdicts import plain
 
 MOST_LINES = 40
+_LONGEST = 240  # Characters in a line of a step's argument.
+_INDUCT, _DIVIDE = "Use induction on", "Divide by the denominators, whose signs are known."
 _DEPTH_OF_CHOICE = 8  # The inferences that lie between the mean value theorem and what is drawn from it.
 _SMALL_LEMMA = 30  # Inferences.
 
@@ -40,9 +43,7 @@ def explain(certificate: str) -> list[str]:
     """The steps of the proof of a certificate's main claim. Raises `Rejected` if the kernel refuses it."""
     reader, data = Reader(), json.loads(certificate)
     statement = reader.statements(data)[-1]
-    lines = list(dict.fromkeys(_Narrator(statement).tell(reader.tables[THEOREM][data["claims"][-1][2]])))
-    if len(lines) >= MOST_LINES:
-        lines[MOST_LINES - 2 :] = [f"The certificate has {len(lines) - MOST_LINES + 2} more such steps."]
+    lines = plain(_shortened(_Narrator(statement, ()).tell(reader.tables[THEOREM][data["claims"][-1][2]])))
     if statement.claim is FALSE:
         return [*lines, "So the assumptions contradict each other."]
     return [
@@ -51,13 +52,31 @@ def explain(certificate: str) -> list[str]:
     ]
 
 
+def argument(step: Statement, theorem: Theorem, known: Iterable[Theorem]) -> list[str]:
+    """The ideas in the proof of a step, but not in the `known` theorems. Formulas stand in backticks.
+
+    A step's hints already name its induction, and a line too long to read helps nobody: both are left out.
+    """
+    lines = _Narrator(step, known).tell(theorem)
+    return _shortened(
+        line for line in lines if len(line) <= _LONGEST and not line.startswith((_INDUCT, _DIVIDE))
+    )
+
+
+def _shortened(told: Iterable[str]) -> list[str]:
+    lines = list(dict.fromkeys(told))
+    if len(lines) >= MOST_LINES:
+        lines[MOST_LINES - 2 :] = [f"The certificate has {len(lines) - MOST_LINES + 2} more such steps."]
+    return lines
+
+
 @cache
 def _reasons() -> dict[Term, str]:
     """The lemmas that a paper would name."""
     reasons = {
         AXIOMS["square"]: "as a square",
-        lemmas.log_tangent().conclusion: "since log(u) <= u - 1",
-        lemmas.exp_taylor(1).conclusion: "since 1 + u <= exp(u)",
+        lemmas.log_tangent().conclusion: "since `log(u) <= u - 1`",
+        lemmas.exp_taylor(1).conclusion: "since `1 + u <= exp(u)`",
     }
     for strict in (False, True):
         for lemma, reason in (
@@ -123,14 +142,14 @@ def _expression(summands: Summands) -> str:
 class _Narrator:
     """Walks a derivation from its premises to its conclusion, and words the inferences that carry an idea."""
 
-    def __init__(self, statement: Statement) -> None:
+    def __init__(self, statement: Statement, known: Iterable[Theorem]) -> None:
         self._given = literals([rules.assume(assumption(f)) for f in (*statement.given, *statement.trusted)])
         formulas = [normal(expand(statement.claim)), *[fact.conclusion for fact in self._given]]
         self._standing = {_text(fact.conclusion) for fact in self._given}
         self._taken = {symbol.name for formula in formulas for symbol in formula.symbols}
         self._algebraic = not any(map(transcendental, formulas))
         self._functions: dict[Term, str] = {}
-        self._seen: set[Theorem] = set()
+        self._seen = set(known)
 
     def tell(self, root: Theorem) -> Iterator[str]:
         waiting: list[Theorem | Iterator[str]] = [root]
@@ -154,12 +173,12 @@ class _Narrator:
             return None if applied else ([], iter(()))
         if lemma.conclusion is lemmas.log_tangent().conclusion and applied:
             u = _factored(formula.args[0].args[0])
-            return [], self._say(theorem, f"{show(log(u) <= u - 1)}, {reason}")
+            return [], self._say(theorem, f"`{show(log(u) <= u - 1)}`, {reason}")
         if lemma.conclusion is AXIOMS["square"]:
-            return [], self._say(theorem, f"{show(_factored(formula.args[0]))} >= 0, {reason}")
+            return [], self._say(theorem, f"`{show(_factored(formula.args[0]))} >= 0`, {reason}")
         # The last premise is the comparison that the lemma carries over. The others are signs.
         last = premises(earlier[1])[-1:] if applied and earlier[1].origin[0] == "conjoin" else earlier[1:]
-        return last, self._say(theorem, f"{_text(formula)}, {reason}")
+        return last, self._say(theorem, f"`{_text(formula)}`, {reason}")
 
     def _sum(self, theorem: Theorem) -> _Step | None:
         added = _plain_sum(theorem)
@@ -180,13 +199,13 @@ class _Narrator:
     def _other(self, theorem: Theorem) -> _Step:
         formula, earlier, summands = theorem.conclusion, premises(theorem), _summands(theorem)
         if (bound := _enclosed(theorem)) is not None:
-            words = f"{_text(formula.args[0])} >= {bound} > 0, by interval arithmetic"
+            words = f"`{_text(formula.args[0])} >= {bound} > 0`, by interval arithmetic"
             return [], self._say(theorem, words)
         if theorem.origin[0] == "apply" and _is_carried_over(earlier[0]):
             return earlier[:1], iter(())
         if theorem.origin[0] == "induction":
             variable, start = (show(term) for term in theorem.origin[1:3] if isinstance(term, Term))
-            return [], iter([f"Use induction on {variable}, from {start}."])
+            return [], iter([f"{_INDUCT} `{variable}`, from `{start}`."])
         if formula.op == "==" and summands and transcendental(normal(formula)):
             return [], iter(())
         if any(len(facts) > 1 or _is_square(facts) for _, facts in summands):
@@ -194,7 +213,10 @@ class _Narrator:
         return earlier, iter(())
 
     def _say(self, theorem: Theorem, words: str) -> Iterator[str]:
-        local = [h for h in sorted(theorem.hypotheses, key=_text) if _text(h) not in self._standing]
+        parts = {
+            part for whole in theorem.hypotheses for part in (whole.args if whole.op == "and" else [whole])
+        }
+        local = [h for h in sorted(parts, key=_text) if _text(h) not in self._standing]
         for hypothesis in local.copy():
             others = [rules.assume(other) for other in local if other is not hypothesis]
             if normal(theorem.conclusion) is not FALSE and core.prove(
@@ -202,13 +224,17 @@ class _Narrator:
             ):
                 local.remove(hypothesis)
         if normal(theorem.conclusion) is not TRUE:
-            yield f"Where {' and '.join(map(_text, local))}: {words}." if local else f"We have {words}."
+            yield (
+                f"Where `{show(make('and', *map(readable, local)))}`: {words}."
+                if local
+                else f"We have {words}."
+            )
 
     def _rewritten(self, theorem: Theorem, sign: Theorem) -> Iterator[str]:
         left, ((_, factors),) = theorem.conclusion.args[0], _summands(sign)
         before, after = _text(left), _expression(_summands(sign))
         if len(polynomial(left)) > 1 and before != after and (len(factors) > 1 or _is_square(factors)):
-            yield from self._say(theorem, f"{before} = {after} {theorem.conclusion.op} 0")
+            yield from self._say(theorem, f"`{before} = {after} {theorem.conclusion.op} 0`")
 
     def _products(self, theorem: Theorem) -> Iterator[str]:
         summands, formula = _summands(theorem), theorem.conclusion
@@ -218,18 +244,19 @@ class _Narrator:
             for fact in premises(theorem)
         ):
             if self._algebraic:
-                yield "Divide by the denominators, whose signs are known."
+                yield _DIVIDE
         elif normal(formula) is FALSE:
-            if self._algebraic:
+            # Where each summand is a single product, they plainly cancel.
+            if self._algebraic and any(len(polynomial(_base(fact))) > 1 for fact in premises(theorem)):
                 yield from self._say(
-                    theorem, f"{shown} would be positive, but it expands to {_text(side(formula))}"
+                    theorem, f"`{shown}` would be positive, but it expands to `{_text(side(formula))}`"
                 )
         elif transcendental(normal(formula)):
             if len(summands) > 1:
-                yield from self._say(theorem, f"{_text(formula)}, by the bounds above")
+                yield from self._say(theorem, f"`{_text(formula)}`, by the bounds above")
         elif len(polynomial(side(formula))) > (1 if self._algebraic else 3):
             relation = ">" if is_strict(theorem) else "=" if formula.op == "==" else ">="
-            yield from self._say(theorem, f"{_text(side(formula))} = {shown} {relation} 0")
+            yield from self._say(theorem, f"`{_text(side(formula))} = {shown} {relation} 0`")
 
     def _introduce(self, rule: Theorem) -> Iterator[str]:
         point, _, _, term = (argument for argument in rule.origin if isinstance(argument, Term))
@@ -238,17 +265,17 @@ class _Narrator:
             name = self._functions[term] = next(name for name in names if name not in self._taken)
             self._taken.add(name)
             rate = _text(derivative(term, point))
-            yield f"Let {name}({show(point)}) = {_text(term)}, so that {name}'({show(point)}) = {rate}."
+            yield f"Let `{name}({show(point)}) = {_text(term)}`, so that `{name}'({show(point)}) = {rate}`."
 
     def _monotone(self, theorem: Theorem, rule: Theorem, slope: Theorem, direction: int) -> Iterator[str]:
         point, low, high, term = (argument for argument in rule.origin if isinstance(argument, Term))
         (anchor, variable), t = (low, high)[::direction], show(point)
         name, relation = self._functions[term], ">" if is_strict(slope) else ">="
         sign = relation if direction > 0 else relation.replace(">", "<")
-        between = f"{name}'({t}) {sign} 0 for {_text(low)} < {t} < {_text(high)}"
+        between = f"`{name}'({t}) {sign} 0` for `{_text(low)} < {t} < {_text(high)}`"
         start = ">" if is_strict(_plain_sum(theorem)[1]) else ">="
         yield from self._say(
-            theorem, f"{between}, so {name}({_text(variable)}) {relation} {name}({_text(anchor)}) {start} 0"
+            theorem, f"{between}, so `{name}({_text(variable)}) {relation} {name}({_text(anchor)}) {start} 0`"
         )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from deltaphi.proofs.verdicts import Verdict, describe_point, typeset
+from deltaphi.proofs.verdicts import Verdict, describe_point, plain, typeset
 from deltaphi.reference.display import fields, table
 
 FALSIFIED = (Verdict.REFUTED, Verdict.UNDEFINED)
@@ -78,7 +78,10 @@ class TheoremReport:
         return _fields(self, "name", "verdict", "assumptions", "point", "cases", "line", "note") | {
             "culprits": [{"line": line, "text": text} for line, text in self.culprits],
             "file": str(self.path),
-            "steps": [_fields(step, *step_keys) for step in self.steps],
+            "steps": [
+                _fields(step, *step_keys) | ({"explanation": plain(step.argument)} if step.argument else {})
+                for step in self.steps
+            ],
         }
 
     def _repr_html_(self) -> str:

@@ -27,17 +27,19 @@ def verify(
     jobs: int | None = None,
     certificates: str | Path | None = None,
     progress: Callable[[int, int], None] | None = None,
+    explain: bool = False,
 ) -> Verification:
     """Verify the library's theorems and errata of these names, and these files; with none, the library.
 
     `timeout` is the processor time for each attempt on a step. `progress` gets the blocks done and in all.
+    With `explain`, each proved step has the `argument` of its proof, unless that is routine.
     """
     entries = [entry for target in targets or library().blocks for entry in load(target)]
     if certificates is not None:
         _make_folder(Path(certificates))
         for entry in entries:
             require_kind(Path(certificates, f"{(entry.repair or entry).outline.name}.json"), CERTIFICATE)
-    verification = verify_entries(entries, timeout=timeout, jobs=jobs, progress=progress)
+    verification = verify_entries(entries, timeout=timeout, jobs=jobs, progress=progress, explain=explain)
     if certificates is not None:
         return replace(verification, stale=_write_certificates(verification, Path(certificates)))
     return verification
@@ -49,6 +51,7 @@ def verify_entries(
     timeout: float = 5.0,
     jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
+    explain: bool = False,
 ) -> Verification:
     """Verify blocks that are already loaded, and the repairs of the errata among them."""
     if not timeout > 0:
@@ -65,7 +68,7 @@ def verify_entries(
     while left := {number: entry for number, entry in enumerate(wanted) if number not in reports}:
         with TemporaryDirectory(prefix="deltaphi-") as claims:
             earlier = dict(abandoned)
-            work = partial(_work, left, timeout, earlier, Path(claims))
+            work = partial(_work, left, timeout, earlier, Path(claims), explain)
             count = min(jobs or cores(), len(left))
             current: dict[int, Task] = {}
             # A step has up to three attempts: an induction's base, the step itself, and its definedness.
@@ -96,13 +99,17 @@ def _work(
     seconds: float,
     abandoned: dict[Task, str],
     claims: Path,
+    explain: bool,
     send: Callable[[Task | tuple[int, Report]], None],
 ) -> None:
     """Examine each block that no other worker has claimed, the largest first.
 
     Kernel theorems cannot pass between processes, so a worker proves for itself whatever its blocks cite.
     """
-    examiner, numbers = Examiner(seconds, abandoned, send), {entry: n for n, entry in entries.items()}
+    examiner, numbers = (
+        Examiner(seconds, abandoned, send, explain),
+        {entry: n for n, entry in entries.items()},
+    )
 
     def claim(entry: Entry) -> bool:
         try:

@@ -1,13 +1,13 @@
 """Examining blocks inside a worker process: prove, certify, and look for witnesses where that failed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from deltaphi.proofs.cases.collapse import Collapse
 from deltaphi.proofs.cases.hints import hints_of
 from deltaphi.proofs.cases.survey import Survey
-from deltaphi.proofs.certificates.writing import certify
+from deltaphi.proofs.certificates.writing import certify, derivation
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.rules import Theorem, conjoin
@@ -50,9 +50,14 @@ class Examiner:
     """Announces each task before it begins, and leaves out those that an earlier worker was stopped in."""
 
     def __init__(
-        self, seconds: float, abandoned: Mapping[Task, str], announce: Callable[[Task], None]
+        self,
+        seconds: float,
+        abandoned: Mapping[Task, str],
+        announce: Callable[[Task], None],
+        explain: bool = False,
     ) -> None:
         self._seconds, self._abandoned, self._announce = seconds, abandoned, announce
+        self._explain = explain
         self._proofs: dict[Entry, Proof] = {}
 
     def _begin(self, action: str, entry: Entry, line: int) -> bool:
@@ -91,12 +96,27 @@ class Examiner:
             self._step(entry, name, step, tried.get(step.line), refusal)
             for name, step in sorted(named_steps(outline.steps), key=lambda pair: pair[1].line)
         ]
+        if self._explain:
+            found = dict(self._arguments(entry))
+            steps = [replace(step, argument=found.get(step.line, ())) for step in steps]
         shown = next(step.verdict for step in steps if step.name == "show")
         proved = certificate is not None
         verdict = Verdict.PROVED if proved else shown if shown in FALSIFIED else Verdict.UNKNOWN
         head = (outline.name, outline.path, outline.line, verdict, assumptions(entry))
         report = TheoremReport(*head, tuple(steps), certificate=certificate)
         return report if any(step.verdict in FALSIFIED for step in steps) else self._with_cases(entry, report)
+
+    def _arguments(self, entry: Entry) -> Iterator[tuple[int, tuple[str, ...]]]:
+        """For the line of each proved step, what its proof adds to the steps and theorems that it uses."""
+        from deltaphi.proofs.certificates.explaining import argument
+
+        results = {result.step.line: result for result in self._proofs[entry].steps}
+        known = set(derivation(*filter(None, self._cited(entry).values())))
+        for _, step in named_steps(entry.outline.steps):
+            if (result := results.get(step.line)) and result.theorem:
+                if self._begin("explain", entry, step.line):
+                    yield step.line, tuple(argument(result.context, result.theorem, known))
+                known.update(derivation(result.theorem))
 
     def _with_cases(self, entry: Entry, report: TheoremReport) -> TheoremReport:
         """The report with its cases. Without them, a theorem whose steps are proved is vacuous or unknown."""

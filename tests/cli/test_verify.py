@@ -60,3 +60,11 @@ def test_recheck_accepts_what_verify_wrote_and_nothing_else(deltaphi, proof, tmp
     missing = deltaphi("recheck", tmp_path / "missing.json", forged)
     assert missing.returncode == 2
     assert "missing.json" in missing.stderr
+
+
+def test_explain_gives_each_step_the_argument_that_is_its_own(deltaphi, proof):
+    path = proof("theorem t\ngiven x > 0\nstep a: log(x) <= x - 1\nshow log(x) < x by a")
+    lines = deltaphi("verify", path, "--explain").stdout.splitlines()
+    assert lines[1:3] == ["  proved     line 3: a", "      We have log(x) <= x - 1, since log(u) <= u - 1."]
+    first, last = json.loads(deltaphi("verify", path, "--explain", "--json").stdout)["theorems"][0]["steps"]
+    assert first["explanation"][0] == lines[2].strip() and "explanation" not in last

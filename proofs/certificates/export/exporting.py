@@ -102,7 +102,7 @@ def _to_latex(entries: Sequence[Entry], output: Path, verify: Callable[..., Veri
     earlier_export(output)
     # In this order, the blocks pair off with the reports.
     blocks = dict.fromkeys([*entries, *[entry.repair for entry in entries if entry.repair]])
-    verification = verify(entries)
+    verification = verify(entries, explain=True)
     theorems = zip([entry for entry in blocks if not entry.repair], verification.theorems, strict=True)
     errata = zip([entry for entry in blocks if entry.repair], verification.errata, strict=True)
     write_whole(output, document(list(theorems), list(errata)))

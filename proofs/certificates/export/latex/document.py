@@ -29,7 +29,7 @@ _PREAMBLE = r"""\documentclass{article}
   \everymath{\displaystyle}\binoppenalty=900 \relpenalty=700 \lineskiplimit=3pt \lineskip=3pt
   \noindent #2\par}}
 % A reason, a comment or a line of an argument.
-\newcommand{\aside}[2]{\par\smallskip{\small\raggedright\leftskip=\dimexpr 1.5em*#1\relax\noindent #2\par}}
+\newcommand{\aside}[2]{\statement{#1}{\small\hangindent=1em #2}}
 
 \begin{document}
 """
@@ -119,10 +119,12 @@ def _block(environment: str, entry: Entry, shown: Exposition, remarks: Sequence[
     if shown.integers:
         verb = "have" if len(shown.integers) > 1 else "has"
         yield f"Here {_listed([formula(name) for name in shown.integers])} {verb} integer values."
-    yield "Suppose the following." if shown.setting else r"\leavevmode"
-    for passage in shown.setting:
+    # The line `trust cases` has no name, and is no hypothesis.
+    setting = [passage for passage in shown.setting if passage.name or passage.keyword != "trust"]
+    yield "Suppose the following." if setting else r"\leavevmode"
+    for passage in setting:
         yield from _line(passage, 1)
-    yield from _line(shown.claim, 0, "Then " if shown.setting else "We have ")
+    yield from _line(shown.claim, 0, "Then " * bool(setting))
     for passage in shown.where:
         yield from _line(passage, 1, "Here ")
     yield from [_aside(0, remark) for remark in remarks]
@@ -131,7 +133,12 @@ def _block(environment: str, entry: Entry, shown: Exposition, remarks: Sequence[
 
 def _theorem(entry: Entry, report: TheoremReport) -> Iterator[str]:
     shown = expose(entry, {step.line: step for step in report.steps})
-    remarks = [rf"\emph{{Taken on trust:}} {escaped(fact)}." for fact in report.assumptions]
+    own = {passage.name for passage in shown.setting if passage.keyword == "trust"}
+    remarks = [
+        rf"\emph{{Taken on trust:}} ({_fact(name)}) {_math(text) if text else ''}".strip() + "."
+        for name, _, text in [fact.partition(": ") for fact in report.assumptions]
+        if name not in own
+    ]
     remarks += [rf"\textbf{{Verdict: {report.verdict}.}} {escaped(report.note)}"] * (
         report.verdict is not Verdict.PROVED
     )
@@ -171,6 +178,7 @@ def _reason(hint: Hint) -> str:
     values = ", ".join(map(formula, hint.arguments))
     if not hint.name:
         return f"{'the ' * (hint.words == 'witness')}{hint.words} {values}"
+    values = f"({values})" if len(hint.arguments) > 1 and not hint.cited else values
     cited = f"Theorem~{_fact(hint.name)}" if hint.cited else f"({_fact(hint.name)})"
     return " ".join(
         filter(None, [hint.words, cited, values and f"{'with' if hint.cited else 'at'} {values}"])

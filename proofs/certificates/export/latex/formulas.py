@@ -45,7 +45,8 @@ def _name(name: str) -> str:
         return f"\\{name}"
     if len(name) == 1 and (name.isascii() and name.isalpha()):
         return name
-    return (len(name) == 1 and symbol(name)) or rf"\textit{{{escaped(name)}}}"
+    words = r"\_".join(map(escaped, name.split("_")))
+    return (len(name) == 1 and symbol(name)) or rf"\textit{{{words}}}"
 
 
 def _part(element: Element, level: int | None) -> str:

@@ -14,7 +14,7 @@ from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.language import parse_claim, parse_example
 from deltaphi.proofs.language.sympy import holds_sympy, prepare
-from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.budget import Budget, backstops
 from deltaphi.proofs.verdicts import Verdict, typeset
 from deltaphi.reference.display import table
 from deltaphi.reference.errors import InputError
@@ -142,7 +142,7 @@ def _check(claim: Claim, timeout: float, explain: bool) -> Checked | InputError:
         elif result.verdict is Verdict.UNKNOWN:
             result = replace(result, note=result.note or event.cause)
     if explain and result.witness is None:
-        seconds = started + timeout - time.monotonic()
+        seconds = _EXPLAINING_SHARE * timeout
         event = _events(partial(_explain, read, result.certificate, seconds), seconds)[0]
         lines = [f"No explanation: {event.cause}."] if isinstance(event, Ended) else event
         result = replace(result, explanation=tuple(lines))
@@ -150,7 +150,9 @@ def _check(claim: Claim, timeout: float, explain: bool) -> Checked | InputError:
 
 
 def _events(work: Work[Any], seconds: float) -> list[Any]:
-    return [event for _, event in isolated([work], seconds)]
+    """What a child process sends. It counts its own work, so it is stopped only if it hangs."""
+    clock, processor = backstops(seconds)
+    return [event for _, event in isolated([work], clock, processor_seconds=processor)]
 
 
 def _decide(

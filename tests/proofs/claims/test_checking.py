@@ -13,6 +13,7 @@ from deltaphi.proofs.kernel import certificate, rules
 from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.terms import FALSE, make, substitute, symbol
 from deltaphi.proofs.language import parse_claim
+from deltaphi.proofs.prover import budget
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.reference.errors import InputError
 
@@ -81,10 +82,26 @@ def test_a_prover_that_cheats_gets_no_proved(monkeypatch):
     assert stages.decide(parse_claim("x^2 >= 0"), Budget(0.2)).verdict == "unknown"
 
 
-def test_the_limit_holds_when_the_search_ignores_it(monkeypatch):
-    monkeypatch.setattr(checking, "decisions", lambda *_: time.sleep(10**6))
-    result = check("x^2 >= 0", timeout=0.2)
+@pytest.mark.parametrize(
+    ("hang", "crowding"),
+    [(lambda: time.sleep(10**6), 1), (lambda: sum(range(10**15)), 10**6)],
+    ids=["idle", "busy"],
+)
+def test_a_search_that_hangs_is_stopped(hang, crowding, monkeypatch):
+    monkeypatch.setattr(checking, "decisions", lambda *_: hang())
+    monkeypatch.setattr(budget, "_START_SECONDS", 0)
+    monkeypatch.setattr(budget, "_CROWDING", crowding)
+    result = check("x^2 >= 0", timeout=0.1)
     assert (result.verdict, result.note) == ("unknown", "the time limit was reached")
+
+
+def test_waiting_for_a_core_does_not_use_up_the_time_limit(monkeypatch):
+    def late(*arguments):
+        time.sleep(0.3)
+        return stages.decisions(*arguments)
+
+    monkeypatch.setattr(checking, "decisions", late)
+    assert check("x^2 >= 0", timeout=0.1).verdict == "proved"
 
 
 @pytest.mark.parametrize("timeout", [0, -1, float("nan"), float("inf")])

@@ -1,10 +1,13 @@
 """`deltaphi report`."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from deltaphi.cli.options import Assignments, with_assignments
 from deltaphi.cli.output import progress, require_destination
 from deltaphi.cli.verify import Jobs, Targets, Timeout, exit_code
 from deltaphi.reference.files import PAGE
@@ -13,19 +16,30 @@ from deltaphi.reference.files import PAGE
 def report(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.html", help="The page to write.")],
     targets: Targets = None,
+    assigned: Assignments = None,
+    proof: Annotated[
+        str | None,
+        typer.Option("--proof", metavar="THEOREM|FILE", help="The theorem of the algorithm named."),
+    ] = None,
     timeout: Timeout = 5.0,
     jobs: Jobs = None,
 ) -> None:
     """Verify theorems, and write them up as one self-contained web page.
 
+    An algorithm, named as module:Class, stands for its theorem and gets charts of its runs.
+
     Example: deltaphi report weighted-majority my-analysis.proof --output report.html
     """
-    for target in targets or [""]:
+    for target in [*(targets or ()), proof or ""]:
         require_destination("--output", output, Path(target), PAGE)
     from deltaphi.cli import reporting
+    from deltaphi.cli.reporting.page import names_an_algorithm
 
-    with progress("theorems and errata") as tell:
-        page = reporting.report(*targets or (), timeout=timeout, jobs=jobs, progress=tell)
+    algorithms = list(filter(names_an_algorithm, targets or ()))
+    with redirect_stdout(sys.stderr), progress("theorems and errata") as tell:
+        loaded = dict(zip(algorithms, with_assignments(algorithms, assigned), strict=True))
+        named = [loaded.get(target, target) for target in targets or ()]
+        page = reporting.report(*named, proof=proof, timeout=timeout, jobs=jobs, progress=tell)
     page.save(output)
     print(f"{page.verification.summary}\nwrote {output}")
     raise typer.Exit(exit_code(page.verification))

@@ -111,7 +111,7 @@ def run(
         if decisions and result.decisions is not None:
             print_pieces(_listed(result.decisions))
     if audit is not None and trace is not None:
-        if audit.applies:
+        if audit.applies or audit.trace:
             tracing.write_trace(trace, audit.trace)
         else:
             print(f"{trace} is not written, since no theorem applies", file=sys.stderr)
@@ -137,7 +137,7 @@ def _as_lines(result: "Run", audit: "Audit | None") -> list[str]:
         rows["answer"] = f"the {'target' if 'target' in algorithm.options else 'budget'} is too small"
         rows["reason"] = result.too_small
     if result.cost is not None:
-        obstacle = getattr(result.runner, "obstacle", None)
+        obstacle = result.runner.obstacle
         kind = f" for this seed, and not in expectation: {obstacle}" if obstacle else ""
         kind = " in expectation" if result.runner.expected else kind
         rows["gain" if algorithm.problem.maximise else "cost"] = (

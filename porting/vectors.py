@@ -99,7 +99,7 @@ def read_cases(path: Path | str, algorithms: Sequence[Tested] = ()) -> list[Case
     A file never decides what code is loaded: a case of a user's class needs that class in `algorithms`.
     """
     # Only the class is taken from those, since each case has its own options.
-    players = {each.name: getattr(each.factory, "func", None) for each in map(settled, algorithms)}
+    players = {each.name: each.player for each in map(settled, algorithms)}
     text = read_text(Path(path), MAX_FILE_BYTES)
     try:
         if (version := decode(text, _Header).version) != VERSION:

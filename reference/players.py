@@ -97,16 +97,17 @@ class Player(ABC):
 class Algorithm:
     """An algorithm with its options settled. Every run gets a fresh player from `factory`.
 
-    `factory` takes what is known in advance: the setting, or a size. `options` holds the numeric options,
-    defaults included, and `other_options` the rest. `fields` are those of the problem's setting that were
-    given with them, which win over an instance's own. `draws`, if there are any, are used in turn in place
-    of those that the seed gives.
+    `factory` takes what is known in advance: the setting, or a size. `player` is the class, even while a port
+    stands in for it. `options` holds the numeric options, defaults included, and `other_options` the rest.
+    `fields` are those of the problem's setting that were given with them, which win over an instance's own.
+    `draws`, if there are any, are used in turn in place of those that the seed gives.
     """
 
     name: str
     problem: type[Problem]
     factory: Callable[..., Any]
     options: Mapping[str, Fraction] = field(default_factory=dict)
+    player: type[Player] = Player
     other_options: Mapping[str, Any] = field(default_factory=dict)
     fields: Mapping[str, Any] = field(default_factory=dict)
     clairvoyant: bool = False

@@ -74,6 +74,7 @@ def load_algorithm(
         problem,
         factory,
         numeric,
+        player=player,
         other_options={key: value for key, value in options.items() if key not in numeric},
         fields=read_fields(problem, {key: given[key] for key in fields if key in given}),
         clairvoyant=bool(getattr(player, "clairvoyant", False)),

@@ -1,41 +1,31 @@
 """Verifying, and arranging what was found into the page."""
 
 import json
-from collections.abc import Callable, Sequence
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from deltaphi.cli.reporting.charts import Chart
-from deltaphi.cli.reporting.showcases import showcase
+from deltaphi.cli.reporting.exhibits import exhibits
+from deltaphi.cli.reporting.showcases import Showcase, library_showcase, showcase
 from deltaphi.cli.reporting.sides import sides_chart
+from deltaphi.proofs.audit.theorems import theorem_for
 from deltaphi.proofs.language.mathml import typeset_point, typeset_text
 from deltaphi.proofs.library.passages import Exposition, expose, typeset_prose
 from deltaphi.proofs.library.reports import ErratumReport, TheoremReport, Verification
 from deltaphi.proofs.library.shelf import Entry, library, load, stored_instance
 from deltaphi.proofs.library.verifying import verify_entries
+from deltaphi.reference.catalogue import ALGORITHMS
+from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import PAGE, require_kind, write_whole
-
-TOPICS = {
-    "The method": ("potential-method",),
-    "Scheduling": ("srpt", "round-robin", "non-clairvoyant-lower-bound"),
-    "Online set cover": ("set-cover",),
-    "Load balancing": ("softmax-greedy", "softmax-doubling", "load-balancing-lower-bound"),
-    "Experts": (
-        "halving",
-        "weighted-majority",
-        "randomized-weighted-majority",
-        "adaptive-weighted-majority",
-        "two-experts-lower-bound",
-        "multiplicative-weights",
-        "regret",
-    ),
-    "Covering programs": ("covering-lp", "covering-lp-feasibility"),
-}
-"""The library's main theorems, in the order of reading."""
+from deltaphi.reference.players import Algorithm, Player
+from deltaphi.reference.registry import settled
 
 
 @dataclass(frozen=True)
@@ -72,18 +62,51 @@ class _Erratum:
 
 
 def report(
-    *targets: str | Path,
+    *targets: str | Path | Algorithm | type[Player],
+    proof: str | Path | None = None,
     timeout: float = 5.0,
     jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
-    """Verify these theorems, errata and files, or else the library, and make the page. See `verify`."""
-    asked = list(dict.fromkeys(entry for target in targets or library().blocks for entry in load(target)))
+    """Verify these theorems, errata and files, or else the library, and make the page. See `verify`.
+
+    An algorithm among the targets stands for its theorem, or for `proof`, with charts of its runs.
+    """
+    entries: list[Entry] = []
+    charted: dict[Entry, Showcase] = {}
+    bare: list[Showcase] = []
+    for target in targets or library().blocks:
+        if isinstance(target, str | Path) and not names_an_algorithm(target):
+            entries += load(target)
+            continue
+        algorithm = settled(cast(Algorithm, target))
+        shown, theorem = showcase(algorithm, proof=proof), theorem_for(algorithm, proof)
+        if theorem is None or theorem in charted:
+            bare.append(shown)
+        else:
+            charted[theorem] = shown
+            entries.append(theorem)
+    if proof is not None and not charted:
+        raise InputError("--proof names the theorem of an algorithm, so name the algorithm too")
+    asked = list(dict.fromkeys(entries))
     found = verify_entries(asked, timeout=timeout, jobs=jobs, progress=progress)
-    return Report(_render(asked, found, whole_library=not targets), found)
+    return Report(_render(asked, found, charted, bare, whole_library=not targets), found)
 
 
-def _render(asked: Sequence[Entry], found: Verification, whole_library: bool) -> str:
+def names_an_algorithm(target: str | Path) -> bool:
+    """Whether a target is `module:Class`, or a reference algorithm that has no theorem of its name."""
+    if isinstance(target, Path) or target in library().blocks or os.path.exists(target):
+        return False
+    return target in ALGORITHMS or re.fullmatch(r"[\w.]+:\w+", target) is not None
+
+
+def _render(
+    asked: Sequence[Entry],
+    found: Verification,
+    charted: Mapping[Entry, Showcase],
+    bare: Sequence[Showcase],
+    whole_library: bool,
+) -> str:
     entries = list(dict.fromkeys([*asked, *[entry.repair for entry in asked if entry.repair]]))
     anchors = _anchors(entries)
     theorems = {
@@ -106,7 +129,10 @@ def _render(asked: Sequence[Entry], found: Verification, whole_library: bool) ->
     environment.filters["point"] = lambda point: Markup(typeset_point(point))
     environment.filters["prose"] = typeset_prose
     environment.filters["maths"] = lambda text: Markup(typeset_text(text))
-    environment.globals |= {"anchors": anchors, "showcase": showcase}
+    environment.globals |= {
+        "anchors": anchors,
+        "showcase": lambda entry: charted.get(entry) or library_showcase(entry),
+    }
     return environment.get_template("page.html").render(
         title="Guarantees of online algorithms" if whole_library else _title(asked),
         found=found,
@@ -114,6 +140,7 @@ def _render(asked: Sequence[Entry], found: Verification, whole_library: bool) ->
         chapters=chapters,
         lemmas=lemmas,
         errata=errata,
+        bare=bare,
     )
 
 
@@ -142,7 +169,7 @@ def _arranged(
     theorems: dict[Entry, _Theorem], asked: Sequence[Entry], whole_library: bool
 ) -> tuple[dict[str, list[_Theorem]], dict[str, list[_Theorem]]]:
     """The theorems to lead with, by topic or file, and those that only serve others, by file."""
-    topics = {name: topic for topic, names in TOPICS.items() for name in names}
+    topics = {name: exhibit.topic for exhibit in exhibits() for name in exhibit.theorems}
     order = {name: place for place, name in enumerate(topics)}
     cited = {used for entry in theorems for used in entry.cited.values()}
     wanted = set(asked)
@@ -163,4 +190,4 @@ def _arranged(
 
 def _title(asked: Sequence[Entry]) -> str:
     names = dict.fromkeys(e.outline.name if e.shelf is library() else e.outline.path.name for e in asked)
-    return ", ".join(names) if len(names) <= 3 else "Proof report"
+    return ", ".join(names) if 0 < len(names) <= 3 else "Proof report"

@@ -1,57 +1,26 @@
 """Each algorithm beside its theorem: one audited run, and an adversary at growing sizes."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, partial
 from itertools import accumulate
 from math import log2, nan
-from random import Random
-from typing import Any
+from pathlib import Path
 
-from deltaphi.adversaries import ADVERSARIES, attack
+from deltaphi.adversaries.attacking import attack
+from deltaphi.adversaries.catalogue import ADVERSARIES
+from deltaphi.adversaries.search.worst import worst_case
 from deltaphi.cli.reporting.charts import Chart, Series
+from deltaphi.cli.reporting.exhibits import SEARCHED, Plan, exhibits
 from deltaphi.proofs.audit import Audit, audit, guarantee
 from deltaphi.proofs.library.shelf import Entry, library
-from deltaphi.reference.instances import ExpertsInstance, Instance, LossesInstance, SetCoverInstance
+from deltaphi.reference.instances.base import Instance
 from deltaphi.reference.numbers import Enclosure
 from deltaphi.reference.players import Algorithm
-from deltaphi.reference.problem import Problem
-from deltaphi.reference.problems.covering_lp.problem import OfflineCover
-from deltaphi.reference.problems.flow_time.problem import FlowTime
-from deltaphi.reference.problems.losses.problem import ExpertLosses
 from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.running import run
 
-
-@dataclass(frozen=True)
-class _Plan:
-    """An adversary, its sizes, and the size of the run that is traced. Random instances stand in for None.
-
-    The algorithm is by default the theorem's namesake.
-    """
-
-    adversary: str | None
-    traced: int | None = None
-    sizes: Sequence[int] = (2, 4, 8, 16, 32, 64)
-    options: Mapping[str, Any] = field(default_factory=dict)
-    algorithm: str | None = None
-
-
-_FEW = (4, 8, 16, 32)
-_PLANS = {
-    "srpt": _Plan("round-robin", 16),
-    "round-robin": _Plan("round-robin", 16, options={"speed": 3}),
-    "set-cover": _Plan("set-cover", 8),
-    "softmax-greedy": _Plan("softmax-star", 8, options={"target": 1}),
-    "softmax-doubling": _Plan("load-balancing", 8, algorithm="softmax-greedy"),
-    "halving": _Plan("halving", 64),
-    "weighted-majority": _Plan("weighted-majority"),
-    "randomized-weighted-majority": _Plan("randomized-weighted-majority", sizes=(2, 4, 8, 16)),
-    "adaptive-weighted-majority": _Plan("two-experts"),
-    "multiplicative-weights": _Plan("randomized-weighted-majority", sizes=(2, 4, 8, 16)),
-    "covering-lp": _Plan(None, sizes=_FEW, options={"delta": "1/4"}),
-    "covering-lp-feasibility": _Plan(None, sizes=_FEW, options={"delta": "1/2"}),
-}
-_RANDOM_SIZE, _RANDOM_STEPS = 8, 80
+_TRIES = 150
 
 
 @dataclass(frozen=True)
@@ -63,48 +32,34 @@ class Showcase:
     audit: Audit
 
 
-def showcase(entry: Entry) -> Showcase | None:
+def library_showcase(entry: Entry) -> Showcase | None:
     """The showcase of one of the library's theorems, if it is about an algorithm."""
-    plan = _PLANS.get(entry.outline.name) if entry.shelf is library() else None
-    if plan is None:
+    name = entry.outline.name
+    plan = next((exhibit.plans[name] for exhibit in exhibits() if name in exhibit.plans), None)
+    if plan is None or entry.shelf is not library():
         return None
-    algorithm = load_algorithm(plan.algorithm or entry.outline.name, **plan.options)
-    unit = ADVERSARIES[plan.adversary].unit if plan.adversary else "sets"
-    tracer, size = (plan.adversary, plan.traced) if plan.traced else (None, _RANDOM_SIZE)
-    audited = audit(algorithm, _instance(tracer, algorithm, size), trace=True)
-    settings = ", ".join([algorithm.name, *[f"{name} {value}" for name, value in algorithm.options.items()]])
-    traced = f"its instance with {size} {unit}" if tracer else "a random instance"
-    if plan.adversary is None:
-        source = (
-            f"{settings}, on random instances: it sees all at once, and its answer comes whole, at the end."
-        )
-    else:
-        source = f"{settings}, against the adversary {plan.adversary}. The run is on {traced}."
-    charts = _over_a_run(audited, "Phi" in entry.outline.abbreviations), _by_size(algorithm, plan, unit)
-    return Showcase(charts, source, audited)
+    return showcase(load_algorithm(plan.algorithm or name, plan.options), plan)
 
 
-def _instance(adversary: str | None, algorithm: Algorithm, size: int) -> Instance:
-    """A rule that learns from losses gets the mistakes of experts who vote."""
-    losses = algorithm.problem is ExpertLosses
-    if adversary is None:
-        built = _random_instance(algorithm.problem, size)
-    else:
-        built = attack(adversary, None if losses else algorithm, size).instance
-    if losses and isinstance(built, ExpertsInstance):
-        steps = zip(built.predictions, built.outcomes, strict=True)
-        return LossesInstance([int(vote != outcome) for vote in votes] for votes, outcome in steps)
-    return built
+def showcase(algorithm: Algorithm, plan: Plan = SEARCHED, proof: str | Path | None = None) -> Showcase:
+    """The charts of any algorithm. With no plan of its own, the instances come from the worst-case search."""
+    hard = cache(partial(_hard_instance, algorithm, plan))
+    traced = plan.random(algorithm) if plan.random else hard(plan.traced)
+    audited = audit(algorithm, traced, proof=proof, trace=True)
+    unit = plan.unit or (ADVERSARIES[plan.adversary].unit if plan.adversary else "size")
+    against = f"against the adversary {plan.adversary}" if plan.adversary else "on the worst instances found"
+    which = "a random instance" if plan.random else f"the one of {traced.size}"
+    source = f"{algorithm}, {plan.note or f'{against}. The run is on {which}.'}"
+    sweep = _by_size(algorithm, proof, plan, unit, list(map(hard, plan.sizes)))
+    return Showcase((_over_a_run(audited, plan), sweep), source, audited)
 
 
-def _random_instance(problem: type[Problem], size: int) -> Instance:
-    random = Random(0)
-    if problem is OfflineCover:
-        return SetCoverInstance(size, [random.sample(range(size), 3) for _ in range(2 * size)])
-    # The outcome is always yes. Expert 0 is usually right, and the others are usually wrong.
-    odds = [0.8, *[0.35] * (size - 1)]
-    votes = [[int(random.random() < chance) for chance in odds] for _ in range(_RANDOM_STEPS)]
-    return ExpertsInstance(votes, [1] * _RANDOM_STEPS)
+def _hard_instance(algorithm: Algorithm, plan: Plan, size: int) -> Instance:
+    if plan.build is not None:
+        return plan.build(size)
+    if plan.adversary is not None:
+        return attack(plan.adversary, algorithm, size).instance
+    return worst_case(algorithm, size, seconds=5, tries=_TRIES, jobs=1).instance
 
 
 def _rough(value: Enclosure | None) -> float:
@@ -115,43 +70,41 @@ def _totals(changes: Iterable[Enclosure | None]) -> list[float]:
     return list(accumulate(map(_rough, changes), initial=0.0))
 
 
-def _over_a_run(audited: Audit, has_potential: bool) -> Chart:
+def _over_a_run(audited: Audit, plan: Plan) -> Chart:
     rows = audited.trace
-    lines = [
-        Series("ALG", _totals(row.delta_alg for row in rows)),
-        Series("bound on ALG", [_rough(audited.guarantee)] * (len(rows) + 1), dashed=True),
-        Series("OPT", _totals(row.delta_opt for row in rows)),
-    ]
-    if has_potential:
+    lines = [Series("ALG", _totals(row.delta_alg for row in rows))]
+    if audited.bound is not None:
+        label = "conjectured bound" if audited.guarantee is None else "bound on ALG"
+        lines.append(Series(label, [_rough(audited.bound)] * (len(rows) + 1), dashed=True))
+    lines.append(Series("OPT", _totals(row.delta_opt for row in rows)))
+    if plan.shows_slack:
+        lines.append(Series(f"slack of the {audited.noun}", [nan, *[_rough(row.slack) for row in rows]]))
+    elif any(row.delta_phi not in (None, Enclosure.exactly(0)) for row in rows):
         lines.append(Series("change in Φ", _totals(row.delta_phi for row in rows)))
-    elif audited.run.algorithm.problem is OfflineCover:
-        lines.append(Series("slack of the round", [nan, *[_rough(row.slack) for row in rows]]))
-    scheduling = audited.run.algorithm.problem is FlowTime
-    return Chart("Over one run", "interval" if scheduling else audited.noun, range(len(rows) + 1), lines)
+    across = rows[0].place.split()[0] if len(rows) > 1 else audited.noun
+    return Chart("Over one run", across, range(len(rows) + 1), lines)
 
 
-def _by_size(algorithm: Algorithm, plan: _Plan, unit: str) -> Chart:
-    promised = guarantee(algorithm)
-    assert promised is not None
-    rows = []
-    for size in plan.sizes:
-        instance = _instance(plan.adversary, algorithm, size)
+def _by_size(
+    algorithm: Algorithm, proof: str | Path | None, plan: Plan, unit: str, instances: Iterable[Instance]
+) -> Chart:
+    promised, rows = guarantee(algorithm, proof), []
+    for instance in instances:
         result = run(algorithm, instance)
         assert result.optimum is not None
         best = result.optimum.value
-        bound = promised.judge(instance, result.cost, best, rounded=result.rounded).bound
+        bound = None
+        if promised is not None:
+            bound = promised.judge(instance, result.cost, best, rounded=result.rounded).bound
         rows.append((_rough(result.cost), _rough(bound), _rough(best)))
-    ratios = all(best > 0 for _, _, best in rows)
-    forced, proved = ([row[side] / (row[2] if ratios else 1) for row in rows] for side in (0, 1))
-    return Chart(
-        "ALG / OPT as size grows" if ratios else "ALG as size grows, where OPT is 0",
-        unit,
-        [log2(size) for size in plan.sizes],
-        [
-            Series("forced by the adversary" if plan.adversary else "measured", forced),
-            Series("proved bound", proved, dashed=True),
-        ],
-        discrete=True,
-        names=[str(size) for size in plan.sizes],
-        from_zero=True,
-    )
+    if all(best > 0 for *_, best in rows):
+        title, sides = "ALG / OPT as size grows", [[row[side] / row[2] for row in rows] for side in (0, 1)]
+    else:
+        zero = not any(best for *_, best in rows)
+        title = "ALG as size grows, where OPT is 0" if zero else "ALG − OPT as size grows"
+        sides = [[row[side] - row[2] for row in rows] for side in (0, 1)]
+    lines = [Series("forced by the adversary" if plan.adversary else "measured", sides[0])]
+    if promised is not None:
+        lines.append(Series("the theorem's bound", sides[1], dashed=True))
+    names = [str(size) for size in plan.sizes]
+    return Chart(title, unit, list(map(log2, plan.sizes)), lines, discrete=True, names=names, from_zero=True)

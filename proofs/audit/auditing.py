@@ -15,7 +15,7 @@ from deltaphi.proofs.audit.problems import recorder_for
 from deltaphi.proofs.audit.recording import Recorder
 from deltaphi.proofs.audit.results import Audit, Violation
 from deltaphi.proofs.audit.scenes import Scene, member_text, number_named
-from deltaphi.proofs.audit.tracing import Row, rows_of, step_inequality
+from deltaphi.proofs.audit.tracing import Row, cost_rows, rows_of, step_inequality
 from deltaphi.proofs.evaluation import enclose
 from deltaphi.proofs.kernel.terms import Term, between, symbol
 from deltaphi.proofs.library.shelf import Entry, is_from_library
@@ -77,6 +77,8 @@ def audit(
         if recorder is not None and judged.applies:
             _check_run(recorder, result, trace, checked, announce)
         _settle_standing(promised, result)
+    if trace and not result.trace:
+        result.trace = cost_rows(run)
     if replay is not None:
         result.bias = replay.bias(inf if whole else WORK_LIMIT * _REPLAY_SHARE)
         result.replayed = replay.steps
@@ -150,7 +152,7 @@ def _check_run(
             result.gaps.append(f"{result.theorem} mentions nothing that the algorithm did")
     if trace and not result.trace:
         # With no step inequality to cut it up, the run is one event, and the columns still add up.
-        result.trace = [Row(1, "the whole run", run.cost, None, run.optimum.value, None)]
+        result.trace = cost_rows(run) or [Row(1, "the whole run", run.cost, None, run.optimum.value, None)]
 
 
 def _settle_standing(promised: Guarantee, result: Audit) -> None:

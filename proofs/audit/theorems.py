@@ -16,9 +16,8 @@ def theorem_for(algorithm: Algorithm, proof: str | Path | None = None) -> Entry 
 
     A proof is a theorem of the library, or a file, which stands for its last theorem.
     """
-    player = getattr(algorithm.factory, "func", algorithm.factory)
     name = algorithm.name if algorithm.name in ALGORITHMS else None
-    for ancestor in player.__mro__ if proof is None and name is None and isinstance(player, type) else ():
+    for ancestor in algorithm.player.__mro__ if proof is None and name is None else ():
         if "proof" in vars(ancestor):
             proof = _declared(ancestor)
             break

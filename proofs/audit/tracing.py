@@ -6,7 +6,9 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import sub
 from pathlib import Path
+from typing import cast
 
 from deltaphi.proofs.audit.checking import Checker, Indices
 from deltaphi.proofs.audit.shapes import peeled
@@ -15,8 +17,12 @@ from deltaphi.proofs.kernel.terms import ZERO, Term, number, substitute, symbol
 from deltaphi.proofs.language.outline import Outline, Step
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import write_whole
+from deltaphi.reference.instances.requests import RequestInstance
 from deltaphi.reference.numbers import Enclosure, format_decimal, format_rational
 from deltaphi.reference.numbers.rounding import SMALL_BITS
+from deltaphi.reference.optima.decisions import DecisionsCertificate
+from deltaphi.reference.rules import Rules, costs_of
+from deltaphi.reference.running import Run, play
 
 COLUMNS = ("delta_alg", "delta_phi", "delta_opt", "slack")
 _DIGITS = 40
@@ -125,3 +131,20 @@ def _cell(value: Enclosure | None) -> str:
     if value.is_exact and value.lower.denominator.bit_length() <= SMALL_BITS:
         return format_rational(value.lower)
     return format_decimal((value.lower + value.upper) / 2, _DIGITS)
+
+
+def cost_rows(run: Run) -> list[Row]:
+    """What each request costs the algorithm and the optimum, for a run with no step inequality."""
+    if not isinstance(instance := run.instance, RequestInstance) or run.optimum is None:
+        return []
+    rules, requests = Rules(instance.setting), instance.requests
+    theirs = costs_of(rules, requests, cast(DecisionsCertificate, run.optimum.certificate).decisions)
+    ours = map(Enclosure.exactly, costs_of(rules, requests, run.runner.decisions))
+    if run.runner.expected:
+        totals = [Enclosure.exactly(0)]
+        play(run.algorithm, instance, lambda step: totals.append(step.state()["cost"]))
+        ours = map(sub, totals[1:], totals)
+    return [
+        Row(event, f"request {event}", paid, None, Enclosure.exactly(charged), None)
+        for event, (paid, charged) in enumerate(zip(ours, theirs, strict=True), 1)
+    ]

@@ -7,15 +7,15 @@ import pytest
 
 from deltaphi.cli.reporting import report
 from deltaphi.cli.reporting.charts import Chart, Series
-from deltaphi.cli.reporting.page import TOPICS
-from deltaphi.cli.reporting.showcases import showcase
+from deltaphi.cli.reporting.exhibits import exhibits
+from deltaphi.cli.reporting.showcases import library_showcase
 from deltaphi.cli.reporting.sides import sides_chart
 from deltaphi.proofs.language import parse_claim
 from deltaphi.proofs.library.passages import expose
 from deltaphi.proofs.library.shelf import library
 from deltaphi.reference.catalogue import ALGORITHMS
 
-MAIN = [name for names in TOPICS.values() for name in names]
+MAIN = [name for exhibit in exhibits() for name in exhibit.theorems]
 
 
 def test_theorems_lead_and_lemmas_come_last(page):
@@ -62,7 +62,7 @@ def test_no_hypothesis_of_the_library_is_left_out_of_a_statement():
 
 @pytest.mark.parametrize("name", [name for name in MAIN if name in (*ALGORITHMS, "softmax-doubling")])
 def test_an_algorithms_charts_add_up_to_its_cost_and_stay_under_the_bound(name):
-    shown = showcase(library().entry(name))
+    shown = library_showcase(library().entry(name))
     run, sweep = shown.charts
     assert shown.audit.checks and not shown.audit.failed
     assert run.series[0].values[-1] == pytest.approx(float(shown.audit.run.cost.lower))
@@ -73,7 +73,7 @@ def test_an_algorithms_charts_add_up_to_its_cost_and_stay_under_the_bound(name):
 
 
 def test_halving_is_forced_up_to_its_bound():
-    run, sweep = showcase(library().entry("halving")).charts
+    run, sweep = library_showcase(library().entry("halving")).charts
     assert run.series[-1].values == pytest.approx([0, -1, -2, -3, -4, -5, -6])
     assert [line.values for line in sweep.series] == [pytest.approx([1, 2, 3, 4, 5, 6])] * 2
 

@@ -1,0 +1,1 @@
+"""What the report shows of one problem: each module is named after it, and has its `EXHIBIT`."""

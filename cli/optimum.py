@@ -11,13 +11,9 @@ from deltaphi.cli.groups import with_groups
 from deltaphi.cli.options import Assignments, UnitCosts, assignments
 from deltaphi.cli.output import JsonFlag, print_json, progress
 from deltaphi.cli.reading import FileArgument, Layout, listed_columns
-from deltaphi.reference.catalogue import find_problem
 from deltaphi.reference.display import counted
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.numbers import Enclosure, format_decimal, format_quantity
-from deltaphi.reference.readers import read_instance
-from deltaphi.reference.running import require_kind
-from deltaphi.reference.settings import read_fields
 
 # A file of this many bytes takes about as long to read as the solver takes to load.
 _SLOW_TO_READ = 500_000
@@ -58,6 +54,10 @@ def optimum(
       deltaphi optimum examples/instances/triangle.json
     """
     from deltaphi.reference import optima
+    from deltaphi.reference.catalogue import find_problem
+    from deltaphi.reference.readers import read_instance
+    from deltaphi.reference.readers.given import require_problem
+    from deltaphi.reference.settings import read_fields
 
     if os.path.isfile(file) and os.path.getsize(file) > _SLOW_TO_READ:
         from deltaphi.reference.optima.worker import warm_up
@@ -69,7 +69,7 @@ def optimum(
     with redirect_stdout(sys.stderr):
         instance = read_instance(file, layout.options, problem, fields)
         if problem is not None:
-            require_kind(instance, find_problem(problem), f"{file}: {problem}")
+            require_problem(instance, find_problem(problem), f"{file}: {problem}")
             read_fields(instance.problem, fields)
         if unit_costs:
             if not hasattr(instance, "with_unit_costs"):

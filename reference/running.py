@@ -1,28 +1,25 @@
 """Running an algorithm on a whole instance."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from deltaphi.reference.display import fields
-from deltaphi.reference.errors import InputError, ProblemError, TooSmallError, UnsuitableInstanceError
+from deltaphi.reference.errors import ProblemError, TooSmallError
 from deltaphi.reference.instances.base import Instance
 from deltaphi.reference.numbers import Enclosure
 from deltaphi.reference.optima.certificates import Optimum
 from deltaphi.reference.optima.solving import optimum
 from deltaphi.reference.parts import parts_of
 from deltaphi.reference.players import Algorithm, Player
-from deltaphi.reference.problem import Problem, replaces
+from deltaphi.reference.problem import replaces
+from deltaphi.reference.readers.given import InstanceLike, as_instance, require_problem
 from deltaphi.reference.registry import settled
 from deltaphi.reference.runners.base import Observer, Progress, Runner
 from deltaphi.reference.settings import setting_to_json
-from deltaphi.reference.values import describe, value_to_json
+from deltaphi.reference.values import value_to_json
 from deltaphi.reference.watching import watching
-
-InstanceLike = Instance | Path | str | Mapping[str, Any] | Sequence[Any]
-"""An instance, its file, its decoded JSON, or a list of requests."""
 
 
 @dataclass(frozen=True)
@@ -152,35 +149,11 @@ def play(
     return runner
 
 
-def as_instance(
-    given: InstanceLike, problem: type[Problem] | None = None, fields: Mapping[str, object] | None = None
-) -> Instance:
-    """An instance as it is, and anything else read as one of this problem."""
-    if isinstance(given, Instance):
-        return given
-    if isinstance(given, Path | str):
-        from deltaphi.reference.readers.reading import read_instance
-
-        return read_instance(given, None, problem, fields)
-    from deltaphi.reference.readers.json_instances import instance_from_json
-
-    if not isinstance(given, Iterable):
-        raise InputError(f"expected an instance, a file or a list of requests, not {describe(given)}")
-    return instance_from_json(dict(given) if isinstance(given, Mapping) else list(given), problem, fields)
-
-
 def prepare(algorithm: Algorithm, instance: InstanceLike) -> Instance:
     """The instance as this algorithm plays it: of the right kind, and changed as the options ask."""
     instance = as_instance(instance, algorithm.problem, algorithm.fields)
-    require_kind(instance, algorithm.problem, algorithm.name)
+    require_problem(instance, algorithm.problem, algorithm.name)
     return parts_of(algorithm.problem).runner.prepare(algorithm, instance)
-
-
-def require_kind(instance: Instance, problem: type[Problem], who: str) -> None:
-    """Refuse an instance that is for another kind of problem."""
-    if not isinstance(instance, wanted := parts_of(problem).instance):
-        cause = f"needs {wanted.contents}, but the instance holds {instance.contents}"
-        raise UnsuitableInstanceError(f"{who} {cause}")
 
 
 def _require_unbeaten(algorithm: Algorithm, cost: Enclosure | None, best: Optimum) -> None:

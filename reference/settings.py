@@ -18,7 +18,8 @@ _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0
 def hints_of(owner: object) -> dict[str, Any]:
     """The declared types of a class's fields or a function's parameters, if all can be resolved."""
     try:
-        return get_type_hints(owner)
+        # `Problem` mentions this name, and imports it for type checkers only.
+        return get_type_hints(owner, localns={"Parts": object})
     except (NameError, TypeError):
         return {}
 

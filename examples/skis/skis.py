@@ -1,38 +1,36 @@
-"""Ski rental: rent for 1 a day, or buy for `price`, in a season of unknown length."""
+"""Ski rental: on each day of skiing, rent for 1 or buy for `price`."""
 
 from dataclasses import dataclass
 
-from deltaphi.reference import Player, Problem
+from deltaphi import Player, Problem
 
 
 @dataclass(frozen=True)
 class SkiRental(Problem):
-    """The configuration is whether one has skis."""
-
     price: int = 5
 
-    def start(self) -> bool:
-        return False
+    def start(self):
+        return False  # The configuration is whether one owns skis.
 
-    def requests(self) -> list[str]:
-        return ["ski"]
+    def requests(self):
+        return ["ski", "rest"]
 
-    def decisions(self, owned: bool, request: str) -> list[str]:
-        return ["own"] if owned else ["rent", "buy"]
+    def decisions(self, owned, day):
+        return ["rent", "buy"] if day == "ski" and not owned else [None]
 
-    def step(self, owned: bool, request: str, decision: str) -> tuple[bool, int]:
-        return decision != "rent", {"own": 0, "rent": 1, "buy": self.price}[decision]
+    def step(self, owned, day, decision):
+        return owned or decision == "buy", {"rent": 1, "buy": self.price, None: 0}[decision]
 
 
 class BreakEven(Player):
-    """Buys on the day on which the rent would reach the price."""
-
     problem = SkiRental
     proof = "skis.proof"
 
-    def __init__(self, setting: SkiRental) -> None:
+    def __init__(self, setting):
         self.price, self.days = setting.price, 0
 
-    def decide(self, request: str) -> str:
-        self.days += 1
-        return "rent" if self.days < self.price else "buy" if self.days == self.price else "own"
+    def decide(self, day):
+        self.days += day == "ski"
+        if day == "rest" or self.days > self.price:
+            return None
+        return "rent" if self.days < self.price else "buy"

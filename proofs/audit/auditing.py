@@ -23,6 +23,7 @@ from deltaphi.reference import running
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.players import Algorithm, Player
+from deltaphi.reference.readers.given import InstanceLike
 from deltaphi.reference.registry import settled
 from deltaphi.reference.runners import Progress, Step
 
@@ -35,7 +36,7 @@ _LONG_SECONDS = 5
 
 def audit(
     algorithm: Algorithm | str | type[Player],
-    instance: running.InstanceLike,
+    instance: InstanceLike,
     *,
     proof: str | Path | None = None,
     whole: bool = False,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from deltaphi.reference.errors import InputError
+from deltaphi.reference.catalogue import find_problem, name_of_problem
 from deltaphi.reference.instances.base import Instance
 from deltaphi.reference.json_keys import without_repeats
 from deltaphi.reference.numbers import Enclosure
@@ -13,19 +13,30 @@ from deltaphi.reference.optima.certificates import VERSION, Certificate, Optimum
 from deltaphi.reference.optima.clock import Clock
 from deltaphi.reference.optima.errors import CertificateError, require
 from deltaphi.reference.parts import all_parts, parts_of
-from deltaphi.reference.values import describe
+from deltaphi.reference.problem import Problem
+from deltaphi.reference.readers.given import InstanceLike, as_instance, require_problem
+from deltaphi.reference.settings import fields_of
 
 
 def optimum(
-    instance: Instance, *, timeout: float | None = None, progress: Callable[[int, int], None] | None = None
+    instance: InstanceLike,
+    problem: Problem | type[Problem] | str | None = None,
+    *,
+    timeout: float | None = None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> Optimum:
-    """Return the offline optimum.
+    """Return the offline optimum. Requests need their `problem`, as in `optimum([0, 1], Migration(3))`.
 
     A search that can stop early, and is not done in `timeout` seconds, gives the best bounds proved by then.
     Each problem has its own default. `progress` is told the seconds spent and the seconds allowed.
     """
-    if not isinstance(instance, Instance):
-        raise InputError(f"an optimum needs an instance, not {describe(instance)}")
+    fields = fields_of(problem) if isinstance(problem, Problem) else None
+    named = (
+        None if problem is None else find_problem(type(problem) if isinstance(problem, Problem) else problem)
+    )
+    instance = as_instance(instance, named, fields)
+    if named is not None:
+        require_problem(instance, named, name_of_problem(named))
     return replace(parts_of(instance.problem).solve(instance, Clock(timeout, progress)), instance=instance)
 
 

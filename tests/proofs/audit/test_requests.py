@@ -47,7 +47,7 @@ def test_labels_attributes_and_configurations_are_symbols(break_even, tmp_path, 
     lines = [
         "given forall t in 1..T: request[t] == ski and days[t] == t - 1",
         "given forall t in 1..T: decision[t] == "
-        "(if t < price then rent else if t == price then buy else own)",
+        "(if t < price then rent else if t == price then buy else none)",
         "given rent != buy and forall t in 1..T + 1: configuration[t] == (if t > price then 1 else 0)",
         "show ALG == sum(t in 1..T: cost[t]) and (rival_decision[1] == buy implies OPT == price)",
     ]

@@ -1,5 +1,7 @@
 import re
 import sys
+from contextlib import nullcontext
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -29,6 +31,7 @@ from deltaphi.reference import (
     play,
 )
 from deltaphi.reference.problems.flow_time.algorithms.round_robin import RoundRobin
+from deltaphi.reference.problems.losses.runner import LossesRunner
 
 HALF = Fraction(1, 2)
 INSTANCES = {
@@ -171,3 +174,11 @@ def test_an_observer_sees_exact_times_shares_and_remaining_work():
 def test_an_observers_error_is_not_blamed_on_the_solver():
     with pytest.raises(ZeroDivisionError):
         play(load_algorithm("covering-lp"), INSTANCES[CoverSolver], lambda step: 1 / 0)
+
+
+@pytest.mark.parametrize(("choice", "legal"), [(0, False), (1, True), (2, False)])
+def test_a_picker_must_choose_the_first_expert_whose_running_total_passes_the_draw(choice, legal):
+    members = {"randomized": True, "decide": lambda *_: Sample(choice, [1, 1, 1]), "learn": lambda *_: None}
+    algorithm = replace(load_algorithm(type("Fixed", (Picker,), members)), draws=(Fraction(1, 3),))
+    with nullcontext() if legal else pytest.raises(AlgorithmError, match=r"step 1: .* picks expert 1"):
+        assert LossesRunner(algorithm, 3).pick().choice == choice

@@ -1,23 +1,25 @@
 """The `deltaphi` command and its subcommands."""
 
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from deltaphi.cli.adversary import adversary
-from deltaphi.cli.check import SETTINGS, check
-from deltaphi.cli.conform import ConformCommand, conform
-from deltaphi.cli.export import export
-from deltaphi.cli.falsify import falsify
-from deltaphi.cli.optimum import optimum
-from deltaphi.cli.recheck import recheck
-from deltaphi.cli.report import report
-from deltaphi.cli.run import ALGORITHM_LIST, run
-from deltaphi.cli.vectors import vectors
-from deltaphi.cli.verify import verify
-from deltaphi.cli.worst_case import worst_case
-
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+_COMMANDS = {
+    "verify": "Prove theorems step by step, and refute the errata.",
+    "recheck": "Check certificates with the kernel alone.",
+    "check": "Prove a claim, or find a point where it fails.",
+    "run": "Run an algorithm on a file, and audit the run.",
+    "optimum": "Find the offline optimum, with a certificate.",
+    "adversary": "Play a lower-bound adversary against an algorithm.",
+    "falsify": "Search for an instance that breaks a guarantee.",
+    "worst-case": "Search for the instance with the worst ratio.",
+    "report": "Write theorems up as one web page.",
+    "export": "Write proofs out for Coq to check, or as LaTeX.",
+    "vectors": "Write test vectors for a port.",
+    "conform": "Test a port against the reference.",
+}
+"""Each is the function of its name, in the module of its name. That may have `REGISTRATION` for Typer."""
 
 
 def _show_version(wanted: bool) -> None:
@@ -28,7 +30,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
@@ -42,15 +43,14 @@ def _options(
     """
 
 
-app.command(short_help="Prove theorems step by step, and refute the errata.")(verify)
-app.command(short_help="Check certificates with the kernel alone.")(recheck)
-app.command(short_help="Prove a claim, or find a point where it fails.", context_settings=SETTINGS)(check)
-app.command(short_help="Run an algorithm on a file, and audit the run.", epilog=ALGORITHM_LIST)(run)
-app.command(short_help="Find the offline optimum, with a certificate.")(optimum)
-app.command(short_help="Play a lower-bound adversary against an algorithm.")(adversary)
-app.command(short_help="Search for an instance that breaks a guarantee.")(falsify)
-app.command(short_help="Search for the instance with the worst ratio.")(worst_case)
-app.command(short_help="Write theorems up as one web page.")(report)
-app.command(short_help="Write proofs out for Coq to check, or as LaTeX.")(export)
-app.command(short_help="Write test vectors for a port.")(vectors)
-app.command(short_help="Test a port against the reference.", cls=ConformCommand)(conform)
+def make_app(first_word: str | None = None) -> typer.Typer:
+    """The command line. If its first word is a command then only that one is loaded, to start sooner."""
+    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback()(_options)
+    for name in [first_word] if first_word is not None and first_word in _COMMANDS else _COMMANDS:
+        word = name.replace("-", "_")
+        module = import_module(f"deltaphi.cli.{word}")
+        app.command(name, short_help=_COMMANDS[name], **getattr(module, "REGISTRATION", {}))(
+            getattr(module, word)
+        )
+    return app

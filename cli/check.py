@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from deltaphi.proofs.claims.checking import Checked
 
 # Lets a claim begin with a minus sign.
-SETTINGS = {"ignore_unknown_options": True}
+REGISTRATION = {"context_settings": {"ignore_unknown_options": True}}
 
 _EXITS = {Verdict.PROVED: Exit.SUCCESS, Verdict.UNKNOWN: Exit.UNKNOWN}
 _WORST_FIRST = (Exit.BAD_INPUT, Exit.NEGATIVE, Exit.UNKNOWN, Exit.SUCCESS)

@@ -32,6 +32,9 @@ class ConformCommand(TyperCommand):
         return [*super().collect_usage_pieces(ctx), "-- COMMAND..."]
 
 
+REGISTRATION = {"cls": ConformCommand}
+
+
 def conform(
     context: typer.Context,
     algorithms: Annotated[

@@ -34,14 +34,14 @@ def main() -> None:
 def _run() -> None:
     from typer import Abort
 
-    from deltaphi.cli.app import app
+    from deltaphi.cli.app import make_app
     from deltaphi.cli.output import Exit
     from deltaphi.reference.errors import InputError
 
     _prepare_streams()
     try:
         try:
-            app(prog_name="deltaphi")
+            make_app(*sys.argv[1:2])(prog_name="deltaphi")
         except SystemExit as stop:
             # Typer answers these two with the code 1, which here would mean "refuted".
             if isinstance(stop.__context__, BrokenPipeError | Abort):

@@ -24,8 +24,9 @@ if TYPE_CHECKING:
     from deltaphi.reference.running import Run
 
 
-ALGORITHM_LIST = "\n\n".join(f"{problem}: {', '.join(algorithms_of(problem))}" for problem in PROBLEMS)
-"""The reference algorithms by problem, for the command's help."""
+REGISTRATION = {
+    "epilog": "\n\n".join(f"{problem}: {', '.join(algorithms_of(problem))}" for problem in PROBLEMS)
+}
 
 
 @with_groups

@@ -60,7 +60,8 @@ if TYPE_CHECKING:
     from deltaphi.reference.problems.set_cover.runner import SetCoverRunner
     from deltaphi.reference.readers import ReadOptions, read_instance, write_instance
     from deltaphi.reference.registry import load_algorithm
-    from deltaphi.reference.runners import RequestRunner, Runner, Step
+    from deltaphi.reference.runners import Runner, Step
+    from deltaphi.reference.runners.requests import RequestRunner
     from deltaphi.reference.running import Run, play, run
 else:
     __getattr__ = lazily(__name__)

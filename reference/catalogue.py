@@ -76,6 +76,12 @@ def particular(package: str, problem: type[Problem]) -> ModuleType | None:
     return None
 
 
+def modules_named(name: str) -> list[ModuleType]:
+    """The module of this name of each problem that has one, such as `reading`, without the rest of it."""
+    folders = [path.parent.name for path in sorted(_FOLDER.glob(f"*/{name}.py"))]
+    return [import_module(f"{_PACKAGE}.{folder}.{name}") for folder in folders]
+
+
 def _own_name(found: type, modules: Mapping[str, str]) -> str | None:
     return next((name for name, module in modules.items() if module == found.__module__), None)
 

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from deltaphi.reference.catalogue import PROBLEMS, find_problem
 from deltaphi.reference.instances.base import Instance
-from deltaphi.reference.instances.requests import RequestInstance
 from deltaphi.reference.optima.certificates import Certificate, Optimum
 from deltaphi.reference.optima.clock import Clock
-from deltaphi.reference.optima.decisions import DecisionsCertificate, solve_requests
 from deltaphi.reference.problem import Problem
 from deltaphi.reference.readers.layouts import Layout
 from deltaphi.reference.runners.base import Runner
-from deltaphi.reference.runners.requests import RequestRunner
 
 
 @dataclass(frozen=True)
@@ -35,13 +33,19 @@ class Parts:
 
 def parts_of(problem: type[Problem]) -> Parts:
     """The problem's own parts, or else the derived ones."""
-    return problem.parts or _DERIVED
-
-
-_DERIVED = Parts(RequestInstance, RequestRunner, DecisionsCertificate, solve_requests)
+    return problem.parts or _derived()
 
 
 def all_parts() -> list[Parts]:
     """The parts of each problem that comes with deltaphi and has its own, and last the derived ones."""
     own = [find_problem(name).parts for name in PROBLEMS]
-    return [*filter(None, own), _DERIVED]
+    return [*filter(None, own), _derived()]
+
+
+@cache
+def _derived() -> Parts:
+    from deltaphi.reference.instances.requests import RequestInstance
+    from deltaphi.reference.optima.decisions import DecisionsCertificate, solve_requests
+    from deltaphi.reference.runners.requests import RequestRunner
+
+    return Parts(RequestInstance, RequestRunner, DecisionsCertificate, solve_requests)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from deltaphi.reference.catalogue import find_problem
+from deltaphi.reference.catalogue import find_problem, modules_named
 from deltaphi.reference.errors import InputError, ProblemError
 from deltaphi.reference.files import read_text
 from deltaphi.reference.instances.base import Instance
@@ -20,7 +20,6 @@ from deltaphi.reference.readers.json_instances import decode_json, instance_from
 from deltaphi.reference.readers.layouts import Layout, NumbersLayout, TableLayout, TextLayout
 from deltaphi.reference.readers.options import Format, ReadOptions
 from deltaphi.reference.readers.published import MisfitError, Numbers
-from deltaphi.reference.readers.rows import read_requests
 from deltaphi.reference.readers.table import Table, read_table
 from deltaphi.reference.settings import make_setting
 
@@ -84,8 +83,10 @@ def _read(
     if options.format == Format.JSON or (options.format is None and is_json):
         return instance_from_json(decode_json(text), problem, fields)
     if problem is not None and of_requests:
+        from deltaphi.reference.readers.rows import read_requests
+
         return read_requests(text, suffix in _TABLES, options, make_setting(problem, fields))
-    layouts = [layout for parts in all_parts() for layout in parts.layouts]
+    layouts = [layout for module in modules_named("reading") for layout in module.LAYOUTS]
     named = [layout for layout in layouts if layout.format == options.format]
     texts = [layout for layout in named or layouts if isinstance(layout, TextLayout)]
     tables = [layout for layout in named or layouts if isinstance(layout, TableLayout)]

@@ -9,14 +9,14 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from deltaphi.cli.app import app
+from deltaphi.cli.app import make_app
 from deltaphi.reference.errors import InputError
 
 SAMPLES = Path(__file__).parents[1] / "adversaries" / "samples"
 
 
 def invoke(*arguments):
-    result = CliRunner().invoke(app, [*map(str, arguments), "--json"], catch_exceptions=False)
+    result = CliRunner().invoke(make_app(), [*map(str, arguments), "--json"], catch_exceptions=False)
     return result.exit_code, json.loads(result.stdout)
 
 

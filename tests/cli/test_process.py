@@ -15,11 +15,11 @@ import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from deltaphi.cli.app import app
+from deltaphi.cli.app import make_app
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 JOBS = EXAMPLES / "instances" / "jobs.csv"
-COMMANDS = get_command(app).commands
+COMMANDS = get_command(make_app()).commands
 HEAVY = {"numpy", "highspy", "z3", "hypothesis", "matplotlib", "jinja2", "cmaes", "distributed", "pydantic"}
 
 
@@ -49,18 +49,18 @@ def heed_ctrl_c():
 
 
 def test_the_version_is_the_packages():
-    assert CliRunner().invoke(app, ["--version"]).stdout == f"deltaphi {version('deltaphi')}\n"
+    assert CliRunner().invoke(make_app(), ["--version"]).stdout == f"deltaphi {version('deltaphi')}\n"
 
 
 def test_the_list_of_commands_cuts_no_summary_short():
-    listing = CliRunner().invoke(app, ["--help"]).stdout.partition("Commands:\n")[2].splitlines()
+    listing = CliRunner().invoke(make_app(), ["--help"]).stdout.partition("Commands:\n")[2].splitlines()
     assert [line.split()[0] for line in listing] == list(COMMANDS)
     assert not any(line.endswith("...") for line in listing)
 
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_help_has_an_example_that_its_command_accepts(name):
-    shown = CliRunner().invoke(app, [name, "--help"], terminal_width=200).stdout
+    shown = CliRunner().invoke(make_app(), [name, "--help"], terminal_width=200).stdout
     examples = re.findall(rf"^ +(?:Example: )?deltaphi {name} (.*)", shown, re.MULTILINE)
     assert examples
     for example in examples:

@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from deltaphi.cli.app import app
+from deltaphi.cli.app import make_app
 from deltaphi.cli.output import progress
 
 
@@ -12,7 +12,7 @@ def run(tmp_path):
     def invoke(algorithm, content, *options, name="instance.json"):
         (tmp_path / name).write_text(content if isinstance(content, str) else json.dumps(content))
         return CliRunner().invoke(
-            app, ["run", algorithm, str(tmp_path / name), *options], catch_exceptions=False
+            make_app(), ["run", algorithm, str(tmp_path / name), *options], catch_exceptions=False
         )
 
     return invoke

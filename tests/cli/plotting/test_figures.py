@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from deltaphi.adversaries import attack, exchanges
 from deltaphi.adversaries.problems.flow_time.exchange import random_schedule
-from deltaphi.cli.app import app
+from deltaphi.cli.app import make_app
 from deltaphi.cli.plotting import figure, plot
 from deltaphi.reference import (
     ExpertsInstance,
@@ -149,7 +149,9 @@ def test_the_same_run_gives_the_same_file(tmp_path):
 def test_each_command_draws_and_keeps_its_json_clean(tmp_path, monkeypatch, command, name, start):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "jobs.csv").write_text("release,size\n0,3\n1,1\n")
-    done = CliRunner().invoke(app, [*command.split(), "--plot", name, "--json"], catch_exceptions=False)
+    done = CliRunner().invoke(
+        make_app(), [*command.split(), "--plot", name, "--json"], catch_exceptions=False
+    )
     assert done.exit_code == 0 and json.loads(done.stdout)["cost"]
     assert (tmp_path / name).read_bytes().startswith(start)
 
@@ -162,4 +164,4 @@ def test_each_command_draws_and_keeps_its_json_clean(tmp_path, monkeypatch, comm
 def test_a_plot_that_cannot_be_made_is_refused_before_anything_else(monkeypatch, command, name, cause):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     with pytest.raises(InputError, match=cause):
-        CliRunner().invoke(app, [*command.split(), "--plot", name], catch_exceptions=False)
+        CliRunner().invoke(make_app(), [*command.split(), "--plot", name], catch_exceptions=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from deltaphi.cli.app import app
+from deltaphi.cli.app import make_app
 from deltaphi.proofs import export
 from deltaphi.reference.errors import InputError
 
@@ -79,7 +79,9 @@ def test_bad_input_is_refused_before_anything_is_written(tmp_path):
 
 def test_the_command_leaves_out_what_is_not_proved_and_says_so(tmp_path):
     (path := tmp_path / "two.proof").write_text("theorem good\nshow x^2 >= 0\ntheorem bad\nshow x^2 > 0")
-    done = CliRunner().invoke(app, ["export", str(path), "--to", "coq", "--output", str(tmp_path / "out")])
+    done = CliRunner().invoke(
+        make_app(), ["export", str(path), "--to", "coq", "--output", str(tmp_path / "out")]
+    )
     assert done.exit_code == 1
     assert done.stderr == f"{path}:3: bad is refuted; it is left out\n"
     assert [file.name for file in (tmp_path / "out").glob("*.v")] == ["good.v"]

@@ -2,25 +2,48 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 from lark import Token
 
+from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import TRUE, Term
-from deltaphi.proofs.language.domains import declared_integers
 from deltaphi.proofs.language.examples import read_example
 from deltaphi.proofs.language.formulas import Builder
 from deltaphi.proofs.language.names import Names, Scope, objection
+from deltaphi.proofs.language.notation.declarations import Assumption, Declarations
+from deltaphi.proofs.language.notation.glossary import Glossary
 from deltaphi.proofs.language.outline import Example
+from deltaphi.proofs.language.printing import show
 from deltaphi.proofs.language.scanner import is_raised, spelling
 from deltaphi.proofs.language.slips import refuse_flattened, refuse_slips
 from deltaphi.proofs.language.source import Source
 from deltaphi.proofs.language.spellings import kernel_name
 from deltaphi.proofs.language.syntax import parse
-from deltaphi.proofs.language.trees import Node, conjuncts, index_names, is_rule
+from deltaphi.proofs.language.trees import Node, conjuncts, index_names, is_rule, names_in
 from deltaphi.reference.errors import InputError
 
 _LATEX = re.compile(r"[\\${]")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A claim's statement, and what is needed to show it in the notation that it was written in."""
+
+    statement: Statement
+    glossary: Glossary
+    assumptions: tuple[Assumption, ...]
+
+    def texts(self) -> list[str]:
+        """The claim as it was understood, and then each assumption of the statement."""
+        formulas = (self.statement.claim, *self.statement.given)
+        shown = [show(formulas[0], *formulas, glossary=self.glossary)]
+        for one in self.assumptions:
+            text = show(one.formula, *formulas, glossary=self.glossary)
+            rest = [f"({text})"] if one.formula is not TRUE else []
+            shown.append(" and ".join(one.words + rest) if one.words else text)
+        return shown
 
 
 def parse_claim(
@@ -30,17 +53,30 @@ def parse_claim(
 
     An integer that the text does not mention is refused, unless `spare_integers` allows it.
     """
+    return read_claim(claim, given, integers, spare_integers=spare_integers).statement
+
+
+def read_claim(
+    claim: str, given: Iterable[str] = (), integers: Iterable[str] = (), *, spare_integers: bool = False
+) -> Reading:
+    """As `parse_claim`, for a caller that also shows the claim."""
     texts = enumerate(_texts(given, "the assumptions"), 1)
     sources = [_source("the claim", claim), *[Source(f"assumption {count}", text) for count, text in texts]]
-    names, (tree, *trees) = _read(sources, integers)
+    names, trees = _read(sources, integers)
+    (_, tree), *parts = zip(sources, trees, strict=True)
     listed = set(names.integers)
-    names.integers |= {name.value for assumption in trees for name in declared_integers(assumption)}
-    formula = Builder(sources[0], names).formula(tree, {})
-    assumed = []
-    for source, tree in zip(sources[1:], trees, strict=True):
-        assumption = Builder(source, names).assumption(tree, {})
-        if assumption is not TRUE or not is_rule(conjuncts(tree)[0], "membership"):
-            assumed.append(assumption)
+    declarations = Declarations(names, set().union(*map(names_in, trees)), set())
+    names.integers |= {name.value for source, part in parts for name in declarations.note(source, part)}
+    formula = declarations.lowered(Builder(sources[0], names).formula(tree, {}), {})
+    assumptions = []
+    for source, part in parts:
+        one = declarations.assumed(Builder(source, names), part, {})
+        if one.parts or one.words or not is_rule(conjuncts(part)[0], "membership"):
+            assumptions.append(one)
+    try:
+        assumed = declarations.completed(assumptions)
+    except Rejected as error:
+        raise InputError(f"the assumptions on the functions are too large: {error}") from None
     names.refuse_shadows(formula, *assumed)
     names.refuse_dependents(formula, *assumed)
     if not spare_integers and (spare := sorted(listed - {*names.free, *names.bound})):
@@ -49,7 +85,7 @@ def parse_claim(
             f"{spare[0]} is declared an integer, but is not in the claim, whose names are: {known}"
         )
     refuse_slips(names, formula, assumed)
-    return Statement("claim", tuple(assumed), (), formula)
+    return Reading(Statement("claim", tuple(assumed), (), formula), names.glossary, tuple(assumptions))
 
 
 def parse_example(text: str, statement: Statement) -> Example:

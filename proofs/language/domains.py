@@ -81,6 +81,10 @@ def read_domain(builder: "Builder", node: Any, scope: Scope) -> Domain:
         return Domain(node in _INTEGERS)
     if is_name(node) and node == "N":
         raise builder.error(node, "the natural numbers may begin at 0 or at 1; write Z, and >= 0 or >= 1")
+    if is_rule(node, "power") and node.children[0] == "R":
+        raise builder.error(
+            node, "a vector is declared by an assumption of its own, such as 'x, w[t] in R^d'"
+        )
     if not is_rule(node, "span", "counting", "interval", "choice"):
         raise builder.error(node, _FORMS)
     parts = node.children

@@ -4,9 +4,10 @@ from typing import Any
 
 from lark import Tree
 
-from deltaphi.proofs.kernel.terms import Term, substitute, symbol
+from deltaphi.proofs.kernel.terms import Term, fresh, substitute, symbol
 from deltaphi.proofs.language.formulas import Builder
 from deltaphi.proofs.language.names import Local, Scope, require_name
+from deltaphi.proofs.language.notation.vectors import require_alike
 from deltaphi.proofs.language.outline import Assignment, Example
 from deltaphi.proofs.language.syntax import parse
 from deltaphi.proofs.language.trees import is_name
@@ -41,7 +42,16 @@ def _assignment(builder: Builder, scope: Scope, left: Any, right: Any) -> Assign
             require_name(builder.source, index)
             parameters.append(symbol(index.value, integer=True))
             inner[index.value] = Local(parameters[-1], parameter=True)
-    target, value = builder.term(left, inner), builder.term(right, inner)
+    target, value = builder.value(left, inner), builder.value(right, inner)
+    glossary = builder.names.glossary
+    if (dimension := glossary.dimension(target)) is not None:
+        require_alike(builder, right, [target, value] if glossary.dimension(value) is not None else [])
+        parameters.append(fresh("i", True, target, value))
+        inner[parameters[-1].value.name] = Local(parameters[-1])
+        target, value = (
+            substitute(term, {glossary.coordinate(dimension): parameters[-1]}) for term in (target, value)
+        )
+    builder.scalar(right, value)
     for node, term in ((left, target), (right, value)):
         if strangers := sorted({one.name for one in term.symbols} - {*known, *inner}):
             listed = ", ".join(sorted(known)) or "none"

@@ -3,33 +3,27 @@
 import re
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
 from typing import Any
 
 from lark import Token, Tree
 
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.terms import FALSE, TRUE, Term, implies, make, number, substitute
-from deltaphi.proofs.language import derivatives, slips
+from deltaphi.proofs.language import calls, derivatives, operators, slips
 from deltaphi.proofs.language.domains import joined, read_domain
 from deltaphi.proofs.language.heads import Binder, Head
 from deltaphi.proofs.language.names import EULER, Local, Macro, Names, Scope
-from deltaphi.proofs.language.scanner import FUNCTION_NAMES, is_lowered, normalise
-from deltaphi.proofs.language.shorthand import logarithm_base
+from deltaphi.proofs.language.notation import aggregates, vectors
+from deltaphi.proofs.language.scanner import is_lowered, normalise
 from deltaphi.proofs.language.source import MAX_DIGITS, MAX_EXPANSION, MAX_NESTING, MAX_SIZE, Source
 from deltaphi.proofs.language.spellings import GREEK, stem_and_suffix
 from deltaphi.proofs.language.trees import Node, flattened, is_rule, position
 from deltaphi.reference.errors import InputError
 
 _LISTS = ("disjunction", "conjunction", "comparison", "addition", "product")
-_TIGHT_SIGN_ON_NEW_LINE = re.compile(r"\n[ \t]*(\S)\S")
 _EULER_ASSUMED = "e and E are Euler's number, so nothing can be assumed of them; rename the variable"
 _SHIFT = re.compile(r"[-+−][0-9]+")
 _WORDS = ("dt", "hi")  # These look like a letter and its index, but are common names.
-
-
-def _product(factors: list[Term]) -> Term:
-    return make("*", *factors) if len(factors) > 1 else factors[0]
 
 
 class Builder:
@@ -40,7 +34,7 @@ class Builder:
         self._depth = 0
         self._expansion = 0
         self._eulers = 0
-        self._assuming = False
+        self.assuming = False
         self.stating = True  # False within a step, where a slip cannot change what the theorem says.
         self.binders: dict[int, list[Binder]] = {}  # Those of each quantifier, by its position.
 
@@ -68,6 +62,16 @@ class Builder:
 
     def term(self, node: Node, scope: Scope) -> Term:
         """Something with a numeric value."""
+        return self.scalar(node, self.value(node, scope))
+
+    def scalar(self, node: Node, term: Term) -> Term:
+        """A node's term, which must not be a vector."""
+        if self.names.glossary.dimension(term) is not None:
+            raise self.error(node, "expected a number, but this is a vector; take its norm, or a coordinate")
+        return term
+
+    def value(self, node: Node, scope: Scope) -> Term:
+        """A number or a vector."""
         term = self.build(node, scope)
         if term.formula:
             raise self.error(node, "expected a term with a numeric value, but this is true or false")
@@ -82,9 +86,9 @@ class Builder:
 
     def assumption(self, node: Node, scope: Scope) -> Term:
         """A formula that is assumed, and so may not treat Euler's number as a variable."""
-        self._assuming = True
+        self.assuming = True
         formula = self.formula(node, scope)
-        self._assuming = False
+        self.assuming = False
         self.names.assumed.append((self.source, position(node), formula))
         return formula
 
@@ -130,7 +134,7 @@ class Builder:
         if shift and (is_glued or suffix in self.names.integers) and name not in GREEK:
             raise self.error(name, slips.shifted_index(name, shift[0]))
         self._refuse_suffixes(scope, name.value, name)
-        return self.names.use(self.source, name, indices)
+        return self.names.use(self.source, name, vectors.with_coordinate(self, name, indices))
 
     def _refuse_suffixes(self, scope: Scope, name: str, use: Token) -> None:
         """In a sum over i, `x_i` would be one value for every i."""
@@ -150,10 +154,12 @@ class Builder:
                 )
                 raise self.error(name, cause)
             self._refuse_suffixes(scope, known.name, name)
-        values = {
-            parameter: self.integer(node, scope, "an index") if parameter.integer else self.term(node, scope)
-            for parameter, node in zip(macro.parameters, arguments, strict=True)
-        }
+        values = {}
+        for parameter, node in zip(macro.parameters, arguments, strict=True):
+            values[parameter] = (
+                self.integer(node, scope, "an index") if parameter.integer else self.value(node, scope)
+            )
+            vectors.require_alike(self, node, (parameter, values[parameter]))
         if captured := derivatives.capture(macro.value, values):
             raise self.error(name, captured)
         self._expansion += macro.value.size
@@ -163,139 +169,122 @@ class Builder:
             )
         return substitute(macro.value, values)
 
-    def _member(self, scope: Scope, name: Token, arguments: "Tree[Token]") -> Term:
-        meaning = scope.get(name)
-        if isinstance(meaning, Macro):
-            return self._expand(scope, name, meaning, arguments.children)
-        if meaning is not None:
+    def member(self, scope: Scope, name: Token, nodes: list[Node]) -> Term:
+        """A member of a family, or a coordinate of a vector."""
+        meaning, glossary = scope.get(name), self.names.glossary
+        if meaning is None:
+            return self._free(scope, name, [self.integer(node, scope, "an index") for node in nodes])
+        whole, count = (
+            (meaning.value, len(meaning.parameters)) if isinstance(meaning, Macro) else (meaning.variable, 0)
+        )
+        dimension = glossary.dimension(whole)
+        if dimension is not None and len(nodes) == count + 1:
+            whole = self._expand(scope, name, meaning, nodes[:-1]) if isinstance(meaning, Macro) else whole
+            return substitute(
+                whole, {glossary.coordinate(dimension): self.integer(nodes[-1], scope, "an index")}
+            )
+        if isinstance(meaning, Local):
             raise self.error(name, f"{name} is a variable here, and takes no index")
-        indices = [self.integer(node, scope, "an index") for node in arguments.children]
-        return self._free(scope, name, indices)
+        return self._expand(scope, name, meaning, nodes)
+
+    def _member(self, scope: Scope, name: Token, arguments: "Tree[Token]") -> Term:
+        return self.member(scope, name, arguments.children)
 
     def _call(self, scope: Scope, name: Token, arguments: "Tree[Token]") -> Term:
-        nodes, meaning = arguments.children, scope.get(name)
+        meaning = scope.get(name)
         if isinstance(meaning, Macro) and meaning.parameters:
-            return self._expand(scope, name, meaning, nodes)
-        if name == "diff":
-            return self._derivative(scope, name, nodes)
-        if name == "sum":
-            raise self.error(name, "a sum is written sum(i in 1..n: term)")
-        if (base := logarithm_base(name)) and len(nodes) == 1:
-            argument = self.term(nodes[0], scope)
-            if base == "2":
-                return make("log2", argument)
-            token = Token("NUMBER" if base.isdigit() else "NAME", base, position(name))
-            return make("log", argument) / make(
-                "log", self.term(self.names.respell(self.source, token), scope)
-            )
-        if name not in FUNCTION_NAMES:
-            raise self.error(
-                name,
-                f"{name} is not a function; write {name}*(...) for a product, {name}[...] for a member of a "
-                f"family, or use one of {', '.join(FUNCTION_NAMES)} and diff",
-            )
-        terms = [self.term(node, scope) for node in nodes]
-        if name in ("min", "max"):
-            if len(terms) < 2:
-                raise self.error(name, f"{name} takes two or more arguments")
-            return reduce(lambda left, right: make(name.value, left, right), terms)
-        if len(terms) != 1:
-            advice = "; for base b, write log(x)/log(b)" if name == "log" else ""
-            raise self.error(name, f"{name} takes one argument{advice}")
-        return make("log" if name == "ln" else name.value, *terms)
+            return self._expand(scope, name, meaning, arguments.children)
+        return calls.called(self, scope, name, arguments)
 
-    def _derivative(self, scope: Scope, name: Token, nodes: list[Node]) -> Term:
-        if len(nodes) != 2 or not isinstance(nodes[1], Token) or nodes[1].type != "NAME":
-            raise self.error(name, "diff takes a term and a variable, as in diff(x^2, x)")
-        meaning = scope.get(nodes[1])
-        if isinstance(meaning, Macro) or (meaning is not None and meaning.parameter):
-            raise self.error(nodes[1], "the variable of diff cannot be a parameter or a 'let' name")
-        body, variable = (self.term(node, scope) for node in nodes)
-        derivative = make("diff", body, variable)
-        if cause := derivatives.of_a_constant(body, variable):
-            raise self.error(nodes[0], cause)
-        return derivative
+    def _applied(self, scope: Scope, name: Token, indices: Any, arguments: Any) -> Term:
+        if name in self.names.glossary.permutations:
+            return self.member(scope, name, indices.children + arguments.children)
+        return calls.applied(self, scope, name, indices.children, arguments.children)
+
+    def _gradient(self, scope: Scope, _: Token, application: Node) -> Term:
+        return calls.gradient_of(self, scope, application)
+
+    def _angled(self, scope: Scope, arguments: Any) -> Term:
+        return vectors.inner_product(self, arguments.children, scope)
+
+    def _counting(self, scope: Scope, inner: Node) -> Term:
+        formula = self.build(inner, scope)
+        if not formula.formula:
+            raise self.error(
+                inner, "square brackets hold a family's indices or a condition; group with round ones"
+            )
+        return aggregates.indicator(formula)
 
     def _group(self, scope: Scope, inner: Node) -> Term:
         return self.build(inner, scope)
 
-    def _fenced(self, scope: Scope, function: Token, argument: Node) -> Term:
+    def _fenced(self, scope: Scope, function: Token, *inside: Node) -> Term:
+        if parts := vectors.norm_parts(Tree("fenced", [function, *inside]), scope):
+            return vectors.norm(self, parts, scope)
         name = {"ln": "log", "log_2": "log2"}.get(function, function.value)
-        return make(name, self.term(argument, scope))
+        return make(name, self.term(inside[0], scope))
 
     _root = _fenced
 
     def _power(self, scope: Scope, base: Node, exponent: Node) -> Term:
+        if parts := vectors.norm_parts(base, scope):
+            return vectors.norm(self, parts, scope, self.term(exponent, scope))
         bottom, top = self.term(base, scope), self.term(exponent, scope)
         return make("exp", top) if isinstance(base, Token) and base in EULER else bottom**top
 
     def _sign(self, scope: Scope, sign: Token, operand: Node) -> Term:
-        term = self.term(operand, scope)
+        term = self.value(operand, scope)
         return term if sign == "+" else number(-term.value) if term.op == "number" else -term
 
-    def _product(self, scope: Scope, first: Node, *rest: Node) -> Term:
-        for left, operator, right in zip((first, *rest[1::2]), rest[::2], rest[1::2], strict=False):
-            self._refuse_loose_end(left, operator, right)
-        factors = [self.term(first, scope)]
-        for operator, node in zip(rest[::2], rest[1::2], strict=True):
-            term = self.term(node, scope)
-            if operator == "*":
-                factors.append(term)
-                continue
-            top = _product(factors)
-            literal = all(part.op == "number" and part.integer for part in (top, term)) and term.value != 0
-            factors = [number(top.value / term.value) if literal else top / term]
-        return _product(factors)
+    def _product(self, scope: Scope, *parts: Node) -> Term:
+        return operators.product(self, scope, *parts)
 
-    def _refuse_loose_end(self, left: Any, operator: Any, right: Any) -> None:
-        """`log n/2`, `x^1/2` and `diff(x^2, x)(0)` are hardly meant as they group."""
-        while is_rule(left, "sign"):
-            left = left.children[1]
-        if is_rule(left, "root") and self.source.text[position(left)] != "√":
-            raise self.error(operator, f"this may be inside {left.children[0]} or after it; add brackets")
-        if operator == "/" and is_rule(left, "power") and isinstance(right, Token):
-            top = left.children[1]
-            if top == "1" and top.end_pos == position(operator):
-                raise self.error(operator, f"this may be a root or a quotient; write ^(1/{right})")
-        if (
-            is_rule(left, "call")
-            and left.children[0] == "diff"
-            and self.source.text[position(operator)] == "("
-        ):
-            raise self.error(operator, "this may be a factor, or the point of the derivative; write *")
-
-    def _addition(self, scope: Scope, first: Node, *rest: Node) -> Term:
-        parts = [self.term(first, scope)]
-        for sign, node in zip(rest[::2], rest[1::2], strict=True):
-            parts.append(self.term(node, scope) if sign == "+" else -self.term(node, scope))
-        return make("+", *parts)
+    def _addition(self, scope: Scope, *parts: Any) -> Term:
+        operators.refuse_loose_mod(
+            self, [sign for node in parts[::2] for sign in operators.operators_of(node)]
+        )
+        first, *rest = [self.value(node, scope) for node in parts[::2]]
+        vectors.require_alike(self, parts[1], (first, *rest))
+        return make(
+            "+",
+            first,
+            *[term if sign == "+" else -term for sign, term in zip(parts[1::2], rest, strict=True)],
+        )
 
     def _comparison(self, scope: Scope, first: Node, *rest: Any) -> Term:
         for middle in rest[1:-1:2]:
-            self._refuse_glued(middle)
+            operators.refuse_glued(self, middle)
         eulers, links = self._eulers, []
-        left = self.term(first, scope)
+        left = self.value(first, scope)
         for relation, node in zip(rest[::2], rest[1::2], strict=True):
+            if relation in ("==", "!=") and operators.operators_of(first)[-1:] != ["mod"]:
+                operators.refuse_loose_mod(self, operators.operators_of(node))
+            if self.source.text.startswith(("≡", r"\equiv"), position(relation)):
+                raise self.error(relation, "a congruence needs its modulus, as in a ≡ b (mod n)")
             eulers_before_right = self._eulers
-            right = self.term(node, scope)
-            links.append(make(relation.value, left, right))
-            if self._assuming and self._eulers > eulers and not links[-1].symbols:
+            right = self.value(node, scope)
+            links.append(vectors.compared(self, relation, left, right))
+            if self.assuming and self._eulers > eulers and not links[-1].symbols:
                 raise self.error(relation, _EULER_ASSUMED)
             left, eulers = right, eulers_before_right
-        return make("and", *links) if len(links) > 1 else links[0]
+        return joined("and", links)
 
-    def _refuse_glued(self, middle: Node) -> None:
-        """`x > 1` above `-1 <= y` would be the one chain `x > 1 - 1 <= y`."""
-        if isinstance(middle, Tree) and middle.data == "addition":
-            signs = flattened(middle)[1::2]
-            text, end = self.source.text, position(signs[-1]) + 2
-            starts = {
-                found.start(1) for found in _TIGHT_SIGN_ON_NEW_LINE.finditer(text, position(middle), end)
-            }
-            for sign in signs:
-                if position(sign) in starts:
-                    cause = "this may begin a second formula; put 'and' before it, or a space after the sign"
-                    raise self.error(sign, cause)
+    def _congruence(self, scope: Scope, sides: Any, word: Token, modulus: Node) -> Term:
+        chain = flattened(sides) if is_rule(sides, "comparison") else []
+        if len(chain) != 3 or chain[1] not in ("==", "!="):
+            raise self.error(word, "a congruence is written a == b (mod n)")
+        difference = self.term(chain[0], scope) - self.term(chain[2], scope)
+        return make(chain[1].value, aggregates.remainder(difference, self.term(modulus, scope)), 0)
+
+    def _described(self, scope: Scope, subject: Node, _: Token, quality: Any) -> Term:
+        if quality.data == "permutation":
+            return calls.permutation(self, scope, subject, quality.children[0])
+        return self._quality(scope, subject)
+
+    def _quality(self, scope: Scope, first: Node, *_: Node) -> Term:
+        raise self.error(
+            first, "a function's quality can only be assumed, as a whole: 'f is convex and L-smooth'"
+        )
 
     def _conjunction(self, scope: Scope, *parts: Node) -> Term:
         return joined("and", [self.formula(part, scope) for part in parts])
@@ -318,7 +307,9 @@ class Builder:
         return make("implies", supposed, concluded)
 
     def _conditional(self, scope: Scope, _: Token, test: Node, yes: Node, no: Node) -> Term:
-        return make("if", self.formula(test, scope), self.term(yes, scope), self.term(no, scope))
+        branches = [self.value(node, scope) for node in (yes, no)]
+        vectors.require_alike(self, yes, branches)
+        return make("if", self.formula(test, scope), *branches)
 
     def _equivalence(self, scope: Scope, left: Node, _: Token, right: Node) -> Term:
         first, second = self.formula(left, scope), self.formula(right, scope)
@@ -326,7 +317,7 @@ class Builder:
 
     def _membership(self, scope: Scope, member: Node, _: Token, domain: Node) -> Term:
         term = self.term(member, scope)
-        if self._assuming and isinstance(member, Token) and member in EULER:
+        if self.assuming and isinstance(member, Token) and member in EULER:
             raise self.error(member, _EULER_ASSUMED)
         return joined("and", read_domain(self, domain, scope).conditions(term))
 
@@ -344,11 +335,8 @@ class Builder:
             raise self.error(binders, tied[1])
         if self.stating:
             slips.refuse_idle_variables(self, head, formula)
-            slips.note_overreach(self, word, head, body, self._assuming)
+            slips.note_overreach(self, word, head, body, self.assuming)
         return head.quantified(word.value, formula)
 
     def _total(self, scope: Scope, word: Token, binders: "Tree[Token]", body: Node) -> Term:
-        if word != "sum":
-            raise self.error(word, f"{word} takes no range; a sum is written sum(i in 1..n: term)")
-        head = Head(self, scope, binders, body, counts=True)
-        return head.summed(self.term(body, head.scope))
+        return calls.over_a_range(self, scope, word, binders, body)

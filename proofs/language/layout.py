@@ -19,11 +19,12 @@ from deltaphi.reference.files import read_text
 STEPS = ("step", "obtain", "show")
 _HEADS = ("theorem", "erratum")
 _THEOREM_WIDE = ("integer", "given", "trust", "define", "repair", "example", "find")
-# `example` and `find` may be variables too. They are keywords before a name, where no variable stands.
+_VECTORS = ("vector", "vectors")  # Other words for `given`, as in `vector x in R^d`.
+# These, `example` and `find` may be variables too. They are keywords before a name, where no variable stands.
 _BEFORE_A_NAME = r"(?=[^\S\n]+(?!(?:and|or|implies|then|else|in|by)\b)[^\W\d])"
 _WORDS = "|".join(
-    word + _BEFORE_A_NAME if word in ("example", "find") else word
-    for word in (*_HEADS, *STEPS, *_THEOREM_WIDE, "let", "by")
+    word + _BEFORE_A_NAME if word in ("example", "find", *_VECTORS) else word
+    for word in (*_HEADS, *STEPS, *_THEOREM_WIDE, *_VECTORS, "let", "by")
 )
 _KEYWORD = re.compile(rf"(\s*)({_WORDS})\b")
 # Some editors break a line at these, and others do not.
@@ -147,7 +148,8 @@ def split_blocks(text: str, path: Path) -> list[Block]:
             raise source.error(offset + len(code) - len(code.lstrip()), cause)
         if found:
             place = (offset + found.start(2), offset + found.end(), offset + len(code))
-            groups[-1].append(Line(found.group(2), number, found.group(1), *place, "\n".join(comments)))
+            keyword = "given" if found.group(2) in _VECTORS else found.group(2)
+            groups[-1].append(Line(keyword, number, found.group(1), *place, "\n".join(comments)))
         elif code:
             groups[-1][-1].end = offset + len(code)
         if mark and not code:

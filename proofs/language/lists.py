@@ -14,7 +14,13 @@ from deltaphi.proofs.language.source import Source
 from deltaphi.proofs.language.trees import flattened, is_rule, names_in, position
 
 _AFTERWORD = re.compile(r"\s*(?:forall\b|∀|for\s+(?:all|each|every|some)\b)[^:]*")
-_FORMULAS = ("comparison", "membership", "denial", "quantified")
+_FORMULAS = ("comparison", "membership", "denial", "quantified", "described", "quality", "congruence")
+# The qualities that may be written as calls, such as `smooth(f, L)`.
+QUALITY_CALLS = {
+    **{word: word for word in ("convex", "concave", "smooth", "Lipschitz")},
+    **{f"strongly_{word}": f"strongly {word}" for word in ("convex", "concave")},
+    "lipschitz": "Lipschitz",
+}
 _JOINED = ("conjunction", "disjunction", "implication", "equivalence")
 
 
@@ -51,6 +57,9 @@ def rewrite(source: Source, tree: Any) -> None:
         if node.data == "afterword":
             body, word, head = node.children
             node.set("quantified", [word, head, Tree("group", [body])])
+        elif node.data == "cardinality":
+            fence, head, body = node.children
+            node.set("total", [fence.update("NAME", "count"), head, body])
         elif node.data == "generated":
             name, body, _, head = node.children
             node.set("total", [name, head, body])
@@ -71,6 +80,8 @@ def rewrite(source: Source, tree: Any) -> None:
 def _is_formula(node: Any) -> bool:
     while is_rule(node, "group"):
         node = node.children[0]
+    if is_rule(node, "call") and node.children[0] in QUALITY_CALLS:
+        return True
     return is_rule(node, *_FORMULAS, *_JOINED, "listing") or (
         isinstance(node, Token) and node.type == "TRUTH"
     )
@@ -98,7 +109,7 @@ def _formulas(source: Source, items: list[Any]) -> list[Any]:
                 raise source.error(position(bare[0] if bare else item), cause)
             terms = [before[-1], *bare, after[0]]
             formulas[-1:] = [Tree("comparison", [*before[:-1], term, *after[1:]]) for term in terms]
-        elif bare and not is_rule(item, "comparison", "membership"):
+        elif bare and not is_rule(item, "comparison", "membership", "described"):
             raise source.error(
                 position(bare[0]), "expected a comparison, such as x >= 0, but this is only a term"
             )

@@ -15,7 +15,7 @@ from deltaphi.reference.errors import InputError
 
 _SIGNS = {"-": "−", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "in": "∈", "..": "…"}
 _SIGNS |= {"implies": "⟹", "iff": "⟺", "forall": "∀", "exists": "∃"}
-_FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
+_FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉", "norm": "‖‖", "dot": "⟨⟩"}
 _BIG_SIGNS = {"sum": "∑", "prod": "∏"}
 _ACCENTS = {"star": "∗", "prime": "′"}
 _WORDS = {"conjunction": "and", "disjunction": "or"}
@@ -129,13 +129,20 @@ def _row(node: Any) -> str:
         case "denial":
             return f"<mrow><mtext>not</mtext>{_WIDE}{_row(parts[1])}</mrow>"
         case "power":
-            base = _fenced(_row(parts[0])) if is_rule(parts[0], "total", "call") else _row(parts[0])
+            base = (
+                _fenced(_row(parts[0]))
+                if is_rule(parts[0], "total", "call") and parts[0].children[0] != "norm"
+                else _row(parts[0])
+            )
             return f"<msup>{base}{_bare(parts[1])}</msup>"
         case "member":
             indices = '<mo lspace="0" rspace="0">,</mo>'.join(map(_row, parts[1].children))
             return f"<msub>{_name(parts[0])}<mrow>{indices}</mrow></msub>"
         case "call":
-            return _call(parts[0], _COMMA.join(map(_row, parts[1].children)))
+            arguments = [_row(part) for part in parts[1].children]
+            if parts[0] == "norm" and len(arguments) == 2:
+                return f"<msub>{_call('norm', arguments[0])}{arguments[1]}</msub>"
+            return _call(parts[0], _COMMA.join(arguments))
         case "sorted":
             return f"<mrow><mtext>{parts[0]}</mtext>{_WIDE}{_row(parts[1])}</mrow>"
         case "restricted":
@@ -147,7 +154,25 @@ def _row(node: Any) -> str:
         case "counting" | "choice":
             return _fenced(_COMMA.join(map(_row, parts)), "[]" if node.data == "counting" else "{}")
         case "root" | "fenced":
-            return _call(parts[0], _bare(parts[1]))
+            whole = _call(parts[0], _bare(parts[1]))
+            return f"<msub>{whole}{_row(parts[2])}</msub>" if parts[2:] else whole
+        case "angled":
+            return _call("dot", _COMMA.join(map(_row, parts[0].children)))
+        case "applied":
+            return f"<mrow>{_row(Tree('member', parts[:2]))}{_fenced(_row(parts[2].children[0]))}</mrow>"
+        case "gradient":
+            return f"<mrow><mi>∇</mi>{_row(parts[1])}</mrow>"
+        case "congruence":
+            return (
+                f"<mrow>{_row(parts[0])}{_WIDE}{_fenced(f'<mtext>mod</mtext>{_WIDE}{_row(parts[2])}')}</mrow>"
+            )
+        case "described":
+            return f"<mrow>{_row(parts[0])}{_word(parts[1])}{_row(parts[2])}</mrow>"
+        case "quality":
+            word = "a function" if parts[-1] == "function" else "-" * (len(parts) - 1) + parts[-1]
+            return f"<mrow>{''.join(map(_row, parts[:-1]))}<mtext>{word}</mtext></mrow>"
+        case "permutation":
+            return f"<mrow><mtext>a permutation of</mtext>{_WIDE}{_row(parts[0])}</mrow>"
         case "total":
             return _total(parts[0], parts[1].children, parts[2])
     return _conditional(node)
@@ -185,6 +210,8 @@ def _product(first: Node, *rest: Node) -> str:
     for operator, factor in zip(rest[::2], rest[1::2], strict=True):
         if operator == "*":
             factors.append(factor)
+        elif operator != "/":
+            fraction, factors = _fenced(_factors(fraction, factors) + _word("mod") + _row(factor)), []
         else:
             top = _bare(factors[0]) if len(factors) == 1 and not fraction else _factors(fraction, factors)
             fraction, factors = f"<mfrac>{top}{_bare(factor)}</mfrac>", []

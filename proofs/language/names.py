@@ -9,6 +9,7 @@ from lark import Token
 from deltaphi.proofs.kernel.statement import is_name
 from deltaphi.proofs.kernel.terms import Symbol, Term, symbol
 from deltaphi.proofs.language.derivatives import held_fixed
+from deltaphi.proofs.language.notation.glossary import Glossary
 from deltaphi.proofs.language.scanner import FUNCTION_NAMES
 from deltaphi.proofs.language.source import Source
 from deltaphi.proofs.language.spellings import Spellings, kernel_name
@@ -28,6 +29,7 @@ class Local:
 
     variable: Term
     parameter: bool = False
+    ends: tuple[Term, ...] = ()  # Those of its range, if it has one.
 
 
 @dataclass(eq=False)
@@ -64,6 +66,7 @@ class Names:
     bound: dict[str, tuple[Source, Token]] = field(default_factory=dict)
     assumed: list[tuple[Source, int, Term]] = field(default_factory=list)  # Each with where it stands.
     premises: list[Term] = field(default_factory=list)  # Also each body of an `exists`.
+    glossary: Glossary = field(default_factory=Glossary)
     spellings: Spellings = field(default_factory=Spellings)
     places: dict[str, tuple[Source, int]] = field(default_factory=dict)  # Where each free name first stands.
     glued: set[str] = field(default_factory=set)  # Names such as `xi`, met under the variable i.

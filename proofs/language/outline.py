@@ -6,6 +6,7 @@ from pathlib import Path
 
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import Term, bind, equal
+from deltaphi.proofs.language.notation.glossary import Glossary
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,7 @@ class Outline:
     examples: tuple[Example, ...] = ()
     trusts_cases: bool = False  # It has the line `trust cases`.
     find: Find | None = None
+    glossary: Glossary = field(default_factory=Glossary, compare=False)  # For `printing.show`.
 
     @property
     def local_definitions(self) -> tuple[Given, ...]:

@@ -1,6 +1,6 @@
 """Reading the blocks of a proof file as outlines."""
 
-import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,15 +14,15 @@ from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import Term, body_at, fresh, symbol
 from deltaphi.proofs.language.definitions import refuse_unused, with_base_first
 from deltaphi.proofs.language.derivatives import held_fixed
-from deltaphi.proofs.language.domains import declared_integers
 from deltaphi.proofs.language.examples import read_example
 from deltaphi.proofs.language.finds import read_find
 from deltaphi.proofs.language.formulas import Builder
 from deltaphi.proofs.language.heads import Binder
 from deltaphi.proofs.language.layout import STEPS, Block, Line, label, read_blocks, sole_name, split_blocks
 from deltaphi.proofs.language.names import Local, Macro, Names, Scope, require_name
+from deltaphi.proofs.language.notation.declarations import Assumption, Declarations
 from deltaphi.proofs.language.outline import Abbreviation, Citation, Given, Outline, Step, named_steps
-from deltaphi.proofs.language.scanner import HINT_WORDS, is_raised, normalise
+from deltaphi.proofs.language.scanner import HINT_WORDS, words_of
 from deltaphi.proofs.language.slips import refuse_flattened, refuse_slips
 from deltaphi.proofs.language.syntax import parse
 from deltaphi.proofs.language.trees import Node, position
@@ -57,15 +57,16 @@ class _Reader:
         self.step_names: set[str] = set()
         self.declared_under_steps: list[Token] = []
         text = self.source.text[block.head.start : (block.lines or [block.head])[-1].end]
-        self.words = set(
-            re.findall(r"\w+", normalise("".join(f" {c} " if is_raised(c) else c for c in text)))
-        )
+        self.words = words_of(text)
+        self.declarations = Declarations(self.names, self.words, set())
+        self.assumptions: dict[int, Assumption] = {}  # By their places in `given`.
 
     def outline(self) -> Outline:
         block, lines = self.block, self.block.nested()
         waivers = [line for line in lines if block.waives(line)]
         lines = [line for line in lines if not block.waives(line)]
         declared = []
+        self.declarations.lets |= {self.let_name(line) for line in block.lines if line.keyword == "let"}
         for line in lines:
             for name in self.integers(line):
                 declared.append(name)
@@ -80,9 +81,7 @@ class _Reader:
             if line.keyword in ("given", "trust", "define"):
                 self.assume(line, scope, taken)
             elif line.keyword == "let":
-                short, macro = self.let(line, scope)
-                text = self.text(line.start, line.end)
-                self.abbreviations[short] = Abbreviation(line.number, text, macro.parameters, macro.value)
+                self.abbreviate(line, scope)
             elif line.keyword in STEPS:
                 if steps and steps[-1].name == "show":
                     cause = "'show' is the last step of a theorem; indent the steps that prove it under it"
@@ -90,6 +89,9 @@ class _Reader:
                 steps.append(self.step(line, scope, taken))
         if not steps or steps[-1].name != "show":
             raise self.source.error(block.head.position, f"{block.name} has no 'show' line")
+        completed = self.declarations.completed(list(self.assumptions.values()))
+        for place, formula in zip(self.assumptions, completed, strict=True):
+            self.given[place] = replace(self.given[place], formula=formula)
         assumed = [given.formula for given in self.given]
         self.names.refuse_shadows(steps[-1].formula, *assumed)
         self.names.refuse_dependents(*assumed, *[step.formula for _, step in named_steps(steps)])
@@ -109,13 +111,25 @@ class _Reader:
         if finds[1:]:
             raise self.source.error(finds[1].position, "a theorem has one 'find' line, with every unknown")
         find = read_find(self.source, self.names, finds[0]) if finds else None
-        return replace(outline, examples=tuple(examples), trusts_cases=bool(waivers), find=find)
+        return replace(
+            outline,
+            examples=tuple(examples),
+            trusts_cases=bool(waivers),
+            find=find,
+            glossary=self.names.glossary,
+        )
 
     def integers(self, line: Line) -> list[Token]:
         """The names that a line declares: `integer n`, or `given n in Z`."""
         if line.keyword in ("given", "trust"):
-            return declared_integers(self.parts(label(self.source, line)[1], line, "FORMULA")[0])
+            return self.declarations.note(
+                self.source, self.parts(label(self.source, line)[1], line, "FORMULA")[0]
+            )
         return self.parts(line.start, line, "NAMES") if line.keyword == "integer" else []
+
+    def let_name(self, line: Line) -> str:
+        left = self.parts(line.start, line, "DEFINITION")[0]
+        return str(left.children[0] if isinstance(left, Tree) else left)
 
     def refuse_miscased(self, declared: list[Token]) -> None:
         """Refuse `integer N` in a theorem that has only a real n."""
@@ -168,7 +182,8 @@ class _Reader:
             given = self.define(line, scope)
         else:
             name, start = label(self.source, line)
-            formula = self.builder.assumption(self.parts(start, line, "FORMULA")[0], scope)
+            read = self.declarations.assumed(self.builder, self.parts(start, line, "FORMULA")[0], scope)
+            self.assumptions[len(self.given)], formula = read, read.formula
             given = Given(name, line.number, self.text(start, line.end), formula, line.keyword == "trust")
         self.refuse_obtained(line, given.formula, scope)
         if given.name is not None or given.trusted:
@@ -193,7 +208,13 @@ class _Reader:
         for count, token in enumerate(parameters):
             if token in (name, *parameters[:count]):
                 raise self.error(token, f"{token} stands twice left of '='")
-            variables.append(symbol(token.value, integer=node.data == "member"))
+            if symbol(token.value, integer=True) in [
+                one.dimension for one in self.names.glossary.vectors.values()
+            ]:
+                raise self.error(token, f"{token} is a dimension; give this parameter another name")
+            vector = self.names.glossary.vectors.get(token) if node.data == "call" else None
+            coordinate = [self.names.glossary.coordinate(vector.dimension)] if vector else []
+            variables.append(symbol(token.value, *coordinate, integer=node.data == "member"))
             inner[token.value] = Local(variables[-1], parameter=True)
         return name, tuple(variables), inner
 
@@ -209,12 +230,26 @@ class _Reader:
         self.names.abbreviated.add(name.value)
         return name.value, macro
 
+    def abbreviate(self, line: Line, scope: Scope) -> None:
+        """Read an outermost `let`, and list it in the outline unless it is of vectors."""
+        name, macro = self.let(line, scope)
+        if all(self.names.glossary.dimension(term) is None for term in (macro.value, *macro.parameters)):
+            inner = scope | {parameter.value.name: Local(parameter) for parameter in macro.parameters}
+            value = self.declarations.lowered(macro.value, inner, used=False)
+            self.abbreviations[name] = Abbreviation(
+                line.number, self.text(line.start, line.end), macro.parameters, value
+            )
+
+    def lowered(self, build: Callable[[Node, Scope], Term], node: Node, scope: Scope) -> Term:
+        """What the builder makes of a node, as the kernel takes it."""
+        return self.declarations.lowered(build(node, scope), scope)
+
     def define(self, line: Line, scope: Scope) -> Given:
         left, right = self.parts(line.start, line, "DEFINITION")
         name, indices, inner = self.head(left, scope)
         if not indices or not indices[0].integer or name in scope:
             raise self.error(name, "expected a new family, as in 'define H[k] = ...'; otherwise use 'let'")
-        member, value = self.builder.term(left, inner), self.builder.term(right, inner)
+        member, value = self.builder.term(left, inner), self.lowered(self.builder.term, right, inner)
         if any(given.defines and member.value in given.defines[1].symbols for given in self.given):
             raise self.error(name, f"an earlier definition already mentions {name}")
         refuse_unused(self.builder, left, indices, value)
@@ -244,7 +279,7 @@ class _Reader:
         tree, *hints = self.parts(start, line, "STEP")
         earlier = len(self.names.premises)
         self.builder.stating = name == "show"
-        formula = self.builder.formula(tree, scope)
+        formula = self.lowered(self.builder.formula, tree, scope)
         self.builder.stating = True
         supposed = self.names.premises[earlier:]
         if name == "show":
@@ -252,7 +287,7 @@ class _Reader:
         binders = self.leading(tree, "exists" if obtains else "forall")
         if obtains and not binders:
             raise self.error(tree, "expected 'exists' after 'obtain NAME:'")
-        named: Scope = {b.name.value: Local(b.variable) for b in binders}
+        named: Scope = {b.name.value: Local(b.variable, ends=b.ends) for b in binders}
         text = self.text(start, position(hints[0]) if hints else line.end)
         step = Step(
             name, line.number, text, formula, _variables(formula, binders, obtains, self.words), obtains
@@ -295,9 +330,9 @@ class _Reader:
     def hinted(self, step: Step, hint: Any, scope: Scope) -> Step:
         last = hint.children[-1]
         if hint.data == "cases":
-            return replace(step, splits=(*step.splits, self.builder.formula(last, scope)))
+            return replace(step, splits=(*step.splits, self.lowered(self.builder.formula, last, scope)))
         if hint.data == "witness":
-            return replace(step, witnesses=(*step.witnesses, self.builder.term(last, scope)))
+            return replace(step, witnesses=(*step.witnesses, self.lowered(self.builder.term, last, scope)))
         if hint.data == "induction":
             variable = symbol(last.value, integer=True)
             if step.obtains or variable not in step.variables:
@@ -317,10 +352,12 @@ class _Reader:
                 target, parameters, inner = self.head(argument.children[0], scope)
                 if target in bindings:
                     raise self.error(target, f"{target} is given two values")
-                value = self.builder.term(argument.children[1], inner)
+                value = self.lowered(self.builder.term, argument.children[1], inner)
                 bindings[target.value] = (target.value, parameters, value)
             else:
-                values.append(None if _is_blank(argument) else self.builder.term(argument, scope))
+                values.append(
+                    None if _is_blank(argument) else self.lowered(self.builder.term, argument, scope)
+                )
         return Citation(name.value, tuple(values), tuple(bindings.values()), summed)
 
 

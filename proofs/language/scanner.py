@@ -37,7 +37,10 @@ _SPELLINGS = {
     "_ELSE": {"else": "else"},
     "IN": {"in": "∈"},
     "INFINITY": {"∞": "∞"},
-    "BAR": {"|": "| ∣"},
+    "BAR": {"abs": "| ∣", "norm": "‖ ∥"},
+    "_OPEN_ANGLE": {"<": "⟨ 〈"},
+    "_CLOSE_ANGLE": {">": "⟩ 〉"},
+    "GRADIENT": {"grad": "∇"},
     "_DOTS": {"..": ".. ... … ⋯"},
     "_OPEN_SET": {"{": "{"},
     "_CLOSE_SET": {"}": "}"},
@@ -60,9 +63,29 @@ _CONTEXTUAL = {
     **dict.fromkeys(("integer", "real"), ("SORT", re.compile(r"\s+(?!in\b)\w"))),
     **{word: (kind, re.compile("")) for word, kind in (("in", "IN"), ("on", "_ON"), ("by", "BY"))},
 }
-OPENERS = ("_OPEN", "_OPEN_INDEX", "_OPEN_SET", "OPEN_FENCE", "FLOOR", "CEIL", "_RAISE")
-CLOSERS = ("_CLOSE", "_CLOSE_INDEX", "_CLOSE_SET", "_CLOSE_FENCE", "_END_FLOOR", "_END_CEIL", "_LOWER")
+OPENERS = (
+    "_OPEN",
+    "_OPEN_INDEX",
+    "_OPEN_SET",
+    "OPEN_FENCE",
+    "FLOOR",
+    "CEIL",
+    "_RAISE",
+    "_OPEN_ANGLE",
+    "MODULO",
+)
+CLOSERS = (
+    "_CLOSE",
+    "_CLOSE_INDEX",
+    "_CLOSE_SET",
+    "_CLOSE_FENCE",
+    "_END_FLOOR",
+    "_END_CEIL",
+    "_LOWER",
+    "_CLOSE_ANGLE",
+)
 HINT_WORDS = ("summing", "induction", "cases", "witness")
+_ORDER = re.compile(r"(?<=[|∣‖∥])(?:_([0-9]+|[A-Za-z]+|∞)|([₁₂ₚ]))")  # That of a norm.
 _SPACE = re.compile(r"[\s\u200b\ufeff]*")
 _PLAIN = re.compile(
     rf"([A-Za-z_][A-Za-z0-9_]*)|({NUMBER})|\*\*|<[=-]>|==?>|->|&&|[<>=!:]=|\.\.\.?|.", re.DOTALL
@@ -81,7 +104,7 @@ def spelling(text: str) -> str:
 
 def ends_operand(token: Token) -> bool:
     """Whether a term can end with this token."""
-    return token.type in ("NUMBER", "NAME", "TRUTH", "INFINITY", *CLOSERS)
+    return token.type in ("NUMBER", "NAME", "TRUTH", "INFINITY", "QUALITY", *CLOSERS)
 
 
 def is_raised(character: str) -> bool:
@@ -92,6 +115,11 @@ def is_raised(character: str) -> bool:
 def is_lowered(character: str) -> bool:
     """Whether a character is a subscript."""
     return unicodedata.decomposition(character).startswith("<sub>")
+
+
+def words_of(text: str) -> set[str]:
+    """Every run of letters and digits in a text. Any of them may be a name."""
+    return set(re.findall(r"\w+", normalise("".join(f" {c} " if is_raised(c) else c for c in text))))
 
 
 def _continues_name(character: str) -> bool:
@@ -112,7 +140,11 @@ def scan(source: Source, start: int, end: int, accepted: Callable[[], Container[
     while (space := _SPACE.match(text, position, end)) and (found := _PLAIN.match(text, space.end(), end)):
         start, position = found.span()
         word = found.group()
-        if "LABEL" in accepted() and (label := LABEL.match(text, start, end)):
+        if order := _ORDER.match(text, start, end):
+            yield Token("_BELOW", "_", start, end_pos=start)
+            position, word = order.end(), normalise(order[1] or order[2])
+            kind = "NUMBER" if word.isdigit() else "INFINITY" if word == "∞" else "NAME"
+        elif "LABEL" in accepted() and (label := LABEL.match(text, start, end)):
             position, word = label.end(), normalise(label.group())
             kind = word.upper() if word in HINT_WORDS else "LABEL"
         elif found.lastindex == 2:

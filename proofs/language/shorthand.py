@@ -18,6 +18,13 @@ _QUANTIFIERS = {
     "for": (re.compile(r"\s+(?:all|each|every)\b"), "forall"),
     "there": (re.compile(r"\s+exists\b"), "exists"),
 }
+_INFIX = {"where": "_WHERE", "with": "_WHERE", "iff": "IFF", "mod": "TIMES", "is": "IS", "are": "IS"}
+_INFIX_WORD = re.compile(rf"\s+(?:{'|'.join(_INFIX)}|for|if)\b")
+_MODULO = re.compile(r"\s*mod\s(?!\s*[-+*/^)<>=(])")
+_QUALITY = re.compile(
+    r"(-|an?\s+)?(permutation\s+of|function|(?:strongly[-\s]+)?con(?:vex|cave)|smooth|[Ll]ipschitz)\b(?:\s+functions?\b)?"
+)
+_FACTORS = ("NAME", "_OPEN", "ROOT", "FLOOR", "CEIL", "OPEN_FENCE", "_OPEN_ANGLE", "GRADIENT")
 _SOME = re.compile(r"\s+some\b")
 _THAT = re.compile(r"\s+that\b")
 _ARGUMENT = re.compile(r"[ \t]+(?!(?:and|or|implies|then|else|in|by)\b)\w")
@@ -39,6 +46,7 @@ class _Level:
     opener: str
     tight: set[str] = field(default_factory=set)  # Each `/`, `^` or root that reaches the current factor.
     compared: bool = False
+    in_range: bool = False  # It is a call or a set, and has had its `in` but not its colon.
     spaced: Token | None = None  # A factor after a space, right of a comparison.
 
 
@@ -54,6 +62,7 @@ class _Writer:
         self.last = Token("", "", 0, end_pos=0)
         self.resume = 0  # Tokens before this position were taken with an earlier one.
         self.defined = False
+        self.describing = False  # An `is` was met, so words such as `convex` are qualities.
 
     def run(self, tokens: Iterable[Token]) -> Iterator[Token]:
         for scanned in tokens:
@@ -80,8 +89,20 @@ class _Writer:
         if token.type == "_EQUALS" and not self.assigns():
             return token.update("RELATION", "==")
         if token.type == "BAR":
-            closes = after_operand and level.opener == "abs"
-            return token.update("_CLOSE_FENCE", "|") if closes else token.update("OPEN_FENCE", "abs")
+            if after_operand and level.in_range:
+                return token.update("_COLON" if level.opener == "{" else "_WHERE")
+            return token.update("_CLOSE_FENCE" if after_operand and level.opener == token else "OPEN_FENCE")
+        if token.type == "RELATION" and token in ("<", ">"):
+            if token == "<" and not after_operand:
+                return token.update("_OPEN_ANGLE")
+            return token.update("_CLOSE_ANGLE") if (level.opener, token.value) == ("<", ">") else token
+        if token.type == "UNKNOWN" and token in ("%", "≡"):
+            return token.update("TIMES") if token == "%" else token.update("RELATION", "==")
+        if token.type == "_OPEN" and after_operand and (found := self.follows(_MODULO, token)):
+            return self.taking(found, token, "MODULO", "mod")
+        if self.describing and (found := _QUALITY.match(self.source.text, _start(token), self.end)):
+            word = " ".join(found[2].replace("-", " ").lower().split()).replace("lipschitz", "Lipschitz")
+            return self.taking(found, token, "_PERMUTATION" if word == "permutation of" else "QUALITY", word)
         if token.type == "IF" and after_operand:
             return token.update("_WHERE")
         return self.word(token, after_operand) if token.type == "NAME" else token
@@ -103,8 +124,15 @@ class _Writer:
                 return self.taking(found, token, "_WHERE", "such that")
             if token == "for":
                 return token.update("FOR", "forall")
-            if token in ("where", "with", "iff"):
-                return token.update("IFF" if token == "iff" else "_WHERE")
+            if token in _INFIX:
+                self.describing |= _INFIX[token] == "IS"
+                return token.update(_INFIX[token])
+        if (
+            token in ("grad", "nabla")
+            and self.follows(_ARGUMENT, token)
+            and not self.follows(_INFIX_WORD, token)
+        ):
+            return token.update("GRADIENT")
         if (
             token in (*FUNCTION_NAMES, "log_2")
             and self.follows(_ARGUMENT, token)
@@ -120,7 +148,9 @@ class _Writer:
         """Whether a token that follows an operand is the next factor of a product."""
         last, level, text = self.last, self.levels[-1], self.source.text
         gap = text[_end(last) : _start(token)]
-        if token.type not in ("NAME", "_OPEN", "ROOT", "FLOOR", "CEIL", "OPEN_FENCE") or "\n" in gap:
+        if (last.value, token.type, gap) == ("1", "_OPEN_INDEX", ""):
+            return "/" not in level.tight and "^" not in level.tight  # The indicator `1[A]`.
+        if token.type not in _FACTORS or "\n" in gap:
             return False
         if token.type == "NAME" and (token in _PROSE or token.startswith("_")):
             return False
@@ -128,9 +158,12 @@ class _Writer:
         if last.type == "NAME":
             if not is_function or last in FUNCTION_NAMES:
                 return False
-        elif last.type == "_CLOSE_FENCE" and token.type != "OPEN_FENCE":
+        elif (last.type, last.value) == ("_CLOSE_FENCE", "abs") and token.type != "OPEN_FENCE":
             raise self.error(token, "these bars may pair up in two ways; write abs(x), or * after the bar")
-        if last.type in ("TRUTH", "INFINITY") or (last.type, token.type) == ("_CLOSE_INDEX", "_OPEN"):
+        if last.type in ("TRUTH", "INFINITY", "QUALITY") or (last.type, token.type) == (
+            "_CLOSE_INDEX",
+            "_OPEN",
+        ):
             return False
         if gap and (last in ("0", "1") or _LABEL.match(text, _start(token))):
             return False
@@ -146,13 +179,17 @@ class _Writer:
         return True
 
     def is_function(self, name: Token) -> bool:
-        known = name in (*FUNCTION_NAMES, "sum") or _LOGARITHM.fullmatch(name)
+        known = name in (*FUNCTION_NAMES, "sum", "prod", "norm", "dot", "grad") or _LOGARITHM.fullmatch(name)
         return bool(known and self.follows(_BRACKET, name))
 
     def note(self, token: Token) -> None:
         level, kind = self.levels[-1], token.type
         if kind in OPENERS:
-            opener = "citation" if self.last.type == "LABEL" else token.value
+            opener = (
+                {"LABEL": "citation", "NAME": "call"}.get(self.last.type, token.value)
+                if kind == "_OPEN"
+                else token.value
+            )
             self.levels.append(_Level(opener))
         elif kind in CLOSERS:
             del self.levels[max(len(self.levels) - 1, 1) :]
@@ -166,7 +203,8 @@ class _Writer:
             if ends_operand(self.last):
                 level.tight.clear()
         elif not ends_operand(token):
-            self.levels[-1] = _Level(level.opener)
+            in_range = level.opener in ("call", "{") and kind != "_WHERE" and kind != "_COLON"
+            self.levels[-1] = _Level(level.opener, in_range=in_range and (kind == "IN" or level.in_range))
 
     def error(self, token: Token, cause: str) -> Exception:
         return self.source.error(_start(token), cause)

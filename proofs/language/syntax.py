@@ -105,7 +105,7 @@ def parse(
             parser.feed_token(earlier)
         accepted: set[str] = parser.accepts()  # type: ignore[no-untyped-call]
         raise _unexpected(source, token, accepted, taken[-2:]) from None
-    if isinstance(tree, Tree) and any(token.type in ("FOR", "_ALSO") for token in taken):
+    if isinstance(tree, Tree) and any(token.type in ("FOR", "_ALSO", "_OPEN_SET") for token in taken):
         rewrite(source, tree)
     return tree
 

@@ -17,7 +17,7 @@ _SYNONYMS = {
     ">": "gt",
     "*": "cdot times ast star",
     "/": "div",
-    ":": "colon",
+    ":": "colon mid",
     "∈": "in",
     "∧": "land wedge",
     "∨": "lor vee",
@@ -25,9 +25,13 @@ _SYNONYMS = {
     "⇒": "implies Rightarrow Longrightarrow rightarrow longrightarrow to",
     "⇔": "iff Leftrightarrow Longleftrightarrow leftrightarrow",
     "∞": "infty",
+    "≡": "equiv",
+    "∇": "nabla",
+    "mod": "bmod mod",
+    "‖": "Vert",
     "∀": "forall",
     "∃": "exists",
-    "true": "top",
+    "true": "top intercal",
     "false": "bot",
     "..": "dots ldots cdots dotsc",
     "frac": "frac dfrac tfrac cfrac nicefrac",
@@ -41,10 +45,17 @@ _SYNONYMS = {
     r"\{": "lbrace",
     r"\}": "rbrace",
     "gap": "quad qquad \\",
-    **{name: name for name in ("sqrt", "sum", "partial", "exp", "log", "ln", "min", "max")},
+    **{
+        name: name
+        for name in ("sqrt", "sum", "prod", "pmod", "substack", "partial", "exp", "log", "ln", "min", "max")
+    },
 }
 _COMMANDS = {f"\\{name}": meaning for meaning, names in _SYNONYMS.items() for name in names.split()}
+_COMMANDS |= {r"\|": "‖", r"\#": "count", "⟨": r"\langle", "⟩": r"\rangle", "∑": "sum", "∏": "prod"}
 _CLOSERS = {
+    r"\langle": r"\rangle",
+    r"\lVert": r"\rVert",
+    "‖": "‖",
     "(": ")",
     "[": "]",
     "{": "}",
@@ -61,6 +72,8 @@ _PIECE = re.compile(
         | \\(?:displaystyle|textstyle|limits|nolimits|nonumber|notag)(?![A-Za-z]) )
     | (?P<gap> \$ | \\[][()] | \\(?:begin|end)\{(?:equation|align|aligned|gather|multline|split)\*?\} )
     | \\(?:math(?:rm|it|sf|tt)|text(?:rm|it|sf|sc|tt)?|operatorname|mbox)\s*\{(?P<word>[^{}]*)\}
+    | (?P<one> \\math(?:bb|bf|ds|bbm)\s*(?:\{1\}|1) | \\mathbb\s*\{I\} )
+    | \\(?:mathbf|boldsymbol|bm|vec)(?![A-Za-z])\s*(?P<bold> \{\s*\\?[A-Za-z]+\s*\} | [A-Za-z] )
     | \\mathbb\s*(?P<sort>\{[RZN]\}|[RZN]) | (?P<set>[ℝℤℕ])
     | (?P<number> [0-9]+(?:\.[0-9]+)? | \.[0-9]+ )
     | (?P<letters> [A-Za-z]+ )
@@ -104,12 +117,14 @@ def read_items(source: Source, notation: Notation) -> list[Item]:
         start, siblings = found.start(), stack[-1].inner
         text = re.sub(r"\s", "", found["symbol"] or "")
         text = _COMMANDS.get(text, text)
-        if text == "|" and (size := found["size"] or "")[-1:] in ("t", "l", "r"):
-            text = r"\lvert" if size == "left" or size.endswith("l") else r"\rvert"
+        if text in ("|", "‖") and (size := found["size"] or "")[-1:] in ("t", "l", "r"):
+            text = ("\\l" if size == "left" or size.endswith("l") else "\\r") + (
+                "vert" if text == "|" else "Vert"
+            )
         ends_operand = bool(siblings) and (siblings[-1].is_operand or siblings[-1].text in ("'", "*"))
         follows_in = len(stack) > 1 and any(item.has("IN") for item in stack[-2].inner[-2:-1])
         half_open = follows_in and stack[-1].text in ("(", "[") and text in (")", "]")
-        if half_open or (text == _CLOSERS.get(stack[-1].text) and (text != "|" or ends_operand)):
+        if half_open or (text == _CLOSERS.get(stack[-1].text) and (text not in ("|", "‖") or ends_operand)):
             stack.pop().closer = text
         elif text in _CLOSERS:
             if text == "|" and ends_operand:
@@ -150,6 +165,8 @@ def _symbol(source: Source, text: str, start: int) -> Item:
         raise source.error(start, "in LaTeX a subscript is written with _, as in x_{i}")
     if text == "!=" and re.match(r"[\w)}]!", source.text[start - 1 : start + 1]):
         raise source.error(start, r"this may be a factorial, which is not in the language; write \neq")
+    if text == "∇":
+        return Item("command", text, start)
     if text in FIXED or (normalise(text) in FIXED and not is_raised(text[0])):
         plain = "==" if text == "=" else text if text in FIXED else normalise(text)
         return Item(
@@ -159,11 +176,13 @@ def _symbol(source: Source, text: str, start: int) -> Item:
         return Item("mark", text, start)
     if text == "gap":
         return Item("gap", text, start)
-    if text in ("frac", "sqrt", "sum", *ACCENTS):
+    if text in ("mod", "≡", "pmod"):
+        return Item("infix", text, start)
+    if text in ("frac", "sqrt", "sum", "prod", "count", "substack", *ACCENTS):
         return Item("command", text, start)
     if text in FUNCTION_NAMES:
         return Item("function", text, start)
-    if text in (r"\pi", "π") and not re.match(r"\s*_", source.text[start + len(text) :]):
+    if text in (r"\pi", "π") and not re.match(r"\s*(?:_|\(|\\in\s*S)", source.text[start + len(text) :]):
         raise source.error(start, r"the number pi is not in the language; for a variable, write \mathit{pi}")
     if text[1:] in GREEK or text == r"\ell":
         return Item("name", text[1:], start)
@@ -185,6 +204,12 @@ def _words(source: Source, found: re.Match[str], notation: Notation) -> list[Ite
         )
     if kind in ("gap", "number"):
         return [Item(kind, text, start)]
+    if kind == "one":
+        return [Item("command", "indicator", start)]
+    if kind == "bold":
+        name = found[kind].strip("{} \\")
+        notation.bold.setdefault(name, (source, start))
+        return [Item("name" if len(name) == 1 or name in GREEK else "word", name, start)]
     if kind in ("sort", "set"):
         return [Item("sort", normalise(found[kind].strip("{}")), start)]
     word = spelling(found[kind].replace(r"\_", "_").strip())

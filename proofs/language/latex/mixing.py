@@ -8,10 +8,13 @@ from typing import Any
 from lark import Token, Tree
 
 from deltaphi.proofs.kernel.terms import Symbol
+from deltaphi.proofs.language.calls import CALLABLE
 from deltaphi.proofs.language.domains import declared_integers
 from deltaphi.proofs.language.latex.notation import Notation
 from deltaphi.proofs.language.latex.reading import translate
-from deltaphi.proofs.language.scanner import FUNCTION_NAMES, is_lowered
+from deltaphi.proofs.language.lists import QUALITY_CALLS
+from deltaphi.proofs.language.notation.declarations import function_names, vector_names
+from deltaphi.proofs.language.scanner import is_lowered
 from deltaphi.proofs.language.shorthand import logarithm_base
 from deltaphi.proofs.language.slips import refuse_flattened
 from deltaphi.proofs.language.source import Source
@@ -32,7 +35,9 @@ def mixed_trees(sources: Sequence[Source], integers: Sequence[str]) -> list[Node
         refuse_flattened(source, 0, len(source.text), plain=False)
         with suppress(InputError):
             possible[source] = parse(source, 0, len(source.text))
-            if not _multiplies_bracket(parse(source, 0, len(source.text), shorthand=False)):
+            if function_names(possible[source]) or not _multiplies_bracket(
+                parse(source, 0, len(source.text), shorthand=False)
+            ):
                 certain[source] = possible[source]
     try:
         return _trees(sources, certain, integers)
@@ -48,6 +53,8 @@ def _trees(sources: Sequence[Source], plain: dict[Source, Node], integers: Seque
     declared = [*integers, *[name.value for tree in plain.values() for name in declared_integers(tree)]]
     notation = Notation([known for tree in plain.values() for known in _symbols(tree)], declared)
     notation.has_ln = any(_calls(tree, "ln") for tree in plain.values())
+    notation.functions = set().union(*map(function_names, plain.values()))
+    notation.vectors = set().union(*map(vector_names, plain.values()))
     latex = [source for source in sources if source not in plain]
     trees = {
         source: parse(source, 0, len(source.text), tokens=tokens)
@@ -56,7 +63,7 @@ def _trees(sources: Sequence[Source], plain: dict[Source, Node], integers: Seque
     families = {sound(name): name for name in sorted(notation.subscripted)}
     for source, tree in plain.items():
         for node in subtrees(tree):
-            start = int(node.data in ("member", "call", "total"))
+            start = int(node.data in ("member", "call", "applied", "total"))
             node.children[start:] = [_as_member(source, part, families) for part in node.children[start:]]
     return [(trees | plain)[source] for source in sources]
 
@@ -64,7 +71,9 @@ def _trees(sources: Sequence[Source], plain: dict[Source, Node], integers: Seque
 def _multiplies_bracket(tree: Node) -> bool:
     """Whether a name stands before a bracket and is no function of the language, as in `M(M + 1)`."""
     called = [node.children[0] for node in subtrees(tree) if node.data == "call"]
-    return any(name not in (*FUNCTION_NAMES, "diff") and not logarithm_base(name) for name in called)
+    return any(
+        name not in (*CALLABLE, *QUALITY_CALLS, "permutation") and not logarithm_base(name) for name in called
+    )
 
 
 def _calls(tree: Node, function: str) -> bool:

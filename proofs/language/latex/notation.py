@@ -18,6 +18,9 @@ class Notation:
         self.plain = {known.name for known in plain} | self.integers
         self.families = {known.name for known in plain if known.arity}
         self.subscripted: set[str] = set()  # The families that a LaTeX part uses.
+        self.functions: set[str] = set()  # The names that are declared functions or permutations.
+        self.vectors: set[str] = set()
+        self.bold: dict[str, tuple[Source, int]] = {}
         self.has_ln = False
         self.bare_log: tuple[Source, int] | None = None  # The first `\log` with no base.
         self.alone = set(self.plain)  # Names seen where they cannot be a function's.
@@ -52,6 +55,11 @@ class Notation:
 
     def refuse_ambiguities(self, first: Source) -> None:
         """Refuse what still has two readings, now that every part was seen."""
+        for name, (source, position) in self.bold.items():
+            if sound(name) not in map(sound, self.vectors):
+                raise source.error(
+                    position, rf"a bold {name} is a vector; assume that it is \in \mathbb{{R}}^d"
+                )
         if self.has_ln and self.bare_log:
             source, position = self.bare_log
             raise source.error(position, r"beside \ln, \log may be natural or to base 2; write \ln or \log_2")

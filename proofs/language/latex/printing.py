@@ -5,8 +5,10 @@ from itertools import pairwise
 
 from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.statement import is_name
-from deltaphi.proofs.kernel.terms import COMPARISONS, ONE, Term, body_at, fresh, number
+from deltaphi.proofs.kernel.terms import COMPARISONS, ONE, TRUE, Term, body_at, fresh, number
 from deltaphi.proofs.language.claims import parse_to_show
+from deltaphi.proofs.language.notation.aggregates import as_remainder
+from deltaphi.proofs.language.printing import FOLDED
 from deltaphi.proofs.language.spellings import GREEK, sound
 
 # How tightly a form holds together. A big sum may stand wherever nothing follows it in its product.
@@ -48,6 +50,8 @@ class _Printer:
 
     def form(self, term: Term) -> tuple[str, int]:
         at = self.at
+        if (folded := self.folded(term)) is not None:
+            return folded, _SIGN
         match term.op, term.args:
             case "number", _ if term.value < 0:
                 return f"-{at(number(-term.value), _FACTOR)}", _SIGN
@@ -92,6 +96,18 @@ class _Printer:
             case "sum" | "forall" | "exists", _:
                 return self.binder(term)
         return self.connected(term)
+
+    def folded(self, term: Term) -> str | None:
+        """A maximum, a minimum or a product over a range, or a remainder."""
+        if (parts := as_remainder(term)) is not None:
+            return _round(rf"{self.at(parts[0], _ATOM)} \bmod {self.at(parts[1], _ATOM)}")
+        for word, recognised in FOLDED:
+            if (span := recognised(term, *self.scope)) is not None:
+                inner = _Printer(span.index, *self.scope)
+                test = "" if span.condition is TRUE else f", {inner.at(span.condition, _NOT)}"
+                start = f"{inner.at(span.index, _ATOM)} = {self.at(span.low, _OPEN)}{test}"
+                return rf"\{word}_{{{start}}}^{{{self.at(span.high, _OPEN)}}} {inner.at(span.body, _FACTOR)}"
+        return None
 
     def connected(self, formula: Term) -> tuple[str, int]:
         at, parts = self.at, formula.args

@@ -1,6 +1,7 @@
 """Building vectors, and refusing what mixes them with numbers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from lark import Token
@@ -116,7 +117,7 @@ def norm(builder: "Builder", parts: list[Any], scope: Scope, exponent: Term = ON
     span = builder.names.glossary.span(vector(builder, parts[0], scope))
     size, written = make("abs", span.body), parts[1] if parts[1:] else None
     if isinstance(written, Token) and written in ("∞", *INFINITIES):
-        term = greatest(span._replace(body=size))
+        term = greatest(replace(span, body=size))
     elif (order := number(2) if written is None else builder.term(written, scope)) is ONE:
         term = span.total(size)
     elif order is not number(2):

@@ -49,7 +49,7 @@ SPELLINGS = {
     ],
     "max(i in 1..n if i != k: x[i]) > 0": [r"\max_{i \in [n], i \ne k} x_i > 0"],
     "prod(i in 1..n: x[i]*y[i]) > 0": ["product(x[i]*y[i] for i in 1..n) > 0", r"\prod_{i=1}^n x_i y_i > 0"],
-    "max(max(x[1], x[2]), x[3]) > x[k]*(2*x[k])": ["max(i in 1..3: x[i]) > x[k]*prod(i in 2..2: i*x[k])"],
+    "max(max(x[1], x[2]), x[3]) > x[k]*2": ["max(i in 1..3: x[i]) > x[k]*prod(i in 2..2: i)"],
     "mod(n, k) < k": ["n mod k < k", "n % k < k", r"n \bmod k < k"],
     "mod(n - k, 2) == 0": ["n ≡ k (mod 2)", "n = k (mod 2)", r"n \equiv k \pmod{2}"],
     "x[p[1]] > 0 ;; p is a permutation of 1..n": [

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lark import Token
 
@@ -32,14 +32,14 @@ class Reading:
     """A claim's statement, and what is needed to show it in the notation that it was written in."""
 
     statement: Statement
-    glossary: Glossary
-    assumptions: tuple[Assumption, ...]
+    glossary: Glossary = field(default_factory=Glossary)
+    assumptions: tuple[Assumption, ...] = ()
 
     def texts(self) -> list[str]:
         """The claim as it was understood, and then each assumption of the statement."""
         formulas = (self.statement.claim, *self.statement.given)
         shown = [show(formulas[0], *formulas, glossary=self.glossary)]
-        for one in self.assumptions:
+        for one in self.assumptions or map(Assumption, self.statement.given):
             text = show(one.formula, *formulas, glossary=self.glossary)
             rest = [f"({text})"] if one.formula is not TRUE else []
             shown.append(" and ".join(one.words + rest) if one.words else text)
@@ -88,9 +88,9 @@ def read_claim(
     return Reading(Statement("claim", tuple(assumed), (), formula), names.glossary, tuple(assumptions))
 
 
-def parse_example(text: str, statement: Statement) -> Example:
+def parse_example(text: str, statement: Statement, glossary: Glossary | None = None) -> Example:
     """Values for the symbols of a claim, written as on an `example` line: `T = 2, y[t] = 1/t`."""
-    source, names = _source("the example", text), Names()
+    source, names = _source("the example", text), Names(glossary=glossary or Glossary())
     for formula in (statement.claim, *statement.given, *statement.trusted):
         names.free |= {known.name: known for known in formula.symbols}
     for name in sorted(names.free):

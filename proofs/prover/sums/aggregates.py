@@ -21,12 +21,12 @@ from deltaphi.proofs.kernel.terms import (
     implies,
     make,
     substitute,
-    subterms,
     symbol,
     unequal,
 )
 from deltaphi.proofs.language.notation import aggregates
 from deltaphi.proofs.language.notation.aggregates import Span
+from deltaphi.proofs.prover.analysis.lemmas import exp_zero
 from deltaphi.proofs.prover.core import routine
 from deltaphi.proofs.prover.logic import axiom, choose, congruent, either, exhibit, instance, restated, use
 from deltaphi.proofs.prover.sums.laws import f, g, i, j, k, m, n, proved_law, summed, throughout, unfolding
@@ -85,9 +85,13 @@ def _some_leader() -> Theorem:
     still_none = routine(claim(n + 1), _each(_none(n + 1), none, rules.assume(make("not", admitted)), *same))
     first = rules.cases(admitted, led_by(n + 1, size, none, rules.assume(admitted)), still_none)
     old = _opened(rules.assume(_leads(k, n)))
-    later = rules.cases(wins, led_by(n + 1, *old, rules.assume(wins)), led_by(k, *old, rules.assume(make("not", wins))))
+    later = rules.cases(
+        wins, led_by(n + 1, *old, rules.assume(wins)), led_by(k, *old, rules.assume(make("not", wins)))
+    )
     later = choose(rules.assume(claim(n).args[1]), k, later)
-    step = rules.discharge(before.conclusion, either(rules.conjunct(before, 1), claim(n).args, [first, later]))
+    step = rules.discharge(
+        before.conclusion, either(rules.conjunct(before, 1), claim(n).args, [first, later])
+    )
     start = routine(claim(m - 1), _each(_none(m - 1)))
     onwards = use(rules.induction(n, m - 1, claim(n)), start, rules.generalise(n, step))
     empty = routine(claim(n), _each(_none(n), rules.assume(n < m - 1)))
@@ -100,12 +104,19 @@ def _greatest_law() -> Theorem:
     whole, leading = aggregates.selected(_SPAN), rules.assume(_leads(k, n))
     inside, admitted, beats = _opened(leading)
     term, test = body_at(whole, j), body_at(whole, j).args[0]
-    rival = [rules.conjunct(rules.assume(test), 0), rules.specialise(rules.conjunct(rules.assume(test), 1), k)]
-    alone = routine(equal(j, k), inside, admitted, rules.specialise(beats, j), rules.assume(between(m, j, n)), *rival)
+    rival = [
+        rules.conjunct(rules.assume(test), 0),
+        rules.specialise(rules.conjunct(rules.assume(test), 1), k),
+    ]
+    alone = routine(
+        equal(j, k), inside, admitted, rules.specialise(beats, j), rules.assume(between(m, j, n)), *rival
+    )
     zero = rules.apply(rules.conjunct(rules.conditional(term), 1), rules.assume(make("not", test)))
     vanishes = implies(unequal(j, k), equal(term, 0))
     elsewhere = rules.cases(test, routine(vanishes, alone), rules.discharge(unequal(j, k), zero))
-    single = rules.apply(instance(proved_law("single"), {f: body_at(whole, i)}), throughout(j, m, n, elsewhere))
+    single = rules.apply(
+        instance(proved_law("single"), {f: body_at(whole, i)}), throughout(j, m, n, elsewhere)
+    )
     picked = rules.apply(rules.conjunct(rules.conditional(body_at(whole, k)), 0), rules.conjunct(leading, 1))
     total = rules.apply(rules.conjunct(single, 0), inside)
     value = rules.arithmetic(equal(whole, _at(f, k)), [(ONE, [total]), (ONE, [picked])])
@@ -113,7 +124,9 @@ def _greatest_law() -> Theorem:
     attained_here = exhibit(attained, k, rules.conjoin([inside, rules.conjoin([admitted, value])]))
     member = rules.assume(make("and", between(m, j, n), _at(g, j) > 0))
     below = routine(_at(f, j) <= _at(f, k), member, rules.specialise(beats, j))
-    both = rules.conjoin([rules.arithmetic(_at(f, j) <= whole, [(ONE, [below]), (ONE, [value])]), attained_here])
+    both = rules.conjoin(
+        [rules.arithmetic(_at(f, j) <= whole, [(ONE, [below]), (ONE, [value])]), attained_here]
+    )
     options = _some_leader().conclusion.args
     never = routine(make("or"), member, rules.specialise(rules.assume(options[0]), j))
     branches = [rules.contradiction(both.conclusion, never), choose(rules.assume(options[1]), k, both)]
@@ -145,8 +158,14 @@ def _signed_law() -> Theorem:
         congruent(same, hole, make("exp", hole)),
     ]
     goal = equal(_product(n), signed)
-    mixed = rules.apply(rules.conjunct(rules.conditional(_product(n)), 1), rules.assume(make("not", positive)))
-    return rules.cases(positive, rules.arithmetic(goal, [(ONE if at == 1 else -ONE, [link]) for at, link in enumerate(links)]), mixed)
+    mixed = rules.apply(
+        rules.conjunct(rules.conditional(_product(n)), 1), rules.assume(make("not", positive))
+    )
+    return rules.cases(
+        positive,
+        rules.arithmetic(goal, [(ONE if at == 1 else -ONE, [link]) for at, link in enumerate(links)]),
+        mixed,
+    )
 
 
 @cache
@@ -155,7 +174,9 @@ def _last_factor_law() -> Theorem:
     size, last, hole = rules.assume(m <= n), _at(f, n), symbol("x")
     longer, shorter = (_product(end).args[2] for end in (n, n - 1))
     (sign, growth), (old_sign, old_growth) = (branch.args[2].args for branch in (longer, shorter))
-    count, logs = (rules.apply(unfolding("sum-step", total), size) for total in (sign.args[1], growth.args[0]))
+    count, logs = (
+        rules.apply(unfolding("sum-step", total), size) for total in (sign.args[1], growth.args[0])
+    )
     logarithm = make("log", make("abs", last))
     grown = routine(
         implies(unequal(last, 0), equal(growth, old_growth * make("abs", last))),
@@ -176,12 +197,18 @@ def _last_factor_law() -> Theorem:
     )
     nonzero = rules.assume(unequal(last, 0))
     links = [(sign, [rules.apply(grown, nonzero)]), (old_growth, [turned])]
-    general = rules.discharge(nonzero.conclusion, rules.arithmetic(equal(sign * growth, old_sign * old_growth * last), links))
+    general = rules.discharge(
+        nonzero.conclusion, rules.arithmetic(equal(sign * growth, old_sign * old_growth * last), links)
+    )
     zero, old_zero = longer.args[0], shorter.args[0]
     old = rules.assume(body_at(old_zero, k))
     zeros = [
-        rules.discharge(equal(last, 0), exhibit(zero, n, routine(body_at(zero, n), size, rules.assume(equal(last, 0))))),
-        rules.discharge(old_zero, choose(rules.assume(old_zero), k, exhibit(zero, k, routine(body_at(zero, k), old)))),
+        rules.discharge(
+            equal(last, 0), exhibit(zero, n, routine(body_at(zero, n), size, rules.assume(equal(last, 0))))
+        ),
+        rules.discharge(
+            old_zero, choose(rules.assume(old_zero), k, exhibit(zero, k, routine(body_at(zero, k), old)))
+        ),
         routine(implies(zero, make("or", old_zero, equal(last, 0)))),
     ]
     signed = routine(equal(longer, shorter * last), general, *zeros, effort=2)
@@ -198,9 +225,11 @@ def facts_about(atom: Term, earlier: Iterable[Term]) -> Iterator[Theorem]:
     elif (span := _multiplied(atom)) is not None:
         for other in filter(None, map(_multiplied, earlier)):
             for long, short in ((span, other), (other, span)):
-                if normal(aggregates.product(replace(long, high=long.high - 1))) is normal(aggregates.product(short)):
+                if normal(aggregates.product(replace(long, high=long.high - 1))) is normal(
+                    aggregates.product(short)
+                ):
                     yield instance(_last_factor_law(), _values(long))
-        if normal(span.high - span.low) is normal(ONE - 1):
+        if normal(span.high) is normal(span.low):
             yield instance(_last_factor_law(), _values(span))
         yield instance(_empty_law(), _values(span))
 
@@ -211,9 +240,12 @@ def _empty_law() -> Theorem:
     positive, growth, _ = _product(n).args
     size = rules.assume(n < m)
     value = rules.apply(rules.conjunct(rules.conditional(_product(n)), 0), _each(positive, size))
-    logs = congruent(rules.apply(unfolding("sum-empty", growth.args[0]), size), symbol("x"), make("exp", symbol("x")))
-    one = routine(equal(make("exp", 0), 1), axiom("exp-sum", x=0, y=0), effort=2)
-    return rules.discharge(n < m, rules.arithmetic(equal(_product(n), 1), [(ONE, [link]) for link in (value, logs, one)]))
+    logs = congruent(
+        rules.apply(unfolding("sum-empty", growth.args[0]), size), symbol("x"), make("exp", symbol("x"))
+    )
+    return rules.discharge(
+        n < m, rules.arithmetic(equal(_product(n), 1), [(ONE, [link]) for link in (value, logs, exp_zero())])
+    )
 
 
 def _values(span: Span) -> dict[Term, Term]:

@@ -11,12 +11,18 @@ from deltaphi.reference.errors import InputError, unknown_name
 from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure, exact_sum
 from deltaphi.reference.players import Algorithm, Player
+from deltaphi.reference.problem import Problem
 from deltaphi.reference.registry import settled
+from deltaphi.reference.tables import is_file_name
 from deltaphi.reference.watching import watching
 
 
-def adversary(name: str) -> Adversary:
-    """The adversary with this name."""
+def adversary(name: str, problem: type[Problem] | None = None) -> Adversary:
+    """The adversary with this name, or the one that `ratio` saved in this file, for this problem."""
+    if is_file_name(name):
+        from deltaphi.adversaries.ratios.playing import saved_adversary
+
+        return saved_adversary(name, problem)
     if name not in ADVERSARIES:
         raise unknown_name("adversary", name, ADVERSARIES)
     return ADVERSARIES[name]
@@ -35,8 +41,8 @@ def attack(
     The cost is that of a fresh run on the finished instance, so the instance replays to it.
     `schedule` is a file to start from, for an adversary that takes one.
     """
-    chosen = adversary(name)
-    victim = settled(algorithm or chosen.victim)
+    victim = settled(algorithm or adversary(name).victim)
+    chosen = adversary(name, victim.problem)
     if schedule is not None and (chosen.from_file is None or size is not None):
         takers = ", ".join(name for name, each in ADVERSARIES.items() if each.from_file)
         raise InputError(f"--schedule is for {takers} alone, and takes the place of --size")

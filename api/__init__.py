@@ -16,6 +16,7 @@ __version__ = "0.2.0"
 if TYPE_CHECKING:
     from deltaphi.adversaries.attacking import attack
     from deltaphi.adversaries.falsifying import falsify
+    from deltaphi.adversaries.ratios import ratio
     from deltaphi.adversaries.search.worst import worst_case
     from deltaphi.cli.plotting import plot
     from deltaphi.cli.reporting import report
@@ -64,6 +65,7 @@ __all__ = [
     "load_algorithm",
     "optimum",
     "plot",
+    "ratio",
     "report",
     "run",
     "verify",

@@ -58,17 +58,17 @@ def adversary(
     load-balancing                machines
     load-balancing-random         machines
     softmax-star                  machines
+    FILE.json, from `ratio`       requests
 
     Example: deltaphi adversary non-clairvoyant --against fifo --size 1000 --output hard.json
     """
     from deltaphi.adversaries import attacking
 
-    default = attacking.adversary(name).victim
     if schedule is not None and against is not None:
         raise InputError("--schedule takes the place of --against")
     if schedule is not None and output is not None:
         require_destination("--output", output, schedule)
-    with victim(against or default, port, output, settings) as algorithm:
+    with victim(against or attacking.adversary(name).victim, port, output, settings) as algorithm:
         found = attacking.attack(name, algorithm, size, settings.seed, schedule=schedule)
         story = found.story
         if plot is not None:

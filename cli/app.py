@@ -14,6 +14,7 @@ _COMMANDS = {
     "adversary": "Play a lower-bound adversary against an algorithm.",
     "falsify": "Search for an instance that breaks a guarantee.",
     "worst-case": "Search for the instance with the worst ratio.",
+    "ratio": "Compute an exact competitive ratio, with a certificate.",
     "report": "Write theorems up as one web page.",
     "export": "Write proofs out for Coq to check, or as LaTeX.",
     "vectors": "Write test vectors for a port.",

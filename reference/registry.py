@@ -14,6 +14,7 @@ from deltaphi.reference.parts import parts_of
 from deltaphi.reference.players import Algorithm, Player
 from deltaphi.reference.problem import Problem
 from deltaphi.reference.settings import field_names, hints_of, read_fields, typed
+from deltaphi.reference.tables import is_file_name, load_table
 from deltaphi.reference.values import describe, frozen
 
 DEFAULT_RATES = dict.fromkeys(("epsilon", "eta", "delta"), DEFAULT_RATE)
@@ -32,18 +33,22 @@ def load_algorithm(
     unit_costs: bool = False,
     **named: object,
 ) -> Algorithm:
-    """Settle the options of a reference algorithm, a `module:Class` or a class.
+    """Settle the options of a reference algorithm, a `module:Class`, a class or a saved table.
 
     Each keyword, and each key of `given`, is an option that the constructor names or a field of the problem,
     as in `load_algorithm("lru", cache=4)`. Any other is refused. A keyword of None is not given.
     """
     if not isinstance(algorithm, str | type):
         raise InputError(f"an algorithm is a name or a class, not {describe(algorithm)}")
+    given = {**(given or {}), **{key: value for key, value in named.items() if value is not None}}
+    if isinstance(algorithm, str) and is_file_name(algorithm):
+        if unit_costs:
+            raise InputError(f"{algorithm} has no set costs, so unit costs do not apply")
+        return load_table(algorithm, given)
     name = algorithm if isinstance(algorithm, str) else f"{algorithm.__module__}:{algorithm.__qualname__}"
     player = _checked(name, find_player(algorithm) if isinstance(algorithm, str) else algorithm)
     problem = find_problem(player.problem)
     parts, fields = parts_of(problem), field_names(problem)
-    given = {**(given or {}), **{key: value for key, value in named.items() if value is not None}}
     parameters = _parameters(name, player, 1 if parts.sizes is None else len(parts.sizes))
     takes = [*dict.fromkeys([*parameters, *player.runner_options])]
     for key in given:

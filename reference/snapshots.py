@@ -22,6 +22,17 @@ _BARE = frozenset({int, str, type(None)})
 _ATOMS = (int, str, Fraction, Decimal, float, complex, bytes, range, Enum, type, ModuleType, CodeType)
 
 
+class BackwardSet(set[Any]):
+    """A set that gives its members in the opposite order. Its snapshot is that of a plain set."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(list(super().__iter__())[::-1])
+
+    def pop(self) -> Any:
+        self.remove(member := next(iter(self), None))
+        return member
+
+
 class _Itself:
     """An object that is no part of the state, and is known by its identity."""
 
@@ -154,10 +165,10 @@ def restore(whole: Snapshot, label: Callable[[int], Any], new_set: Callable[[], 
 
 
 def leaves(part: Snapshot) -> Iterator[Any]:
-    """The numbers, texts, classes and other atoms in a snapshot."""
+    """The numbers, texts, classes and other atoms in a snapshot, with None for a label or a reference."""
     if type(part) is tuple and part[0] in ("label", "again"):
-        return
-    if type(part) in (tuple, frozenset):
+        yield None
+    elif type(part) in (tuple, frozenset):
         for inner in part[1:] if type(part) is tuple else part:
             yield from leaves(inner)
     else:
@@ -175,6 +186,8 @@ def renamed(part: Snapshot, rename: Callable[[int], int]) -> Snapshot:
 
 @cache
 def _form(kind: type) -> str:
+    if kind is BackwardSet:
+        return "set"
     if kind in (tuple, frozenset, list, dict, set, Label, CellType):
         return kind.__name__.lower()
     if issubclass(kind, _ATOMS):

@@ -8,7 +8,9 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from deltaphi.adversaries.outcomes import Finding
+from deltaphi.adversaries.ratios.results import BestRatio, Ratio
 from deltaphi.cli.pictures import require_plottable
+from deltaphi.cli.plotting.ratios import draw_ratio
 from deltaphi.cli.plotting.requests import draw_requests
 from deltaphi.reference.catalogue import particular
 from deltaphi.reference.errors import InputError
@@ -33,7 +35,7 @@ def plot(result: object, path: str | Path) -> None:
 
 
 def figure(result: object) -> Figure:
-    """The picture of a run, an audit, an attack or a worst case, or of a problem's own kind of result.
+    """The picture of a run, an audit, an attack, a worst case, a ratio, or a problem's own kind of result.
 
     Some pictures are drawn by playing the algorithm once more.
     """
@@ -55,6 +57,9 @@ def figure(result: object) -> Figure:
 
 
 def _draw(drawing: Figure, result: Any) -> None:
+    if isinstance(result, Ratio | BestRatio):
+        draw_ratio(drawing, result)
+        return
     if isinstance(result, Finding):
         result = run(result.algorithm, result.instance)
     result = getattr(result, "run", result)

@@ -1,0 +1,78 @@
+"""An algorithm's ratio, from the first guard to the checked result."""
+
+from collections.abc import Callable
+
+from deltaphi.adversaries.ratios.certificates import RatioCertificate
+from deltaphi.adversaries.ratios.checker.algorithms import check
+from deltaphi.adversaries.ratios.contests import Contest, Features
+from deltaphi.adversaries.ratios.guards import guarded
+from deltaphi.adversaries.ratios.results import Ratio
+from deltaphi.reference.errors import InputError
+from deltaphi.reference.labels import Inspected
+from deltaphi.reference.optima.errors import CertificateError, require
+from deltaphi.reference.rules import TooLargeError
+
+Progress = Callable[[int, int | None, str], None]
+"""Is told the states so far, their total if it is known, and what is being done."""
+
+
+def find_ratio(contest: Contest, features: Features | None, progress: Progress) -> Ratio:
+    """Find a certificate and check it. A symmetric problem's items are not renamed if that fails."""
+    from deltaphi.adversaries.ratios.search.algorithms import find_certificate
+
+    try:
+        with guarded(contest, contest.own), guarded(contest, contest.rival):
+            return _checked(contest, find_certificate(contest, features, progress), features, progress)
+    except TooLargeError:
+        raise
+    except (Inspected, InputError, CertificateError) as error:
+        failure = error
+    if contest.members:
+        return find_ratio(contest.without_renaming(), features, progress)
+    if isinstance(failure, CertificateError):
+        raise InputError(
+            f"{contest.own.name} does not repeat itself when it is played again ({failure}), so it is "
+            "randomised, or depends on something outside its attributes or on the order inside a set"
+        )
+    raise _refusal(failure) if isinstance(failure, Inspected) else failure
+
+
+def check_ratio(
+    contest: Contest, certificate: RatioCertificate, features: Features | None, progress: Progress
+) -> Ratio:
+    """Check a stored certificate. A wrong one raises a CertificateError."""
+    if contest.members and not certificate.renamed:
+        contest = contest.without_renaming()
+    require(contest.renamed == certificate.renamed, "it is for other requests than this setting has")
+    try:
+        with guarded(contest, contest.own), guarded(contest, contest.rival):
+            return _checked(contest, certificate, features, progress)
+    except Inspected as deed:
+        raise CertificateError(f"it renames items, but {_culprit(deed)} {deed}") from None
+
+
+def _checked(
+    contest: Contest, certificate: RatioCertificate, features: Features | None, progress: Progress
+) -> Ratio:
+    total = len(certificate.nodes)
+    checked = check(contest, certificate, features, lambda done: progress(done, total, " checked"))
+    return Ratio(contest, certificate, checked)
+
+
+def _refusal(deed: Inspected) -> InputError:
+    return InputError(
+        f"{_culprit(deed)} {deed}. With any number of items, code may only ask whether two are equal, and "
+        "must write None for no item. If the problem has a field that bounds the items, set it"
+    )
+
+
+def _culprit(deed: Inspected) -> str:
+    """The line of code that inspected an item, if one did."""
+    from pathlib import Path
+    from traceback import walk_tb
+
+    for frame, line in reversed(list(walk_tb(deed.__traceback__))):
+        module = str(frame.f_globals.get("__name__"))
+        if not module.startswith(("deltaphi.", "contextlib")):
+            return f"{frame.f_code.co_qualname} ({Path(frame.f_code.co_filename).name}, line {line})"
+    return "the code"

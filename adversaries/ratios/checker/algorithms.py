@@ -1,0 +1,203 @@
+"""Checking an algorithm's ratio.
+
+A potential that is never negative, and pays for every edge, sums along any play to
+q·over ≤ p·under + the first potential. A play or a loop that meets this with equality shows that nothing
+smaller would do.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import cache
+from operator import sub
+from typing import Any, NamedTuple
+
+from deltaphi.adversaries.ratios.certificates import (
+    Bound,
+    Formula,
+    Play,
+    RatioCertificate,
+    additive_of,
+    ratio_of,
+    text_of,
+)
+from deltaphi.adversaries.ratios.checker.graphs import CheckedGraph
+from deltaphi.adversaries.ratios.checker.machines import fingerprint
+from deltaphi.adversaries.ratios.contests import Contest, Features, measure
+from deltaphi.reference.errors import InputError, ProblemError
+from deltaphi.reference.labels import relabelled
+from deltaphi.reference.numbers import Rational, parse_rational
+from deltaphi.reference.optima.errors import CertificateError, require
+from deltaphi.reference.rules import Move
+from deltaphi.reference.values import Written
+
+
+class Turn(NamedTuple):
+    """A request, with the algorithm's move and the rival's."""
+
+    request: Any
+    own: Move
+    rival: Move
+
+
+class Imbalance(NamedTuple):
+    """An edge that limits every formula, with both sides' configurations and the rise of each feature."""
+
+    weight: Rational
+    request: Any
+    cost: Rational
+    rival_cost: Rational
+    before: tuple[Any, Any]
+    rise: Mapping[str, Rational]
+
+
+class Checked(NamedTuple):
+    """What the checker saw on its way."""
+
+    edges: int
+    prefix: list[Turn]
+    loop: list[Turn]
+    strict: list[Turn]
+    imbalances: list[Imbalance]
+
+
+def check(
+    contest: Contest,
+    certificate: RatioCertificate,
+    features: Features | None = None,
+    progress: Callable[[int], None] = lambda _: None,
+) -> Checked:
+    """Raise a CertificateError unless the certificate's three numbers are those of the contest."""
+    bound, strict, formula = certificate.bound, certificate.strict_bound, certificate.formula
+    bounds = [bound, strict, *([formula.bound] if formula else [])]
+    for each in bounds:
+        require(min(each.quotient) >= 0 and max(each.quotient) > 0, "a quotient is no ratio")
+        require(len(each.potential) == len(certificate.nodes) > 0, "each node needs one potential")
+        require(min(each.potential) >= 0, "a potential is negative")
+    require(strict.potential[0] == 0, "the strict potential does not start at 0")
+    numbers = ratio_of(bound.quotient, contest.maximise), additive_of(bound, contest.maximise)
+    shown = list(map(text_of, (*numbers, ratio_of(strict.quotient, contest.maximise))))
+    stated = [certificate.ratio, certificate.additive, certificate.strict]
+    require(shown == stated, "the numbers that it states are not those of its potentials")
+
+    graph = CheckedGraph(contest, certificate)
+    listed = {(source, target): dict[Any, Any]() for source, target, *_ in (formula.edges if formula else ())}
+    edges = _check_edges(graph, bounds, listed, progress)
+
+    (p, q), start = bound.quotient, len(certificate.prefix)
+    turns, prints = replay(contest, [*certificate.prefix, *certificate.loop], start)
+    require(prints[0] == prints[1], "the loop does not return to its first state")
+    over, under = _totals(contest, turns[start:])
+    require(p == 0 or (over > 0 and q * over == p * under), "the loop does not force the ratio")
+    over, under = _totals(contest, replay(contest, certificate.additive_play)[0])
+    require(q * over - p * under == bound.potential[0], "no play needs the whole additive constant")
+    strict_turns = replay(contest, certificate.strict_play)[0]
+    (over, under), (top, bottom) = _totals(contest, strict_turns), strict.quotient
+    attained = over > 0 and bottom * over == top * under
+    require(attained or top * q == p * bottom, "no play forces the strict ratio")
+    require((formula is None) == (features is None), "--features must be given if, and only if, it has them")
+    imbalances = _check_formula(graph, formula, features, listed) if formula and features else []
+    return Checked(edges, turns[:start], turns[start:], strict_turns, imbalances)
+
+
+def _check_edges(
+    graph: CheckedGraph,
+    bounds: Sequence[Bound],
+    listed: Mapping[tuple[int, int], dict[Any, Any]],
+    progress: Callable[[int], None],
+) -> int:
+    """Require each potential to pay for each edge, and count them. `listed` gets their requests."""
+    sign, edges = -1 if graph.contest.maximise else 1, 0
+    # For each bound: its potential, and what it is charged for a unit of each side's cost, or credited.
+    accounts: list[tuple[list[int], Any, int, Any]] = []
+    for bound in bounds:
+        credit, charge = bound.quotient[::sign]
+        credits = cache(lambda costs, rate=sign * credit: [rate * cost for cost in costs])
+        if not any(bound == other for other in bounds[: len(accounts)]):
+            accounts.append((bound.potential, bound.potential.__getitem__, sign * charge, credits))
+    sources = {source for source, _ in listed}
+    for node, bundles in graph.edges():
+        for request, cost, targets, costs in bundles:
+            edges += len(targets)
+            for potential, at, charge, credits in accounts:
+                if charge * cost + max(map(sub, map(at, targets), credits(costs))) > potential[node]:
+                    raise CertificateError(f"a potential does not pay for a step from node {node}")
+            for target, rival_cost in zip(targets, costs, strict=True) if node in sources else ():
+                listed.get((node, target), {})[graph.contest.oriented(cost, rival_cost)] = request
+        if not node & 63:
+            progress(node)
+    return edges
+
+
+def replay(contest: Contest, play: Play, start: int = 0) -> tuple[list[Turn], list[object]]:
+    """Play on the items themselves. Also return both sides' states after `start` steps, and at the end."""
+    own, rival = contest.own, contest.rival
+    player, at, other, there = own.player(), own.rules.start(), rival.player(), rival.rules.start()
+    turns, prints = [], []
+    for step in range(len(play) + 1):
+        for _ in range((step == start) + (step == len(play))):
+            prints.append((fingerprint((player, at), own.fixed), fingerprint((other, there), rival.fixed)))
+        if step == len(play):
+            break
+        try:
+            request = own.rules.requests.read(play[step][0])
+            decision = rival.rules.admit(there, request, Written(play[step][1]))
+        except ProblemError:
+            raise
+        except InputError as error:
+            raise CertificateError(f"step {step + 1} of a play: {error}") from None
+        (move,) = own.moves(player, at, request)
+        (reply,) = (
+            [rival.move(there, request, decision)] if other is None else rival.moves(other, there, request)
+        )
+        at, there = move.after, reply.after
+        turns.append(Turn(request, move, reply))
+    return turns, list(prints)
+
+
+def _totals(contest: Contest, turns: Sequence[Turn]) -> tuple[Rational, Rational]:
+    return contest.oriented(sum(turn.own.cost for turn in turns), sum(turn.rival.cost for turn in turns))
+
+
+def _check_formula(
+    graph: CheckedGraph,
+    formula: Formula,
+    features: Features,
+    listed: Mapping[tuple[int, int], dict[Any, Any]],
+) -> list[Imbalance]:
+    """The formula's potential must be the checked one. Its edges must cancel in each feature, so that no
+    combination helps, and must have its quotient."""
+    contest, values, places = graph.contest, [], []
+    for state, rival, names in graph.nodes:
+        own = graph.own.states[state]
+        labels = [contest.label(name) for name in graph.named(names, own.size)]
+        places.append((own.at, relabelled(graph.rival.states[rival].at, labels.__getitem__)))
+        values.append(measure(features, graph.own.player(state, contest.label), *places[-1]))
+    require(all(each.keys() == values[0].keys() for each in values), "the features' names change")
+    (p, q), potential = formula.bound.quotient, formula.bound.potential
+    scale = p if contest.maximise else q
+    require((formula.coefficients is None) == (q == 0 or scale == 0), "it lacks its formula")
+    if formula.coefficients is not None:
+        require(formula.coefficients.keys() == values[0].keys(), "it is for other features")
+        factors = {name: _number(text) for name, text in formula.coefficients.items()}
+        sums = [scale * sum(factors[name] * value for name, value in each.items()) for each in values]
+        require(len(set(map(sub, sums, potential))) == 1, "the formula does not give its potential")
+
+    imbalances, over, under = [], Fraction(0), Fraction(0)
+    for source, target, *texts in formula.edges:
+        top, bottom, weight = map(_number, texts)
+        require(weight > 0 and (top, bottom) in listed[source, target], "it lists a step that is none")
+        over, under = over + weight * top, under + weight * bottom
+        rise = {name: values[target][name] - value for name, value in values[source].items()}
+        request, costs = listed[source, target][top, bottom], contest.oriented(top, bottom)
+        imbalances.append(Imbalance(weight, request, *costs, places[source], rise))
+    cancel = all(sum(edge.weight * edge.rise[name] for edge in imbalances) == 0 for name in values[0])
+    require(cancel, "the features do not cancel over its steps")
+    require(p == 0 or (over > 0 and q * over == p * under), "its steps do not force the formula's ratio")
+    return imbalances
+
+
+def _number(text: str) -> Rational:
+    try:
+        return parse_rational(text)
+    except InputError as error:
+        raise CertificateError(str(error)) from None

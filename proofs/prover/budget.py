@@ -51,7 +51,7 @@ PRICES = {
     "draw": 11,  # A value that is drawn for a variable, or checked against a fact.
     "root": 45,  # A root of a polynomial that is isolated.
     "value": 0.45,  # A monomial at an exact point.
-    "pick": 1.7,  # A ball that is drawn for a variable.
+    "pick": 5,  # A ball that is drawn for a variable.
     "ball": 0.1,  # A sum, a product or a comparison of balls.
     "function": 0.85,  # Any other operation on balls.
     "candidate": 8.5,  # A coordinate of a point that the refuter evaluates.

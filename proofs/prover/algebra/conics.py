@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.prover.algebra.atoms import inverse
 from deltaphi.proofs.prover.algebra.context import Context, Inequality
+from deltaphi.proofs.prover.algebra.points import complex_roots
 from deltaphi.proofs.prover.algebra.polynomials import Poly, dense, variables
 from deltaphi.proofs.prover.algebra.roots import root_of
-from deltaphi.proofs.prover.algebra.sampling import complex_roots
 from deltaphi.proofs.prover.algebra.signs import Sign
 from deltaphi.proofs.prover.logic import instance, use
 

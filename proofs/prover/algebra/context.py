@@ -9,6 +9,7 @@ from math import prod
 from typing import NamedTuple, TypeAlias
 
 from deltaphi.proofs.prover.algebra.plain import Plain
+from deltaphi.proofs.prover.algebra.points import FEW_POINTS, POINTS, Points
 from deltaphi.proofs.prover.algebra.polynomials import (
     Poly,
     coefficients,
@@ -16,7 +17,6 @@ from deltaphi.proofs.prover.algebra.polynomials import (
     pseudo_divide,
     variables,
 )
-from deltaphi.proofs.prover.algebra.sampling import FEW_POINTS, POINTS, Samples
 from deltaphi.proofs.prover.algebra.signs import OrderedRing, Sign, Summand
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.failures import surviving_crashes
@@ -100,7 +100,7 @@ class Context:
         self.ring.budget.spend("context", 1 + len(facts))
         self.absurd: Sign | None = None
         self.depth: int = parent.depth if parent else 0  # The number of case splits that led here.
-        self.samples: Samples = Samples(self.ring, facts, parent.samples if parent else None)
+        self.points: Points = Points(self.ring, facts, parent.points if parent else None)
         self.projections: dict[int, Context] = {}
         self._known: dict[str, Sign] = {}
         self.plain = Plain(self.ring, facts).prove
@@ -147,7 +147,7 @@ class Context:
         # A curved domain makes even the cheap methods costly enough to deserve a glance at some points.
         curved = any(len(fact.variables) > 1 and fact.poly.total_degree() > 1 for fact in self.facts)
         points = POINTS if goal.effort else FEW_POINTS if curved else 0
-        if self.samples.refute(goal.poly, goal.strict, points):
+        if self.points.refute(goal.poly, goal.strict, points):
             self.abandon(goal)
             return None
         for method in self.workspace.methods:

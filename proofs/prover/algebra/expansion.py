@@ -47,7 +47,7 @@ def _expand(context: Context, goal: Inequality, variable: int, ends: tuple[Bound
     parts = coefficients(homogenised(coefficients(goal.poly, variable), top, bottom), variable)
     parts += [ring.zero] * (power + 1 - len(parts))
     if any(part.is_constant() and part.leading_coefficient() < 0 for part in parts) or (
-        goal.effort and any(rest.samples.refute(part, False) for part in parts)
+        goal.effort and any(rest.points.refute(part, False) for part in parts)
     ):
         return None
     effort = goal.effort - 1 if goal.effort > 1 else goal.effort

@@ -46,7 +46,7 @@ def _positive_square(context: Context, factor: Poly, effort: int) -> Sign | None
     square = factor**2
     if known := context.plain(square, True):
         return known
-    if not effort or context.samples.refute(square, True):
+    if not effort or context.points.refute(square, True):
         return None
     absurd = context.given(ring.deny(square, True)).prove(ring.zero, True, effort)
     return ring.refute(square, True, absurd) if absurd else None

@@ -27,7 +27,7 @@ def by_discriminant(context: Context, goal: Inequality) -> Sign | None:
     effort, tried = effort - 1 if effort > 1 else effort, 0
     for variable, (free, middle, lead) in options if effort else options[:1]:
         least = 4 * lead * free - middle**2
-        if effort and (context.samples.refute(lead, False) or context.samples.refute(least, False)):
+        if effort and (context.points.refute(lead, False) or context.points.refute(least, False)):
             continue
         rest, tried = without(context, variable), tried + 1
         if tried > MOST_CHOICES:

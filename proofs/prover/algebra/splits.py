@@ -125,7 +125,7 @@ def by_empty_domain(context: Context, goal: Inequality) -> Sign | None:
     It is tried only where no sampled point meets the facts.
     Example: `u > v` given `z == u + x`, `x^2 + y^2 <= 1`, `x + y >= 2`.
     """
-    if len(context.about(goal.poly)[0]) == len(context.facts) or any(context.samples):
+    if len(context.about(goal.poly)[0]) == len(context.facts) or any(context.points):
         return None
     absurd = context.prove(context.ring.zero, True, goal.effort)
     return absurd and context.ring.refute(goal.poly, goal.strict, absurd)

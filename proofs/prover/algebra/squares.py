@@ -11,8 +11,8 @@ from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from deltaphi.proofs.prover.algebra.context import Context, Inequality
 from deltaphi.proofs.prover.algebra.gram import Block, decompose
+from deltaphi.proofs.prover.algebra.points import holds
 from deltaphi.proofs.prover.algebra.polynomials import Poly, is_homogeneous
-from deltaphi.proofs.prover.algebra.sampling import holds
 from deltaphi.proofs.prover.algebra.signs import Sign, Summand
 from deltaphi.proofs.prover.budget import Budget
 
@@ -156,7 +156,7 @@ def _pruned(poly: Poly, blocks: list[Block], budget: Budget) -> list[Block]:
 
 def _zeros(context: Context, poly: Poly, facts: list[Sign], present: list[int]) -> list[list[fmpq]]:
     """Simple points of the closed domain at which the goal is tight."""
-    points = [values for values, exact in context.samples if exact]
+    points = [values for values, exact in context.points if exact]
     for choice in product(map(fmpq, (0, 1, -1)), repeat=len(present)) if len(present) <= 5 else ():
         values = dict(zip(present, choice, strict=True))
         points.append([values.get(variable, fmpq(0)) for variable in range(len(context.ring.atoms))])

@@ -10,8 +10,8 @@ from math import prod
 from flint import fmpq, fmpq_poly
 
 from deltaphi.proofs.prover.algebra.context import Context, Inequality
+from deltaphi.proofs.prover.algebra.points import Root, complex_roots, holds
 from deltaphi.proofs.prover.algebra.polynomials import dense, interval, variables
-from deltaphi.proofs.prover.algebra.sampling import Root, complex_roots, holds
 from deltaphi.proofs.prover.algebra.signs import Sign
 
 ROOT_BITS = 128

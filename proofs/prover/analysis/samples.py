@@ -3,30 +3,37 @@
 from __future__ import annotations
 
 import operator
-import random
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial, reduce
+from random import Random
 from typing import Any
 
 from flint import arb, fmpq
 
-from deltaphi.proofs.evaluation.arithmetic import DOUBT, OPERATIONS, Number, Undefined, as_ball
+from deltaphi.proofs.evaluation import Evaluator
+from deltaphi.proofs.evaluation.arithmetic import DOUBT, OPERATIONS, Number, Undefined, as_ball, divide, sign
 from deltaphi.proofs.kernel.terms import ONE, Term, is_natural, make
 from deltaphi.proofs.prover.analysis.shapes import linear_in, variables
 from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.sampling import Choices, points
 
 PRECISION = 320
 Column = list[arb]
 
 _ZERO = arb(0)
 _FEW_FACTORS = 4  # A power up to this one is multiplied out, which is faster.
-_BATCH, _ENOUGH, _ROUNDS = 36, 56, 8
+_ENOUGH, _ROUNDS = 36, 8
 _MODEST = 12  # Past this size, or this near an end, a value can cancel to nothing at the working precision.
-_FRACTIONS = (1 / 64, 1 / 16, 1 / 8, 3 / 16, 1 / 4, 5 / 16, 3 / 8, 7 / 16)
 _DISTANCES = (1 / 64, 1 / 16, *[k / 8 for k in range(1, 9)], 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 5, 7, 9)
 _NEAR = (2**-8, 2**-12, 2**-20, 2**-32)
 _FAR = (14, 24, 48, 2**7, 2**10, 2**16, 2**30)
+# Each round draws points of these kinds: the steps, how many points, and whether they are plain.
+_KINDS = [
+    ([fmpq(*step.as_integer_ratio()) for step in steps], count, plain)
+    for steps, count, plain in (((0,), 7, True), (_DISTANCES, 8, True), ((0, 0, *_NEAR, *_FAR), 7, False))
+]
 
 
 def ball(value: Fraction | int) -> arb:
@@ -34,7 +41,7 @@ def ball(value: Fraction | int) -> arb:
     return arb(fmpq(value.numerator, value.denominator))
 
 
-def sign_of(value: arb) -> int:
+def sign_of(value: Number) -> int:
     """1 or -1 where the ball shows a sign, and otherwise 0."""
     return 1 if value > 0 else -1 if value < 0 else 0
 
@@ -144,23 +151,18 @@ def draw(facts: Sequence[Term], unknowns: Sequence[Term], budget: Budget) -> Sam
         return meeting(Samples({}, [True], budget), facts)
     if len(unknowns) == 1:
         return meeting(_line(facts, unknowns[0], budget), facts)
-    generator, found = random.Random(0), Samples({variable: [] for variable in unknowns}, [], budget)
-    batch = Samples({}, [], budget)
-    for attempt in range(_ROUNDS):
-        if attempt < 2:
-            batch = Samples({}, [row % 3 > 0 for row in range(_BATCH)], budget)
-        # After two fresh batches, the last one is mended by drawing each variable again given the others.
-        for variable in generator.sample(unknowns, len(unknowns)):
-            usable = [
-                fact for fact in facts if all(v is variable or v in batch.columns for v in variables(fact))
-            ]
-            budget.spend("pick", _BATCH * (1 + len(usable) / 4))
-            rows = zip(_ranges(batch, usable, variable), batch.plain, strict=True)
-            batch = batch.moved(variable, [_pick(*ends, plain, generator) for ends, plain in rows])
-        good = meeting(batch, facts)
-        found = Samples(
-            {v: found.columns[v] + good.columns[v] for v in unknowns}, found.plain + good.plain, budget
-        )
+    chance, choices = Random(0), _Ranges(facts, unknowns, budget)
+    found = Samples({variable: [] for variable in unknowns}, [], budget)
+    for _ in range(_ROUNDS):
+        rows = [
+            (row, plain)
+            for steps, count, plain in _KINDS
+            for row in points(chance.sample(unknowns, len(unknowns)), choices, steps, count, chance)
+        ]
+        columns = {variable: [as_ball(row[variable]) for row, _ in rows] for variable in unknowns}
+        good = meeting(Samples(columns, [plain for _, plain in rows], budget), facts)
+        columns = {variable: found.columns[variable] + good.columns[variable] for variable in unknowns}
+        found = Samples(columns, found.plain + good.plain, budget)
         if len(found) >= _ENOUGH:
             break
     return found
@@ -177,57 +179,67 @@ def meeting(samples: Samples, facts: Sequence[Term]) -> Samples:
     return marked.where([all(truth[row] for truth in truths) for row in range(len(samples))])
 
 
-_End = tuple[arb, bool] | None  # A bound, and whether the range holds it.
+class _Ranges:
+    """The range that the facts which are linear in a variable leave to it, given the values of others."""
 
+    def __init__(self, facts: Sequence[Term], unknowns: Sequence[Term], budget: Budget) -> None:
+        self._budget = budget
+        self._lines = {
+            variable: [
+                (parts, fact.op, {other for other in variables(fact) if other is not variable})
+                for fact in facts
+                if fact.op in (">", ">=", "==") and (parts := linear_in(fact.args[0], variable))
+            ]
+            for variable in unknowns
+        }
+        self._alone: dict[Term, Choices] = {}  # The ranges by the facts that have no other variable.
 
-def _ranges(samples: Samples, facts: Sequence[Term], variable: Term) -> list[tuple[_End, _End]]:
-    """At each point, the range that the facts which are linear in the variable leave to it."""
-    lows: list[_End] = [None] * len(samples)
-    highs = lows.copy()
-    for fact in facts:
-        parts = linear_in(fact.args[0], variable) if fact.op in (">", ">=", "==") else None
-        for row, (slope, rest) in enumerate(zip(*map(samples.of, parts), strict=True) if parts else ()):
-            end, direction, low, high = -rest / slope, sign_of(slope), lows[row], highs[row]
-            if end.is_finite():
-                if (direction > 0 or fact.op == "==") and (low is None or end > low[0]):
-                    lows[row] = end, fact.op != ">"
-                if (direction < 0 or fact.op == "==") and (high is None or end < high[0]):
-                    highs[row] = end, fact.op != ">"
-    return list(zip(lows, highs, strict=True))
+    def __call__(self, variable: Term, values: dict[Term, Number]) -> Choices:
+        self._budget.spend("pick")
+        due = [line for line in self._lines[variable] if line[2] <= values.keys()]
+        if any(others for _, _, others in due):
+            return self._between(due, values)
+        if variable not in self._alone:
+            self._alone[variable] = self._between(due, {})
+        return self._alone[variable]
 
+    def _between(
+        self, due: list[tuple[tuple[Term, Term], str, set[Term]]], values: dict[Term, Number]
+    ) -> Choices:
+        self._budget.spend("pick", 2 * len(due))
+        at = Evaluator({variable.value.name: value for variable, value in values.items()}, PRECISION)
+        ends: list[tuple[Number, int, str]] = []
+        for parts, relation, _ in due:
+            with suppress(Undefined):
+                slope, rest = map(at.value, parts)
+                if direction := sign(slope):
+                    ends.append((divide(-rest, slope), direction, relation))
 
-def _pick(low: _End, high: _End, plain: bool, generator: random.Random) -> arb:
-    extreme = not plain and generator.random() < 0.6
-    origin, direction = (
-        (high, -1) if low is None or (high is not None and generator.random() < 0.5) else (low, 1)
-    )
-    if origin is None:
-        origin, direction = (_ZERO, True), generator.choice((-1, 1))
-    if origin[1] and generator.random() < 0.15:
-        return origin[0]
-    jitter = 1 + generator.random() / 8
-    if low is not None and high is not None:
-        return origin[0] + (high[0] - low[0]) * (
-            direction * jitter * generator.choice(_NEAR if extreme else _FRACTIONS)
-        )
-    return origin[0] + direction * jitter * generator.choice(_NEAR + _FAR if extreme else _DISTANCES)
+        def accepts(value: Number) -> bool:
+            return all(direction * sign_of(value - end) in _ALLOWED[op] for end, direction, op in ends)
+
+        lows = [end for end, direction, op in ends if direction > 0 or op == "=="]
+        highs = [end for end, direction, op in ends if direction < 0 or op == "=="]
+        return Choices(max(lows, default=None), min(highs, default=None), accepts)
 
 
 def _line(facts: Sequence[Term], variable: Term, budget: Budget) -> Samples:
     """A grid in increasing order."""
-    ((low, high),) = _ranges(Samples({}, [True], budget), facts, variable)
-    points: list[tuple[arb, bool]] = []
+    low, high = (
+        None if end is None else as_ball(end) for end in _Ranges(facts, [variable], budget)(variable, {})[:2]
+    )
+    grid: list[tuple[arb, bool]] = []
     if low is not None and high is not None:
-        width = high[0] - low[0]
-        points += [(low[0] + width * (k / 32), True) for k in range(1, 32)]
+        width = high - low
+        grid += [(low + width * (k / 32), True) for k in range(1, 32)]
         steps = [(width * step, False) for step in (*_NEAR, 2**-6)]
         if width > 8:
             steps += [(arb(step), False) for step in (*_NEAR, *_DISTANCES, *_FAR) if step < width]
     else:
         steps = [(arb(step), step in _DISTANCES) for step in (*_NEAR, *_DISTANCES, *_FAR)]
-    origins = [(end[0], direction) for end, direction in ((low, 1), (high, -1)) if end is not None]
+    origins = [(end, direction) for end, direction in ((low, 1), (high, -1)) if end is not None]
     for origin, direction in origins or [(_ZERO, 1), (_ZERO, -1)]:
-        points += [(origin, True), *[(origin + direction * step, plain) for step, plain in steps]]
-    budget.spend("pick", len(points))
-    points.sort(key=lambda point: point[0].mid())
-    return Samples({variable: [value for value, _ in points]}, [plain for _, plain in points], budget)
+        grid += [(origin, True), *[(origin + direction * step, plain) for step, plain in steps]]
+    budget.spend("pick", len(grid))
+    grid.sort(key=lambda point: point[0].mid())
+    return Samples({variable: [value for value, _ in grid]}, [plain for _, plain in grid], budget)

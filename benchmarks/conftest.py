@@ -14,6 +14,7 @@ import pytest
 # Lets the benchmarks import `inputs`.
 sys.path.append(str(Path(__file__).parent))
 
+os.environ["DELTAPHI_CACHE"] = ""  # Every proof is searched for anew.
 TABLES = pytest.StashKey[dict]()
 
 

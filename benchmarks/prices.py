@@ -16,7 +16,7 @@ import numpy as np
 from deltaphi.proofs.claims.stages import decide
 from deltaphi.proofs.language import parse_claim
 from deltaphi.proofs.library.shelf import library, load
-from deltaphi.proofs.library.worker import Examiner
+from deltaphi.proofs.library.worker import Examiner, Options
 from deltaphi.proofs.prover.budget import PRICES, Budget
 from deltaphi.reference.processes import Ended, isolated
 
@@ -67,7 +67,7 @@ def fitted(work, times):
 def main(paths):
     entries = [json.loads(line) for path in paths for line in Path(path).read_text().splitlines()]
     tasks = [partial(settle, entry) for entry in entries]
-    examiner = Examiner(5, {}, lambda _: None)
+    examiner = Examiner(Options(5), {}, lambda _: None)
     blocks = [block for name in library().blocks for block in load(name) if not block.repair]
     tasks.append(lambda: [examiner.theorem(block) for block in blocks])
     settle({"claim": "0 < 1", "given": [], "integers": []})

@@ -12,7 +12,7 @@ from urllib.parse import quote
 import typer
 
 from deltaphi.cli.output import Exit, JsonFlag, print_json, progress, require_destination, warn_of_stale
-from deltaphi.proofs.verdicts import Verdict, list_values
+from deltaphi.proofs.verdicts import LONGEST_WITNESS, Verdict, list_values
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import CERTIFICATE, write_whole
 
@@ -56,6 +56,10 @@ def check(
         Path | None,
         typer.Option("--certificates", metavar="DIR", help="Write a batch's certificates here, as ID.json."),
     ] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option("--jobs", metavar="N", help="Claims of a batch at a time [default: all cores]."),
+    ] = None,
     json: JsonFlag = False,
 ) -> None:
     """Prove a claim, or find a point where it is false or undefined.
@@ -73,7 +77,7 @@ def check(
             raise InputError(
                 "with --batch, claims and assumptions come from the file; use --certificates DIR"
             )
-        raise typer.Exit(_check_file(batch, timeout, explain, certificates, json))
+        raise typer.Exit(_check_file(batch, timeout, explain, certificates, jobs, json))
     if claim is None:
         raise InputError('give a claim, such as "x^2 >= 0", or --batch FILE.jsonl')
     if certificates is not None:
@@ -96,13 +100,15 @@ def check(
     raise typer.Exit(_EXITS.get(result.verdict, Exit.NEGATIVE))
 
 
-def _check_file(path: Path, timeout: float, explain: bool, folder: Path | None, json: bool) -> Exit:
+def _check_file(
+    path: Path, timeout: float, explain: bool, folder: Path | None, jobs: int | None, json: bool
+) -> Exit:
     from deltaphi.proofs.claims.batches import read_batch
     from deltaphi.proofs.claims.checking import Claim, check_batch
 
     lines = read_batch(path)
     claims = [line.claim for line in lines if isinstance(line.claim, Claim)]
-    results = check_batch(claims, timeout=timeout, explain=explain)
+    results = check_batch(claims, timeout=timeout, explain=explain, jobs=jobs)
     if folder is not None:
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -160,7 +166,7 @@ def _file_name(name: str | int, line: int, taken: set[str]) -> str:
 
 
 def _summary(result: Checked) -> str:
-    place = f" at {list_values(result.witness)}" if result.witness else ""
+    place = f" at {list_values(result.witness, LONGEST_WITNESS)}" if result.witness else ""
     if result.verdict is Verdict.VACUOUS or (result.verdict is Verdict.UNKNOWN and result.certificate):
         place = f": {result.fault or result.note}"
     return "\n    ".join([f"{result.verdict}{place}", *result.explanation])
@@ -171,7 +177,7 @@ def _report(result: Checked) -> str:
     rows += [("given", given) for given in read.given]
     rows += [("integer", ", ".join(read.integers))] if read.integers else []
     rows.append(("verdict", result.verdict))
-    rows += [("witness", list_values(result.witness))] if result.witness else []
+    rows += [("witness", list_values(result.witness, LONGEST_WITNESS))] if result.witness else []
     rows += [("because", result.fault)] if result.fault else []
     rows += [("at fault", culprit) for culprit in result.culprits]
     rows += [("point", list_values(case, width=100)) for case in result.cases if case and read.given]

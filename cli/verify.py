@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,7 +16,10 @@ if TYPE_CHECKING:
 
 Targets = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[THEOREM | FILE.proof]...", help="With none, the whole library."),
+    typer.Argument(
+        metavar="[THEOREM | FILE.proof]...",
+        help="With none, the whole library. FILE.proof::THEOREM is one of a file.",
+    ),
 ]
 Timeout = Annotated[float, typer.Option(metavar="S", help="Processor seconds for each step.")]
 Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes [default: all cores].")]
@@ -30,13 +34,27 @@ def verify(
     jobs: Jobs = None,
     times: Annotated[bool, typer.Option("--times", help="Show every step with its processor time.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show every step with its argument.")] = False,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Neither use nor keep earlier proofs.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Prove theorems step by step, and show each erratum false.
 
-    Example: deltaphi verify potential-method my-analysis.proof
+    \b
+    Examples:
+      deltaphi verify potential-method my-analysis.proof
+      deltaphi verify my-analysis.proof::regret::amortised
     """
     from deltaphi.proofs.library import verifying
+    from deltaphi.proofs.library.reports import TheoremReport
+
+    def tell(result: TheoremReport | ErratumReport) -> None:
+        if isinstance(result, TheoremReport):
+            _print_theorem(result, every_step=bool(targets) or times or explain, times=times)
+        else:
+            _print_erratum(result)
+        sys.stdout.flush()
 
     with progress("theorems and errata") as report:
         found = verifying.verify(
@@ -44,16 +62,14 @@ def verify(
             timeout=timeout,
             jobs=jobs,
             certificates=certificates,
-            progress=report,
+            progress=report if as_json or not sys.stdout.isatty() else None,
             explain=explain,
+            cache=not (no_cache or times),
+            each=None if as_json else tell,
         )
     if as_json:
         print_json(found.to_json(times))
     else:
-        for theorem in found.theorems:
-            _print_theorem(theorem, every_step=bool(targets) or times or explain, times=times)
-        for erratum in found.errata:
-            _print_erratum(erratum)
         print(found.summary)
     for path in found.stale:
         warn_of_stale(path)

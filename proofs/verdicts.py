@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from enum import StrEnum
 from itertools import accumulate
 
+LONGEST_WITNESS = 1000  # Characters in a terminal. JSON has all of a witness.
+
 
 class Verdict(StrEnum):
     """What is known of a claim. Each member is the text that the commands print."""

@@ -12,6 +12,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+os.environ["DELTAPHI_CACHE"] = ""  # No test reads or writes the user's proofs.
 os.environ["DELTAPHI_RAISE_CRASHES"] = "1"  # Otherwise the prover goes on after a bug in one of its methods.
 
 

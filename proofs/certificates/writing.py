@@ -1,8 +1,8 @@
 """Writing theorems as certificates, and having the kernel accept them."""
 
 import json
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Container, Sequence
+from typing import Any, NamedTuple
 
 from deltaphi.proofs.kernel.certificate import FORMAT, TERM, THEOREM, VERSION, Reader, check
 from deltaphi.proofs.kernel.limits import Rejected, forget
@@ -22,15 +22,15 @@ def premises(theorem: Theorem) -> list[Theorem]:
     return within(theorem.origin)
 
 
-def derivation(*roots: Theorem) -> list[Theorem]:
-    """Every theorem that the roots rest on, each after its premises."""
+def derivation(*roots: Theorem, beyond: Container[object] = ()) -> list[Theorem]:
+    """Every theorem that the roots rest on, each after its premises. It stops at those of `beyond`."""
     ordered: dict[Theorem, None] = {}
     waiting = [(root, False) for root in reversed(roots)]
     while waiting:
         theorem, ready = waiting.pop()
         if ready:
             ordered[theorem] = None
-        elif theorem not in ordered:
+        elif theorem not in ordered and theorem not in beyond:
             waiting.append((theorem, True))
             waiting += [(premise, False) for premise in reversed(premises(theorem))]
     return list(ordered)
@@ -71,14 +71,17 @@ class _Writer:
         )
 
 
-def certify(
-    proved: Sequence[tuple[Statement, Theorem]], steps: Sequence[tuple[Statement, Theorem]] = ()
-) -> str:
-    """A certificate that the kernel has accepted for exactly these statements. The one way to "proved".
+class Written(NamedTuple):
+    """A certificate's text, and further theorems and terms that go on from its tables."""
 
-    The statements share their assumptions, and the main one comes last. Raises `Rejected` otherwise.
-    `steps` have assumptions of their own. The kernel replays their proofs too, but the text leaves them out.
-    """
+    certificate: str
+    appendix: str
+
+
+def write(
+    proved: Sequence[tuple[Statement, Theorem]], theorems: Sequence[Theorem] = (), terms: Sequence[Term] = ()
+) -> Written:
+    """Write statements that share their assumptions, the main one last. Nothing is checked yet."""
     writer, main = _Writer(), proved[-1][0]
     header = {
         "format": FORMAT,
@@ -90,25 +93,42 @@ def certify(
         writer.inference(theorem)
     claims = [writer.argument((statement.name, statement.claim, theorem)) for statement, theorem in proved]
     body = {"claims": claims, "terms": writer.terms, "inferences": list(writer.inferences)}
-    text = json.dumps(header | body, separators=(",", ":")) + "\n"
+    certificate = json.dumps(header | body, separators=(",", ":")) + "\n"
+    known_terms, known_inferences = len(writer.terms), len(writer.inferences)
+    for theorem in derivation(*theorems, beyond=writer.positions):
+        writer.inference(theorem)
+    places = [[position for *_, position in claims], writer.argument(theorems), writer.argument(terms)]
+    appendix = [writer.terms[known_terms:], list(writer.inferences)[known_inferences:], *places]
+    return Written(certificate, json.dumps(appendix, separators=(",", ":")))
+
+
+def replay(written: Written) -> tuple[list[tuple[Statement, Theorem]], Sequence[Theorem], Sequence[Term]]:
+    """What was written, as the kernel makes it anew. Raises `Rejected` if it refuses any of it."""
     forget()  # What the search computed would be free here, but not in a later check.
     reader = Reader()
-    if check(text, reader) != [statement for statement, _ in proved]:
-        raise Rejected("the certificate proves something other than the statement")
-    _replay(steps, writer, reader)
-    return text
-
-
-def _replay(steps: Sequence[tuple[Statement, Theorem]], writer: _Writer, reader: Reader) -> None:
-    """Go on writing and reading from where a certificate ended."""
-    for theorem in derivation(*[theorem for _, theorem in steps]):
-        if theorem not in writer.positions:
-            writer.inference(theorem)
-    terms, theorems = reader.tables[TERM], reader.tables[THEOREM]
-    for entry in writer.terms[len(terms) :]:
-        terms.append(reader.term(entry))
-    for entry in json.loads(json.dumps(list(writer.inferences)[len(theorems) :])):
+    statements = check(written.certificate, reader)
+    new_terms, new_inferences, *places = json.loads(written.appendix)
+    for entry in new_terms:
+        reader.tables[TERM].append(reader.term(entry))
+    for entry in new_inferences:
         reader.place = "a step"
-        theorems.append(reader.theorem(entry))
-    for statement, theorem in steps:
-        establish(statement, theorems[writer.positions[theorem]])
+        reader.tables[THEOREM].append(reader.theorem(entry))
+    claimed, theorems, terms = reader.read(places, ([THEOREM], [THEOREM], [TERM]))
+    return list(zip(statements, claimed, strict=True)), theorems, terms
+
+
+def certify(
+    proved: Sequence[tuple[Statement, Theorem]], steps: Sequence[tuple[Statement, Theorem]] = ()
+) -> str:
+    """A certificate that the kernel has accepted for exactly these statements. Raises `Rejected` otherwise.
+
+    The statements share their assumptions, and the main one comes last. `steps` have assumptions of their
+    own. The kernel replays their proofs too, but the text leaves them out.
+    """
+    written = write(proved, [theorem for _, theorem in steps])
+    claims, theorems, _ = replay(written)
+    if [statement for statement, _ in claims] != [statement for statement, _ in proved]:
+        raise Rejected("the certificate proves something other than the statement")
+    for (statement, _), theorem in zip(steps, theorems, strict=True):
+        establish(statement, theorem)
+    return written.certificate

@@ -5,20 +5,22 @@ import math
 import reprlib
 import time
 from collections.abc import Callable, Collection, Generator, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 from deltaphi.proofs.claims.stages import Decision, decisions, open_goal
 from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.language import parse_claim, parse_example
-from deltaphi.proofs.language.sympy import holds_sympy, prepare
+from deltaphi.proofs.language.sympy import Prepared, holds_sympy, prepare
 from deltaphi.proofs.prover.budget import Budget, backstops
 from deltaphi.proofs.verdicts import Verdict, typeset
 from deltaphi.reference.display import table
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.processes import Ended, Work, isolated
+from deltaphi.reference.processes import Ended, Work, cores, isolated
 
 DEFAULT_TIMEOUT = 10.0
 _SEARCH_SHARE = 0.92  # The rest of the time limit is left for the kernel.
@@ -101,18 +103,28 @@ def check(
     Raises `InputError` if it cannot be read.
     """
     _require_positive(timeout)
-    result = _check(Claim(claim, given, integers, example), timeout, explain)
+    (result,) = _checked([Claim(claim, given, integers, example)], timeout, explain, jobs=1)
     if isinstance(result, InputError):
         raise result
     return result
 
 
 def check_batch(
-    claims: Iterable[Claim], *, timeout: float = DEFAULT_TIMEOUT, explain: bool = False
+    claims: Iterable[Claim],
+    *,
+    timeout: float = DEFAULT_TIMEOUT,
+    explain: bool = False,
+    jobs: int | None = None,
 ) -> Generator[Checked | InputError, None, None]:
-    """Check claims in turn, with `timeout` seconds each. One that cannot be read gives its error instead."""
+    """Check claims with `timeout` seconds each, `jobs` at a time or one on each core, and yield them in
+    order.
+
+    One that cannot be read gives its error instead.
+    """
     _require_positive(timeout)
-    return (_check(claim, timeout, explain) for claim in claims)
+    if jobs is not None and jobs < 1:
+        raise InputError(f"the number of jobs must be at least 1, not {jobs}")
+    return _checked(claims, timeout, explain, jobs or cores())
 
 
 def _require_positive(timeout: float) -> None:
@@ -120,49 +132,76 @@ def _require_positive(timeout: float) -> None:
         raise InputError(f"the time limit must be a positive number of seconds, not {timeout:g}")
 
 
-def _check(claim: Claim, timeout: float, explain: bool) -> Checked | InputError:
+def _checked(
+    claims: Iterable[Claim], timeout: float, explain: bool, jobs: int
+) -> Generator[Checked | InputError, None, None]:
     parse_claim("0 < 1")  # Builds the parser in this process, so that every claim inherits it.
+    results: dict[int, Checked | InputError] = {}
+    started: dict[int, float] = {}  # For the claims that still run.
+
+    def work(place: int, claim: Claim) -> Work[Checked | InputError]:
+        started[place] = time.monotonic()
+        try:
+            read, symbols = _prepared(claim)
+        except InputError as error:
+            results[place] = error
+            return _idle
+        results[place] = Checked(Verdict.UNKNOWN, read=claim, symbols=symbols)
+        return partial(_decide, read, claim.example, timeout, explain)
+
+    # A child counts its own work, so it is stopped only if it hangs.
+    (clock, processor), told = backstops(timeout), 0
+    events = isolated(starmap(work, enumerate(claims)), clock, jobs=jobs, processor_seconds=processor)
+    with closing(events):
+        for place, event in events:
+            earlier = results[place]
+            if isinstance(event, Ended):
+                results[place] = _finished(earlier, event, time.monotonic() - started.pop(place), explain)
+            elif isinstance(earlier, Checked):
+                results[place] = (
+                    replace(event, symbols=earlier.symbols) if isinstance(event, Checked) else event
+                )
+            while told in results and told not in started:
+                yield results.pop(told)
+                told += 1
+
+
+def _idle(_: object) -> None:
+    """The work for a claim that is refused, which keeps its place in the order."""
+
+
+def _prepared(claim: Claim) -> Prepared:
     parts = (claim.claim, claim.given, claim.integers)
     for name, value in [("example", claim.example)] if holds_sympy(*parts) else vars(claim).items():
         texts = [value] if isinstance(value, str) or name == "claim" else value
         if not isinstance(texts, Collection) or not all(isinstance(text, str) for text in texts):
             kind = "a string" if name == "claim" else "a list of strings"
-            return InputError(f"{name} must be {kind}, not {reprlib.repr(value)}")
-    try:
-        read, symbols = prepare(*parts)
-    except InputError as error:
-        return error
-    started, result = time.monotonic(), Checked(Verdict.UNKNOWN, read=claim)
-    seconds = timeout * (1 - _EXPLAINING_SHARE if explain else 1)
-    for event in _events(partial(_decide, read, claim.example, seconds), seconds):
-        if isinstance(event, InputError):
-            return event
-        if isinstance(event, Checked):
-            result = event
-        elif result.verdict is Verdict.UNKNOWN:
-            result = replace(result, note=result.note or event.cause)
-    if explain and result.witness is None:
-        seconds = _EXPLAINING_SHARE * timeout
-        event = _events(partial(_explain, read, result.certificate, seconds), seconds)[0]
-        lines = [f"No explanation: {event.cause}."] if isinstance(event, Ended) else event
-        result = replace(result, explanation=tuple(lines))
-    return replace(result, seconds=time.monotonic() - started, symbols=symbols)
+            raise InputError(f"{name} must be {kind}, not {reprlib.repr(value)}")
+    return prepare(*parts)
 
 
-def _events(work: Work[Any], seconds: float) -> list[Any]:
-    """What a child process sends. It counts its own work, so it is stopped only if it hangs."""
-    clock, processor = backstops(seconds)
-    return [event for _, event in isolated([work], clock, processor_seconds=processor)]
+def _finished(
+    result: Checked | InputError, end: Ended, seconds: float, explain: bool
+) -> Checked | InputError:
+    """The result with its time, and with what stopped its process early, if anything did."""
+    if isinstance(result, InputError):
+        return result
+    if end.cause and result.verdict is Verdict.UNKNOWN:
+        result = replace(result, note=result.note or end.cause)
+    if end.cause and explain and result.witness is None:
+        result = replace(result, explanation=(f"No explanation: {end.cause}.",))
+    return replace(result, seconds=seconds)
 
 
 def _decide(
     read: Callable[[], Statement],
     example: Sequence[str],
     seconds: float,
+    explain: bool,
     send: Callable[[Checked | InputError], None],
 ) -> None:
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    budget = Budget(_SEARCH_SHARE * seconds)
+    budget = Budget(_SEARCH_SHARE * seconds * (1 - _EXPLAINING_SHARE * explain))
     try:
         statement = read()
         texts = [example] if isinstance(example, str) else example
@@ -176,16 +215,15 @@ def _decide(
     send(result := Checked(Verdict.UNKNOWN, read=Claim(shown, tuple(given), tuple(integers))))
     for decision in decisions(statement, budget, examples):
         send(result := replace(result, **vars(decision)))
+    if explain and result.witness is None:
+        lines = _explanation(statement, result.certificate, _EXPLAINING_SHARE * seconds)
+        send(replace(result, explanation=tuple(lines)))
 
 
-def _explain(
-    read: Callable[[], Statement], certificate: str | None, seconds: float, send: Callable[[list[str]], None]
-) -> None:
+def _explanation(statement: Statement, certificate: str | None, seconds: float) -> list[str]:
     if certificate is not None:
         from deltaphi.proofs.certificates.explaining import explain
 
-        send(explain(certificate))
-        return
-    statement = read()
+        return explain(certificate)
     goal = open_goal(statement, Budget(min(seconds / 2, _OPEN_GOAL_SECONDS)))
-    send([f"This stayed open: {show(goal)}"])
+    return [f"This stayed open: {show(goal)}"]

@@ -19,6 +19,9 @@ from deltaphi.proofs.refuter import refute
 from deltaphi.proofs.verdicts import Verdict
 
 _QUICK_SECONDS = 0.25
+# For each effort, the share of what is left that the refuter gets, and then the prover. None is a quick try.
+_SHARES = ((0.3, None), (0.3, 0.85), (0.7, 1.0))
+_SHARES_WITH_SUMS = ((0.1, None), (0.1, 0.7), (1.0, 1.0))
 
 
 @dataclass(frozen=True)
@@ -53,12 +56,10 @@ def decide(statement: Statement, budget: Budget, examples: Sequence[Example] = (
 def decisions(statement: Statement, budget: Budget, examples: Sequence[Example] = ()) -> Iterator[Decision]:
     """Decisions as they are reached. Each is right, and replaces the one before."""
     survey, certificate = Survey(statement, examples), None
-    for effort, share in enumerate((None, 0.85, 1.0)):
-        if certificate is None and (
-            found := refute(
-                statement, budget.part(budget.left * (0.7 if effort == 2 else 0.3)), effort, effort
-            )
-        ):
+    shares = _SHARES_WITH_SUMS if _has_binders(statement) else _SHARES
+    for effort, (refuting, share) in enumerate(shares):
+        found = certificate is None and refute(statement, budget.part(refuting * budget.left), effort, effort)
+        if found:
             yield Decision(found.verdict, found.witness, found.fault)
             return
         if survey.missing:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from deltaphi.proofs.verdicts import Verdict, describe_point, plain, typeset
+from deltaphi.proofs.verdicts import LONGEST_WITNESS, Verdict, describe_point, plain, typeset
 from deltaphi.reference.display import fields, table
 
 FALSIFIED = (Verdict.REFUTED, Verdict.UNDEFINED)
@@ -31,12 +31,14 @@ class StepReport:
 
     def explanation(self, path: Path) -> list[str]:
         """Lines that say where a step that is not proved stands, and what is known of it."""
+        if self.rests_on:
+            return [self.note]
         lines = [f"{path}:{self.line}: {self.text}"]
         if self.read and self.read.replace(" ", "") != self.text.replace(" ", ""):
             lines.append(f"read as {self.read}")
         if self.witness is not None:
             fault = "false" if self.verdict is Verdict.REFUTED else "undefined"
-            lines.append(f"{fault} {describe_point(self.witness)}")
+            lines.append(f"{fault} {describe_point(self.witness, LONGEST_WITNESS)}")
         return [*lines, self.note] if self.note else lines
 
 
@@ -133,7 +135,8 @@ class Verification:
         proved = sum(theorem.verdict is Verdict.PROVED for theorem in self.theorems)
         shown = sum(erratum.shown for erratum in self.errata)
         errata = f"; errata shown to fail: {shown} of {len(self.errata)}" if self.errata else ""
-        return f"theorems proved: {proved} of {len(self.theorems)}{errata}"
+        kinds = {"steps" if "::" in theorem.name else "theorems" for theorem in self.theorems} or {"theorems"}
+        return f"{' and '.join(sorted(kinds, reverse=True))} proved: {proved} of {len(self.theorems)}{errata}"
 
     def to_json(self, times: bool = False) -> dict[str, Any]:
         """The result as `deltaphi verify --json` prints it. With `times`, each step has its seconds."""

@@ -1,14 +1,16 @@
 """Finding theorems by name or by file, and linking each to those that it cites."""
 
 import os
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
-from deltaphi.proofs.language.layout import Block, read_blocks
-from deltaphi.proofs.language.outline import Outline, Step
+from deltaphi.proofs.kernel.terms import TRUE
+from deltaphi.proofs.language.layout import Block, read_blocks, split_blocks
+from deltaphi.proofs.language.outline import Outline, Step, named_steps
 from deltaphi.proofs.language.proof_files import outline_of
 from deltaphi.reference.errors import InputError
 
@@ -17,16 +19,20 @@ FOLDER = Path(__file__).with_name("theorems")
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """A parsed block, with the theorems that it cites and, for an erratum, the one that repairs it."""
+    """A parsed block, with the theorems that it cites and, for an erratum, the one that repairs it.
+
+    With `only`, the step of that dotted name is all that is asked for.
+    """
 
     outline: Outline
     cited: Mapping[str, "Entry"]
     repair: "Entry | None"
     shelf: "Shelf"
+    only: str | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
         # Terms belong to one process, so another one parses the text again.
-        return self.shelf.entry, (self.outline.name,)
+        return self.shelf.entry, (self.outline.name, self.only)
 
     def foundation(self) -> list["Entry"]:
         """Every theorem that this one rests on, each after those that it cites, and last this one."""
@@ -65,7 +71,7 @@ class Shelf:
     def __reduce__(self) -> tuple[object, ...]:
         return Shelf, (list(self.blocks.values()), self._beneath)
 
-    def entry(self, name: str) -> Entry:
+    def entry(self, name: str, only: str | None = None) -> Entry:
         """The block of this name, parsed and linked."""
         if name not in self.blocks:
             raise InputError(f"there is no theorem named {name!r}{suggestion(name, self.blocks)}")
@@ -81,7 +87,7 @@ class Shelf:
                 self._entries[name] = self._link(block)
             finally:
                 self._open.pop()
-        return self._entries[name]
+        return self._entries[name] if only is None else _up_to(self._entries[name], only)
 
     def _link(self, block: Block) -> Entry:
         outline = outline_of(block)
@@ -163,7 +169,15 @@ def load_blocks(blocks: Sequence[Block]) -> list[Entry]:
 
 
 def load(target: str | Path) -> list[Entry]:
-    """The library's theorem or erratum of this name, or else the blocks of this file."""
+    """The library's theorem or erratum of this name, or else the blocks of this file.
+
+    A string of several lines is the text of a file. `FILE::THEOREM` is one block of a file, and `::STEP`
+    after a theorem's name is one of its steps.
+    """
+    if isinstance(target, str) and "\n" in target:
+        return load_blocks(split_blocks(textwrap.dedent(target), Path("<text>")))
+    if isinstance(target, str) and "::" in target and not os.path.exists(target):
+        return [_selected(*target.split("::", 1))]
     path = Path(target)
     if isinstance(target, str) and target in library().blocks:
         return [library().entry(target)]
@@ -171,3 +185,24 @@ def load(target: str | Path) -> list[Entry]:
         return load_file(path)
     cause = f"{target!r} is neither a theorem of the library nor a file"
     raise InputError(cause + suggestion(target, library().blocks))
+
+
+def _selected(source: str, selection: str) -> Entry:
+    entries = {entry.outline.name: entry for entry in load(source)}
+    name, _, step = (source, "", selection) if source in library().blocks else selection.partition("::")
+    if name not in entries:
+        raise InputError(f"{source} has no theorem named {name!r}; it has {', '.join(entries)}")
+    if not step:
+        return entries[name]
+    steps = [] if entries[name].repair else [dotted for dotted, _ in named_steps(entries[name].outline.steps)]
+    if step not in steps:
+        raise InputError(f"{name} has no step named {step!r}{suggestion(step, steps)}")
+    return _up_to(entries[name], step)
+
+
+def _up_to(entry: Entry, only: str) -> Entry:
+    """The block cut off after a step. If that leaves out `show`, it shows `true`."""
+    steps = entry.outline.steps
+    kept = steps[: 1 + [step.name for step in steps].index(only.partition(".")[0])]
+    kept += () if kept == steps else (Step("show", steps[-1].line, "true", TRUE),)
+    return replace(entry, outline=replace(entry.outline, steps=kept), only=only)

@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from deltaphi.proofs.language.outline import named_steps
+from deltaphi.proofs.library.cache import Cache, default_folder
 from deltaphi.proofs.library.reports import ErratumReport, TheoremReport, Verification
 from deltaphi.proofs.library.shelf import Entry, library, load
-from deltaphi.proofs.library.worker import Examiner, Task
+from deltaphi.proofs.library.worker import Examiner, Options, Task
 from deltaphi.proofs.prover.budget import backstops
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import CERTIFICATE, require_kind, write_whole
@@ -28,18 +28,27 @@ def verify(
     certificates: str | Path | None = None,
     progress: Callable[[int, int], None] | None = None,
     explain: bool = False,
+    cache: bool = True,
+    each: Callable[[Report], None] | None = None,
 ) -> Verification:
     """Verify the library's theorems and errata of these names, and these files; with none, the library.
 
-    `timeout` is the processor time for each attempt on a step. `progress` gets the blocks done and in all.
-    With `explain`, each proved step has the `argument` of its proof, unless that is routine.
+    A target may also be the text of a file, `FILE::THEOREM`, or a theorem followed by `::STEP`.
+    `timeout` is the processor time for each attempt on a step. `progress` gets the blocks done and in all,
+    and `each` gets each report in order, as soon as it is ready. With `explain`, each proved step has the
+    `argument` of its proof, unless that is routine. With `cache`, the kernel replays the proofs that an
+    earlier run kept.
     """
     entries = [entry for target in targets or library().blocks for entry in load(target)]
     if certificates is not None:
+        if any(entry.only for entry in entries):
+            raise InputError("a single step has no certificate; name its theorem")
         _make_folder(Path(certificates))
         for entry in entries:
             require_kind(Path(certificates, f"{(entry.repair or entry).outline.name}.json"), CERTIFICATE)
-    verification = verify_entries(entries, timeout=timeout, jobs=jobs, progress=progress, explain=explain)
+    verification = verify_entries(
+        entries, timeout=timeout, jobs=jobs, progress=progress, explain=explain, cache=cache, each=each
+    )
     if certificates is not None:
         return replace(verification, stale=_write_certificates(verification, Path(certificates)))
     return verification
@@ -52,6 +61,8 @@ def verify_entries(
     jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
     explain: bool = False,
+    cache: bool = True,
+    each: Callable[[Report], None] | None = None,
 ) -> Verification:
     """Verify blocks that are already loaded, and the repairs of the errata among them."""
     if not timeout > 0:
@@ -63,12 +74,16 @@ def verify_entries(
             cause = f"{outline.name} has constants to find; run 'deltaphi find {outline.path}'"
             raise InputError(f"{outline.path}:{outline.find.line}: {cause}")
     wanted = list(dict.fromkeys([*entries, *[entry.repair for entry in entries if entry.repair]]))
+    wanted.sort(key=lambda entry: entry.repair is not None)
+    folder = default_folder() if cache else None
+    options = Options(timeout, explain, None if folder is None else Cache(folder, timeout))
     reports: dict[int, Report] = {}
+    told = 0
     abandoned: dict[Task, str] = {}
     while left := {number: entry for number, entry in enumerate(wanted) if number not in reports}:
         with TemporaryDirectory(prefix="deltaphi-") as claims:
             earlier = dict(abandoned)
-            work = partial(_work, left, timeout, earlier, Path(claims), explain)
+            work = partial(_work, left, options, earlier, Path(claims))
             count = min(jobs or cores(), len(left))
             current: dict[int, Task] = {}
             # A step has up to three attempts: an induction's base, the step itself, and its definedness.
@@ -85,8 +100,13 @@ def verify_entries(
                         if task is None or task in earlier:
                             raise RuntimeError(f"a worker failed between tasks: {event.trace or event.cause}")
                         abandoned[task] = f"stopped: {event.cause}"
+                    while each is not None and told in reports:
+                        each(reports[told])
+                        told += 1
                     if progress is not None:
                         progress(len(reports), len(wanted))
+    if options.cache is not None:
+        options.cache.trim()
     ordered = [reports[number] for number in range(len(wanted))]
     return Verification(
         tuple(report for report in ordered if isinstance(report, TheoremReport)),
@@ -96,20 +116,16 @@ def verify_entries(
 
 def _work(
     entries: dict[int, Entry],
-    seconds: float,
+    options: Options,
     abandoned: dict[Task, str],
     claims: Path,
-    explain: bool,
     send: Callable[[Task | tuple[int, Report]], None],
 ) -> None:
-    """Examine each block that no other worker has claimed, the largest first.
+    """Examine each block that no other worker has claimed, in order.
 
     Kernel theorems cannot pass between processes, so a worker proves for itself whatever its blocks cite.
     """
-    examiner, numbers = (
-        Examiner(seconds, abandoned, send, explain),
-        {entry: n for n, entry in entries.items()},
-    )
+    examiner, numbers = Examiner(options, abandoned, send), {entry: n for n, entry in entries.items()}
 
     def claim(entry: Entry) -> bool:
         try:
@@ -118,15 +134,8 @@ def _work(
             return False
         return True
 
-    for largest in sorted(numbers, key=_size, reverse=True):
-        if claim(largest):
-            cited = [entry for entry in largest.foundation() if entry in numbers and claim(entry)]
-            for entry in (*cited, largest):
-                send((numbers[entry], examiner.erratum(entry) if entry.repair else examiner.theorem(entry)))
-
-
-def _size(entry: Entry) -> int:
-    return sum(len(list(named_steps(used.outline.steps))) for used in entry.foundation())
+    for entry in filter(claim, numbers):
+        send((numbers[entry], examiner.erratum(entry) if entry.repair else examiner.theorem(entry)))
 
 
 def _make_folder(folder: Path) -> None:

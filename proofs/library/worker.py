@@ -14,18 +14,30 @@ from deltaphi.proofs.kernel.rules import Theorem, conjoin
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import TRUE
 from deltaphi.proofs.language.outline import Outline, Step, named_steps
+from deltaphi.proofs.library.cache import Cache
+from deltaphi.proofs.library.naming import in_own_names
 from deltaphi.proofs.library.reports import FALSIFIED, ErratumReport, StepReport, TheoremReport
-from deltaphi.proofs.library.shelf import Entry, stored_instance
+from deltaphi.proofs.library.shelf import Entry, is_from_library, stored_instance
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.outlines.steps import Proof, StepProof, prove_outline
-from deltaphi.proofs.refuter import refute
+from deltaphi.proofs.refuter import Counterexample, refute
 from deltaphi.proofs.verdicts import Verdict
 
 # The share of a step's time limit that each effort may spend on cases, and then on proving that there are
 # none.
 _CASE_SHARES, _COLLAPSE_SHARES = (0.2, 0.4, 0.6), (0.0, 0.3, 0.6)
-# The seconds for a witness against a step, before the prover spends its budget on it.
-_PLAINLY_FALSE_SECONDS = 0.1
+# The seconds for a witness against a step that resists: at first, and once the prover has spent as much
+# itself.
+_GLANCE_SECONDS, _SUSPICION_SECONDS = 0.1, 1.5
+_LONGEST_READING = 600  # Past this many characters, a failed step is shown in its `let` names.
+
+
+class Options(NamedTuple):
+    """The seconds for each attempt on a step, whether to explain proved steps, and any cache."""
+
+    seconds: float
+    explain: bool = False
+    cache: Cache | None = None
 
 
 class Task(NamedTuple):
@@ -50,15 +62,15 @@ class Examiner:
     """Announces each task before it begins, and leaves out those that an earlier worker was stopped in."""
 
     def __init__(
-        self,
-        seconds: float,
-        abandoned: Mapping[Task, str],
-        announce: Callable[[Task], None],
-        explain: bool = False,
+        self, options: Options, abandoned: Mapping[Task, str], announce: Callable[[Task], None]
     ) -> None:
-        self._seconds, self._abandoned, self._announce = seconds, abandoned, announce
-        self._explain = explain
+        self._seconds, self._explain, self._cache = options
+        self._abandoned, self._announce = abandoned, announce
         self._proofs: dict[Entry, Proof] = {}
+        self._recalled: dict[
+            Entry, str
+        ] = {}  # The certificates that the cache gave, and the kernel accepted.
+        self._witnesses: dict[tuple[Statement, int], Counterexample | None] = {}
 
     def _begin(self, action: str, entry: Entry, line: int) -> bool:
         task = Task(action, str(entry.outline.path), line)
@@ -68,28 +80,43 @@ class Examiner:
     def _stopped(self, action: str, entry: Entry, line: int) -> str | None:
         return self._abandoned.get(Task(action, str(entry.outline.path), line))
 
+    def _proof(self, entry: Entry) -> Proof:
+        """A proof from the cache holds all that it cites, so the library's are tried only when needed."""
+        for needed in entry.foundation():
+            if needed not in self._proofs and (needed is entry or not is_from_library(needed.outline)):
+                self._proofs[needed] = self._prove(needed)
+        return self._proofs[entry]
+
     def _prove(self, entry: Entry) -> Proof:
-        """Try the steps of a theorem whose cited theorems were tried."""
+        """Recall a theorem's proof, or try its steps. Those that it cites from its own file were tried."""
 
         def begin(line: int) -> str | None:
             self._begin("prove", entry, line)
             return self._stopped("prove", entry, line)
 
-        theorems = self._cited(entry).get
-        return prove_outline(entry.outline, theorems, self._seconds, begin, self._is_plainly_false)
+        own = [cited for cited in entry.cited.values() if not is_from_library(cited.outline)]
+        cache = self._cache if all(self._proofs[cited].theorem for cited in own) else None
+        if cache and self._begin("recall", entry, entry.outline.line) and (found := cache.recall(entry)):
+            self._recalled[entry] = found.certificate
+            return found.proof
+        proof = prove_outline(entry.outline, self._cited(entry).get, self._seconds, begin, self._is_false)
+        if cache and proof.theorem is not None and self._begin("keep", entry, entry.outline.line):
+            cache.keep(entry, proof)
+        return proof
 
     def _cited(self, entry: Entry) -> dict[str, Theorem | None]:
-        return {name: self._proofs[cited].theorem for name, cited in entry.cited.items()}
+        return {name: self._proof(cited).theorem for name, cited in entry.cited.items()}
 
-    def _is_plainly_false(self, context: Statement) -> bool:
-        return refute(context, Budget(min(self._seconds, _PLAINLY_FALSE_SECONDS)), effort=0) is not None
+    def _is_false(self, context: Statement, spent: float = 0.0) -> bool:
+        effort = int(spent >= 2 / 3 * _SUSPICION_SECONDS)
+        if (context, effort) not in self._witnesses:
+            seconds = min(self._seconds, _SUSPICION_SECONDS if effort else _GLANCE_SECONDS)
+            self._witnesses[context, effort] = refute(context, Budget(seconds), effort, skip=effort)
+        return any(self._witnesses.get((context, tried)) for tried in (0, 1))
 
     def theorem(self, entry: Entry) -> TheoremReport:
         """The verdict on a theorem and on each of its steps."""
-        for needed in entry.foundation():
-            if needed not in self._proofs:
-                self._proofs[needed] = self._prove(needed)
-        outline, proof = entry.outline, self._proofs[entry]
+        outline, proof = entry.outline, self._proof(entry)
         certificate, refusal = self._certify(entry, proof, outline.statement)
         tried = {result.step.line: result for result in proof.steps}
         steps = [
@@ -104,7 +131,12 @@ class Examiner:
         verdict = Verdict.PROVED if proved else shown if shown in FALSIFIED else Verdict.UNKNOWN
         head = (outline.name, outline.path, outline.line, verdict, assumptions(entry))
         report = TheoremReport(*head, tuple(steps), certificate=certificate)
-        return report if any(step.verdict in FALSIFIED for step in steps) else self._with_cases(entry, report)
+        report = report if entry.only is None else _of_one_step(report, entry.only)
+        return (
+            report
+            if any(step.verdict in FALSIFIED for step in report.steps)
+            else self._with_cases(entry, report)
+        )
 
     def _arguments(self, entry: Entry) -> Iterator[tuple[int, tuple[str, ...]]]:
         """For the line of each proved step, what its proof adds to the steps and theorems that it uses."""
@@ -157,6 +189,8 @@ class Examiner:
 
     def _certify(self, entry: Entry, proof: Proof, statement: Statement) -> tuple[str | None, str | None]:
         """Have the kernel replay each proved step. Gives a certificate of the statement, or the refusal."""
+        if entry in self._recalled:
+            return self._recalled[entry], None
         if not self._begin("certify", entry, entry.outline.line):
             return None, self._stopped("certify", entry, entry.outline.line)
         claims = proof.certifiable or [(statement._replace(claim=TRUE), conjoin([]))]
@@ -177,16 +211,37 @@ class Examiner:
         report = replace(report, seconds=result.seconds)
         if result.proved:
             return replace(report, note=refusal) if refusal else replace(report, verdict=Verdict.PROVED)
-        searching = self._begin("refute", entry, step.line)
         # What follows from a false step is often false too. That is worth a long search only for the theorem.
         effort = 0 if result.rests_on and name != "show" else 2
-        found = searching and refute(result.context, Budget(self._seconds), effort)
+        found = self._witnesses.get((result.context, 1))
+        if found is None and self._begin("refute", entry, step.line):
+            found = refute(result.context, Budget(self._seconds), effort)
         if not found and result.rests_on:
             return replace(report, note=result.note, rests_on=result.rests_on)
-        report = replace(report, read=show(step.formula, *result.context.given))
-        if not found:
+        lets = entry.outline.abbreviations
+        read = show(step.formula, *result.context.given)
+        report = replace(
+            report, read=read if len(read) <= _LONGEST_READING else show(in_own_names(step.formula, lets))
+        )
+        if found:
+            return replace(report, verdict=found.verdict, witness=found.witness, note=found.fault or "")
+        if result.stuck is None:
             return replace(report, note=result.note)
-        return replace(report, verdict=found.verdict, witness=found.witness, note=found.fault or "")
+        stuck = show(in_own_names(result.stuck, lets))
+        return replace(report, note=result.note.replace(show(result.stuck), stuck) or f"open: {stuck}")
+
+
+def _of_one_step(report: TheoremReport, name: str) -> TheoremReport:
+    """The report on a step, with those under it and those that it waits for. It has that step's verdict."""
+    asked = next(step for step in report.steps if step.name == name)
+    steps = [
+        step for step in report.steps if f"{step.name}.".startswith(f"{name}.") or step.name in asked.rests_on
+    ]
+    whole = asked.verdict is not Verdict.PROVED or all(step.verdict is Verdict.PROVED for step in steps)
+    verdict = asked.verdict if whole else Verdict.UNKNOWN
+    return replace(
+        report, name=f"{report.name}::{name}", verdict=verdict, steps=tuple(steps), certificate=None
+    )
 
 
 def _vacuous(report: TheoremReport, outline: Outline, empty: Collapse) -> TheoremReport:

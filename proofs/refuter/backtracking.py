@@ -20,7 +20,7 @@ from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.terms import FALSE, TRUE, Term, bit_length, make, number
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.refuter.landmarks import edges, roots
-from deltaphi.proofs.refuter.problem import conjuncts, nearby
+from deltaphi.proofs.refuter.problem import MAX_BITS, conjuncts, nearby
 from deltaphi.proofs.refuter.reducing import Reducer, unknowns, waiting
 
 Hints = Callable[[Term], Term | None]
@@ -29,7 +29,6 @@ Hints = Callable[[Term], Term | None]
 _USUAL = [
     number(Fraction(text)) for text in ["0", "1", "1/2", "2", "-1", "3", "1/4", "4", "-1/2", "10", "1/10"]
 ]
-_MAX_BITS = 8192  # A recurrence that squares its numbers is not followed past this.
 _OPTIONS = 6  # The values that a variable is given before the search goes back.
 
 
@@ -59,7 +58,7 @@ def allowed(
 
     seen, whole = set(), make("and", *formulas)
     for value in candidates():
-        if value.op == "number" and bit_length(value.value) > _MAX_BITS:
+        if value.op == "number" and bit_length(value.value) > MAX_BITS:
             return
         if value not in seen and (not variable.integer or (value.op == "number" and value.integer)):
             seen.add(value)
@@ -103,8 +102,11 @@ class _Choice:
 class Backtracking:
     """One search. `formulas` are reduced under the reducer's values, to which a success adds its own.
 
-    With `chance`, the order of variables and of values is shuffled a little.
+    With `chance`, the order of variables and of values is shuffled a little. With `prefers_edges`, a variable
+    first gets a value at which a formula is tight.
     """
+
+    prefers_edges = False
 
     def __init__(
         self, formulas: Sequence[Term], reducer: Reducer, hints: Hints, chance: random.Random | None
@@ -168,8 +170,9 @@ class Backtracking:
         luck = self._chance.random if self._chance else lambda: 0.0
         usual = sorted(_USUAL, key=lambda value: _USUAL.index(value) ** 0.5 + 3 * luck())
         first = [value for value in (self._hints(variable), *usual[:3]) if value is not None]
+        first = [] if self.prefers_edges else first
         plain = [formula for formula in own if not waiting(formula)]
-        options = islice(allowed(variable, plain, self._reducer, first, usual[3:]), _OPTIONS)
+        options = islice(allowed(variable, plain, self._reducer, first, usual), _OPTIONS)
         blamed = {cause for formula in plain for cause in self._open[formula]}
         return _Choice(variable, options, blamed, len(self._trail))
 

@@ -13,7 +13,7 @@ from deltaphi.proofs.evaluation import Evaluator, Number, Undefined
 from deltaphi.proofs.kernel.calculus import derivative
 from deltaphi.proofs.kernel.terms import Term, is_variable, make
 from deltaphi.proofs.refuter.landmarks import edges, roots
-from deltaphi.proofs.refuter.problem import Candidate, Problem, nearby
+from deltaphi.proofs.refuter.problem import MAX_BITS, Candidate, Problem, nearby
 
 _MAX_DERIVED_SIZE = 200
 
@@ -78,7 +78,7 @@ class Axis:
                     near = nearby(at.value(value))
                 except Undefined:
                     continue
-                if near is not None:
+                if near is not None and fmpq(near).height_bits() <= MAX_BITS:
                     marks.setdefault(fmpq(near), Mark(near, value))
         return [marks[near] for near in sorted(marks)]
 

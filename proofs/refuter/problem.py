@@ -19,6 +19,7 @@ Candidate: TypeAlias = dict[str, Any]
 """Exact numbers by name. A value may also be a term in the names before it, and then moves with them."""
 
 STEPS = 20_000  # The indices of sums and quantifiers that one evaluation may visit.
+MAX_BITS = 8192  # A recurrence that squares its numbers is not followed past this.
 _MAX_PRECISION, _MAX_DOUBTFUL = 4096, 3
 VERDICTS = {Truth.FALSE: Verdict.REFUTED, Truth.UNDEFINED: Verdict.UNDEFINED}
 _TIED = Truth.TRUE | Truth.FALSE

@@ -12,6 +12,7 @@ from deltaphi.proofs.refuter.recognition import recognised
 _MAX_EXPONENT = 64
 _DIGITS = 40
 _SPARE_SECONDS = 2
+_LINEAR_WEIGHT = 0.04  # Without products of unknowns, a unit of z3's count takes far less time.
 _MAX_RLIMIT = 2**32 - 1  # z3 keeps its limit on work in 32 bits.
 
 
@@ -86,22 +87,22 @@ class Script:
         return root
 
 
-def solve(script: Script, budget: Budget) -> tuple[Any, bool]:
+def solve(script: Script, budget: Budget, linear: bool = False) -> tuple[Any, bool]:
     """The model that z3 finds, or None, and whether it is sure that there is none."""
     import z3  # type: ignore[import-untyped]
 
     context = z3.Context()  # A shared one would remember earlier problems.
     solver = z3.Solver(ctx=context)
-    allowed = min(max(1, budget.affords("z3")), _MAX_RLIMIT)
+    weight = _LINEAR_WEIGHT if linear else 1
+    allowed = min(max(1, int(budget.affords("z3") / weight)), _MAX_RLIMIT)
     # z3 does not count its work on algebraic numbers, so the clock is a backstop.
-    solver.set(rlimit=allowed, timeout=int(1000 * (_SPARE_SECONDS + allowed * PRICES["z3"] / 1e6)))
+    solver.set(rlimit=allowed, timeout=int(1000 * (_SPARE_SECONDS + allowed * weight * PRICES["z3"] / 1e6)))
     solver.from_string("\n".join(script.lines))
     outcome = solver.check()
     budget.spend("solver")
     # Giving up costs the same whichever limit caused it, so that what follows does not depend on the clock.
-    budget.spend(
-        "z3", allowed if outcome == z3.unknown else solver.statistics().get_key_value("rlimit count")
-    )
+    counted = allowed if outcome == z3.unknown else solver.statistics().get_key_value("rlimit count")
+    budget.spend("z3", weight * counted)
     return solver.model() if outcome == z3.sat else None, outcome == z3.unsat
 
 

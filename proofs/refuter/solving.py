@@ -2,15 +2,16 @@
 
 import heapq
 import random
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from fractions import Fraction
 from itertools import count, islice
 
 from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.statement import Statement, assumption
 from deltaphi.proofs.kernel.terms import BINDERS, FALSE, TRUE, Term, make, number, subterms
-from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.refuter.backtracking import Backtracking, Hints, allowed
 from deltaphi.proofs.refuter.problem import Candidate, Problem, conjuncts, exact
 from deltaphi.proofs.refuter.reducing import Definitions, Reducer, ends, unknowns, waiting
@@ -18,6 +19,7 @@ from deltaphi.proofs.refuter.search import search
 from deltaphi.proofs.refuter.suggesting import suggestions
 
 _SIZES = [number(size) for size in (2, 3, 1, 4, 0, 5, 6, 8, 12, 20, 50)]
+_GROWING = [number(size) for size in (2, 3, 4, 5, 6, 8, 12, 1)]
 _STARTS = [number(start) for start in (1, 0, 2, 3, -1)]
 # For each effort: how many choices of sizes it writes out, and the dead ends of each search in one.
 _SHAPES, _DEAD_ENDS = (2, 12, 150), ((60, 60), (100, 100, 100), (300,) * 6)
@@ -25,32 +27,67 @@ _MOST_CHOICES, _MEMBER_RANK = 600, 1
 
 
 def solutions(
-    formulas: Sequence[Term], definitions: Definitions, effort: int, budget: Budget
+    formulas: Sequence[Term], definitions: Definitions, effort: int, budget: Budget, refuting: bool = False
 ) -> Iterator[Candidate]:
     """Candidates, in which a range has two or three members if it can. Each must still be confirmed.
 
-    Effort 0 only backtracks, and the higher ones also ask z3. Raises `OutOfTime`.
+    Effort 0 only backtracks, and the higher ones also ask z3. In `refuting`, most sizes allow nothing, so
+    z3 is asked first, and the sizes only grow. Raises `OutOfTime`.
     """
     reducer, chance = Reducer(definitions, budget), random.Random(effort)
-    shapes = _shapes([assumption(formula) for formula in formulas], reducer, effort, budget)
-    for written, parameters in islice(shapes, _SHAPES[effort]):
-        for attempt, dead_ends in enumerate(_DEAD_ENDS[effort]):
+    sizes, most_curved = (_GROWING, 12 * (effort - 1)) if refuting else (_SIZES, 60)
+    shapes = _shapes([assumption(formula) for formula in formulas], sizes, reducer, effort, budget)
+    for written, parameters in islice(shapes, _SHAPES[effort] * (1 + 2 * refuting)):
+        for attempt, dead_ends in list(enumerate(_DEAD_ENDS[effort]))[
+            slice(1, 2) if refuting else slice(None)
+        ]:
             hints: Hints | None = parameters.get if attempt < 2 else lambda _: None
             if effort and attempt == 1:
-                hints = suggestions(written, parameters, reducer, effort, budget)
+                hints = suggestions(written, parameters, reducer, effort, most_curved, budget)
             if hints is None:  # z3 finds that these sizes allow nothing.
                 break
             trial = Backtracking(written, reducer, hints, chance if attempt else None)
             with closing(trial.solutions(dead_ends, budget)) as found:
                 for _ in found:
-                    yield {
-                        variable.value.name: exact(value.value) if value.op == "number" else value
-                        for variable, value in reducer.values.items()
-                    }
+                    yield _candidate(reducer)
+
+
+def completed(
+    formulas: Sequence[Term],
+    definitions: Definitions,
+    start: Mapping[Term, Term],
+    pattern: Callable[[int], Fraction] | None,
+    budget: Budget,
+) -> Candidate | None:
+    """A candidate that extends some values.
+
+    Where it can, a member has the pattern's value at its first index. With no pattern, it is as far out as it
+    may be.
+    """
+    reducer = Reducer(definitions, budget)
+    reducer.values = dict(start)
+
+    def hint(variable: Term) -> Term | None:
+        member = reducer.members.get(variable)
+        return number(pattern(int(member[1][0]))) if pattern and member else None
+
+    with suppress(OutOfTime):
+        if (written := _reduced([assumption(formula) for formula in formulas], reducer)) is not None:
+            trial = Backtracking(written, reducer, hint, None)
+            trial.prefers_edges = pattern is None
+            for _ in trial.solutions(10, budget):
+                return _candidate(reducer)
+    return None
+
+
+def _candidate(reducer: Reducer) -> Candidate:
+    return {
+        key.value.name: exact(it.value) if it.op == "number" else it for key, it in reducer.values.items()
+    }
 
 
 def _shapes(
-    formulas: Sequence[Term], reducer: Reducer, effort: int, budget: Budget
+    formulas: Sequence[Term], sizes: list[Term], reducer: Reducer, effort: int, budget: Budget
 ) -> Iterator[tuple[list[Term], dict[Term, Term]]]:
     """The formulas written out at ever larger sizes, with values that meet those about parameters alone.
 
@@ -68,13 +105,13 @@ def _shapes(
         long = [formula for formula in earlier if _ranges(formula)]
         if short is None:
             continue
-        if (size := _next_size(long, reducer)) is None or size[0] in reducer.members:
+        if (size := _next_size(long, sizes, reducer)) is None or size[0] in reducer.members:
             if (parameters := _parameters(short, reducer, effort, budget)) is None:
                 continue
             if (written := _reduced(long, reducer)) is None:
                 continue
             long = written
-            size = _next_size(long, reducer)
+            size = _next_size(long, sizes, reducer)
             if size is None or reducer.members.keys().isdisjoint(reducer.values):
                 yield [*short, *long], parameters
             if size is None:
@@ -104,17 +141,19 @@ def _ranges(formula: Term) -> list[Term]:
     return [part for part in waiting(formula) if part.op in BINDERS]
 
 
-def _next_size(formulas: Sequence[Term], reducer: Reducer) -> tuple[Term, list[Term]] | None:
+def _next_size(
+    formulas: Sequence[Term], sizes: list[Term], reducer: Reducer
+) -> tuple[Term, list[Term]] | None:
     """A variable in the end of a range, and the values to try for it. The members of families come last."""
     binders = [node for node in subterms(make("and", *formulas)) if node.op in BINDERS]
-    sizes = [
+    found = [
         (variable, first)
         for binder in binders
-        for end, first in zip(ends(binder), (_STARTS, _SIZES), strict=False)
+        for end, first in zip(ends(binder), (_STARTS, sizes), strict=False)
         for variable in unknowns(end)
         if variable not in reducer.values
     ]
-    return min(sizes, key=lambda size: size[0] in reducer.members, default=None)
+    return min(found, key=lambda size: size[0] in reducer.members, default=None)
 
 
 def _parameters(

@@ -15,7 +15,6 @@ from deltaphi.proofs.refuter.reducing import Reducer, unknowns, waiting
 from deltaphi.proofs.refuter.smt import Script, Untranslatable, solve
 
 _SECONDS = (0, 0.4, 2)  # What each effort allows z3 for one choice of sizes.
-_MOST_PRODUCTS = 60  # With more products of unknowns, z3 may not come back.
 
 
 class _Script(Script):
@@ -56,15 +55,29 @@ class _Script(Script):
         return self.name(value)
 
 
+def _is_curved(node: Term) -> bool:
+    """Whether an operation is not linear in the unknowns."""
+    unknown = [bool(argument.symbols) for argument in node.args]
+    return {"*": sum(unknown) > 1, "/": any(unknown[1:]), "^": any(unknown), "sqrt": any(unknown)}.get(
+        node.op, False
+    )
+
+
 def suggestions(
-    formulas: Sequence[Term], parameters: Mapping[Term, Term], reducer: Reducer, effort: int, budget: Budget
+    formulas: Sequence[Term],
+    parameters: Mapping[Term, Term],
+    reducer: Reducer,
+    effort: int,
+    most_curved: int,
+    budget: Budget,
 ) -> Hints | None:
-    """What to try first for each variable. None if z3 finds that the formulas cannot be met."""
+    """What to try first for each variable. None if z3 finds that the formulas cannot be met.
+
+    z3 is not asked if more than `most_curved` operations are not linear, since it may then not come back.
+    """
     script, whole = _Script(), make("and", *formulas)
-    products = [
-        node for node in subterms(whole) if sum(bool(it.symbols) for it in node.args) > 1 and node.op == "*"
-    ]
-    if len(products) > _MOST_PRODUCTS or any(part.op in BINDERS for part in waiting(whole)):
+    curved = sum(map(_is_curved, subterms(whole)))
+    if curved > most_curved or any(part.op in BINDERS for part in waiting(whole)):
         return parameters.get
     import z3  # type: ignore[import-untyped]
 
@@ -82,7 +95,7 @@ def suggestions(
                 script.require(equal(variable, parameters[variable]))
     except (Untranslatable, Undefined):
         return parameters.get
-    model, impossible = solve(script, budget.part(_SECONDS[effort]))
+    model, impossible = solve(script, budget.part(_SECONDS[effort]), linear=not curved)
     if model is None:
         return None if impossible and not script.is_narrowed else parameters.get
     declared = {function.name(): function for function in model.decls()}

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -17,6 +18,7 @@ from deltaphi.proofs.kernel.terms import BINDERS, COMPARISONS, FALSE, Term, make
 from deltaphi.proofs.prover import scalar
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.refuter.families import Families, has_families
+from deltaphi.proofs.refuter.growing import large, middling
 from deltaphi.proofs.refuter.problem import STEPS, VERDICTS, Candidate, Problem, conjuncts
 from deltaphi.proofs.refuter.search import search
 from deltaphi.proofs.refuter.simplifying import simplified
@@ -43,7 +45,7 @@ def refute(statement: Statement, budget: Budget, effort: int = 2, skip: int = 0)
 
     Effort 0 enumerates, 1 minimises, and 2 goes on longer and asks z3, Hypothesis and the kernel.
     """
-    attempt = _refute_small_sizes if has_families(statement) else _refute_scalar
+    attempt = _refute_families if has_families(statement) else _refute_scalar
     for level in range(skip, effort + 1):
         try:
             if found := attempt(statement, level, budget):
@@ -80,8 +82,29 @@ def _scalar_witness(
     return None
 
 
-def _refute_small_sizes(statement: Statement, effort: int, budget: Budget) -> Counterexample | None:
+def _refute_families(statement: Statement, effort: int, budget: Budget) -> Counterexample | None:
     families = Families(statement)
+    if found := _refute_small_sizes(families, effort, budget.part(budget.left / (4 if effort else 1))):
+        return found
+    searches = (partial(middling, families, effort), partial(large, families))
+    for share, candidates in zip((0.5, 1.0), searches, strict=True) if effort else ():
+        with suppress(OutOfTime):
+            for values in candidates(budget.part(share * budget.left)):
+                kept = {name: it for name, it in values.items() if isinstance(it, Term) or it != 0}
+                if found := _confirmed(families, kept, budget):
+                    return found
+    return None
+
+
+def _confirmed(families: Families, values: Candidate, budget: Budget) -> Counterexample | None:
+    values = dict.fromkeys([known.name for known in families.symbols if not known.arity], 0) | values
+    numbers = make("and", *[value * 0 <= 0 for value in values.values() if isinstance(value, Term)])
+    if evaluate(numbers, {}) is not Truth.TRUE or not families.admits(values, budget):
+        return None
+    return _described(families.claim, families.point(values), values)
+
+
+def _refute_small_sizes(families: Families, effort: int, budget: Budget) -> Counterexample | None:
     for place, (instance, sizes) in enumerate(islice(families.instances(budget), _INSTANCES[effort])):
         problem = Problem(instance, budget)
         # The smallest sizes have had the cheap search, so they get the dearer one.
@@ -89,11 +112,8 @@ def _refute_small_sizes(statement: Statement, effort: int, budget: Budget) -> Co
         found = search(problem, level, budget.part(budget.left / 4))
         if found is None:
             continue
-        values = dict.fromkeys([known.name for known in families.symbols if not known.arity], 0)
-        values |= sizes | problem.closed(simplified(found, problem, budget.part(0.3)))
-        if families.admits(values, budget) and (
-            it := _described(families.claim, families.point(values), values)
-        ):
+        values = sizes | problem.closed(simplified(found, problem, budget.part(0.3)))
+        if it := _confirmed(families, values, budget):
             return it
     return None
 

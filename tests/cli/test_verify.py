@@ -42,9 +42,9 @@ def test_an_open_step_exits_3(deltaphi, proof):
 
 
 def test_a_bad_file_exits_2_without_a_traceback(deltaphi, proof):
-    result = deltaphi("verify", path := proof("theorem t\nshow 2x > 0"))
+    result = deltaphi("verify", path := proof("theorem t\nshow 2) > 0"))
     assert (result.returncode, result.stdout) == (2, "")
-    assert result.stderr.startswith(f"error: {path}:2:7: expected")
+    assert result.stderr.startswith(f"error: {path}:2:7: ")
 
 
 def test_recheck_accepts_what_verify_wrote_and_nothing_else(deltaphi, proof, tmp_path):

@@ -279,4 +279,42 @@ def test_a_plainly_false_step_is_refuted_without_the_dear_search(tmp_path, monke
     (tmp_path / "my.proof").write_text("theorem t\n  given x > 0\n  show log(x) >= x - 1\n")
     (entry,) = load(tmp_path / "my.proof")
     monkeypatch.setattr(scalar, "prove", lambda *_: pytest.fail("the prover was asked"))
-    assert worker.Examiner(5, {}, lambda _: None).theorem(entry).verdict == "refuted"
+    assert worker.Examiner(worker.Options(5), {}, lambda _: None).theorem(entry).verdict == "refuted"
+
+
+CHAIN = "theorem t\n given x > 1\n step a: x > 0\n step b: x^2 > 4\n step c: x^2 > 3 by b\n show x > 0\ntheorem u\n show 1 > 0"
+
+
+@pytest.mark.parametrize(
+    ("selection", "listed", "passed"),
+    [("u", ["show"], True), ("t::a", ["a"], True), ("t::b", ["b"], False), ("t::show", ["show"], True)],
+)
+def test_one_theorem_or_one_step_of_a_file_is_verified_alone(tmp_path, selection, listed, passed):
+    (tmp_path / "my.proof").write_text(CHAIN)
+    found = verify(f"{tmp_path / 'my.proof'}::{selection}")
+    assert ([step.name for step in found.theorems[0].steps], found.passed) == (listed, passed)
+
+
+def test_one_step_does_not_pass_on_hypotheses_that_never_hold(tmp_path):
+    (tmp_path / "my.proof").write_text(CHAIN.replace("x > 1", "1 < x < 0"))
+    assert verify(f"{tmp_path / 'my.proof'}::t::a").theorems[0].verdict == "vacuous"
+    with pytest.raises(InputError, match="t has no step named 'z'"):
+        verify(f"{tmp_path / 'my.proof'}::t::z")
+
+
+def test_the_text_of_a_file_is_verified_and_each_report_is_given_in_order():
+    told = []
+    found = verify(CHAIN, each=told.append)
+    assert told == list(found.theorems) and [theorem.verdict for theorem in told] == ["unknown", "proved"]
+
+
+def test_a_step_that_follows_from_an_open_one_rests_on_it_and_the_open_goal_has_the_files_names():
+    text = """theorem t
+      integer n, k
+      given n >= 1
+      let S = sum(i in 1..n: i)
+      step hard: S >= 0 and k^2 != 2*S^2
+      show k^2 - 2*S^2 != 0 by hard"""
+    hard, show = verify(text, timeout=0.3).theorems[0].steps
+    assert (show.verdict, show.rests_on) == ("unknown", ("hard",))
+    assert "S" in hard.note and "sum" not in hard.note

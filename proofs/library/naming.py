@@ -1,0 +1,86 @@
+"""Writing a formula in a proof file's own `let` names.
+
+With `let W[t] = sum(i in 1..n: w[t, i])`, the goal `sum(i in 1..n: w[t + 1, i]) > 0` reads `W[t + 1] > 0`.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice, product
+
+from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.normal import normal, polynomial, term_of
+from deltaphi.proofs.kernel.terms import (
+    BINDERS,
+    ZERO,
+    Term,
+    bind,
+    rebuild,
+    substitute,
+    subterms,
+    symbol,
+    unbind,
+)
+from deltaphi.proofs.language.outline import Abbreviation
+
+_MOST_INSTANCES = 200  # Of one `let`, in one formula.
+
+
+def in_own_names(formula: Term, abbreviations: Mapping[str, Abbreviation]) -> Term:
+    """The formula with a name, as a symbol, wherever it has a `let`'s value. It is only for showing."""
+    with suppress(Rejected):
+        return _folded(formula, _instances(formula, abbreviations), abbreviations)
+    return formula
+
+
+def _instances(formula: Term, abbreviations: Mapping[str, Abbreviation]) -> dict[Term, Term]:
+    """The names at the formula's indices, by the normal form of their values, the longest first."""
+    indexed = [node for node in subterms(formula) if node.op in ("symbol", "sum")]
+    written = [index for node in indexed for index in node.args[: 2 if node.op == "sum" else None]]
+    written = [index for index in written if not index.loose]
+    indices = dict.fromkeys(_tidy(index + step) for step in (0, 1, -1) for index in written)
+    found: dict[Term, Term] = {}
+    for name, let in sorted(abbreviations.items(), key=lambda item: -item[1].value.size):
+        needed = let.value.symbols - {parameter.value for parameter in let.parameters}
+        if let.value.formula or not let.value.args or not needed or not needed <= formula.symbols:
+            continue
+        for values in islice(product(indices, repeat=len(let.parameters)), _MOST_INSTANCES):
+            value = substitute(let.value, dict(zip(let.parameters, values, strict=True)))
+            found.setdefault(normal(value), symbol(name, *values, integer=value.integer))
+    return found
+
+
+def _tidy(index: Term) -> Term:
+    """An index with its constant last, as in `t - 1`."""
+    parts = dict(polynomial(index))
+    constant = parts.pop((), 0)
+    if not parts or not constant:
+        return normal(index)
+    return term_of(parts) + constant if constant > 0 else term_of(parts) - -constant
+
+
+def _folded(term: Term, names: Mapping[Term, Term], abbreviations: Mapping[str, Abbreviation]) -> Term:
+    if not term.formula and (name := names.get(normal(term))) is not None and name.integer >= term.integer:
+        return name
+    if term.op in BINDERS:
+        variable, body = unbind(term)
+        ends = [_folded(end, names, abbreviations) for end in term.args[:-1]]
+        return bind(term.op, variable, *ends, in_own_names(body, abbreviations))
+    if term.op == "+" and term is normal(term):
+        for multiple, rest in _gathered(term, names):
+            return multiple if rest is ZERO else multiple + _folded(rest, names, abbreviations)
+    return rebuild(term, tuple([_folded(argument, names, abbreviations) for argument in term.args]))
+
+
+def _gathered(total: Term, names: Mapping[Term, Term]) -> Iterator[tuple[Term, Term]]:
+    """A multiplied-out sum as a multiple of a name plus the rest, where it has all the value's terms."""
+    parts = polynomial(total)
+    for value, name in names.items():
+        own = polynomial(value)
+        if (
+            len(own) > 1
+            and len(ratios := {Fraction(parts.get(key, 0), factor) for key, factor in own.items()}) == 1
+        ):
+            rest = {key: factor for key, factor in parts.items() if key not in own}
+            if ratio := ratios.pop():
+                yield name if ratio == 1 else ratio * name, term_of(rest)

@@ -1,0 +1,28 @@
+from pathlib import Path
+
+import pytest
+
+from deltaphi.proofs.language import parse_claim
+from deltaphi.proofs.library.shelf import load
+from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.refuter import refute
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "size"),
+    [
+        ("sum(k in 1..n: 1/k) <= 6", [], "227"),
+        ("sum(k in 1..n: abs(x[k])) <= 20*sqrt(sum(k in 1..n: x[k]^2))", [], "401"),
+        ("x[n] <= 100", ["x[0] == 0", "forall k in 1..n: x[k] == x[k - 1] + 1/3"], "301"),
+        ("sum(k in 1..n: 1/k^2) <= 2", [], None),
+    ],
+)
+def test_a_failure_that_begins_at_a_large_size_is_found_there(claim, given, size):
+    found = refute(parse_claim(claim, ["n >= 1", *given], ["n"]), Budget(3), effort=1, skip=1)
+    assert (found and found.witness["n"]) == size
+
+
+def test_greedy_scheduling_is_not_within_three_halves():
+    text = (Path(__file__).parents[3] / "examples" / "graham" / "graham.proof").read_text()
+    statement = load(text.replace("(2 - 1/m)*OPT", "3/2*OPT"))[0].outline.statement
+    assert refute(statement, Budget(1.5), effort=1, skip=1).witness["m"] == "3"

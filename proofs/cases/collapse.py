@@ -14,11 +14,12 @@ from deltaphi.proofs.certificates.writing import certify
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import constant, normal, polynomial
-from deltaphi.proofs.kernel.printing import index_range, show
+from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.statement import Statement, assumption
 from deltaphi.proofs.kernel.terms import FALSE, Term, is_variable, make, number, subterms, unbind
 from deltaphi.proofs.language.outline import Citation
+from deltaphi.proofs.language.printing import show
 from deltaphi.proofs.prover import logic
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.refuter.problem import conjuncts

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from deltaphi.proofs.kernel.printing import index_range, show
+from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import BINDERS, Term, between, bind, make, unbind
+from deltaphi.proofs.language.printing import show
 
 
 class Range(NamedTuple):

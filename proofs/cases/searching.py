@@ -13,9 +13,9 @@ from deltaphi.proofs.cases.shaping import Formulas, filled_in, recursions, templ
 from deltaphi.proofs.evaluation import Truth, evaluate
 from deltaphi.proofs.kernel.calculus import defined
 from deltaphi.proofs.kernel.limits import Rejected
-from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import FALSE, TRUE, ZERO, Symbol, Term, implies, make
+from deltaphi.proofs.language.printing import show
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.refuter.families import Families, has_families
 from deltaphi.proofs.refuter.problem import Candidate, conjuncts

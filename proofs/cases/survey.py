@@ -10,10 +10,10 @@ from deltaphi.proofs.cases.proving import theorem_of
 from deltaphi.proofs.cases.searching import Case, find_case
 from deltaphi.proofs.cases.shaping import Formulas, of_example
 from deltaphi.proofs.kernel.limits import Rejected
-from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import Symbol, Term, make
 from deltaphi.proofs.language.outline import Example
+from deltaphi.proofs.language.printing import show
 from deltaphi.proofs.prover.budget import Budget
 
 _EXCUSE_SECONDS = (0.05, 0.3, 0.3)

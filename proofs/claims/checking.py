@@ -12,10 +12,11 @@ from itertools import starmap
 from typing import Any
 
 from deltaphi.proofs.claims.stages import Decision, decisions, open_goal
-from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.language import parse_claim, parse_example
-from deltaphi.proofs.language.sympy import Prepared, holds_sympy, prepare
+from deltaphi.proofs.language.claims import Reading, read_claim
+from deltaphi.proofs.language.printing import show
+from deltaphi.proofs.language.sympy import holds_sympy, prepare
 from deltaphi.proofs.prover.budget import Budget, backstops
 from deltaphi.proofs.verdicts import Verdict, typeset
 from deltaphi.reference.display import table
@@ -170,14 +171,22 @@ def _idle(_: object) -> None:
     """The work for a claim that is refused, which keeps its place in the order."""
 
 
-def _prepared(claim: Claim) -> Prepared:
+def _prepared(claim: Claim) -> tuple[Callable[[], Reading], tuple[Any, ...]]:
+    """How a child process reads the claim, and the sympy symbols that it has."""
     parts = (claim.claim, claim.given, claim.integers)
     for name, value in [("example", claim.example)] if holds_sympy(*parts) else vars(claim).items():
         texts = [value] if isinstance(value, str) or name == "claim" else value
         if not isinstance(texts, Collection) or not all(isinstance(text, str) for text in texts):
             kind = "a string" if name == "claim" else "a list of strings"
             raise InputError(f"{name} must be {kind}, not {reprlib.repr(value)}")
-    return prepare(*parts)
+    if not holds_sympy(*parts):
+        return partial(read_claim, *parts), ()
+    statement, symbols = prepare(*parts)
+    return partial(_reading, statement), symbols
+
+
+def _reading(statement: Callable[[], Statement]) -> Reading:
+    return Reading(statement())
 
 
 def _finished(
@@ -194,7 +203,7 @@ def _finished(
 
 
 def _decide(
-    read: Callable[[], Statement],
+    read: Callable[[], Reading],
     example: Sequence[str],
     seconds: float,
     explain: bool,
@@ -203,27 +212,28 @@ def _decide(
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     budget = Budget(_SEARCH_SHARE * seconds * (1 - _EXPLAINING_SHARE * explain))
     try:
-        statement = read()
+        reading = read()
+        statement = reading.statement
         texts = [example] if isinstance(example, str) else example
-        examples = [parse_example(text, statement) for text in texts]
+        examples = [parse_example(text, statement, reading.glossary) for text in texts]
     except InputError as error:
         send(InputError(str(error)))
         return
     formulas = (statement.claim, *statement.given)
     integers = sorted({known.name for formula in formulas for known in formula.symbols if known.integer})
-    shown, *given = [show(formula, *formulas) for formula in formulas]
+    shown, *given = reading.texts()
     send(result := Checked(Verdict.UNKNOWN, read=Claim(shown, tuple(given), tuple(integers))))
     for decision in decisions(statement, budget, examples):
         send(result := replace(result, **vars(decision)))
     if explain and result.witness is None:
-        lines = _explanation(statement, result.certificate, _EXPLAINING_SHARE * seconds)
+        lines = _explanation(reading, result.certificate, _EXPLAINING_SHARE * seconds)
         send(replace(result, explanation=tuple(lines)))
 
 
-def _explanation(statement: Statement, certificate: str | None, seconds: float) -> list[str]:
+def _explanation(reading: Reading, certificate: str | None, seconds: float) -> list[str]:
     if certificate is not None:
         from deltaphi.proofs.certificates.explaining import explain
 
         return explain(certificate)
-    goal = open_goal(statement, Budget(min(seconds / 2, _OPEN_GOAL_SECONDS)))
-    return [f"This stayed open: {show(goal)}"]
+    goal = open_goal(reading.statement, Budget(min(seconds / 2, _OPEN_GOAL_SECONDS)))
+    return [f"This stayed open: {show(goal, glossary=reading.glossary)}"]

@@ -8,10 +8,10 @@ from deltaphi.proofs.cases.proving import has_binders, hypotheses
 from deltaphi.proofs.cases.survey import Survey
 from deltaphi.proofs.certificates.writing import certify
 from deltaphi.proofs.kernel.limits import Rejected
-from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.statement import Statement, obligation
 from deltaphi.proofs.kernel.terms import Term
 from deltaphi.proofs.language.outline import Example
+from deltaphi.proofs.language.printing import show
 from deltaphi.proofs.prover import scalar
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.statements import prove_statement

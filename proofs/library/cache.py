@@ -24,7 +24,15 @@ from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import read_text, write_whole
 
 MAX_BYTES = 256 << 20
-_LAYOUT = ("line", "text", "comment", "path", "abbreviations", "examples")  # No proof depends on these.
+_LAYOUT = (
+    "line",
+    "text",
+    "comment",
+    "path",
+    "abbreviations",
+    "examples",
+    "glossary",
+)  # No proof depends on these.
 
 
 def default_folder() -> Path | None:

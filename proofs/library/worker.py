@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from deltaphi.proofs.cases.collapse import Collapse
@@ -9,11 +10,11 @@ from deltaphi.proofs.cases.hints import hints_of
 from deltaphi.proofs.cases.survey import Survey
 from deltaphi.proofs.certificates.writing import certify, derivation
 from deltaphi.proofs.kernel.limits import Rejected
-from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.rules import Theorem, conjoin
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import TRUE
 from deltaphi.proofs.language.outline import Outline, Step, named_steps
+from deltaphi.proofs.language.printing import show
 from deltaphi.proofs.library.cache import Cache
 from deltaphi.proofs.library.naming import in_own_names
 from deltaphi.proofs.library.reports import FALSIFIED, ErratumReport, StepReport, TheoremReport
@@ -218,17 +219,17 @@ class Examiner:
             found = refute(result.context, Budget(self._seconds), effort)
         if not found and result.rests_on:
             return replace(report, note=result.note, rests_on=result.rests_on)
-        lets = entry.outline.abbreviations
-        read = show(step.formula, *result.context.given)
+        lets, shown = entry.outline.abbreviations, partial(show, glossary=entry.outline.glossary)
+        read = shown(step.formula, *result.context.given)
         report = replace(
-            report, read=read if len(read) <= _LONGEST_READING else show(in_own_names(step.formula, lets))
+            report, read=read if len(read) <= _LONGEST_READING else shown(in_own_names(step.formula, lets))
         )
         if found:
             return replace(report, verdict=found.verdict, witness=found.witness, note=found.fault or "")
         if result.stuck is None:
             return replace(report, note=result.note)
-        stuck = show(in_own_names(result.stuck, lets))
-        return replace(report, note=result.note.replace(show(result.stuck), stuck) or f"open: {stuck}")
+        stuck = shown(in_own_names(result.stuck, lets))
+        return replace(report, note=result.note.replace(repr(result.stuck), stuck) or f"open: {stuck}")
 
 
 def _of_one_step(report: TheoremReport, name: str) -> TheoremReport:

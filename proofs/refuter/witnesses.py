@@ -12,9 +12,10 @@ from deltaphi.proofs.evaluation import Evaluator, Point, Truth, Undefined, enclo
 from deltaphi.proofs.evaluation.arithmetic import as_integer
 from deltaphi.proofs.kernel.calculus import defined
 from deltaphi.proofs.kernel.limits import Rejected
-from deltaphi.proofs.kernel.printing import index_range, show
+from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.statement import Statement, obligation
 from deltaphi.proofs.kernel.terms import BINDERS, COMPARISONS, FALSE, Term, make, subterms, symbol, unbind
+from deltaphi.proofs.language.printing import show
 from deltaphi.proofs.prover import scalar
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.refuter.families import Families, has_families

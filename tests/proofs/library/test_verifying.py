@@ -282,7 +282,14 @@ def test_a_plainly_false_step_is_refuted_without_the_dear_search(tmp_path, monke
     assert worker.Examiner(worker.Options(5), {}, lambda _: None).theorem(entry).verdict == "refuted"
 
 
-CHAIN = "theorem t\n given x > 1\n step a: x > 0\n step b: x^2 > 4\n step c: x^2 > 3 by b\n show x > 0\ntheorem u\n show 1 > 0"
+CHAIN = """theorem t
+  given x > 1
+  step a: x > 0
+  step b: x^2 > 4
+  step c: x^2 > 3 by b
+  show x > 0
+theorem u
+  show 1 > 0"""
 
 
 @pytest.mark.parametrize(

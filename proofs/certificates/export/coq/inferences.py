@@ -7,7 +7,7 @@ from typing import Any
 from deltaphi.proofs.certificates.export.coq.graph import Graph, Node
 from deltaphi.proofs.certificates.writing import derivation
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.kernel.terms import FUNCTIONS, ONE, ZERO, Symbol, Term
+from deltaphi.proofs.kernel.terms import FUNCTIONS, ONE, ZERO, Symbol, Term, bit_length
 
 _HEADS = {
     **{op: f"Op1 {op.title()}" for op in ("neg", "not", *FUNCTIONS)},
@@ -33,8 +33,9 @@ def flag(value: bool) -> str:
 
 
 def rational(value: Fraction) -> str:
-    """A value of Coq's type Q."""
-    return f"(Qmake ({value.numerator}) {value.denominator})"
+    """A value of Coq's type Q. Coq takes seconds to read a long decimal, and none for a hexadecimal."""
+    write = hex if bit_length(value) > 32 else str
+    return f"(Qmake ({write(value.numerator)}) {write(value.denominator)})"
 
 
 def operands(term: Term) -> tuple[Term, ...]:

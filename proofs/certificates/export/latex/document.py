@@ -93,7 +93,7 @@ def _argument(line: str) -> str:
 
 
 def _point(point: dict[str, str]) -> str:
-    return ", ".join(_math(f"{name} == {value}") for name, value in point.items())
+    return ", ".join(f"{_math(name)}~$=$ {_math(value)}" for name, value in point.items())
 
 
 def _line(passage: Passage, depth: int, lead: str = "") -> Iterator[str]:
@@ -112,10 +112,10 @@ def _line(passage: Passage, depth: int, lead: str = "") -> Iterator[str]:
 
 
 def _block(environment: str, entry: Entry, shown: Exposition, remarks: Sequence[str] = ()) -> Iterator[str]:
-    """The statement of a theorem or an erratum, after its comment."""
-    if entry.outline.comment:
-        yield f"\\bigskip\\noindent {_comment(entry.outline.comment)}\\par\\nopagebreak"
+    """The statement of a theorem or an erratum, with its comment."""
     yield rf"\begin{{{environment}}}[{{{_fact(entry.outline.name)}}}]"
+    if entry.outline.comment:
+        yield f"{_comment(entry.outline.comment)}\\par\\smallskip\\noindent"
     if shown.integers:
         verb = "have" if len(shown.integers) > 1 else "has"
         yield f"Here {_listed([formula(name) for name in shown.integers])} {verb} integer values."
@@ -148,7 +148,8 @@ def _theorem(entry: Entry, report: TheoremReport) -> Iterator[str]:
         return
     steps = [line for passage in shown.proof for line in _step(passage, 0, len(shown.proof) == 1)]
     if report.verdict is Verdict.PROVED:
-        yield from [r"\begin{proof}\leavevmode", *steps, "\\end{proof}\n"]
+        ending = steps.pop().removesuffix("}") + r"\qedhere}"
+        yield from [r"\begin{proof}\leavevmode", *steps, ending, "\\end{proof}\n"]
     else:
         yield from [r"\noindent\emph{Attempted proof.}", *steps, ""]
 

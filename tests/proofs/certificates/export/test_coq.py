@@ -79,9 +79,16 @@ class Drawn:
 
     def term(self, depth=2):
         if not depth:
-            return self.pick([x, x, x, y, z, self.integer(0), number(Fraction(self.pick([-3, 1, 4]), 2))])
+            return self.pick(
+                [x, x, x, y, z, self.integer(0), number(Fraction(self.pick([-3, 1, 4, -(3**30)]), 2))]
+            )
         inner = lambda: self.term(depth - 1)  # noqa: E731
-        powers = [*map(number, (0, 1, 2, -1, -2, 600, Fraction(1, 2))), make("+", 2), self.integer(), inner()]
+        powers = [
+            *map(number, (0, 1, 2, -1, -2, 15_000, Fraction(1, 2))),
+            make("+", 2),
+            self.integer(),
+            inner(),
+        ]
         return self.pick([
             inner,
             self.integer,

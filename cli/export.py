@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from deltaphi.cli.output import progress
+from deltaphi.cli.output import JsonFlag, print_json, progress
 from deltaphi.cli.verify import Jobs, Timeout, exit_code
 
 
@@ -32,6 +32,7 @@ def export(
     ] = None,
     timeout: Timeout = 5.0,
     jobs: Jobs = None,
+    as_json: JsonFlag = False,
 ) -> None:
     """Verify theorems, and write them out for Coq to check again, or as LaTeX.
 
@@ -50,12 +51,13 @@ def export(
             print(
                 f"{theorem.path}:{theorem.line}: {theorem.name} is {theorem.verdict}; {fate}", file=sys.stderr
             )
-    if to is Format.COQ:
+    if as_json:
+        print_json(done.to_json())
+    elif not done.written:
+        print("nothing was written")
+    elif to is Format.COQ:
         for name, path in done.written:
             print(f"{name}: {path}")
-    if not done.written:
-        print("nothing was written", file=sys.stderr)
-    elif to is Format.COQ:
         print(f"to check, run in {output}: coq_makefile -f _CoqProject -o Makefile && make")
     else:
         print(f"wrote {output}")

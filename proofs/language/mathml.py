@@ -263,7 +263,8 @@ def _total(word: str, binders: list[Any], body: Node) -> str:
         else:
             signs = [f"<munder>{sign}<mrow>{_COMMA.join(map(_row, binders))}</mrow></munder>"]
             break
-    return f"<mrow>{''.join(signs)}{_fenced(_row(body)) if is_rule(body, 'addition') else _row(body)}</mrow>"
+    term = _fenced(_row(body)) if is_rule(body, "addition", *_LOGICAL) else _row(body)
+    return f"<mrow>{''.join(signs)}{term}</mrow>"
 
 
 def _conditional(node: Any) -> str:

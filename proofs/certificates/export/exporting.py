@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from deltaphi.proofs.certificates.export.coq import folder
 from deltaphi.proofs.certificates.export.coq.modules import Module
@@ -27,6 +28,11 @@ class Export:
     written: tuple[tuple[str, Path], ...]
     verification: Verification
 
+    def to_json(self) -> dict[str, Any]:
+        """The result as `deltaphi export --json` prints it."""
+        written = [{"name": name, "file": str(path)} for name, path in self.written]
+        return {"written": written, **self.verification.to_json()}
+
 
 def export(
     *targets: str | Path,
@@ -46,6 +52,8 @@ def export(
     targets = tuple(dict.fromkeys(targets or library().blocks))
     stored = [Path(target) for target in targets if _is_certificate(target)]
     entries = [entry for target in targets if not _is_certificate(target) for entry in load(target)]
+    if any(entry.only for entry in entries):
+        raise InputError("a single step cannot be exported; name its theorem")
     verify = partial(verify_entries, timeout=timeout, jobs=jobs, progress=progress)
     if to == "coq":
         return _to_coq(entries, stored, Path(output), verify)

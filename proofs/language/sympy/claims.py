@@ -23,6 +23,7 @@ from deltaphi.proofs.language.sympy.reading import Unreadable, Walker, name_of
 from deltaphi.proofs.language.sympy.writing import to_sympy
 from deltaphi.reference.errors import InputError
 
+_RANGED = (sympy.Sum, sympy.Product)
 _PYTHON_TRUTH = (
     "Python has already made this {}, since == and != compare sympy's trees; write Eq(a, b) or Ne(a, b)"
 )
@@ -71,9 +72,9 @@ def from_sympy(claim: Any, given: Any = (), integers: Any = ()) -> tuple[Stateme
             return Walker(names, declared, nonnegative).read(relations[place])
 
     assumed = [place for place in relations if place != "the claim"]
-    plain = [*written.given, *[read(place) for place in assumed if not relations[place].has(sympy.Sum)]]
-    with_sums = any(relation.has(sympy.Sum) for relation in relations.values())
-    nonnegative = [gap for formula in plain for gap in _gaps(formula, symbols)] if with_sums else []
+    plain = [*written.given, *[read(place) for place in assumed if not relations[place].has(*_RANGED)]]
+    with_ranges = any(relation.has(*_RANGED) for relation in relations.values())
+    nonnegative = [gap for formula in plain for gap in _gaps(formula, symbols)] if with_ranges else []
     formula = written.claim if isinstance(claim, str) else read("the claim", nonnegative)
     stated = [*[read(place, nonnegative) for place in assumed], *written.given]
     _refuse_two_readings(formula, stated, [known.name for known in from_text])
@@ -121,7 +122,7 @@ def _collect(relation: Any, symbols: dict[str, Any]) -> None:
                 raise Unreadable(f"two different symbols are named {name}; do their assumptions differ?")
             ends = [part.lower, part.upper] if isinstance(part, sympy.Idx) else []
             waiting += [(end, bound) for end in ends if end is not None]
-        elif isinstance(part, sympy.Sum):
+        elif isinstance(part, _RANGED):
             for named, *ends in reversed(part.limits):
                 waiting += [(end, bound) for end in ends]
                 bound |= {named}

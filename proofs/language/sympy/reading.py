@@ -16,7 +16,6 @@ from deltaphi.proofs.kernel.terms import (
     TRUE,
     ZERO,
     Term,
-    bind,
     fresh,
     implies,
     make,
@@ -25,6 +24,7 @@ from deltaphi.proofs.kernel.terms import (
 )
 from deltaphi.proofs.language import derivatives
 from deltaphi.proofs.language.names import objection
+from deltaphi.proofs.language.notation.aggregates import Span, product, remainder
 from deltaphi.proofs.language.source import MAX_NESTING, MAX_SIZE
 
 OPERATORS = {
@@ -46,7 +46,6 @@ OPERATORS = {
     sympy.Gt: ">",
 }
 _CONSTANTS = {sympy.E: make("exp", ONE), sympy.true: TRUE, sympy.false: FALSE}
-_ADVICE = {"Function": "; for a family, use IndexedBase", "Product": "; write it as exp of a Sum of logs"}
 _MOST_FACTS = 12  # Those that are tried, in pairs, to order the ends of a sum.
 
 
@@ -72,7 +71,7 @@ def _is_negative_number(expression: Any) -> bool:
 
 def _may_lack_a_value(expression: Any) -> bool:
     powers = [power for power in expression.atoms(sympy.Pow) if not (power.exp.is_Integer and power.exp >= 0)]
-    return bool(powers or expression.has(sympy.log))
+    return bool(powers or expression.has(sympy.log, sympy.Mod))
 
 
 class Walker:
@@ -119,8 +118,10 @@ class Walker:
                 return reduce(Term.__truediv__, [make("log", self.read(part)) for part in expression.args])
             case sympy.Piecewise():
                 return self._piecewise(expression.args)
-            case sympy.Sum():
-                return self._sum(expression.function, expression.limits)
+            case sympy.Sum() | sympy.Product():
+                return self._over(expression, expression.limits)
+            case sympy.Mod():
+                return remainder(*map(self.read, expression.args))
             case sympy.Derivative():
                 return self._derivative(expression)
             case sympy.Equivalent():
@@ -132,11 +133,13 @@ class Walker:
             return _CONSTANTS[expression]
         if type(expression) in OPERATORS:
             return self._applied(OPERATORS[type(expression)], expression.args)
-        kind = "Function" if isinstance(expression, AppliedUndef) else type(expression).__name__
-        shown = (
-            f"Function {expression.name!r}" if kind == "Function" else kind if expression.args else expression
+        if isinstance(expression, AppliedUndef):
+            raise Unreadable(
+                f"sympy's Function {expression.name!r} is not in the language; for a family, use IndexedBase"
+            )
+        raise Unreadable(
+            f"sympy's {type(expression).__name__ if expression.args else expression} is not in the language"
         )
-        raise Unreadable(f"sympy's {shown} is not in the language{_ADVICE.get(kind, '')}")
 
     def _applied(self, op: str, arguments: Sequence[Any]) -> Term:
         if op in ("and", "or"):
@@ -229,23 +232,34 @@ class Walker:
                     raise Unreadable(cause)
         return term
 
-    def _sum(self, summand: Any, limits: Sequence[Any]) -> Term:
-        """In sympy, a sum from 5 to 1 is minus that from 2 to 4. In the language it is 0."""
+    def _over(self, whole: Any, limits: Sequence[Any]) -> Term:
+        """A Sum or a Product over some of its limits, of which the last is the outermost.
+
+        In sympy, a sum from 5 to 1 is minus that from 2 to 4, and a product is its inverse. In the language
+        both are empty.
+        """
         if not limits:
-            return self.read(summand)
+            return self.read(whole.function)
         named, low, high = limits[-1]
-        first, last = (self._whole(end, "the end of a Sum") for end in (low, high))
+        ends = [self._whole(end, "the end of a range") for end in (low, high, high + 1, low - 1)]
         ascends = self._is_nonnegative(high - low + 1)
         variable = fresh(name_of(named), True, *map(symbol, self._names), *self._bound.values())
         outer = self._bound, self._nonnegative
-        # What is known of a symbol outside the sum is not known of the sum's variable.
+        # What is known of a symbol outside the range is not known of the range's variable.
         known = [fact for fact in self._nonnegative if not fact.has(named)]
         inside = [named - low, high - named] if ascends and not (low.has(named) or high.has(named)) else []
         self._bound, self._nonnegative = self._bound | {named: variable}, [*inside, *known]
-        body = self._sum(summand, limits[:-1])
+        body = self._over(whole, limits[:-1])
         self._bound, self._nonnegative = outer
-        forwards = bind("sum", variable, first, last, body)
-        return forwards if ascends else forwards - bind("sum", variable, last + 1, first - 1, body)
+        forwards, backwards = Span(variable, ends[0], ends[1], body), Span(variable, ends[2], ends[3], body)
+        descends = not ascends and self._is_nonnegative(low - high - 1)
+        if isinstance(whole, sympy.Product):
+            return (
+                product(forwards) if ascends else (1 if descends else product(forwards)) / product(backwards)
+            )
+        if ascends:
+            return forwards.total(body)
+        return -backwards.total(body) if descends else forwards.total(body) - backwards.total(body)
 
     def _is_nonnegative(self, expression: Any) -> bool:
         # A sum's variable runs over its range, whatever its symbol assumes.

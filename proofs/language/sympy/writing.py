@@ -10,6 +10,7 @@ import sympy
 from deltaphi.proofs.kernel.limits import MAX_DEGREE, MAX_NUMBER_BITS
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, bit_length, unbind
 from deltaphi.proofs.language.claims import parse_to_show
+from deltaphi.proofs.language.notation.aggregates import Span, as_product, as_remainder
 from deltaphi.proofs.language.sympy.reading import OPERATORS
 from deltaphi.reference.errors import InputError
 
@@ -61,7 +62,12 @@ class _Writer:
         if term.op == "number":
             return self.convert(term.value)
         if term.op == "sum":
-            return self._sum(term)
+            index, body = unbind(term)
+            return self._over(sympy.Sum, Span(index, term.args[0], term.args[1], body))
+        if (span := as_product(term)) is not None:
+            return self._over(sympy.Product, span)
+        if (division := as_remainder(term)) is not None:
+            return sympy.Mod(*map(self._term, division))
         if term.op in ("forall", "exists"):
             raise InputError(f"sympy has no '{term.op}', so it cannot hold {term!r}")
         parts = [self._term(part) for part in term.args]
@@ -82,15 +88,12 @@ class _Writer:
         except (TypeError, ValueError) as error:
             raise InputError(f"sympy cannot hold {term!r}: {error}") from None
 
-    def _sum(self, term: Term) -> Any:
-        variable, body = unbind(term)
-        name, (low, high) = variable.value.name, map(self._term, term.args[:2])
+    def _over(self, kind: Any, span: Span) -> Any:
+        name, low, high = span.index.value.name, self._term(span.low), self._term(span.high)
         index = sympy.Symbol(name, integer=True)
-        summand = _Writer(self._symbols | {name: index}, self._integers).convert(body)
-        # With `high` below `low - 1` the sum is 0, which sympy's would not be.
-        return sympy.Sum(
-            summand, (index, low, high if (high - low + 1).is_nonnegative else sympy.Max(high, low - 1))
-        )
+        body = _Writer(self._symbols | {name: index}, self._integers).convert(span.body)
+        # With `high` below `low - 1` the range is empty, which sympy's would not be.
+        return kind(body, (index, low, high if (high - low + 1).is_nonnegative else sympy.Max(high, low - 1)))
 
 
 def _is_vast(base: Any, exponent: Any) -> bool:

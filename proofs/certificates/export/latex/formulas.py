@@ -37,7 +37,9 @@ def _fenced(parts: list[Element], level: int | None) -> str:
 
 def _sign(element: Element) -> str:
     text = element.text or ""
-    return f"\\{text}" if text in ("{", "}") else symbol(text) or text
+    if text in ("{", "}"):
+        return f"\\{text}"
+    return symbol(text) or (text if text in tuple("()[],:=+/") else rf"\mathbin{{\text{{{escaped(text)}}}}}")
 
 
 def _name(name: str) -> str:
@@ -76,6 +78,8 @@ def _part(element: Element, level: int | None) -> str:
     first, *rest = [_part(part, None) for part in element]
     if element.tag == "mfrac":
         return rf"\frac{{{first}}}{{{rest[0]}}}"
+    if element.tag == "munder":
+        return rf"\mathop{{{first}}}_{{{rest[0]}}}"
     # A script needs braces round a base that has one of its own, except for a power of a member: x_i^2.
     bare = element[0].tag in ("mi", "mo", "mn") or (element.tag, element[0].tag) == ("msup", "msub")
     marks = "^" if element.tag == "msup" else "_^"

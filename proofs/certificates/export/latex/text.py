@@ -9,7 +9,7 @@ from deltaphi.proofs.language.spellings import GREEK, in_words
 _NAMED = """≤le ≥ge ≠ne ·cdot ×times ÷div ±pm ∈in ∉notin ∀forall ∃exists ¬lnot ∧land ∨lor →to ←gets ↦mapsto
     ⇒Rightarrow ⇔Leftrightarrow ⟹Longrightarrow ⟺Longleftrightarrow ∞infty ∑sum ∏prod ∫int ∂partial ∇nabla
     √surd ≈approx ≡equiv ∗ast ′prime …ldots ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil ⟨langle ⟩rangle ∩cap ∪cup ⊂subset
-    ⊆subseteq ∅emptyset ℓell εvarepsilon ϵepsilon φvarphi ϕphi ϑvartheta ∎blacksquare"""
+    ⊆subseteq ∅emptyset ℓell εvarepsilon ϵepsilon φvarphi ϕphi ϑvartheta ∎blacksquare ‖Vert ⊤top"""
 SYMBOLS = {
     **{word[0]: f"\\{word[1:]}" for word in _NAMED.split()},
     **{sign: sign for sign in "<>|"},

@@ -67,6 +67,7 @@ def test_bad_input_is_refused_before_anything_is_written(tmp_path):
         (tmp_path / "missing.json", "coq", "out", "missing.json: No such file"),
         ("halvng", "coq", "out", "did you mean halving"),
         ("halving", "coq", "forged.json", "this is a file, and a Coq project needs a folder"),
+        ("halving::signs", "latex", "out.tex", "a single step cannot be exported"),
         ("halving", "lean", "out", "choose coq or latex"),
         ("halving", "latex", "out.proof", "must not be written to a .proof file"),
         ("halving", "latex", "no/out.tex", "a folder that exists"),

@@ -75,10 +75,14 @@ def test_a_relation_is_read_with_the_assumptions_of_its_symbols(relation, texts)
 
 def test_a_sum_that_may_run_backwards_keeps_the_value_that_sympy_gives_it():
     claim = Sum(a[i] ** 2, (i, 1, m)) >= x
-    assert read(claim) == ["sum(i in 1..m: a[i]^2) - sum(i in m + 1..1 - 1: a[i]^2) >= x"]
+    assert read(claim) == ["sum(i in 1..m: a[i]^2) - sum(i in m + 1..0: a[i]^2) >= x"]
     assert read(claim, [m > -1])[0] == read(claim, ["m >= 0"])[0] == "sum(i in 1..m: a[i]^2) >= x"
     found = check(Ge(Sum(1, (i, 1, m)), 0, evaluate=False))
     assert found.verdict == "refuted" and Sum(1, (i, 1, m)).subs(found.to_sympy(found.witness)).doit() < 0
+
+
+def test_a_product_that_runs_backwards_is_an_inverse():
+    assert check(Eq(sympy.Product(i, (i, 5, 1)), Rational(1, 24), evaluate=False)).verdict == "proved"
 
 
 @pytest.mark.parametrize(
@@ -87,7 +91,7 @@ def test_a_sum_that_may_run_backwards_keeps_the_value_that_sympy_gives_it():
         (sympy.sin(x) <= 1, "the claim: sympy's sin is not in the language"),
         (x < sympy.pi, "sympy's pi is not"),
         (Sum(1 / i**2, (i, 1, sympy.oo)) < x, "sympy's oo is not"),
-        (sympy.Product(a[i], (i, 1, n)) > 0, "sympy's Product is not"),
+        (sympy.Integral(y, (y, 0, x)) > 0, "sympy's Integral is not"),
         (sympy.Function("f")(x) > 0, "sympy's Function 'f' is not in the language; for a family"),
         (x > 0.1, "the Float 0.1 may be that decimal or 3602879701896397/36028797018963968"),
         (Symbol("q", prime=True) > x, "the symbol q: it is prime"),
@@ -129,7 +133,17 @@ def test_the_claim_as_read_shows_what_sympy_cancelled():
     assert check(x / x + y > y).read.claim == "y + 1 > y"
 
 
-@pytest.mark.parametrize("claim", [p**2 >= p, log(p) < p / sympy.E, Sum(w[i], (i, 1, n)) >= 1], ids=str)
+@pytest.mark.parametrize(
+    "claim",
+    [
+        p**2 >= p,
+        log(p) < p / sympy.E,
+        Sum(w[i], (i, 1, n)) >= 1,
+        sympy.Product(w[i], (i, 1, n)) >= 1,
+        sympy.Mod(m, 3) < 2,
+    ],
+    ids=str,
+)
 def test_a_claim_and_its_witness_come_back_in_the_users_symbols(claim):
     found = check(claim)
     witness = found.to_sympy(found.witness)

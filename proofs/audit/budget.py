@@ -5,13 +5,45 @@ A unit is about one evaluation of a short formula on short numbers.
 
 from math import inf
 
+from deltaphi.proofs.kernel.terms import BINDERS, Term, is_natural
+from deltaphi.proofs.language.outline import Outline
+
 UNITS_PER_SECOND = 100_000
 """What an ordinary machine does. It only turns a count into an estimate for the user."""
+ENTRIES_PER_UNIT = 32
+"""How many entries of a row cost as much as one index alone."""
 
 
 def effort(bits: int) -> float:
     """The units of work for one evaluation on numbers of this length."""
     return float(1 + (bits / 2048) ** 1.5)
+
+
+class Prices:
+    """What a theorem costs at one event, for a run whose families have a row of entries at each."""
+
+    def __init__(self, theorem: Outline) -> None:
+        lines = [given.formula for given in theorem.given]
+        lines += [step.formula for step in theorem.steps if step.name in ("amortised", "show")]
+        self._lines = sum(line.op == "forall" for line in lines)
+        self._single = sum(map(_takes_entries_singly, lines))
+
+    def event(self, width: int, bits: int = 0) -> float:
+        """The work of an event with rows of this width, and numbers of this length.
+
+        Long numbers are kept until they are checked, so their price also holds the memory to about 1 GB.
+        """
+        long = effort(bits)
+        return 2 * self._lines + 8 * long + width * (0.3 + 2.5 * self._single * long + bits / 1500)
+
+
+def _takes_entries_singly(term: Term, is_irrational: bool = False) -> bool:
+    """Whether a row's entries stand under something like `exp`, which rows cannot do."""
+    if term.op == "symbol" and len(term.args) > 1 and term.args[-1].loose and is_irrational:
+        return True
+    if term.op in ("exp", "log", "log2", "sqrt") or (term.op == "^" and not is_natural(term.args[1])):
+        is_irrational = True
+    return any(_takes_entries_singly(part, is_irrational and term.op not in BINDERS) for part in term.args)
 
 
 class Spread:
@@ -63,11 +95,11 @@ class OutOfWorkError(Exception):
 class Meter:
     """Counts the work that is done, since a theorem's lines can be dearer than any estimate from the run."""
 
-    def __init__(self, left: float = inf) -> None:
-        self.left = left
+    def __init__(self, limit: float = inf) -> None:
+        self.spent, self.limit = 0.0, limit
 
     def spend(self, units: float) -> None:
-        """Count some work, and raise `OutOfWorkError` if there was not that much left."""
-        self.left -= units
-        if self.left < 0:
+        """Count some work, and raise `OutOfWorkError` past the limit."""
+        self.spent += units
+        if self.spent > self.limit:
             raise OutOfWorkError

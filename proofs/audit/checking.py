@@ -1,6 +1,6 @@
 """Checking the formulas of a theorem on a scene, at rising precision."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
@@ -56,11 +56,11 @@ class Outcome:
 class Checker:
     """Evaluates on one scene. `derived` names the families that it takes from the theorem's own equations.
 
-    `limit` is the work that its formulas are expected to take together. They may overrun it twice over.
+    `limit` is the work that its formulas are expected to take together. They may take twice as much.
     """
 
     def __init__(self, scene: Scene, limit: float = inf) -> None:
-        self.scene, self._limit, self._meter = scene, limit, Meter(3 * limit)
+        self.scene, self._limit, self._meter = scene, limit, Meter(2 * limit)
         point, rules = scene.point, rules_of(scene.theorem)
         self.derived = derivable(rules, point)
         self.defining = [rules[name][0].given for name in self.derived]
@@ -68,6 +68,7 @@ class Checker:
         if "paid" in point and "paid" in rules and not self.lacks(rules["paid"][0].given.formula):
             # An algorithm that rounds its odds reports the expected loss as an enclosure.
             used["paid"] = rules["paid"][:1]
+        self._chosen: dict[tuple[int, int], list[int]] = {}
         self._shared: dict[tuple[Any, ...], Number] = {}
         self._models = [Model(self.scene, used, self._shared, self._meter, *attempt) for attempt in _ATTEMPTS]
 
@@ -79,7 +80,7 @@ class Checker:
         """Check a formula at every index, and find the first event at which it fails."""
         outcome = Outcome()
         # A dear line must leave some work for those after it.
-        self._meter.left = max(self._meter.left, self._limit / 10)
+        self._meter.limit = max(self._meter.limit, self._meter.spent + self._limit / 10)
         for clause in clauses(formula):
             ranges, body = peeled(clause)
             if self.scene.sample is not None and self._takes_the_whole_run(body, ranges):
@@ -119,10 +120,8 @@ class Checker:
         if not ranges:
             yield outer
             return
-        index, high = self._ends(ranges[0], outer)
-        while (index := self._next_chosen(ranges[0], index)) <= high:
+        for index in self._indices(ranges[0], outer):
             yield from self.assignments(ranges[1:], {**outer, ranges[0].variable.value.name: index})
-            index += 1
 
     def event(self, ranges: Sequence[Range], indices: Indices) -> int | None:
         """The number of the event that the indices belong to."""
@@ -155,30 +154,28 @@ class Checker:
     def _counts_events(self, ranges: Sequence[Range]) -> bool:
         return any(end.name in self.scene.events for known in ranges for end in known.high.symbols)
 
-    def _is_sampled(self, high: Term) -> bool:
-        """Whether the indices of a range with this end are the numbers of events."""
-        return any(self.scene.events.get(end.name) is int for end in high.symbols)
-
-    def _next_chosen(self, known: Range | None, index: int) -> int:
-        """The first index from this one on that the scene's sample does not leave out."""
-        sample = self.scene.sample
-        if (
-            sample is None
-            or known is None
-            or not 1 <= index <= sample[-1]
-            or not self._is_sampled(known.high)
-        ):
-            return index
-        return sample[bisect_left(sample, index)]
+    def _indices(self, known: Range, outer: Indices) -> Sequence[int]:
+        """The indices of a range, without the events that the scene's sample leaves out."""
+        (low, high), sample = self._ends(known, outer), self.scene.sample
+        if sample is None or not self.scene.counts_events(known.high):
+            return range(low, high + 1)
+        if (low, high) not in self._chosen:
+            within = sample[bisect_left(sample, low) : bisect_right(sample, high)]
+            self._chosen[low, high] = [
+                *range(low, min(high + 1, 1)),
+                *within,
+                *range(max(low, sample[-1] + 1), high + 1),
+            ]
+        return self._chosen[low, high]
 
     def _takes_the_whole_run(self, body: Term, ranges: Sequence[Range]) -> bool:
         """Whether one evaluation goes through the events, and through a further range at each."""
-        times = [known.variable for known in ranges if self._is_sampled(known.high)]
+        times = [known.variable for known in ranges if self.scene.counts_events(known.high)]
         for part in subterms(body):
             if part.op in BINDERS and any(inner.op in BINDERS for inner in subterms(part.args[-1])):
                 # A quantifier's range stands first in its body.
                 high = part.args[1] if part.op == "sum" else part.args[0].args[0]
-                if self._is_sampled(high) or any(mentions(high, time) for time in times):
+                if self.scene.counts_events(high) or any(mentions(high, time) for time in times):
                     return True
         return False
 
@@ -194,30 +191,44 @@ class Checker:
     ) -> None:
         """Walk along the last variable, stretch by stretch, up to the first violation."""
         variable = symbol("%none", integer=True) if last is None else last.variable
-        index, high = (0, 0) if last is None else self._ends(last, outer)
+        indices = range(1) if last is None else self._indices(last, outer)
         quickest = self._models[0]
-        while (index := self._next_chosen(last, index)) <= high:
-            quickest.values.update(outer)
-            truth, length = quickest.stretch(body, variable, index)
-            if truth != _TRUE and truth not in _FAILED and outcome.undecided < _PATIENCE:
-                truth, length = self._refine(body, variable, index, outer)
+        quickest.values.update(outer)
+        in_time = last is not None and self.scene.counts_events(last.high)
+        for place, length, truth in quickest.walker.walk(
+            course := quickest.walker.course(body, variable), indices, in_time
+        ):
             if truth == _TRUE:
-                outcome.checks += 1
-            else:
-                indices = outer if last is None else {**outer, variable.value.name: index}
-                event, earlier = self.event(ranges, indices), outcome.violation
-                if truth in _FAILED:
-                    if earlier is None or (event or 0) < (earlier.event or 0):
-                        outcome.violation = self._failure(body, indices, event)
+                outcome.checks += length if course.was_row else 1
+                continue
+            end = place + length
+            while place < end:
+                refined, span = truth, indices[end - 1] + 1 - indices[place]
+                if truth not in _FAILED and outcome.undecided < _PATIENCE:
+                    refined, span = self._refine(body, variable, indices[place], outer)
+                at = outer if last is None else {**outer, variable.value.name: indices[place]}
+                if self._note(refined, body, ranges, at, outcome):
                     return
-                outcome.undecided += 1
-                outcome.doubt = outcome.doubt or self._failure(body, indices, event)
-            index += length
+                place = bisect_left(indices, indices[place] + span, place, end)
+            quickest.values.update(outer)
+
+    def _note(self, truth: int, body: Term, ranges: Sequence[Range], at: Indices, outcome: Outcome) -> bool:
+        """Enter one evaluation in the outcome, and say whether it is a violation."""
+        if truth == _TRUE:
+            outcome.checks += 1
+            return False
+        event, earlier = self.event(ranges, at), outcome.violation
+        if truth not in _FAILED:
+            outcome.undecided += 1
+            outcome.doubt = outcome.doubt or self._failure(body, at, event)
+        elif earlier is None or (event or 0) < (earlier.event or 0):
+            outcome.violation = self._failure(body, at, event)
+        return truth in _FAILED
 
     def _refine(self, body: Term, variable: Term, index: int, outer: Indices) -> tuple[int, int]:
         for model in self._models[1:]:
             model.values.update(outer)
-            truth, length = model.stretch(body, variable, index)
+            truth, length = model.walker.stretch(model.walker.course(body, variable), index)
             if truth == _TRUE or truth in _FAILED:
                 break
         return truth, length

@@ -4,14 +4,18 @@ from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from operator import mul, sub
 from typing import Any
 
 from flint import fmpq
 
 from deltaphi.proofs.evaluation import Number
+from deltaphi.proofs.evaluation.rows import IrregularError, Row
 
 FOREVER = 1 << 62
+_RECENT_ROWS = 64
 
 
 def exact(value: Number) -> Number:
@@ -39,7 +43,11 @@ class Family(ABC):
 
     @abstractmethod
     def members(self) -> Iterator[Member]:
-        """Each value that the family takes, apart from 0, at one place at least."""
+        """Each value that the family takes, at one place at least. It may leave out integers."""
+
+    def row(self, *indices: Any) -> Number | None:
+        """The members at indices of which some are ranges or tuples. None if they must be read singly."""
+        return None
 
 
 class Column(Family):
@@ -56,27 +64,55 @@ class Column(Family):
 
 
 class Table(Family):
-    """Rows, which are numbered as a `Column`'s values are. `entry` converts a row when it is first read."""
+    """Lists or `Row`s, which are numbered as a `Column`'s values are, in multiples of `unit`.
+
+    `convert` is applied to a list before it is read.
+    """
 
     def __init__(
         self,
-        rows: Iterable[Sequence[Number]] | Mapping[Any, Sequence[Number]],
-        entry: Callable[[Number], Number] = exact,
+        rows: Iterable[Any] | Mapping[Any, Any],
+        convert: Callable[[Any], Sequence[Number]] | None = None,
         arity: int = 2,
+        unit: Fraction | int = 1,
     ) -> None:
-        self._rows, self._entry, self.arity = _numbered(rows), entry, arity
-        self._converted: dict[Any, dict[int, Number]] = {}
+        self._rows, self._convert, self.arity = _numbered(rows), convert, arity
+        self._scale = exact(1 / Fraction(unit))
+        # Both kinds of reading come back to the last few rows.
+        self._read = lru_cache(_RECENT_ROWS)(lambda key: (self._listed(key), {}))
+        self._whole = lru_cache(_RECENT_ROWS)(self._as_row)
 
     def __call__(self, *indices: Any) -> Number:
-        key = indices[:-1] if self.arity > 2 else indices[0]
-        if key not in self._converted:
-            self._converted[key] = dict(enumerate(map(self._entry, self._rows.get(key, ())), 1))
-        return self._converted[key].get(indices[-1])
+        listed, known = self._read(indices[:-1] if self.arity > 2 else indices[0])
+        found = known.get(index := indices[-1])
+        if found is None and type(index) is int and 1 <= index <= len(listed):
+            found = listed.entry(index - 1) if type(listed) is Row else exact(listed[index - 1])
+            known[index] = found = found if self._scale == 1 else found * self._scale
+        return found
+
+    def row(self, *indices: Any) -> Number | None:
+        *leading, places = indices
+        if type(places) is not range or any(type(index) is not int for index in leading):
+            return None
+        whole = self._whole(tuple(leading) if self.arity > 2 else leading[0])
+        if places.start < 1 or places.stop > len(whole) + 1:
+            raise IrregularError
+        return whole.part(places.start - 1, places.stop - 1)
 
     def members(self) -> Iterator[Member]:
-        for key, row in self._rows.items():
-            leading = key if self.arity > 2 else (key,)
-            yield from (((*leading, index), self._entry(value)) for index, value in enumerate(row, 1))
+        for key in self._rows:
+            listed, leading = self._listed(key), key if self.arity > 2 else (key,)
+            if self._scale != 1 or type(listed) is Row or set(map(type, listed)) != {int}:
+                yield from (((*leading, at), self(*leading, at)) for at in range(1, len(listed) + 1))
+
+    def _listed(self, key: Any) -> Any:
+        listed = self._rows.get(key, ())
+        return listed if self._convert is None else self._convert(listed)
+
+    def _as_row(self, key: Any) -> Row:
+        listed = self._listed(key)
+        whole: Row = (listed if type(listed) is Row else Row.of(listed)) * self._scale
+        return whole
 
 
 class Stretched(Family):
@@ -105,6 +141,7 @@ class Sparse(Stretched):
             for number, row in _numbered(rows).items()
         }
         self._listed = {number: list(row) for number, row in self._rows.items()}
+        self._plans: dict[tuple[range, range, bool], tuple[list[int], Row, list[int]]] = {}
         self._has_gaps = max(self._rows, default=0) > len(self._rows)
 
     def __call__(self, *indices: Any) -> Number:
@@ -113,6 +150,53 @@ class Sparse(Stretched):
 
     def members(self) -> Iterator[Member]:
         return (((at, index), value) for at, row in self._rows.items() for index, value in row.items())
+
+    def row(self, *indices: Any) -> Number | None:
+        match indices:
+            case int() as at, range() as places if at in self._rows:
+                entries = self._rows[at]
+            case range() as places, int() as index if self._has_rows(places):
+                entries = {at: self._rows[at][index] for at in self._columns.get(index, ())}
+            case _:
+                return None
+        if not (inside := [place for place in entries if place in places]):
+            return 0
+        listed, values = Row.of([entries[place] for place in inside]), [0] * len(places)
+        for place, value in zip(inside, listed.values, strict=True):
+            values[place - places.start] = value
+        return Row(values, listed.denominator)
+
+    def times(self, vector: Number, inner: range, outer: range, by_rows: bool) -> Row:
+        """For each outer index, the sum over the inner ones of an entry times the vector's there.
+
+        The outer index is the first if `by_rows`. The vector may be one number for all.
+        """
+        if (inner, outer, by_rows) not in self._plans:
+            if not self._has_rows(outer if by_rows else inner):
+                raise IrregularError
+            lists = [(self._listed if by_rows else self._columns).get(at, ()) for at in outer]
+            lists = [[index for index in listed if index in inner] for listed in lists]
+            pairs = [(at, index) for at, listed in zip(outer, lists, strict=True) for index in listed]
+            self._plans[inner, outer, by_rows] = (
+                [index - inner.start for _, index in pairs],
+                Row.of([self(*(pair if by_rows else pair[::-1])) for pair in pairs]),
+                list(accumulate(map(len, lists), initial=0)),
+            )
+        places, entries, ends = self._plans[inner, outer, by_rows]
+        vector = vector if type(vector) is Row else Row.of([vector] * len(inner))
+        terms: Iterable[int] = map(vector.values.__getitem__, places)
+        running = list(
+            accumulate(terms if self._is_incidence else map(mul, terms, entries.values), initial=0)
+        )
+        reached = list(map(running.__getitem__, ends))
+        return Row(list(map(sub, reached[1:], reached)), vector.denominator * entries.denominator)
+
+    def _has_rows(self, rows: range) -> bool:
+        return not self._has_gaps and rows.start >= 1 and rows.stop <= len(self._rows) + 1
+
+    @cached_property
+    def _is_incidence(self) -> bool:
+        return all(value == 1 for row in self._rows.values() for value in row.values())
 
     @cached_property
     def _columns(self) -> dict[int, list[int]]:
@@ -138,6 +222,7 @@ class History(Stretched):
 
     def __init__(self, first: Iterable[Number]) -> None:
         self._changes = {index: ([1], [exact(value)]) for index, value in enumerate(first, 1)}
+        self.indices = self._changes.keys()
 
     def change(self, row: int, index: int, value: Number) -> None:
         """Give an index a value from this row on. Rows must come in rising order."""

@@ -1,27 +1,26 @@
-"""Evaluating a theorem's terms on a long run, at one precision.
+"""A theorem's terms on a long run, at one precision: its sums and its derived families, each found once."""
 
-While a term is evaluated at one value of a variable, everything that it reads reports for how many values
-it stays the same. The least report is how long the result lasts, so one evaluation settles that stretch.
-"""
-
-from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
-from math import ceil
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import repeat
 from typing import Any
 
 from flint import arb, ctx, fmpq
 
 from deltaphi.proofs.audit import shapes
-from deltaphi.proofs.audit.budget import Meter, effort
+from deltaphi.proofs.audit.budget import ENTRIES_PER_UNIT, Meter, effort
 from deltaphi.proofs.audit.derivation import Rule
-from deltaphi.proofs.audit.families import FOREVER, History, Sparse, Stretched
-from deltaphi.proofs.audit.scenes import Scene
-from deltaphi.proofs.audit.shapes import along, lifted, mentions, offset, paired
-from deltaphi.proofs.audit.tables import Stretch, least_of_pairs, totals
+from deltaphi.proofs.audit.families import Family, History, Sparse, exact
+from deltaphi.proofs.audit.scenes import Scene, symbols_of
+from deltaphi.proofs.audit.shapes import lifted, mentions, offset, paired
+from deltaphi.proofs.audit.tables import least_of_pairs, pairs_over_time, totals
+from deltaphi.proofs.audit.walking import WINDOW, Course, Stretch, Walker
 from deltaphi.proofs.evaluation import Evaluator, Number, Truth, Undefined
-from deltaphi.proofs.evaluation.arithmetic import DOUBT, as_integer, fraction, is_exact
+from deltaphi.proofs.evaluation.arithmetic import DOUBT, as_integer, is_exact
 from deltaphi.proofs.evaluation.closed_forms import named
+from deltaphi.proofs.evaluation.rows import IrregularError, Row
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, subterms
 from deltaphi.reference.numbers import Enclosure
 
@@ -30,6 +29,12 @@ _FEW_SUMMANDS = 16
 # A total of unlike fractions becomes a ball once it has this many bits per bit of precision.
 _EXACT_BITS_PER_BIT = 64
 _WORK_PER_MEMBER = 3
+_RECENT_ROWS = 32
+# Members with more bits than this take longer to bring to one denominator than to use singly.
+_LONGEST_GATHERED = 1 << 14
+
+_Indices = tuple[Any, ...]
+"""Numbers, and for a row of indices a range or a tuple."""
 
 
 class Model:
@@ -48,31 +53,18 @@ class Model:
         self.own: dict[tuple[Any, ...], Number] = {}
         self._tabulated: set[str] = set()
         self._reached: dict[tuple[Any, ...], Any] = {}
-        self._ready: dict[tuple[Term, Term | None], Term] = {}
-        self._sparse = frozenset(name for name, value in scene.point.items() if isinstance(value, Sparse))
-        self._lasting = FOREVER
+        self._integers = {known.name for known in symbols_of(scene.theorem) if known.integer}
         self._at = Evaluator(scene.point, precision, symbolic=symbolic)
-        self.values = self._at.values
-        self.values |= {shapes.NOW: self._now, shapes.SIDE: self._side}
+        self._at.members = None if symbolic else self._members
+        self._lasting_rows = lru_cache(maxsize=None)(self._read_row)
+        self._recent_rows = lru_cache(maxsize=_RECENT_ROWS)(self._read_row)
+        self.walker = Walker(self._at, meter, lambda name: partial(self._sum, name))
+        self.values, self.value, self._inside = self._at.values, self.walker.value, self.walker.inside
         for name in rules:
             reported = scene.point.get(name)
             self.values[name] = (
                 partial(self._narrowed, name, reported) if reported else partial(self._derived, name)
             )
-
-    def value(self, term: Term) -> Number:
-        """The value of a term, or the flags of a formula, at the variables that are now set."""
-        return self._at.value(self._prepared(term, None))
-
-    def stretch(self, term: Term, variable: Term, index: int) -> tuple[Number, int]:
-        """The value at this index of the variable, and how many indices from here on share it."""
-        self._meter.spend(1)
-        self.values[variable.value.name] = index
-        outer, self._lasting = self._lasting, FOREVER
-        try:
-            return self._at.value(self._prepared(term, variable)), self._lasting
-        finally:
-            self._lasting = outer
 
     def is_slow_in(self, term: Term, time: Term) -> bool:
         """Whether the term follows histories, so that it is better walked along time than across it."""
@@ -86,50 +78,6 @@ class Model:
             for part in subterms(lifted(term))
         )
 
-    def _prepared(self, term: Term, variable: Term | None) -> Term:
-        ready = self._ready.get((term, variable))
-        if ready is None:
-            ready = lifted(term) if variable is None else along(lifted(term), variable, self._sparse)
-            self._ready[term, variable] = ready
-            for known in ready.symbols:
-                if known.name[0] == "$":
-                    self._family(known.name)
-        return ready
-
-    def _family(self, name: str) -> Callable[..., Number]:
-        if name not in self.values:
-            way, _, inner = name.partition(":")
-            self.values[name] = self._reader(way, self._family(inner)) if inner else partial(self._sum, name)
-        found: Callable[..., Number] = self.values[name]
-        return found
-
-    def _reader(self, way: str, family: Callable[..., Number]) -> Callable[[int, int], Number]:
-        def read_once(row: int, index: int) -> Number:
-            self._lasting = 1
-            return family(row, index)
-
-        if not isinstance(family, Stretched):
-            return read_once
-        stretch = family.down if f"{way}:" == shapes.DOWN else family.across
-
-        def read(row: int, index: int) -> Number:
-            value, length = stretch(row, index)
-            if length < self._lasting:
-                self._lasting = length
-            return value
-
-        return read
-
-    def _now(self, index: int) -> int:
-        self._lasting = 1
-        return index
-
-    def _side(self, index: int, mark: Any) -> int:
-        if index > mark:
-            return 1
-        self._lasting = min(self._lasting, ceil(mark - index) or 1)
-        return -1 if index < mark else 0
-
     def _recall(self, key: tuple[Any, ...]) -> Number:
         found = self._shared.get(key)
         return self.own.get(key) if found is None else found
@@ -138,105 +86,189 @@ class Model:
         (self._shared if is_exact(value) else self.own)[key] = value
         return value
 
-    def _inside(self, variables: Mapping[str, Any], work: Callable[[], Number]) -> Number:
-        """Do some work with other values of some variables, and leave no mark on the walk outside."""
-        values, lasting = self.values, self._lasting
-        outer = {name: values.get(name) for name in variables}
-        values.update(variables)
-        try:
-            return work()
-        finally:
-            values.update(outer)
-            self._lasting = lasting
+    def _members(self, name: str, indices: Sequence[Any]) -> Number:
+        """A family's members, where some indices are rows."""
+        plain = tuple([_hashable(index) for index in indices])
+        is_general = all(type(index) is not int for index in plain)
+        return (self._lasting_rows if is_general else self._recent_rows)(name, plain)
 
-    def _walk(self, term: Term, variable: Term, indices: Sequence[int]) -> Iterator[Stretch]:
-        """The stretches of some rising indices. A start and a length count places among them, from 1."""
-        place, end = 0, len(indices)
-        while place < end:
-            value, length = self.stretch(term, variable, indices[place])
-            if length > 1:
-                length = (
-                    bisect_left(indices, indices[place] + length, place, min(end, place + length)) - place
-                )
-            yield place + 1, length, value
-            place += length
+    def _read_row(self, name: str, indices: _Indices) -> Number:
+        family = self.values[name]
+        if isinstance(family, Family) and (found := family.row(*indices)) is not None:
+            return found
+        moving, *others = [place for place, index in enumerate(indices) if type(index) is not int]
+        if not others and type(indices[moving]) is range:
+            if name in shapes.SUMS and not self._is_tabulated(name):
+                if (found := self._sums(name, indices, moving)) is not None:
+                    return found
+            elif moving and name in self._rules and not (name in self._scene.point or name in self._integers):
+                return self._derived(name, *indices)
+        each = [repeat(index) if type(index) is int else index for index in indices]
+        members = [self._at.number(value) for value in map(family, *each)]
+        with suppress(IrregularError):
+            if all(
+                type(member) is not fmpq or member.height_bits() <= _LONGEST_GATHERED for member in members
+            ):
+                return Row.of(members)
+        return DOUBT  # Unlike an error, this is remembered.
 
     def _sum(self, name: str, *arguments: Any) -> Number:
         found = self._recall((name, *arguments))
+        if found is None and name not in self._tabulated and self._is_tabulated(name):
+            self._tabulated.add(name)
+            self._inside(self._variables(name, arguments), self._tabulate, name)
+            found = self._recall((name, *arguments))
         if found is not None:
             return found
+        return self._keep(
+            (name, *arguments), self._inside(self._variables(name, arguments), self._add_up, name, arguments)
+        )
+
+    def _variables(self, name: str, arguments: _Indices) -> dict[str, Any]:
+        """The values of a sum's parameters. Its own variable is among them, so that it is put back too."""
         parameters, total = shapes.SUMS[name]
         variables = {
-            known.value.name: self._at.number(x) for known, x in zip(parameters, arguments, strict=False)
+            known.value.name: self._number(x) for known, x in zip(parameters, arguments, strict=False)
         }
-        variable, summand = shapes.summand(total)
-        variables[variable.value.name] = None
-        if name not in self._tabulated and len(parameters) == 1:
-            self._tabulated.add(name)
-            self._inside(variables, partial(self._tabulate, name))
-            return self._sum(name, *arguments)
-        fixed = [x for known, x in zip(parameters, arguments, strict=False) if mentions(summand, known)]
-        return self._keep((name, *arguments), self._inside(variables, partial(self._add_up, total, fixed)))
+        variables[shapes.summand(total)[0].value.name] = None
+        return variables
 
-    def _add_up(self, total: Term, fixed: list[Any]) -> Number:
-        low, high = (as_integer(self.value(end)) for end in total.args[:2])
-        if low is None or high is None:
+    def _number(self, index: Any) -> Number:
+        return index if type(index) is int else Row(index) if type(index) is range else self._at.number(index)
+
+    def _range(self, total: Term) -> range | None:
+        ends = [self.value(end) for end in total.args[:2]]
+        if Row in map(type, ends):
+            raise IrregularError
+        low, high = map(as_integer, ends)
+        return None if low is None or high is None else range(low, high + 1)
+
+    def _add_up(self, name: str, arguments: _Indices) -> Number:
+        parameters, total = shapes.SUMS[name]
+        if (indices := self._range(total)) is None:
             return DOUBT
+        walk, in_time = self.walker.walk, self._scene.counts_events(total.args[1])
         if pair := paired(total):
-            values = [(value, length) for _, length, value in self._walk(*pair[::-1], range(low, high + 1))]
-            if all(is_exact(value) for value, _ in values):
-                stretches = [(1, 1, value) for value, length in values if value for _ in range(length)]
-                return least_of_pairs(stretches, 1, high - low + 1)[0]
-        # Going on from the last partial sum keeps `sum(s in 1..t: ...)` for every t linear.
-        reached, result = self._reached.get(key := (total, low, *fixed), (low - 1, 0))
-        if reached > high:
-            reached, result = low - 1, 0
+            values = _spelt_out(walk(self.walker.course(*pair[::-1]), indices, in_time))
+            if all(map(is_exact, values)):
+                return least_of_pairs(values, len(indices))
         variable, summand = shapes.summand(total)
+        fixed = [x for known, x in zip(parameters, arguments, strict=False) if mentions(summand, known)]
+        # Going on from the last partial sum keeps `sum(s in 1..t: ...)` for every t linear.
+        done, result = self._reached.get(key := (total, indices.start, *fixed), (0, 0))
+        if done > len(indices):
+            done, result = 0, 0
         limit = _EXACT_BITS_PER_BIT * ctx.prec
-        for _, length, value in self._walk(summand, variable, range(reached + 1, high + 1)):
+        for _, length, value in walk(self.walker.course(summand, variable), indices[done:], in_time):
+            value = value.total() if type(value) is Row else value if length == 1 else value * length
             if type(value) is not int or value:
-                result = result + (value if length == 1 else value * length)
+                result = result + value
                 if (
                     type(result) is type(value) is fmpq
                     and result.height_bits() > limit + 4 * value.height_bits()
                 ):
                     result = arb(result)
-        if len(fixed) < len(shapes.SUMS[f"$sum{total.serial}"][0]):
-            self._reached[key] = max(high, reached), result
+        if len(fixed) < len(parameters):
+            self._reached[key] = len(indices), result
         return result
+
+    def _sums(self, name: str, arguments: _Indices, moving: int) -> Number | None:
+        """A sum for each value of one argument, which is a range. None if they are better taken singly."""
+        found = self._inside(
+            self._variables(name, arguments), self._add_rows, name, moving, arguments[moving]
+        )
+        if len(arguments) == 1 and type(found) is Row:
+            for place, index in enumerate(arguments[0]):
+                self._keep((name, index), found.entry(place))
+        return found
+
+    def _add_rows(self, name: str, moving: int, places: range) -> Number | None:
+        parameters, total = shapes.SUMS[name]
+        if mentions(total.args[0] + total.args[1], parameters[moving]) or not (indices := self._range(total)):
+            return None
+        variable, summand = shapes.summand(total)
+        if found := shapes.matrix_product(total, parameters[moving]):
+            matrix, by_rows, vector = self.values[found[0]], found[1], self.walker.course(found[2], variable)
+            if isinstance(matrix, Sparse) and (row := self.walker.row(vector, indices)) is not None:
+                return matrix.times(row, indices, places, by_rows)
+        if not self._scene.counts_events(total.args[1]) or self._scene.horizon is not None:
+            return None
+        result: Number = 0
+        for index in indices:
+            self._meter.spend(1 + len(places) / ENTRIES_PER_UNIT)
+            self.values[variable.value.name] = index
+            result = result + self.value(summand)
+            if type(result) is Row and result.denominator.bit_length() > _EXACT_BITS_PER_BIT * ctx.prec:
+                return None
+        return result
+
+    def _is_tabulated(self, name: str) -> bool:
+        """Whether a sum is over histories, and is best found for every time at once."""
+        parameters, total = shapes.SUMS[name]
+        if len(parameters) != 1 or not self._scene.horizon:
+            return False
+        if (key := (name,)) not in self._reached:
+            term, ends = (paired(total) or shapes.summand(total))[1], total.args[0] + total.args[1]
+            self._reached[key] = not mentions(ends, parameters[0]) and self.is_slow_in(term, parameters[0])
+        return bool(self._reached[key])
 
     def _tabulate(self, name: str) -> None:
         """Find a sum over histories for every time at once, one summand after another."""
         (time,), total = shapes.SUMS[name]
-        pair, horizon = paired(total), self._scene.horizon
+        pair, sample, indices = paired(total), self._scene.sample, self._range(total)
         variable, term = pair or shapes.summand(total)
-        if not horizon or mentions(total.args[0] + total.args[1], time) or not self.is_slow_in(term, time):
+        if indices is None or (self._at.symbolic and len(indices) <= _FEW_SUMMANDS):
             return
-        low, high = (as_integer(self.value(end)) for end in total.args[:2])
-        if low is None or high is None or (self._at.symbolic and high - low < _FEW_SUMMANDS):
+        times: Sequence[int] = range(1, (self._scene.horizon or 0) + 1)
+        times = times if sample is None else sorted({*sample, *[row + 1 for row in sample]})
+        course, summed = self.walker.course(term, time), self._pairs if pair else self._totals
+        try:
+            found = self._inside({variable.value.name: None}, summed, name, course, variable, indices, times)
+        except (Undefined, IrregularError):
             return
-        sample = self._scene.sample
-        times = range(1, horizon + 1) if sample is None else sorted({*sample, *[row + 1 for row in sample]})
-        stretches: list[Stretch] = []
-        for index in range(low, high + 1):
-            self.values[variable.value.name] = index
-            try:
-                walk = self._walk(term, time, times)
-                stretches += [stretch for stretch in walk if not is_exact(stretch[2]) or stretch[2]]
-            except Undefined:
-                return
-        if pair and not all(is_exact(value) for _, _, value in stretches):
-            return
-        rows = (
-            least_of_pairs(stretches, len(times), high - low + 1) if pair else totals(stretches, len(times))
-        )
-        changes = {row for start, length, _ in stretches for row in (start, start + length)}
-        value: Number = 0
-        for place, (row, found) in enumerate(zip(times, rows, strict=True), 1):
-            if place in changes:
-                # The same summands give the same sum, which no ball could show.
-                value = named((name, row), found) if self._at.symbolic and not is_exact(found) else found
+        for row, value in zip(times, found, strict=True):
             self._keep((name, row), value)
+
+    def _totals(
+        self, name: str, course: Course, variable: Term, indices: range, times: Sequence[int]
+    ) -> list[Number]:
+        stretches: list[Stretch] = []
+        for index in indices:
+            self.values[variable.value.name], place = index, 0
+            while place < len(times):
+                value, length = self.walker.piece(course, times, place, in_time=False)
+                if not is_exact(value) or value:
+                    stretches.append((place, length, value))
+                place += length
+        found = totals(stretches, len(times))
+        changes = {place for start, length, _ in stretches for place in (start, start + length)}
+        for place, value in enumerate(found):
+            if place and place not in changes:
+                # The same summands give the same sum, which no ball could show.
+                found[place] = found[place - 1]
+            elif self._at.symbolic and not is_exact(value):
+                found[place] = named((name, times[place]), value)
+        return found
+
+    def _pairs(
+        self, name: str, course: Course, variable: Term, indices: range, times: Sequence[int]
+    ) -> list[Number]:
+        """All summands of one time must be at hand, so this takes one window of time after another."""
+        found: list[Number] = []
+        waiting = defaultdict(list, {0: [(index, 0, 0) for index in indices]})
+        for start in range(0, len(times), WINDOW):
+            stop, stretches = min(start + WINDOW, len(times)), []
+            for index, place, course.streak in waiting.pop(start // WINDOW, ()):
+                self.values[variable.value.name] = index
+                while place < stop:
+                    value, length = self.walker.piece(course, times, place, in_time=True)
+                    if not is_exact(value) or value:
+                        stretches.append((place - start, length := min(length, stop - place), value))
+                    place += length
+                if place < len(times):
+                    waiting[place // WINDOW].append((index, place, course.streak))
+            found += pairs_over_time(stretches, stop - start, len(indices))
+        return found
 
     def _derived(self, name: str, *indices: Any) -> Number:
         found = self._recall((name, *indices))
@@ -250,18 +282,19 @@ class Model:
                 self._apply(name, (earlier, *rest))
         return self._apply(name, indices)
 
-    def _apply(self, name: str, indices: tuple[Any, ...]) -> Number:
+    def _apply(self, name: str, indices: _Indices) -> Number:
         # A member that depends on itself stays in doubt.
         self.own[name, *indices] = DOUBT
         for rule in self._rules[name]:
             pairs = zip(rule.indices, indices, strict=True)
-            variables = {variable: self._at.number(index - shift) for (variable, shift), index in pairs}
-            if self._inside(variables, partial(self.value, rule.condition)) == Truth.TRUE:
-                value = self._keep((name, *indices), self._inside(variables, partial(self.value, rule.value)))
-                self._meter.spend(
-                    _WORK_PER_MEMBER * effort(value.height_bits() if type(value) is fmpq else 0)
-                )
+            variables = {variable: self._number(index) + -shift for (variable, shift), index in pairs}
+            truth = self._inside(variables, self.value, rule.condition)
+            if truth == Truth.TRUE:
+                value = self._keep((name, *indices), self._inside(variables, self.value, rule.value))
+                self._meter.spend(_work_of(value))
                 return value
+            if range in map(type, indices) and truth != Truth.FALSE:
+                break  # The rule fits only some of the row, so a later one cannot speak for all of it.
         return DOUBT
 
     def _narrowed(self, name: str, reported: Callable[..., Number], *indices: Any) -> Number:
@@ -270,6 +303,32 @@ class Model:
         if isinstance(value, Enclosure):
             derived = self._recall((name, *indices))
             derived = self._apply(name, indices) if derived is None else derived
-            if is_exact(derived) and fraction(derived) in value:
+            if is_exact(derived) and exact(value.lower) <= derived <= exact(value.upper):
                 return derived
         return value
+
+
+def _hashable(index: Any) -> Any:
+    if type(index) is Row:
+        return whole if type(whole := index.integers()) is range else tuple(whole)
+    if (single := as_integer(index) if is_exact(index) else None) is None:
+        raise IrregularError
+    return single
+
+
+def _spelt_out(stretches: Any) -> list[Number]:
+    """The value at each index, leaving out stretches of 0."""
+    values: list[Number] = []
+    for _, length, value in stretches:
+        if type(value) is Row:
+            values += map(value.entry, range(length))
+        elif not is_exact(value) or value:
+            values += [value] * length
+    return values
+
+
+def _work_of(member: Number) -> float:
+    """What a derived member costs. Since it is kept, that also bounds the memory."""
+    if type(member) is Row:
+        return _WORK_PER_MEMBER + len(member) * (1 + member.denominator.bit_length() / 256) / 8
+    return _WORK_PER_MEMBER * effort(member.height_bits() if type(member) is fmpq else 0)

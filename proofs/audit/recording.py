@@ -9,13 +9,15 @@ from typing import Any, ClassVar
 
 from flint import fmpq
 
-from deltaphi.proofs.audit.budget import Spread
+from deltaphi.proofs.audit.budget import Prices, Spread
 from deltaphi.proofs.audit.families import Column, Sparse, Table, exact
 from deltaphi.proofs.audit.scenes import Scene, symbols_of
 from deltaphi.proofs.evaluation import Number
+from deltaphi.proofs.evaluation.rows import IrregularError, Row
 from deltaphi.proofs.language.outline import Outline
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.numbers import Enclosure
+from deltaphi.reference.numbers.scaled import Scaled
 from deltaphi.reference.players import Algorithm
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import Run
@@ -52,7 +54,7 @@ class Recorder(ABC):
 
     def __init__(self, algorithm: Algorithm, instance: Any, theorem: Outline, limit: float) -> None:
         self.algorithm, self.instance, self.theorem, self.limit = algorithm, instance, theorem, limit
-        self.spread = Spread(limit, len(instance))
+        self.spread, self.prices = Spread(limit, len(instance)), Prices(theorem)
         self.arities = {known.name: known.arity for known in symbols_of(theorem)}
         self.floats: set[str] = set()
         self.labels: set[str] = set()
@@ -165,17 +167,23 @@ class Recorder(ABC):
             elif all(isinstance(row, dict) for row in rows.values()):
                 point[name] = Sparse(rows)
             else:
-                point[name] = Table({at: row for at, row in rows.items() if isinstance(row, list)})
+                point[name] = Table({at: row for at, row in rows.items() if isinstance(row, list | Row)})
         return point
 
 
 def number_or_row(value: object, name: str) -> Any:
-    """A copy of an entry of the state, in exact numbers."""
+    """A copy of an entry of the state, in exact numbers. A list becomes a `Row` if that suits it."""
+    if isinstance(value, Scaled):
+        return Row(value.numerators, value.denominator)
     if isinstance(value, Mapping) and all(type(index) is int for index in value):
-        return {index: _number(entry, name) for index, entry in value.items()}
-    if isinstance(value, list | tuple):
-        return [_number(entry, name) for entry in value]
-    return _number(value, name)
+        return {index: exact(_number(entry, name)) for index, entry in value.items()}
+    if not isinstance(value, list | tuple):
+        return exact(_number(value, name))
+    listed = list(value) if set(map(type, value)) <= {int, Fraction} else [_number(x, name) for x in value]
+    try:
+        return Row.of(listed)
+    except IrregularError:
+        return list(map(exact, listed))
 
 
 def _number(value: object, name: str) -> Number:
@@ -183,10 +191,12 @@ def _number(value: object, name: str) -> Number:
         value = Fraction(value)
     if not isinstance(value, int | Fraction):
         raise InputError(f"state() must give {name} as finite numbers at every event, not {describe(value)}")
-    return exact(value)
+    return value
 
 
 def _bits(entry: Any) -> int:
+    if isinstance(entry, Row):
+        return max(entry.denominator, max(entry.values, default=0)).bit_length()
     values = entry.values() if isinstance(entry, dict) else entry if isinstance(entry, list) else [entry]
     return max((x.height_bits() if type(x) is fmpq else _length(x) for x in values), default=0)
 

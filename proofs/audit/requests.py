@@ -22,7 +22,7 @@ from deltaphi.reference.settings import fields_of
 from deltaphi.reference.values import describe
 
 _RIVAL = "rival_"
-_WORK_PER_LINE = 1.5
+_WORK_PER_ENTRY = 0.5
 _MOVES_TO_EXPLORE = 2_000
 
 
@@ -81,7 +81,7 @@ class RequestRecorder(Recorder):
 
     @property
     def least_work(self) -> float:
-        return _WORK_PER_LINE * (len(self.theorem.given) + 2)
+        return self.prices.event(1) / 2
 
     def tells_of_the_algorithm(self, name: str) -> bool:
         return name != "OPT" and not name.startswith(_RIVAL)
@@ -107,7 +107,7 @@ class RequestRecorder(Recorder):
         self._ours.take(step.event.request, step.decision, self.spread.needs_row(step.number + 1))
         self.keep_state(step)
         widest = max(self._width, self._ours.width, width(step.event.request), width(step.decision))
-        self.count(self.least_work * widest, ahead=self.least_work)
+        self.count(self.least_work + _WORK_PER_ENTRY * widest, ahead=self.least_work)
 
     def scenes(self, run: Run) -> list[Scene]:
         assert run.optimum is not None and isinstance(run.optimum.certificate, DecisionsCertificate)

@@ -33,6 +33,10 @@ class Scene:
     ledger: Mapping[str, Callable[[int], Rational]] = field(default_factory=dict)
     sample: Sequence[int] | None = None
 
+    def counts_events(self, high: Term) -> bool:
+        """Whether the indices of a range with this end are the numbers of events."""
+        return any(self.events.get(end.name) is int for end in high.symbols)
+
 
 def number_named(name: str, theorem: Outline) -> Abbreviation | None:
     """The theorem's `let` of this name, such as `ALG` or `bound`, if that is one number."""

@@ -11,6 +11,7 @@ from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.terms import (
     BINDERS,
     COMPARISONS,
+    ONE,
     ZERO,
     Term,
     bind,
@@ -160,3 +161,21 @@ def paired(total: Term) -> tuple[Term, Term] | None:
     return (
         (variable, least.args[0]) if substitute(least.args[0], {variable: other}) is least.args[1] else None
     )
+
+
+@cache
+def matrix_product(total: Term, parameter: Term) -> tuple[str, bool, Term] | None:
+    """For the sum of `A[parameter, k]*f(k)`: the name A, True, and f(k). False for `A[k, parameter]`."""
+    variable, body = summand(total)
+    factors = _factors(body)
+    moving = [factor for factor in factors if mentions(factor, parameter)]
+    if len(moving) != 1 or moving[0].op != "symbol":
+        return None
+    if moving[0].args not in ((parameter, variable), (variable, parameter)):
+        return None
+    rest = [factor for factor in factors if factor is not moving[0]]
+    return moving[0].value.name, moving[0].args[0] is parameter, make("*", *rest) if rest else ONE
+
+
+def _factors(term: Term) -> list[Term]:
+    return [factor for part in term.args for factor in _factors(part)] if term.op == "*" else [term]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from enum import IntFlag
 from fractions import Fraction
@@ -22,6 +22,7 @@ from deltaphi.proofs.evaluation.arithmetic import (
     in_doubt,
     is_exact,
 )
+from deltaphi.proofs.evaluation.rows import IrregularError, Mask, Row, compared, operated
 from deltaphi.proofs.evaluation.slopes import slope
 from deltaphi.proofs.kernel.calculus import defined, expand
 from deltaphi.proofs.kernel.printing import index_range
@@ -42,6 +43,9 @@ class Truth(IntFlag):
     FALSE = 2
     UNDEFINED = 4
 
+
+SHORTEST_ROW = 3
+"""Fewer indices are quicker one by one."""
 
 _INDEX = "#"  # No point has this name, so a bound variable hides none that a family's terms may use.
 # The flags as plain integers, which are many times faster.
@@ -64,6 +68,7 @@ class Evaluator:
     With `symbolic`, irrational values keep a closed form, which is slower and can show them equal.
     A sum or a quantifier that would take the count of visited indices past `steps` is left in doubt.
     After a formula is found undefined, `fault` holds the last operation that had no value.
+    If `members` is set, it reads a family at indices of which some are rows, and `across` can be used.
     """
 
     def __init__(
@@ -73,6 +78,7 @@ class Evaluator:
         self.fault: Undefined | None = None
         self.sums: dict[tuple[Any, ...], tuple[int, Number]] = {}
         self.values: dict[str, Any] = {}
+        self.members: Callable[[str, Sequence[Number]], Number] | None = None
         self.assign(point)
 
     def assign(self, point: Point) -> None:
@@ -89,6 +95,20 @@ class Evaluator:
         """
         with precision(self.precision):
             return _compile(term)(self)
+
+    def across(self, term: Term, name: str, indices: range) -> Any:
+        """A term's `Row` or a formula's `Mask` as a variable runs through a range, or its one value there.
+
+        None if the indices must be taken one by one. No other variable of the term may stand for a row.
+        """
+        outer, self.values[name] = self.values.get(name), Row(indices)
+        try:
+            return self.value(term)
+        except (Undefined, TypeError):
+            # Beside `IrregularError`, flint raises a plain TypeError where a row meets a ball.
+            return None
+        finally:
+            self.values[name] = outer
 
     def truth(self, formula: Term) -> Truth:
         """What the formula may be. `and`, `or`, `implies` and `if` need only the parts that they reach."""
@@ -149,6 +169,8 @@ def _compile(term: Term) -> _Code:
     match term.op, parts:
         case "+" | "*", _:
             return _fold(term.op, parts)
+        case "neg", [inner]:
+            return lambda at: -inner(at)
         case "and" | "or", _:
             return _connective(parts, _TRUE if term.op == "and" else _FALSE)
         case "not", [inner]:
@@ -158,7 +180,7 @@ def _compile(term: Term) -> _Code:
         case "if", [test, yes, no]:
             return _conditional(test, yes, no)
         case op, [left, right] if term.formula:
-            return _comparison(left, right, *_OUTCOMES[op])
+            return _comparison(op, left, right)
     return _operation(term, parts)
 
 
@@ -167,6 +189,8 @@ def _operation(term: Term, parts: list[_Code]) -> _Code:
 
     def run(at: Evaluator) -> Number:
         arguments = [part(at) for part in parts]
+        if Row in map(type, arguments):
+            return operated(term.op, arguments)
         try:
             return operation(*arguments, at.symbolic)
         except Undefined as fault:
@@ -201,7 +225,7 @@ def _member(name: str, indices: tuple[Term, ...]) -> _Code:
         for position, index in enumerate(found):
             if type(index) is not int:
                 if not is_exact(index):
-                    return DOUBT
+                    return at.members(name, found) if at.members and Row in map(type, found) else DOUBT
                 found[position] = int(index.p) if index.q == 1 else fraction(index)
         value = at.values[name](*found)
         return value if type(value) is int or type(value) is fmpq else at.number(value)
@@ -209,8 +233,10 @@ def _member(name: str, indices: tuple[Term, ...]) -> _Code:
     return run
 
 
-def _comparison(left: _Code, right: _Code, below: int, level: int, above: int) -> _Code:
-    def run(at: Evaluator) -> int:
+def _comparison(op: str, left: _Code, right: _Code) -> _Code:
+    below, level, above = _OUTCOMES[op]
+
+    def run(at: Evaluator) -> int | Mask:
         try:
             first, second = left(at), right(at)
         except Undefined as fault:
@@ -218,6 +244,8 @@ def _comparison(left: _Code, right: _Code, below: int, level: int, above: int) -
             return _UNDEFINED
         if is_exact(first) and is_exact(second):
             return level if first == second else below if first < second else above
+        if type(first) is Row or type(second) is Row:
+            return _flags(compared(op, first, second))
         gap = first - second
         if in_doubt(gap):
             return _ANY
@@ -228,15 +256,25 @@ def _comparison(left: _Code, right: _Code, below: int, level: int, above: int) -
     return run
 
 
-def _negated(truth: int) -> int:
+def _flags(truth: Mask | bool) -> int | Mask:
+    return truth if isinstance(truth, Mask) else _TRUE if truth else _FALSE
+
+
+def _negated(truth: int | Mask) -> int | Mask:
+    if isinstance(truth, Mask):
+        return truth.negated()
     return truth & _UNDEFINED | (truth & _TRUE) << 1 | (truth & _FALSE) >> 1
 
 
 def _connective(parts: list[_Code], onward: int) -> _Code:
-    def run(at: Evaluator) -> int:
+    def run(at: Evaluator) -> int | Mask:
         possible = 0
-        for part in parts:
-            truth: int = part(at)
+        for place, part in enumerate(parts):
+            truth: int | Mask = part(at)
+            if isinstance(truth, Mask):
+                return _joined(
+                    truth, _ANY if possible else _connective(parts[place + 1 :], onward)(at), onward
+                )
             possible |= truth & ~onward
             if not truth & onward:
                 return possible
@@ -245,11 +283,22 @@ def _connective(parts: list[_Code], onward: int) -> _Code:
     return run
 
 
+def _joined(first: Mask, rest: int | Mask, onward: int) -> int | Mask:
+    """A connective whose first part is true in a part of a row. The rest must be certain in all of it."""
+    if isinstance(rest, Mask):
+        return _flags(first.joined(rest, both=onward == _TRUE))
+    if rest not in (_TRUE, _FALSE):
+        raise IrregularError
+    return first if rest == onward else rest
+
+
 def _conditional(test: _Code, yes: _Code, no: _Code) -> _Code:
     def run(at: Evaluator) -> Number:
         truth = test(at)
         if truth in (_TRUE, _FALSE):
             return yes(at) if truth == _TRUE else no(at)
+        if isinstance(truth, Mask):
+            return truth.chosen(yes(at), no(at))
         if truth == _UNDEFINED:
             raise at.fault or Undefined("the condition has no value")
         try:
@@ -297,6 +346,7 @@ def _quantifier(term: Term) -> _Code:
         return lambda _: possible
     name, (low, high, body) = variable.value.name, map(_compile, ranged)
     usual, deciding = (_TRUE, _FALSE) if term.op == "forall" else (_FALSE, _TRUE)
+    others = [known.name for known in term.symbols if not known.arity]
 
     def run(at: Evaluator) -> int:
         try:
@@ -305,6 +355,12 @@ def _quantifier(term: Term) -> _Code:
             return _ANY
         if first is None or last is None or last - first >= at.steps:
             return _ANY
+        if at.members and any(type(at.values[other]) is Row for other in others):
+            raise IrregularError  # Only one variable can stand for a row, and this one is the better choice.
+        if at.members and last - first + 1 >= SHORTEST_ROW:
+            found = at.across(ranged[2], name, range(first, last + 1))
+            if isinstance(found, Mask) or found in (_TRUE, _FALSE):
+                return usual if found == usual else deciding
         some, every = 0, usual
         with closing(at.each(name, first, last)) as walk:
             for _ in walk:

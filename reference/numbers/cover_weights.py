@@ -6,6 +6,7 @@ from heapq import heapify, heappop, heappush, heapreplace
 from math import ceil
 
 from deltaphi.reference.numbers.rounding import must_round
+from deltaphi.reference.numbers.scaled import Scaled
 
 
 class CoverWeights:
@@ -73,9 +74,9 @@ class CoverWeights:
             else:
                 heapreplace(queue, self._weighed(index))
 
-    def values(self) -> tuple[Fraction, ...]:
+    def values(self) -> Scaled:
         """The weights on the scale at which they started at 1."""
-        return tuple(Fraction(weight, self.scale) for weight in self.of_element)
+        return Scaled(self.of_element, self.scale)
 
     def _weighed(self, index: int) -> tuple[int, int, int, int]:
         weight = sum(map(self.of_element.__getitem__, self.members[index]))

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import compress
-from operator import add
+from operator import add, sub
 
 from deltaphi.reference.numbers.rounding import divide_up
+from deltaphi.reference.numbers.scaled import Scaled
 
 _TABLE_BITS = 60
 
@@ -20,6 +21,7 @@ class PowerWeights:
         self._top, self._bottom = factor.as_integer_ratio()
         # Entry k is below 2^_TABLE_BITS · factor^k by at most k. There is one for every possible gap.
         self._table = [1 << _TABLE_BITS]
+        self._asked: tuple[list[int], Scaled] | None = None
 
     def shrink(self, chosen: Sequence[bool]) -> None:
         """Multiply each chosen weight by the factor."""
@@ -62,6 +64,15 @@ class PowerWeights:
         value = {k: self._top ** (k - least) * self._bottom ** (most - k) for k in set(self.exponents)}
         return [value[exponent] for exponent in self.exponents]
 
-    def values(self) -> tuple[Fraction, ...]:
-        """The exact weights."""
-        return tuple(self._factor**exponent for exponent in self.exponents)
+    def values(self) -> Scaled:
+        """The exact weights. They are worked out from those last asked for, which is quick step by step."""
+        before, last = self._asked or ([0] * len(self.exponents), Scaled([1] * len(self.exponents), 1))
+        rises, lift = list(map(sub, self.exponents, before)), max(self.exponents) - max(before)
+        factors = {rise: self._factor**rise * self._bottom**lift for rise in set(rises)}
+        ratios = map({rise: factor.as_integer_ratio() for rise, factor in factors.items()}.__getitem__, rises)
+        numerators = [
+            (old if top == 1 else old * top) if bottom == 1 else old * top // bottom
+            for old, (top, bottom) in zip(last.numerators, ratios, strict=True)
+        ]
+        self._asked = list(self.exponents), Scaled(numerators, last.denominator * self._bottom**lift)
+        return self._asked[1]

@@ -9,6 +9,7 @@ from operator import add, mul
 
 from deltaphi.reference.numbers.rationals import Rational, common_denominator
 from deltaphi.reference.numbers.rounding import must_round
+from deltaphi.reference.numbers.scaled import Scaled
 
 _MANTISSA_BITS = 256
 
@@ -60,12 +61,13 @@ class Weights:
             earliest, _ = first_above(self._multiply_out(), draw, 0)
         return earliest, odds, error
 
-    def values(self) -> tuple[Fraction, ...]:
+    def values(self) -> Scaled:
         """The exact weights."""
         for top, bottom in self._pending_units:
             self._unit *= Fraction(top, bottom)
         self._pending_units.clear()
-        return tuple(self._unit * integer for integer in self._multiply_out())
+        top, bottom = self._unit.as_integer_ratio()
+        return Scaled(self._multiply_out() if top == 1 else [top * x for x in self._multiply_out()], bottom)
 
     def _multiply_out(self) -> list[int]:
         for factors in self._pending_factors:

@@ -12,6 +12,7 @@ from deltaphi.proofs.audit.families import Column, Sparse, Table
 from deltaphi.proofs.audit.problems.set_cover import incidence, optimal_cover, sizes
 from deltaphi.proofs.audit.recording import Recorder, Setting, number_or_row
 from deltaphi.proofs.audit.scenes import Scene
+from deltaphi.proofs.evaluation.rows import Row
 from deltaphi.proofs.library.shelf import library
 from deltaphi.reference.numbers import Enclosure, abbreviate
 from deltaphi.reference.players import Algorithm
@@ -39,7 +40,8 @@ class SolverRecorder(Recorder):
         self._rounds: _Rounds = {}
         self._starts: list[int] = []  # The first round on each budget.
         self._last: Mapping[str, Any] = {}
-        self._work_per_round: int = sum(map(len, self.instance.elements)) + self.instance.sets + 10
+        entries, lines = sum(map(len, self.instance.elements)), self.instance.sets + len(self.instance)
+        self._work_per_round: float = 30 + entries / 50 + lines / 8
 
     @classmethod
     def setting(cls, algorithm: Algorithm, instance: Any, rounded: bool = True) -> Setting:
@@ -55,7 +57,7 @@ class SolverRecorder(Recorder):
         return Setting(point | ({"B": algorithm.options["budget"] / unit} if unit else {}), unit)
 
     @property
-    def least_work(self) -> int:
+    def least_work(self) -> float:
         return self._work_per_round
 
     @property
@@ -102,7 +104,7 @@ class SolverRecorder(Recorder):
         scene = Scene(self.theorem, point, {"R": int}, self.place, run.cost, found.unit)
         return [replace(scene, ledger=_ledger(booked, last), sample=self.spread.sample)]
 
-    def _weights(self, rounds: _Rounds) -> dict[int, list[Any]]:
+    def _weights(self, rounds: _Rounds) -> dict[int, Any]:
         after = {done + 1: number_or_row(state["weights"], "weights") for done, state in rounds.items()}
         return {1: [1] * len(self.instance)} | after
 
@@ -125,8 +127,10 @@ class SolverRecorder(Recorder):
         chosen = {at: state["chosen"] + 1 for at, state in rounds.items()}
         if count + 1 in weights:
             # The theorem also speaks of the round after the last, which a solver need not play.
-            of_set = [0] * self.instance.sets
-            for weight, sets in zip(weights[count + 1], self.instance.elements, strict=False):
+            of_set, last = [0] * self.instance.sets, weights[count + 1]
+            for weight, sets in zip(
+                last.values if isinstance(last, Row) else last, self.instance.elements, strict=False
+            ):
                 for index in sets:
                     of_set[index] += weight
             chosen[count + 1] = of_set.index(max(of_set)) + 1

@@ -4,7 +4,6 @@ from fractions import Fraction
 from operator import mul
 from typing import Any, ClassVar
 
-from deltaphi.proofs.audit.budget import effort
 from deltaphi.proofs.audit.families import Column, Table
 from deltaphi.proofs.audit.recording import Recorder, Setting
 from deltaphi.proofs.audit.scenes import Scene
@@ -54,8 +53,8 @@ class VotesRecorder(Recorder):
         return {"vote": Column(run.runner.decisions)}
 
     @property
-    def least_work(self) -> int:
-        return int(self.instance.experts) + 2
+    def least_work(self) -> float:
+        return self.prices.event(self.instance.experts)
 
     def observe(self, step: Step) -> None:
         if step.decision is not None:
@@ -65,7 +64,7 @@ class VotesRecorder(Recorder):
         self._paid.append(_expected(self._decision, losses, denominator))
         self._derived_bits += self._rate_bits + denominator.bit_length() - 1
         self._state_bits = self.keep_state(step) or self._state_bits
-        work = self.least_work * effort(self._state_bits or self._derived_bits)
+        work = self.prices.event(self.instance.experts, self._state_bits or self._derived_bits)
         self.count(work, ahead=work)
 
     def scenes(self, run: Run) -> list[Scene]:

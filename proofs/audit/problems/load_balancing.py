@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, ClassVar
 
-from deltaphi.proofs.audit.families import Column, Table, exact
+from deltaphi.proofs.audit.families import Column, Table
 from deltaphi.proofs.audit.recording import Recorder, Setting, number_or_row
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.evaluation.arithmetic import fraction
@@ -47,7 +47,7 @@ class BalancingRecorder(Recorder):
             # Doubling stops below twice the optimum, so this is longer than every target and the optimum.
             return Fraction(4 * sum(max(time or 0 for time in row) for row in instance.times) + 2 * unit)
 
-        times = Table(instance.times, lambda time: exact((forbidden() if time is None else time) / unit))
+        times = Table(instance.times, lambda row: [forbidden() if x is None else x for x in row], unit=unit)
         return Setting(
             {**algorithm.options, "m": instance.machines, "n": len(instance), "a": 1, "p": times}, unit
         )
@@ -65,8 +65,8 @@ class BalancingRecorder(Recorder):
         return "cost/target" if "target" in algorithm.options else "cost"
 
     @property
-    def least_work(self) -> int:
-        return 4 * int(self.instance.machines) + 10
+    def least_work(self) -> float:
+        return self.prices.event(self.instance.machines)
 
     def observe(self, step: Step) -> None:
         # A refused job goes to a machine that does not exist.
@@ -86,8 +86,8 @@ class BalancingRecorder(Recorder):
             "OPT": run.optimum.value.upper / found.unit,
             "machine": Column(machine + 1 for machine in self._machines),
             "best": Column(machine + 1 for machine in best),
-            "L": Table(ours, lambda load: exact(load / found.unit)),
-            "O": Table(rivals, lambda load: exact(load / found.unit)),
+            "L": Table(ours, unit=found.unit),
+            "O": Table(rivals, unit=found.unit),
         }
         events: dict[str, Any] = {"n": int}
         if self._in_phases:

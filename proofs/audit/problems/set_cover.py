@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from deltaphi.proofs.audit.budget import effort
 from deltaphi.proofs.audit.families import Column, History, Sparse, exact
 from deltaphi.proofs.audit.recording import Recorder, Setting
 from deltaphi.proofs.audit.scenes import Scene
@@ -14,6 +13,8 @@ from deltaphi.reference.players import Algorithm
 from deltaphi.reference.problems.set_cover.optimum.cover import CoverCertificate
 from deltaphi.reference.runners import Step
 from deltaphi.reference.running import Run
+
+_WORK_PER_SET, _WORK_PER_ENTRY = 20, 8
 
 
 class SetCoverRecorder(Recorder):
@@ -42,7 +43,12 @@ class SetCoverRecorder(Recorder):
 
     @property
     def least_work(self) -> int:
-        return 4 * int(self.instance.sets)
+        """Several lines go through all sets, however few elements they are checked at."""
+        return _WORK_PER_SET * int(self.instance.sets)
+
+    @property
+    def whole_work(self) -> float:
+        return max(self.spread.whole, self.least_work)
 
     def observe(self, step: Step) -> None:
         assert isinstance(step.decision, Mapping)
@@ -52,7 +58,8 @@ class SetCoverRecorder(Recorder):
         bits = max((value.denominator.bit_length() for value in step.decision.values()), default=0)
         # The potential has a term for each set that the optimum uses.
         used = min(self.instance.sets, len(self.instance)) / 50
-        self.count(3 * len(self.instance.elements[step.number - 1]) * effort(bits) + used)
+        raised = _WORK_PER_ENTRY * len(self.instance.elements[step.number - 1]) * (1 + bits / 8192)
+        self.count(raised + used + self.least_work / len(self.instance))
 
     def scenes(self, run: Run) -> list[Scene]:
         found, shares = self.setting(self.algorithm, self.instance, run.rounded), optimal_cover(run)

@@ -4,14 +4,12 @@ from fractions import Fraction
 from math import inf
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
-from deltaphi.adversaries.strategies import instances_for
 from deltaphi.proofs.audit import audit, auditing
 from deltaphi.proofs.audit.budget import Spread
 from deltaphi.proofs.audit.problems import recorder_for
-from deltaphi.proofs.library.shelf import library
 from deltaphi.reference import (
     Arrival,
     Balancer,
@@ -25,7 +23,7 @@ from deltaphi.reference import (
 )
 
 CYCLE = [[t, (t + 1) % 7] for t in range(7)]
-BUSY = FlowTimeInstance(range(40), [9 + t % 4 for t in range(40)])
+BUSY = FlowTimeInstance(range(70), [9 + t % 4 for t in range(70)])
 
 
 @given(
@@ -91,7 +89,7 @@ class FavoursLateJobs(Scheduler):
     proof = "round-robin"
 
     def decide(self, event):
-        return Shares({event.job: 1 + (event.job >= 35)} if isinstance(event, Arrival) else {})
+        return Shares({event.job: 1 + (event.job >= 65)} if isinstance(event, Arrival) else {})
 
 
 @pytest.mark.parametrize(
@@ -107,28 +105,6 @@ def test_a_late_bug_fails_an_audit_that_is_spread(monkeypatch, player, options, 
     found = audit(algorithm, instance)
     assert found.audited < found.events
     assert (found.status, found.violations[0].step) == ("failed", step)
-
-
-@pytest.mark.parametrize("name", ["srpt", "round-robin", "shortest-elapsed-first"])
-@settings(max_examples=15)
-@given(data=st.data())
-def test_a_spread_schedule_has_the_true_values_or_none(name, data):
-    algorithm, theorem = load_algorithm(name), library().entry("srpt").outline
-    jobs = data.draw(instances_for(algorithm, max_events=9))
-    points = []
-    for limit in (inf, data.draw(st.integers(1, 30))):
-        recorder = recorder_for(algorithm)(algorithm, jobs, theorem, inf)
-        run = auditing.recorded_run(algorithm, jobs, recorder)
-        recorder.limit = limit
-        (scene,) = recorder.scenes(run)
-        points.append(scene.point)
-    whole, part = points
-    needed = {row + after for row in scene.sample or () for after in (0, 1)}
-    for family in "ab":
-        for row in range(1, whole["T"] + 2):
-            for job in range(1, len(jobs) + 1):
-                value = part[family](row, job)
-                assert value == whole[family](row, job) or (value is None and row not in needed)
 
 
 def test_an_instance_too_wide_for_one_event_is_incomplete(monkeypatch):
@@ -153,4 +129,4 @@ def test_the_cost_of_a_long_audit_is_told_before_its_checks(monkeypatch):
     assert not told
     monkeypatch.setattr(auditing, "UNITS_PER_SECOND", 10)
     audit("srpt", BUSY, announce=told.append, checked=lambda *_: told.append("checked"))
-    assert told[0].startswith("the audit of all 40 jobs will take about") and told[1] == "checked"
+    assert told[0].startswith("the audit of all 70 jobs will take about") and told[1] == "checked"

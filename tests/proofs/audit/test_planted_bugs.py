@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from deltaphi.proofs.audit import audit
+from deltaphi.proofs.audit import audit, walking
 from deltaphi.reference import (
     Arrival,
     Enclosure,
@@ -152,7 +152,9 @@ BUGS = [
 
 
 @pytest.mark.parametrize(("player", "options", "instance", "step", "event"), BUGS)
-def test_a_planted_bug_fails_at_its_event(player, options, instance, step, event):
+@pytest.mark.parametrize("trial", [walking._TRIAL_WORK, 0], ids=["singly", "in rows"])
+def test_a_planted_bug_fails_at_its_event(monkeypatch, trial, player, options, instance, step, event):
+    monkeypatch.setattr(walking, "_TRIAL_WORK", trial)
     first = audit(load_algorithm(player, **options), instance).violations[0]
     assert (first.step, first.event) == (step, event)
     assert first.left is not None and first.right is not None

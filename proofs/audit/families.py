@@ -79,7 +79,9 @@ class Table(Family):
         self._rows, self._convert, self.arity = _numbered(rows), convert, arity
         self._scale = exact(1 / Fraction(unit))
         # Both kinds of reading come back to the last few rows.
-        self._read = lru_cache(_RECENT_ROWS)(lambda key: (self._listed(key), {}))
+        self._read: Callable[[Any], tuple[Any, dict[int, Number]]] = lru_cache(_RECENT_ROWS)(
+            lambda key: (self._listed(key), {})
+        )
         self._whole = lru_cache(_RECENT_ROWS)(self._as_row)
 
     def __call__(self, *indices: Any) -> Number:

@@ -117,7 +117,7 @@ def test_a_line_that_is_far_dearer_than_its_run_is_cut_short(monkeypatch, tmp_pa
     (proof := tmp_path / "own.proof").write_text(
         "theorem own\n  integer T\n  show forall r in 1..T, s in 1..T, t in 1..T: vote[r] <= s + t"
     )
-    monkeypatch.setattr(auditing, "WORK_LIMIT", 1000)
+    monkeypatch.setattr(auditing, "WORK_LIMIT", 1500)
     found = audit("weighted-majority", ExpertsInstance([[1]] * 99, [1] * 99), proof=proof)
     assert (found.status, found.audited) == ("incomplete", 99)
     assert "show was cut short" in found.gaps[0]

@@ -107,16 +107,13 @@ class Walker:
                 if (row := self.row(course, range(indices[0], indices[-1] + 1))) is not None:
                     yield place, end - place, row.part(place, end) if type(row) is Row else row
                     return
-            before = self._meter.spent
             value, length = self.piece(course, indices, place, in_time)
-            course.work += self._meter.spent - before
-            course.covered += length
             yield place, length, value
             place += length
 
     def piece(self, course: Course, indices: Sequence[int], place: int, in_time: bool) -> tuple[Number, int]:
         """The value or the row from this place on, and how many places it covers."""
-        if in_time and course.streak >= _STREAK and course.credit > 0:
+        if in_time and course.streak >= _STREAK and course.work >= _TRIAL_WORK and course.credit > 0:
             for size in (WINDOW, WINDOW // 4, WINDOW // 16):
                 start, stop = _unbroken(indices, place, size)
                 if stop - start >= SHORTEST_ROW:
@@ -127,6 +124,7 @@ class Walker:
                             row
                         ) is Row else row, stop - place
             course.streak = -_STREAK
+        before = self._meter.spent
         value, length = self.stretch(course, indices[place])
         course.streak = course.streak + 1 if length == 1 else 0
         if length > 1:
@@ -135,6 +133,8 @@ class Walker:
                 last if type(indices) is range else bisect_left(indices, indices[place] + length, place, last)
             )
             length -= place
+        course.work += self._meter.spent - before
+        course.covered += length
         return value, length
 
     def row(self, course: Course, indices: range) -> Number | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 
@@ -14,13 +15,15 @@ class Scaled(Sequence[Fraction]):
     def __init__(self, numerators: Sequence[int], denominator: int) -> None:
         self.numerators, self.denominator = tuple(numerators), denominator
 
+    @cached_property
+    def _fractions(self) -> tuple[Fraction, ...]:
+        return tuple(Fraction(numerator, self.denominator) for numerator in self.numerators)
+
     def __len__(self) -> int:
         return len(self.numerators)
 
     def __getitem__(self, place: Any) -> Any:
-        if isinstance(place, slice):
-            return tuple(Scaled(self.numerators[place], self.denominator))
-        return Fraction(self.numerators[place], self.denominator)
+        return self._fractions[place]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Scaled | tuple) and tuple(self) == tuple(other)

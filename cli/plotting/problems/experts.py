@@ -88,7 +88,7 @@ def _picking(algorithm: Algorithm, steps: LossesInstance, stride: int) -> Iterat
 
 def _shares(weights: Sequence[Rational] | None, experts: int) -> list[float] | None:
     """None unless these are weights: a class of the user's may keep anything under that name."""
-    if not isinstance(weights, list | tuple) or len(weights) != experts:
+    if not isinstance(weights, Sequence) or len(weights) != experts:
         return None
     if not all(isinstance(weight, int | Fraction) and weight >= 0 for weight in weights) or not any(weights):
         return None

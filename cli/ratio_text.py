@@ -39,9 +39,8 @@ def _algorithm_rows(result: Ratio) -> dict[str, str]:
         rows["strict"] = _number(result.strict)
     rows["ratio"] = _number(result.ratio)
     if result.certificate.formula is not None:
-        shown = "with no potential of these features" if result.ratio is None else "with these features"
         if result.ratio != result.exact:
-            rows["ratio"] += f" {shown}; the exact ratio is {_number(result.exact)}"
+            rows["ratio"] += f" from these features; the exact ratio is {_number(result.exact)}"
         if result.coefficients is not None:
             rows["potential"] = _formula(result.coefficients)
     if bounded and result.ratio == result.exact:
@@ -59,13 +58,14 @@ def _best_rows(result: BestRatio) -> dict[str, str]:
     table = result.table
     rows = {"problem": _named(table.contest.own, result.certificate.problem)}
     numbers = {"ratio": _bounds(result.bounds), "strict": _bounds(result.strict_bounds)}
-    if result.bounds.met and table.certificate.bound.quotient[0] == 0:
+    if result.bounds.met and result.certificate.strategy is None:
         rows["strict"] = numbers["strict"]
         numbers["ratio"] += ", since the totals are bounded"
-    rows |= numbers
-    rows["algorithm"] = f"a table of {counted(len(result.certificate.table), 'state')}"
-    if table.additive:
-        rows["algorithm"] += f", with the additive constant {_number(table.additive)}"
+    rows["ratio"] = numbers["ratio"]
+    if result.bounds.met and result.additive is not None:
+        rows["additive"] = _number(result.additive)
+    rows["strict"] = numbers["strict"]
+    rows["algorithm"] = f"a table of {counted(len(table.certificate.own.alike), 'state')}"
     if (strategy := result.certificate.strategy or result.certificate.strict_strategy) is not None:
         rows["adversary"] = f"a strategy of {counted(len(strategy.positions), 'position')}"
     if not result.settled:

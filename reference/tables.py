@@ -75,6 +75,13 @@ class Saved(Struct):
     problem: str
     setting: dict[str, Any]
     table: Rows
+    strict_table: Rows
+    strategy: msgspec.Raw
+
+    @property
+    def rows(self) -> Rows:
+        """The table to run. Where no strategy forces a ratio above 0, the strict ratio is what counts."""
+        return self.strict_table if bytes(self.strategy) == b"null" else self.table
 
 
 def is_file_name(name: str) -> bool:
@@ -106,7 +113,7 @@ def load_table(name: str, given: dict[str, object]) -> Algorithm:
     """The algorithm in a file. `given` may only repeat its setting."""
     path, setting, saved = open_saved(name)
     try:
-        table = Table(setting, saved.table)
+        table = Table(setting, saved.rows)
         TablePlayer(make_setting(type(setting), {**saved.setting, **given}), table)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

@@ -1,6 +1,9 @@
 """An algorithm's ratio, from the first guard to the checked result."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from traceback import walk_tb
 
 from deltaphi.adversaries.ratios.certificates import RatioCertificate
 from deltaphi.adversaries.ratios.checker.algorithms import check
@@ -21,8 +24,9 @@ def find_ratio(contest: Contest, features: Features | None, progress: Progress) 
     from deltaphi.adversaries.ratios.search.algorithms import find_certificate
 
     try:
-        with guarded(contest, contest.own), guarded(contest, contest.rival):
-            return _checked(contest, find_certificate(contest, features, progress), features, progress)
+        with guarded(contest, contest.own) as keys, guarded(contest, contest.rival) as more:
+            certificate = find_certificate(contest, features, progress)
+            return _checked(replace(contest, keys=(*keys, *more)), certificate, features, progress)
     except TooLargeError:
         raise
     except (Inspected, InputError, CertificateError) as error:
@@ -45,8 +49,8 @@ def check_ratio(
         contest = contest.without_renaming()
     require(contest.renamed == certificate.renamed, "it is for other requests than this setting has")
     try:
-        with guarded(contest, contest.own), guarded(contest, contest.rival):
-            return _checked(contest, certificate, features, progress)
+        with guarded(contest, contest.own) as keys, guarded(contest, contest.rival) as more:
+            return _checked(replace(contest, keys=(*keys, *more)), certificate, features, progress)
     except Inspected as deed:
         raise CertificateError(f"it renames items, but {_culprit(deed)} {deed}") from None
 
@@ -68,9 +72,6 @@ def _refusal(deed: Inspected) -> InputError:
 
 def _culprit(deed: Inspected) -> str:
     """The line of code that inspected an item, if one did."""
-    from pathlib import Path
-    from traceback import walk_tb
-
     for frame, line in reversed(list(walk_tb(deed.__traceback__))):
         module = str(frame.f_globals.get("__name__"))
         if not module.startswith(("deltaphi.", "contextlib")):

@@ -1,12 +1,9 @@
 """The best ratio of any deterministic algorithm for a problem, between a table and an adversary."""
 
-from contextlib import suppress
-from fractions import Fraction
-from math import inf
 from time import monotonic
 
 from deltaphi.adversaries.ratios.algorithms import Progress, find_ratio
-from deltaphi.adversaries.ratios.certificates import BestCertificate, Quotient, text_of
+from deltaphi.adversaries.ratios.certificates import BestCertificate, text_of
 from deltaphi.adversaries.ratios.checker.strategies import check_strategy
 from deltaphi.adversaries.ratios.contests import Contest, Entrant
 from deltaphi.adversaries.ratios.results import BestRatio, Bounds, Ratio
@@ -20,44 +17,32 @@ from deltaphi.reference.tables import Rows, Table
 
 def find_best(setting: Problem, seconds: float, progress: Progress) -> BestRatio:
     """Solve ever larger games until the bounds meet, the time is up or a game is too large."""
-    from deltaphi.adversaries.ratios.search.games import Value, rounds
+    from deltaphi.adversaries.ratios.search.games import best_values
     from deltaphi.adversaries.ratios.search.work_functions import Space
 
-    problem, deadline, positions = _finite(setting), monotonic() + seconds, 0
+    problem, deadline = _finite(setting), monotonic() + seconds
 
-    def tick() -> None:
-        progress(positions, None, " in the last game")
+    def tick(positions: int) -> None:
+        progress(positions, None, " in the game")
         if monotonic() > deadline:
             raise TooLargeError("time is up")
 
-    space = Space(problem, tick)
-    greedy = space.greedy()  # The best algorithm known, until a game is solved.
-    lower, upper = [Value((0, 1), None, greedy)] * 2, [Value((1, 0), None, greedy)] * 2
-    with suppress(TooLargeError):
-        for found in rounds(space):
-            positions = found.positions
-            lower = [
-                max(pair, key=lambda value: _size(value.quotient))
-                for pair in zip(lower, found.lower, strict=True)
-            ]
-            upper = [
-                min(pair, key=lambda value: _size(value.quotient))
-                for pair in zip(found.upper, upper, strict=True)
-            ]
-            if all(
-                _size(low.quotient) == _size(high.quotient) for low, high in zip(lower, upper, strict=True)
-            ):
-                break
-    # The strict table is the one to run if it is as good in the long run, or if any is.
-    alike = _size(upper[0].quotient) == _size(upper[1].quotient)
-    table = upper[alike or (upper[0].quotient[0] == 0 and upper[1].quotient[1] > 0)].table
+    (forced, strictly_forced), (best, strict) = best_values(Space(problem, tick))
     certificate = BestCertificate(
-        "deltaphi-best-ratio", 1, problem.name, setting_to_json(setting), None, None,
-        table, lower[0].strategy, upper[1].table, lower[1].strategy,
-    )  # fmt: skip
-    best = _evaluate(problem, certificate, progress)
-    certificate.ratio, certificate.strict = text_of(best.ratio), text_of(best.strict)
-    return best
+        format="deltaphi-best-ratio",
+        version=1,
+        problem=problem.name,
+        setting=setting_to_json(setting),
+        ratio=None,
+        strict=None,
+        table=min(strict, best, key=lambda value: value.size).table,
+        strategy=forced.strategy,
+        strict_table=strict.table if strict.quotient[1] else best.table,
+        strict_strategy=strictly_forced.strategy,
+    )
+    result = _evaluate(problem, certificate, progress)
+    certificate.ratio, certificate.strict = text_of(result.ratio), text_of(result.strict)
+    return result
 
 
 def check_best(setting: Problem, certificate: BestCertificate, progress: Progress) -> BestRatio:
@@ -92,7 +77,8 @@ def _evaluate(problem: Entrant, certificate: BestCertificate, progress: Progress
         certificate,
         Bounds.between(forced, table.certificate.bound.quotient, maximise),
         Bounds.between(strictly, strict_table.certificate.strict_bound.quotient, maximise),
-        table,
+        table.additive,
+        strict_table if certificate.strategy is None else table,
     )
 
 
@@ -104,7 +90,3 @@ def _finite(setting: Problem) -> Entrant:
             "a field of the problem may bound them, through --set"
         )
     return problem
-
-
-def _size(quotient: Quotient) -> Fraction | float:
-    return Fraction(*quotient) if quotient[1] else inf

@@ -54,11 +54,14 @@ class Formula(Part):
     """The best combination of features, if there is one, and the edges that show that none is better.
 
     An edge is its two nodes, its `over` and `under`, and a weight. `bound` has the combination's values.
+    `least` has the least potential at the same ratio, and `additive_play` needs all of it.
     """
 
     coefficients: dict[str, str] | None
     bound: Bound
     edges: list[tuple[int, int, str, str, str]]
+    least: Bound
+    additive_play: Play
 
 
 class RatioCertificate(Part):

@@ -85,11 +85,15 @@ class Entrant:
 
 @dataclass(frozen=True)
 class Contest:
-    """An algorithm beside a rival. If `renamed` is set, their code runs on labels in place of items."""
+    """An algorithm beside a rival. If `renamed` is set, their code runs on labels in place of items.
+
+    `keys` are constants that the code has in sets and dicts. It must not look items up among them.
+    """
 
     own: Entrant
     rival: Entrant
     renamed: bool
+    keys: tuple[Any, ...] = ()
 
     @classmethod
     def of(cls, own: Entrant, rival: Entrant) -> "Contest":

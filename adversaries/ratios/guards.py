@@ -5,20 +5,19 @@ snapshot before each step, sees labels if items are renamed, and goes through it
 """
 
 import random
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import cache
 from itertools import count, cycle, islice, repeat
 from math import isfinite
-from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from deltaphi.adversaries.ratios.contests import Contest, Entrant
+from deltaphi.adversaries.ratios.surroundings import Surroundings
+from deltaphi.reference.domains import Items
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.labels import Inspected, relabelled
-from deltaphi.reference.players import Player
 from deltaphi.reference.rules import TooLargeError
 from deltaphi.reference.runners.requests import RequestRunner
 from deltaphi.reference.settings import fields_of
@@ -52,10 +51,13 @@ def attributes_of(state: Snapshot) -> dict[str, Snapshot]:
 
 
 @contextmanager
-def guarded(contest: Contest, entrant: Entrant) -> Iterator[None]:
-    """Try an entrant out, and after the block require that it has still changed nothing outside itself."""
+def guarded(contest: Contest, entrant: Entrant) -> Iterator[list[Any]]:
+    """Try an entrant out, and after the block require that it has still changed nothing outside itself.
+
+    This yields the constants that its code or the problem's has in sets and dicts.
+    """
     if entrant.algorithm is None:
-        yield
+        yield []
         return
     with watching(entrant.algorithm):
         runner = RequestRunner(entrant.algorithm, entrant.setting)
@@ -63,7 +65,8 @@ def guarded(contest: Contest, entrant: Entrant) -> Iterator[None]:
     for name, part in attributes_of(state).items():
         if _is_random(part):
             raise InputError(f"{entrant.name} {_RANDOMISED}: {name} draws random numbers")
-    places, constants = _surroundings(type(runner.player), entrant)
+    around, rules = Surroundings(runner.player), Surroundings(entrant.setting)
+    places = around.places | {"the setting": lambda: fields_of(entrant.setting)}
     before = {name: _tried_snapshot(read(), entrant.fixed) for name, read in places.items()}
 
     def require_unchanged() -> None:
@@ -75,12 +78,12 @@ def guarded(contest: Contest, entrant: Entrant) -> Iterator[None]:
                     f"{entrant.name} keeps state outside the object, in {name}; use an attribute"
                 )
 
-    constants += [leaf for whole in (state, *before.values()) for leaf in islice(leaves(whole), 100)]
+    keys = [key for key in around.keys | rules.keys if key not in contest.words]
     try:
-        for items in _pools(contest, constants):
+        for items in _pools(contest, [*keys, *around.constants, *rules.constants]):
             _try_out(contest, entrant, items, require_unchanged)
         _require_bounded(contest, entrant)
-        yield
+        yield keys
     except TooLargeError:
         raise
     except Exception:
@@ -94,25 +97,30 @@ def _try_out(
     contest: Contest, entrant: Entrant, items: list[Any], require_unchanged: Callable[[], None]
 ) -> None:
     """Play the player and its twin on random requests. `items` are what the labels stand for."""
-    assert entrant.algorithm is not None
     draw, label = random.Random(0), cache(lambda serial: contest.label(serial, hash(items[serial])))
     pools = [contest.requests(held) for held in (2, 5, 12)]
     requests = [request for pool in pools for request in draw.choices(pool, k=40)]
-    with watching(entrant.algorithm):
-        runner = RequestRunner(entrant.algorithm, entrant.setting)
-        for step, request in enumerate(requests):
-            runner.serve(relabelled(request, items.__getitem__))
-            if step in (0, 1, 2, 6, len(requests) - 1):
-                require_unchanged()
+
+    def played() -> list[Any]:
+        assert entrant.algorithm is not None
+        with watching(entrant.algorithm):
+            runner = RequestRunner(entrant.algorithm, entrant.setting)
+            for step, request in enumerate(requests):
+                runner.serve(relabelled(request, items.__getitem__))
+                if step in (0, 1, len(requests) - 1):
+                    require_unchanged()
+        return runner.decisions
+
+    decisions = played()
     twin, at = contest.begin(entrant, label)
-    for request, decision in zip(requests, runner.decisions, strict=True):
+    for request, decision in zip(requests, decisions, strict=True):
         twin, at = restore(state := state_of(entrant, twin, at), label, BackwardSet)
         ((made, at, _),) = entrant.moves(twin, at, relabelled(request, label))
         if relabelled(made, items.__getitem__) == decision:
             continue
         if _has_set(state[1]):
             raise InputError(f"{entrant.name} {SET_ORDER}")
-        if contest.renamed:
+        if contest.renamed and played() == decisions:
             raise Inspected(
                 "depends on more than which items are equal, as on the order inside a set of them"
             )
@@ -129,10 +137,8 @@ def _pools(contest: Contest, constants: list[Any]) -> Iterator[list[Any]]:
         return
     yield list(range(60))
     yield [f"item{number}" if number % 2 else 7919 * (60 - number) for number in range(60)]
-    named = [*dict.fromkeys(c for c in constants if type(c) in (int, str) and c not in contest.words)]
-    named = [
-        c for c in named if type(c) is int or (c == c.strip() and 0 < len(c) < 30 and not c[-1].isdigit())
-    ]
+    plain = dict.fromkeys(value for value in constants if type(value) in (int, str))
+    named = [value for value in plain if value in Items() and value not in contest.words]
     for first in range(0, min(len(named), 96), 12):
         yield [*named[first : first + 12], *range(10**12, 10**12 + 60)]
 
@@ -178,50 +184,6 @@ def _size(part: Snapshot) -> int:
         else:
             total += 1 + (len(leaf) if isinstance(leaf, str | bytes) else 0)
     return total
-
-
-def _surroundings(kind: type, entrant: Entrant) -> tuple[dict[str, Callable[[], Any]], list[Any]]:
-    """What a class's code can reach outside its objects, each with a way to read it; and its constants."""
-    places: dict[str, Callable[[], Any]] = {"the setting": lambda: fields_of(entrant.setting)}
-    constants: list[Any] = []
-    waiting: list[Any] = [kind]
-
-    def watch(name: str, space: Any, key: str) -> None:
-        value = getattr(space[key], "fget", getattr(space[key], "__func__", space[key]))
-        places.setdefault(name, lambda: space.get(key))
-        if isinstance(value, type | FunctionType) and _is_users(value, kind) and value not in waiting:
-            waiting.append(value)
-
-    for owner in waiting:
-        if isinstance(owner, type):
-            waiting += [base for base in owner.__bases__ if _is_users(base, kind) and base not in waiting]
-            for key in [key for key in vars(owner) if not key.startswith("_abc")]:
-                if not key.startswith("__") or isinstance(vars(owner)[key], FunctionType):
-                    watch(f"{owner.__name__}.{key}", vars(owner), key)
-            continue
-        codes = [owner.__code__]
-        for code in codes:
-            codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
-            constants += [
-                c for group in code.co_consts if isinstance(group, frozenset | tuple) for c in group
-            ]
-            constants += [c for c in code.co_consts if type(c) is int]
-        names = sorted({name for code in codes for name in code.co_names})
-        for name in filter(owner.__globals__.__contains__, names):
-            watch(f"the global {name}", owner.__globals__, name)
-            if isinstance(module := owner.__globals__[name], ModuleType):
-                for key in filter(vars(module).__contains__, names):
-                    watch(f"{name}.{key}", vars(module), key)
-        inside = owner.__closure__, owner.__defaults__, owner.__kwdefaults__, vars(owner)
-        places[f"a default or a closure of {owner.__qualname__}"] = lambda inside=inside: inside  # type: ignore[misc]
-    return places, constants
-
-
-def _is_users(value: Any, kind: type) -> bool:
-    """Whether a class or a function is the player's own, and not Python's or deltaphi's."""
-    package = str(value.__module__).partition(".")[0]
-    library = value is Player or package == "deltaphi" or package in sys.stdlib_module_names
-    return value.__module__ == kind.__module__ or not library
 
 
 def _tried_snapshot(value: object, fixed: Iterable[object]) -> Snapshot | None:

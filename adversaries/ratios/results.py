@@ -29,7 +29,7 @@ _INSTANCE_REQUESTS = 1_000
 
 @dataclass(frozen=True, repr=False)
 class Ratio:
-    """An algorithm's exact ratio. With features, `ratio` and `additive` are what their best formula shows."""
+    """An algorithm's exact ratio. With features, `ratio` is what their best formula shows."""
 
     contest: Contest
     certificate: RatioCertificate
@@ -129,7 +129,7 @@ class Ratio:
     def _bound(self) -> Bound | None:
         if (formula := self.certificate.formula) is None:
             return self.certificate.bound
-        return None if formula.coefficients is None else formula.bound
+        return None if formula.coefficients is None else formula.least
 
     def __repr__(self) -> str:
         return f"<Ratio of {self.algorithm}: {self.ratio}, additive {self.additive}, strict {self.strict}>"
@@ -168,11 +168,15 @@ class Bounds:
 
 @dataclass(frozen=True, repr=False)
 class BestRatio:
-    """The best ratio of any deterministic algorithm. `table` is the result for the best algorithm found."""
+    """The best ratio of any deterministic algorithm. `table` is the result for the best algorithm found.
+
+    Where totals are bounded, that is the algorithm with the best strict ratio.
+    """
 
     certificate: BestCertificate
     bounds: Bounds
     strict_bounds: Bounds
+    additive: Fraction | None
     table: Ratio
 
     @property
@@ -205,7 +209,7 @@ class BestRatio:
             "problem": self.certificate.problem,
             "setting": table["setting"],
             "ratio": text_of(self.ratio),
-            "additive": table["additive"] if self.bounds.met else None,
+            "additive": text_of(self.additive) if self.bounds.met else None,
             "strict": text_of(self.strict),
             "settled": self.settled,
             "bounds": self.bounds.to_json(),

@@ -15,6 +15,7 @@ from deltaphi.adversaries.ratios.certificates import (
     Bound,
     Formula,
     Play,
+    Quotient,
     RatioCertificate,
     additive_of,
     ratio_of,
@@ -68,7 +69,7 @@ def check(
 ) -> Checked:
     """Raise a CertificateError unless the certificate's three numbers are those of the contest."""
     bound, strict, formula = certificate.bound, certificate.strict_bound, certificate.formula
-    bounds = [bound, strict, *([formula.bound] if formula else [])]
+    bounds = [bound, strict, *([formula.bound, formula.least] if formula else [])]
     for each in bounds:
         require(min(each.quotient) >= 0 and max(each.quotient) > 0, "a quotient is no ratio")
         require(len(each.potential) == len(certificate.nodes) > 0, "each node needs one potential")
@@ -87,16 +88,25 @@ def check(
     turns, prints = replay(contest, [*certificate.prefix, *certificate.loop], start)
     require(prints[0] == prints[1], "the loop does not return to its first state")
     over, under = _totals(contest, turns[start:])
-    require(p == 0 or (over > 0 and q * over == p * under), "the loop does not force the ratio")
-    over, under = _totals(contest, replay(contest, certificate.additive_play)[0])
-    require(q * over - p * under == bound.potential[0], "no play needs the whole additive constant")
+    forced = _attains(over, under, (p, q)) if certificate.loop else p == 0
+    require(forced, "the loop does not force the ratio")
+    _check_additive(contest, bound, certificate.additive_play)
     strict_turns = replay(contest, certificate.strict_play)[0]
-    (over, under), (top, bottom) = _totals(contest, strict_turns), strict.quotient
-    attained = over > 0 and bottom * over == top * under
-    require(attained or top * q == p * bottom, "no play forces the strict ratio")
+    totals = _totals(contest, strict_turns) if strict_turns else bound.quotient
+    forced = _attains(*totals, strict.quotient) or strict.quotient[0] == 0
+    require(forced, "no play forces the strict ratio")
     require((formula is None) == (features is None), "--features must be given if, and only if, it has them")
     imbalances = _check_formula(graph, formula, features, listed) if formula and features else []
     return Checked(edges, turns[:start], turns[start:], strict_turns, imbalances)
+
+
+def _attains(over: Rational, under: Rational, quotient: Quotient) -> bool:
+    return over > 0 and over * quotient[1] == under * quotient[0]
+
+
+def _check_additive(contest: Contest, bound: Bound, play: Play) -> None:
+    (p, q), (over, under) = bound.quotient, _totals(contest, replay(contest, play)[0])
+    require(q * over - p * under == bound.potential[0], "no play needs the whole additive constant")
 
 
 def _check_edges(
@@ -109,11 +119,10 @@ def _check_edges(
     sign, edges = -1 if graph.contest.maximise else 1, 0
     # For each bound: its potential, and what it is charged for a unit of each side's cost, or credited.
     accounts: list[tuple[list[int], Any, int, Any]] = []
-    for bound in bounds:
+    for bound in [bound for place, bound in enumerate(bounds) if bound not in bounds[:place]]:
         credit, charge = bound.quotient[::sign]
         credits = cache(lambda costs, rate=sign * credit: [rate * cost for cost in costs])
-        if not any(bound == other for other in bounds[: len(accounts)]):
-            accounts.append((bound.potential, bound.potential.__getitem__, sign * charge, credits))
+        accounts.append((bound.potential, bound.potential.__getitem__, sign * charge, credits))
     sources = {source for source, _ in listed}
     for node, bundles in graph.edges():
         for request, cost, targets, costs in bundles:
@@ -164,8 +173,10 @@ def _check_formula(
     features: Features,
     listed: Mapping[tuple[int, int], dict[Any, Any]],
 ) -> list[Imbalance]:
-    """The formula's potential must be the checked one. Its edges must cancel in each feature, so that no
-    combination helps, and must have its quotient."""
+    """The formula must give its potential, and its edges must show that no formula is better.
+
+    They do if each feature's rises cancel over them, and their totals have the formula's quotient.
+    """
     contest, values, places = graph.contest, [], []
     for state, rival, names in graph.nodes:
         own = graph.own.states[state]
@@ -192,7 +203,10 @@ def _check_formula(
         imbalances.append(Imbalance(weight, request, *costs, places[source], rise))
     cancel = all(sum(edge.weight * edge.rise[name] for edge in imbalances) == 0 for name in values[0])
     require(cancel, "the features do not cancel over its steps")
-    require(p == 0 or (over > 0 and q * over == p * under), "its steps do not force the formula's ratio")
+    require(p == 0 or _attains(over, under, (p, q)), "its steps do not force the formula's ratio")
+    top, bottom = formula.least.quotient
+    require(top * q == p * bottom, "the least potential is for another ratio than the formula's")
+    _check_additive(contest, formula.least, formula.additive_play)
     return imbalances
 
 

@@ -9,7 +9,7 @@ from dataclasses import is_dataclass
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import count, pairwise
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -18,9 +18,10 @@ from deltaphi.adversaries.ratios.certificates import Machine
 from deltaphi.adversaries.ratios.contests import Contest, Entrant
 from deltaphi.reference.labels import Inspected, Label, relabelled
 from deltaphi.reference.numbers import Rational
-from deltaphi.reference.optima.errors import require
+from deltaphi.reference.optima.errors import CertificateError, require
 from deltaphi.reference.values import show_value
 
+_MOST_KEYS = 32
 _SIMPLE = (int, str, Fraction, Decimal, float, complex, bytes, range, type(None), Enum, type, ModuleType)
 
 
@@ -105,27 +106,20 @@ class CheckedMachine:
     def _moves(self, state: int, request: Any, known: int) -> list[tuple[int, tuple[int, ...], Rational]]:
         """Each move as its next state, its items' numbers and its cost. `known` labels are in use."""
         _, first, history, at, _ = self.states[state]
-        asked, results = show_value(request), list[dict[Any, Any]]()
+        asked, results = show_value(request), list[dict[tuple[str, Rational], Any]]()
         for label in self._namings:
-            player, moves = self.player(state, label), {}
-            shown = (
-                (relabelled(at, label), relabelled(request, label))
-                if self._contest.renamed
-                else (at, request)
-            )
-            for decision, after, cost in self._entrant.moves(player, *shown):
-                if (claim := self._claims.get((state, asked, made := show_value(decision)))) is None:
-                    if results:
-                        raise Inspected("depends on the order inside a set of items, or on their hashes")
-                    require(False, f"{self._entrant.name} answers {asked} by {made}, which it does not list")
-                    continue
-                played = () if player is None else (*history, request)
-                self._arrive(*claim, known, first, played, player, after)
-                moves[made, cost] = (*claim, cost)
-            results.append(moves)
-            if moves != results[0]:
+            player = self.player(state, label)
+            shown = relabelled((at, request), label) if self._contest.renamed else (at, request)
+            moves = self._entrant.moves(player, *shown)
+            results.append(dict.fromkeys((show_value(move.decision), move.cost) for move in moves))
+            if results[-1] != results[0]:
                 raise Inspected("depends on the order inside a set of items, or on their hashes")
-        return list(results[0].values())
+            played = () if player is None else (*history, request)
+            for decision, after, _ in moves:
+                if (claim := self._claims.get((state, asked, made := show_value(decision)))) is None:
+                    raise CertificateError(f"it does not list the answer {made} to the request {asked}")
+                self._arrive(*claim, known, first, played, player, after)
+        return [(*self._claims[state, asked, made], cost) for made, cost in results[0]]
 
     def _arrive(
         self,
@@ -141,10 +135,8 @@ class CheckedMachine:
         contest, fixed = self._contest, self._entrant.fixed
         numbers = {serial: place for place, serial in enumerate(old)}
         if old or contest.members:
-            complete = len(old) >= len(contest.members)
-            require(
-                complete and len(numbers.keys() & range(known)) == len(old), "a move misnumbers its items"
-            )
+            distinct = len(numbers.keys() & range(known))
+            require(distinct == len(old) >= len(contest.members), "a move misnumbers its items")
 
         def number(serial: int) -> int:
             require(serial in numbers, "a state holds more items than it lists")
@@ -162,9 +154,8 @@ class CheckedMachine:
             history, at = relabelled((history, at), label)
         self.states[to] = State(len(old), first, history, at, found)
         require(0 <= to < len(self.alike), "a move leads to no state")
-        if contest.renamed:
-            pair = self.player(to, contest.label), at
-            require(fingerprint(pair, fixed) == found, f"{self._entrant.name} changes if items are renamed")
+        if contest.renamed and fingerprint(pair := (self.player(to, contest.label), at), fixed) != found:
+            raise Inspected("reaches another state when the items have other names")
         for one, other in (pair for group in self.alike[to] for pair in pairwise(group)):
             require(0 <= one < other < len(old), "a group of alike items is misnumbered")
             swap = {one: other, other: one}
@@ -175,15 +166,13 @@ class CheckedMachine:
 def _namings(contest: Contest) -> list[Callable[[int], Label]]:
     """Ways to give labels their hashes, which decide the order inside a set. That must not matter.
 
-    Each of a symmetric problem's labels gets each item's hash, so that it meets any item kept as a key.
+    A lookup compares only what has the same hash. So each label gets the hash of each of the code's keys,
+    or of each of a symmetric problem's items, and refuses to be compared if it is looked up among them.
     """
     if not contest.renamed:
         return [contest.label]
-    hashes = list(map(hash, contest.members))
     codes: list[Callable[[int], int]] = [lambda serial: 1023 - serial, lambda serial: 5 * serial + 3]
-    for turn in range(1, len(hashes)):
-        codes.append((hashes[turn:] + hashes[:turn]).__getitem__)
-    return [
-        contest.label,
-        *[cache(lambda serial, code=code: contest.label(serial, code(serial))) for code in codes],
-    ]
+    keys = contest.members or contest.keys[:_MOST_KEYS]
+    codes += [partial(lambda code, _: code, hash(key)) for key in keys]
+    labels = [cache(lambda serial, code=code: contest.label(serial, code(serial))) for code in codes]
+    return [contest.label, *labels]

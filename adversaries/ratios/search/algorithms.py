@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from deltaphi.adversaries.ratios.certificates import (
     Bound,
+    Formula,
     Quotient,
     RatioCertificate,
     additive_of,
@@ -36,6 +37,12 @@ def find_certificate(
     bound, walker = bound_of(quotient, walks), Walker(product)
     prefix = walker.follow(graph.way_to(graph.sources[cycle[0]]) if cycle else [])
     lead, loop = walker.repeat(cycle) if cycle else ([], [])
+    formula = None
+    if features is not None:
+        coefficients, values, edges = best_formula(product, features, tick)
+        least = graph.walks_at(values.quotient, tick)
+        play = Walker(product).follow(graph.walk(least))
+        formula = Formula(coefficients, values, edges, bound_of(values.quotient, least), play)
     return RatioCertificate(
         format="deltaphi-ratio",
         version=1,
@@ -49,7 +56,7 @@ def find_certificate(
         additive_play=Walker(product).follow(graph.walk(walks)),
         strict_bound=bound_of(strict, strict_walks),
         strict_play=Walker(product).follow(walk),
-        formula=features and best_formula(product, features, tick),
+        formula=formula,
         own=product.own.machine(),
         rival=product.rival.machine(),
         nodes=product.nodes(),

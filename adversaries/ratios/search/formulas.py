@@ -11,7 +11,7 @@ from math import lcm
 
 import numpy as np
 
-from deltaphi.adversaries.ratios.certificates import Bound, Formula
+from deltaphi.adversaries.ratios.certificates import Bound
 from deltaphi.adversaries.ratios.contests import Features, measure
 from deltaphi.adversaries.ratios.search.products import Numbering, Product, spelled
 from deltaphi.adversaries.ratios.search.walks import INFINITY, Array
@@ -19,8 +19,10 @@ from deltaphi.reference.errors import InputError
 from deltaphi.reference.numbers import format_rational
 
 
-def best_formula(product: Product, features: Features, tick: Callable[[], None]) -> Formula:
-    """The formula, with the edges that show that no other is better."""
+def best_formula(
+    product: Product, features: Features, tick: Callable[[], None]
+) -> tuple[dict[str, str] | None, Bound, list[tuple[int, int, str, str, str]]]:
+    """The coefficients, their potential, and the edges that show that no others are better."""
     names, points, point_of = _measured(product, features, tick)
     graph, contest = product.graph, product.contest
     # Edges that agree in their costs and in the features at both ends are one column.
@@ -49,17 +51,17 @@ def best_formula(product: Product, features: Features, tick: Callable[[], None])
             (int(graph.sources[edge]), int(graph.targets[edge]), over_text, under_text, weight_text)
         )
     if prices is None:
-        return Formula(None, Bound(INFINITY, [0] * len(point_of)), listed)
+        return None, Bound(INFINITY, [0] * len(point_of)), listed
     ratio, *factors = prices
     values = points.dot(np.array(factors, object))
     values -= min(values)
     q = lcm(ratio.denominator, *[value.denominator for value in values])
     bound = Bound((int(ratio * q), q), np.frompyfunc(int, 1, 1)(values * q)[point_of].tolist())
     if contest.maximise and not ratio:
-        return Formula(None, bound, listed)
+        return None, bound, listed
     # Where the problem maximises, the ratio is the reciprocal, and the inequality is divided accordingly.
     texts = [format_rational(factor / ratio if contest.maximise else factor) for factor in factors]
-    return Formula(dict(zip(names, texts, strict=True)), bound, listed)
+    return dict(zip(names, texts, strict=True)), bound, listed
 
 
 def _measured(

@@ -5,48 +5,71 @@ improvement finds what weight it can force. While that is too much, the quotient
 its strategy forces.
 """
 
-from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from deltaphi.adversaries.ratios.certificates import Bound, Quotient, Reply, Strategy
 from deltaphi.adversaries.ratios.search.products import Numbering
-from deltaphi.adversaries.ratios.search.walks import Array, Graph, weigh
+from deltaphi.adversaries.ratios.search.walks import INFINITY, Array, Graph, weigh
 from deltaphi.adversaries.ratios.search.work_functions import Arena, Space
+from deltaphi.reference.rules import TooLargeError
 from deltaphi.reference.tables import Rows
 from deltaphi.reference.values import value_to_json
 
+MAX_EDGES = 4_000_000
+MAX_TABLE_EDGES = 10_000_000
+"""A table whose own graph might be larger than this is passed over, since it must be checked."""
+
 
 class Value(NamedTuple):
-    """A game's quotient, a strategy that forces it unless it is 0, and a table that keeps to it."""
+    """A game's quotient and additive constant, a strategy that forces it, and a table that keeps to it."""
 
     quotient: Quotient
+    additive: Fraction
     strategy: Strategy | None
     table: Rows
 
-
-class Round(NamedTuple):
-    """What the games with one cap show, for the ratio and for the strict ratio."""
-
-    positions: int
-    lower: tuple[Value, Value]
-    upper: tuple[Value, Value]
+    @property
+    def size(self) -> tuple[Fraction | float, Fraction]:
+        """For comparing values."""
+        return Fraction(*self.quotient) if self.quotient[1] else inf, self.additive
 
 
-def rounds(space: Space) -> Iterator[Round]:
-    """Solve the weakened and the strengthened game, with a cap that doubles."""
-    cap = space.least
-    while True:
-        losses = space.losses(2 * (cap + space.greatest))
-        weak = Arena(space, losses, cap, lowering=False)
-        lower = solve(weak)
-        upper = lower if weak.exact else solve(Arena(space, losses, cap, lowering=True))
-        yield Round(len(weak.positions), lower, upper)
-        cap *= 2
+def best_values(space: Space) -> tuple[list[Value], list[Value]]:
+    """Lower and upper bounds, each for the ratio and for the strict ratio.
+
+    Ever larger games are solved, until their values meet or a limit is reached. A strengthened game may be
+    only so much larger than the weakened one, which would otherwise get no time.
+    """
+    greedy, zero = space.greedy(), Fraction(0)
+    lower, upper = [Value((0, 1), zero, None, greedy)] * 2, [Value(INFINITY, zero, None, greedy)] * 2
+    cap, width, strong_cap = space.least, 1, 0
+
+    def offer(values: list[Value]) -> None:
+        for kind, value in enumerate(values):
+            if value.size < upper[kind].size and len(value.table) * space.moves <= MAX_TABLE_EDGES:
+                upper[kind] = value
+
+    with suppress(TooLargeError):
+        while [value.size for value in lower] != [value.size for value in upper]:
+            weak = Arena(space, cap, width, MAX_EDGES)
+            values = solve(weak)
+            lower = [new if new.size >= old.size else old for new, old in zip(values, lower, strict=True)]
+            if not (weak.capped or weak.narrowed):
+                offer(values)
+                break
+            with suppress(TooLargeError):
+                offer(solve(Arena(space, strong_cap, None, min(20_000 + 8 * len(weak.targets), MAX_EDGES))))
+                strong_cap = min(max(2 * strong_cap, space.least), cap)
+            cap, width = cap * (2 if weak.capped else 1), width + (1 + width // 4 if weak.narrowed else 0)
+    return lower, upper
 
 
-def solve(arena: Arena) -> tuple[Value, Value]:
+def solve(arena: Arena) -> list[Value]:
     """The game's value for the ratio, and for the strict ratio."""
     values, quotient, strategy = [], (0, 1), None
     for strict in (False, True):
@@ -56,8 +79,8 @@ def solve(arena: Arena) -> tuple[Value, Value]:
                 break
             strategy = _strategy(arena, options)
             quotient = strategy.bound.quotient
-        values.append(Value(quotient, strategy, _table(arena, offers)))
-    return values[0], values[1]
+        values.append(Value(quotient, Fraction(forced, max(quotient)), strategy, _table(arena, offers)))
+    return values
 
 
 def _improve(arena: Arena, quotient: Quotient) -> tuple[int, Array, Array, bool]:

@@ -72,10 +72,14 @@ class Graph:
         while walks.potential[0] > 0:
             edges = self.walk(walks)
             quotient = self.quotient(edges)
-            found = self.heaviest(quotient, tick)
-            assert isinstance(found, Walks), "no cycle is positive above the worst one's quotient"
-            walks = found
+            walks = self.walks_at(quotient, tick)
         return quotient, edges, walks
+
+    def walks_at(self, quotient: Quotient, tick: Callable[[], None]) -> Walks:
+        """The heaviest walks, at a quotient that is at least the worst cycle's."""
+        found = self.heaviest(quotient, tick)
+        assert isinstance(found, Walks)
+        return found
 
     def heaviest(self, quotient: Quotient, tick: Callable[[], None]) -> Walks | list[int]:
         """The heaviest walks, or else the edges of a cycle of positive weight."""

@@ -2,12 +2,13 @@
 
 A *work function* gives each configuration the best total of an offline solution that ends there. Less its
 minimum, it is all that the past can mean for the optimum, and the minimum's *rise* is the optimum's cost.
-An entry is dropped if another is cheaper by more than it could ever lose. Entries above a `cap` are dropped
-too, which weakens the adversary, or else lowered to the cap, which strengthens it. Both games are finite.
+An entry is dropped if another is cheaper by more than it could ever lose. To keep the game finite and small,
+high entries are dropped too, which weakens the adversary, or else lowered, which strengthens it.
 """
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import cache
 from math import lcm
 from typing import Any, NamedTuple
 
@@ -15,14 +16,13 @@ import numpy as np
 
 from deltaphi.adversaries.ratios.contests import Entrant
 from deltaphi.adversaries.ratios.search.products import Numbering
-from deltaphi.adversaries.ratios.search.walks import Array, integers
+from deltaphi.adversaries.ratios.search.walks import integers
 from deltaphi.reference.rules import TooLargeError
 from deltaphi.reference.tables import Rows
 from deltaphi.reference.values import value_to_json
 
 MAX_CONFIGURATIONS = 1_000
 MAX_MOVES = 1_000_000
-MAX_EDGES = 4_000_000
 
 
 class Choice(NamedTuple):
@@ -36,8 +36,8 @@ class Choice(NamedTuple):
 class Space:
     """All configurations of a problem, and `choices[configuration][request]`. The start is number 0."""
 
-    def __init__(self, entrant: Entrant, tick: Callable[[], None]) -> None:
-        self.setting, self.tick = entrant.setting, tick
+    def __init__(self, entrant: Entrant, tick: Callable[[int], None]) -> None:
+        self.setting, self._tick, self.positions = entrant.setting, tick, 0
         self.requests = list(entrant.rules.requests.members())
         self.sign = -1 if entrant.setting.maximise else 1
         numbers, table, size = Numbering(), [], 0
@@ -57,8 +57,13 @@ class Space:
             [[Choice(made, after, int(cost * self.scale)) for made, after, cost in moves] for moves in row]
             for row in table
         ]
+        self.moves, self.losses = size, cache(self._losses)
         self.least = int(min(filter(None, costs), default=1) * self.scale)
         self.greatest = int(max(costs) * self.scale)
+
+    def tick(self) -> None:
+        """Tell how many positions the latest game has. This raises a TooLargeError when time is up."""
+        self._tick(self.positions)
 
     def greedy(self) -> Rows:
         """The table that makes the best decision for the moment, or the first if it must decide first."""
@@ -71,8 +76,8 @@ class Space:
                 rows[-1].append((value_to_json(request), value_to_json(decision), after))
         return rows
 
-    def losses(self, limit: int) -> Array:
-        """At (y, x), the most that starting from y can be worse than starting from x, or `limit` if more.
+    def _losses(self, limit: int) -> list[list[int]]:
+        """At (y, x), the most that starting from y can be worse than starting from x, if below `limit`.
 
         This is the value of a game in which y answers each move of x, so it may be too high but not too low.
         """
@@ -99,7 +104,7 @@ class Space:
                     np.maximum(raised, answered[:, after] - cost, out=raised)
             raised[raised >= limit] = never
             if (raised == losses).all():
-                return losses
+                return list(losses.tolist())
             losses = raised
 
 
@@ -116,12 +121,14 @@ class Arena:
 
     An option is a request, and an edge a decision. If the algorithm decides first, a position's one option
     has an edge for each decision, to a position whose options are the requests, with one edge each.
-    `exact` says that the cap has changed no work function.
+
+    Work functions keep their `width` lowest entries, of those up to `cap`. Without a width they keep all,
+    lowered to the cap. `capped` and `narrowed` say whether the two limits have changed any.
     """
 
-    def __init__(self, space: Space, losses: Array, cap: int, lowering: bool) -> None:
-        self.space, self.exact = space, True
-        self._losses, self._cap, self._lowering = losses.tolist(), cap, lowering
+    def __init__(self, space: Space, cap: int, width: int | None, most_edges: int) -> None:
+        self.space, self.capped, self.narrowed = space, False, False
+        self._losses, self._cap, self._width = space.losses(2 * (cap + space.greatest)), cap, width
         # A work function is pairs of a configuration's number and its entry.
         self._works, self._steps = Numbering(), dict[int, list[Step]]()
         numbers = Numbering()
@@ -130,6 +137,7 @@ class Arena:
         numbers[self._works[((0, 0),)], 0, None]
         first_options, first_edges, targets, costs, rises = (list[int]() for _ in range(5))
         for position in self.positions:
+            space.positions = len(self.positions)
             space.tick()
             first_options.append(len(first_edges))
             for edges in self._options(*position):
@@ -138,8 +146,8 @@ class Arena:
                     targets.append(numbers[target])
                     costs.append(cost)
                     rises.append(rise)
-            if len(targets) > MAX_EDGES:
-                raise TooLargeError(f"the game passes the limit of {MAX_EDGES:,} edges")
+            if len(targets) > most_edges:
+                raise TooLargeError(f"the game passes the limit of {most_edges:,} edges")
         self.first_options, self.first_edges = np.array(first_options), np.array(first_edges)
         self.targets = np.array(targets)
         self.over, self.under = (integers(costs), integers(rises))[:: space.sign]
@@ -172,8 +180,10 @@ class Arena:
             entry = total - least
             if any(lower + self._losses[other][at] <= entry for other, lower in kept):
                 continue
-            self.exact &= entry <= self._cap
-            if entry <= self._cap or self._lowering:
-                kept.append((at, min(entry, self._cap)))
+            capped, narrowed = entry > self._cap, len(kept) == self._width
+            self.capped, self.narrowed = self.capped or capped, self.narrowed or narrowed
+            if self._width is not None and (capped or narrowed):
+                break
+            kept.append((at, min(entry, self._cap)))
         kept.sort()
         return Step(self._works[tuple(kept)], sign * least, [best[at][1:] for at, _ in kept])

@@ -37,8 +37,10 @@ def by_roots_on_line(context: Context, goal: Inequality) -> Sign | None:
     ring, (variable,) = context.ring, present
     facts = [fact for fact in context.facts if fact.variables == {variable}]
     own, line = dense(goal.poly, variable), [(fact.relation, dense(fact.poly, variable)) for fact in facts]
-    roots = complex_roots(prod([poly for _, poly in line], start=own), ROOT_BITS)
-    ring.budget.spend("root", len(roots))
+    whole = prod([poly for _, poly in line], start=own)
+    roots = complex_roots(whole, ROOT_BITS)
+    # Isolating roots takes about cubic time, which shows only at high degrees.
+    ring.budget.spend("root", len(roots) + (whole.degree() // 10) ** 3)
     for value, _, factor in _landmarks(roots, ring.atoms[variable].integer)[1]:
         inside = all(holds(relation, (poly % factor)(value)) for relation, poly in line)
         if inside and not holds(">" if goal.strict else ">=", (own % factor)(value)):

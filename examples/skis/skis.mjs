@@ -9,8 +9,8 @@ function answer(message) {
     [price, days] = [message.setting.price, 0];
     return {};
   }
-  if (message.request === "rest" || ++days > price) return { decision: null };
-  return { decision: days < price ? "rent" : "buy" };
+  if (message.request === "rest" || days === price) return { decision: null };
+  return { decision: ++days < price ? "rent" : "buy" };
 }
 
 for await (const line of createInterface({ input: process.stdin })) {

@@ -30,7 +30,7 @@ class BreakEven(Player):
         self.price, self.days = setting.price, 0
 
     def decide(self, day):
-        self.days += day == "ski"
-        if day == "rest" or self.days > self.price:
+        if day == "rest" or self.days == self.price:
             return None
+        self.days += 1
         return "rent" if self.days < self.price else "buy"

@@ -45,7 +45,7 @@ def test_buying_a_day_late_fails_on_that_day(break_even):
 @pytest.mark.parametrize("days", [1, 7])
 def test_labels_attributes_and_configurations_are_symbols(break_even, tmp_path, days):
     lines = [
-        "given forall t in 1..T: request[t] == ski and days[t] == t - 1",
+        "given forall t in 1..T: request[t] == ski and days[t] == min(t - 1, price)",
         "given forall t in 1..T: decision[t] == "
         "(if t < price then rent else if t == price then buy else none)",
         "given rent != buy and forall t in 1..T + 1: configuration[t] == (if t > price then 1 else 0)",

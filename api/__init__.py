@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from deltaphi.porting.contract import check_problem
     from deltaphi.proofs import check, verify
     from deltaphi.proofs.audit import audit
+    from deltaphi.proofs.finding.finding import find
     from deltaphi.reference.domains import Integers, Interval, Items, Subsets, Tuples, Vectors
     from deltaphi.reference.errors import InputError
     from deltaphi.reference.optima import optimum
@@ -62,6 +63,7 @@ __all__ = [
     "check",
     "check_problem",
     "falsify",
+    "find",
     "load_algorithm",
     "optimum",
     "plot",

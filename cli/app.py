@@ -9,6 +9,7 @@ _COMMANDS = {
     "verify": "Prove theorems step by step, and refute the errata.",
     "recheck": "Check certificates with the kernel alone.",
     "check": "Prove a claim, or find a point where it fails.",
+    "find": "Find the best constants for a claim or a potential.",
     "run": "Run an algorithm on a file, and audit the run.",
     "optimum": "Find the offline optimum, with a certificate.",
     "adversary": "Play a lower-bound adversary against an algorithm.",

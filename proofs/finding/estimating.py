@@ -1,0 +1,213 @@
+"""Estimating the best values: choose values that pass the cuts so far, find deeper cuts, and repeat."""
+
+import math
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from deltaphi.proofs.finding.choosing import Chooser
+from deltaphi.proofs.finding.cuts import FAR, Cut, Gauge, Numbers
+from deltaphi.proofs.finding.regions import Region
+from deltaphi.proofs.finding.requirements import Requirement, gap_of
+from deltaphi.proofs.finding.task import Demand, Task
+from deltaphi.proofs.kernel.terms import TRUE, substitute
+from deltaphi.proofs.prover.budget import Budget
+
+_BOXES = (8, 256, 10**5, 10**9)
+_ROUNDS, _MOST_NEW, _MOST_KEPT, _STARTS = 80, 10, 14, 4
+_POINTS_PER_AXIS, _MOST_POINTS = 80, 1200
+TIGHT = 1e-7  # The room below which a cut counts as binding.
+
+
+class Ending(Enum):
+    """Why the search stopped."""
+
+    SETTLED = auto()  # No cut is found that the values fail.
+    UNSETTLED = auto()
+    UNBOUNDED = auto()  # It settled at the edge of the largest box.
+    IMPOSSIBLE = auto()  # No values in the largest box pass the cuts.
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Values of the unknowns and the parameters, with the cuts that led to them, the newest last."""
+
+    values: Numbers
+    cuts: Sequence[Cut]
+    ending: Ending
+    gauge: Gauge
+    error: float  # About how far the objective may be from the best.
+
+    @cached_property
+    def tight(self) -> list[Cut]:
+        """The cuts that bind, each as simple as it can be. Of several in one direction, the deepest."""
+        lines = sorted(((*self.gauge.line(cut, self.values), cut) for cut in self.cuts), key=lambda it: it[0])
+        kept: list[tuple[list[float], Cut]] = []
+        for room, direction, cut in lines:
+            alike = (
+                max(abs(a - b) for a, b in zip(direction, other, strict=True)) < 1e-3 for other, _ in kept
+            )
+            if abs(room) < TIGHT and not any(alike):
+                kept.append((direction, cut))
+        return [self.gauge.tidy(cut, self.values, self.error) for _, cut in kept]
+
+
+def estimate(
+    task: Task,
+    needs: Sequence[Requirement],
+    fixed: Numbers,
+    budget: Budget,
+    earlier: Estimate | None = None,
+    more: Iterable[Cut] = (),
+    hasty: bool = False,
+) -> Estimate:
+    """The best values, where the parameters and perhaps some unknowns are `fixed`.
+
+    It starts from the `earlier` estimate and `more` cuts. If `hasty`, it stops once it is worse than that.
+    """
+    search = _Search(task, needs, fixed, budget, earlier, more)
+    return search.run(search.chooser.cost(earlier.values) + 1e-9 if hasty and earlier else math.inf)
+
+
+class _Search:
+    def __init__(
+        self,
+        task: Task,
+        needs: Sequence[Requirement],
+        fixed: Numbers,
+        budget: Budget,
+        earlier: Estimate | None,
+        more: Iterable[Cut],
+    ) -> None:
+        names = {unknown.value.name: unknown for unknown in task.aim.unknowns}
+        moving = [name for name, unknown in names.items() if name not in fixed and not unknown.integer]
+        self.task, self.needs, self.chance = task, needs, random.Random(0)
+        self.gauge = Gauge(moving, budget)
+        self.chooser = Chooser(task, fixed, self.gauge)
+        self.tolerance = 1e-24 if moving == [self.chooser.objective] else 1e-12
+        self.values: Numbers = {**dict.fromkeys(names, 1), **(earlier.values if earlier else {}), **fixed}
+        self.standing = [Cut(need, ()) for need in needs if not need.region.axes]
+        self.cuts = list(dict.fromkeys([*self.standing, *(earlier.cuts if earlier else ()), *more]))
+        self.pool: list[Cut] = []  # The points of the last survey that had the least room.
+        self.inhabitant: Cut | None = None
+
+    def run(self, ceiling: float) -> Estimate:
+        chooser, boxes = self.chooser, list(_BOXES)
+        while boxes[1:] and self._size() > boxes[0]:
+            boxes.pop(0)
+        if ceiling == math.inf:
+            self.cuts += self._surveyed(descents=0)
+        for _ in range(_ROUNDS):
+            chooser.box = boxes[0]
+            chosen = chooser.choose(self.cuts, self.values)
+            if chooser.cost(chosen) > ceiling:
+                break
+            if chosen is None:
+                if not boxes[1:]:
+                    return self._result(Ending.IMPOSSIBLE)
+                boxes.pop(0)
+                continue
+            self.values = chosen
+            if found := self._nearby() or self._surveyed(_STARTS):
+                self._add(found)
+                continue
+            other = chooser.afresh(self.cuts, chosen) if chooser.was_local else None
+            if other is not None and chooser.cost(other) < chooser.cost(chosen) - 1e-6:
+                self.values = other
+                continue
+            if self._size() < 0.999 * boxes[0]:
+                return self._result(Ending.SETTLED)
+            if not boxes[1:]:
+                unbounded = chooser.cost(chosen) < -0.999 * boxes[0]
+                return self._result(Ending.UNBOUNDED if unbounded else Ending.SETTLED)
+            # A helper may lie at the box's edge just because its value does not matter.
+            chooser.box = boxes[1]
+            wider = chooser.choose(self.cuts, chosen)
+            if chooser.cost(wider) > chooser.cost(chosen) - 1e-12:
+                return self._result(Ending.SETTLED)
+            boxes.pop(0)
+        return self._result(Ending.UNSETTLED)
+
+    def _size(self) -> float:
+        return max(abs(float(self.values[name])) for name in (*self.chooser.reals, *self.chooser.integers))
+
+    def _result(self, ending: Ending) -> Estimate:
+        scale = 1 + abs(float(self.values[self.chooser.objective]))
+        return Estimate(self.values, self.cuts, ending, self.gauge, 10 * self.tolerance * scale)
+
+    def _add(self, found: Sequence[Cut]) -> None:
+        """Keep the new cuts, and those of the old that have the least room."""
+        old = [cut for cut in self.cuts if cut not in self.standing]
+        if len(old) > (most := _MOST_KEPT * len(self.task.aim.unknowns)) and not self.chooser.integers:
+            rooms = {cut: self.gauge.room(cut, self.values) for cut in old}
+            # A cut that is far from these values may be all that keeps the next choice from others.
+            spare = sorted((cut for cut in old if abs(rooms[cut]) < FAR), key=rooms.__getitem__)[most:]
+            old = [cut for cut in old if cut not in spare]
+        self.cuts = list(dict.fromkeys([*self.standing, *old, *found]))
+
+    def _failing(self, cuts: Iterable[Cut]) -> list[Cut]:
+        """The deepest cuts that the values fail, but only one in each direction."""
+        lines = sorted(((*self.gauge.line(cut, self.values), cut) for cut in cuts), key=lambda it: it[0])
+        chosen: dict[object, Cut] = {}
+        for room, direction, cut in lines:
+            if room < -self.tolerance * (1 + self._size()) and cut not in self.cuts:
+                key = cut if room == -FAR else (cut.requirement, *[round(part, 2) for part in direction])
+                chosen.setdefault(key, cut)
+        return list(chosen.values())[:_MOST_NEW]
+
+    def _deepened(self, cuts: Sequence[Cut], count: int, stride: float = 0.5) -> list[Cut]:
+        """Descents from the cuts with the least room, no two of which lie between the same marks."""
+        starts: dict[object, Cut] = {}
+        for cut in cuts:
+            starts.setdefault((cut.requirement, *[(*slot[:2], bool(slot.share)) for slot in cut.place]), cut)
+        gauge, values = self.gauge, self.values
+        chosen = [cut for cut in starts.values() if cut.free][:count]
+        return [
+            gauge.climb(gauge.descend(gauge.climb(cut, values), values, (), stride), values) for cut in chosen
+        ]
+
+    def _nearby(self) -> list[Cut]:
+        """Cuts from the last survey, or else near those that bind."""
+        failing = self._failing(cut for cut in self.pool if not self.gauge.passes(cut, self.values))
+        if failing:
+            return failing
+        rooms = {cut: self.gauge.room(cut, self.values) for cut in self.cuts}
+        binding = sorted((cut for cut in self.cuts if rooms[cut] < TIGHT), key=rooms.__getitem__)
+        return self._failing(self._deepened(binding, 1 + len(self.gauge.moving), 0.05))
+
+    def _surveyed(self, descents: int) -> list[Cut]:
+        """Cuts from fresh random points."""
+        regions: dict[Region, list[Requirement]] = {}
+        for need in self.needs:
+            if need.region.axes:
+                regions.setdefault(need.region, []).append(need)
+        cuts = []
+        for region, needs in regions.items():
+            count = min(_POINTS_PER_AXIS * len(region.axes), max(20, _MOST_POINTS // len(regions)))
+            self.gauge.budget.spend("candidate", 4 * count * len(region.axes))
+            places = dict.fromkeys(region.draw(self.values, self.chance) for _ in range(count))
+            cuts += [Cut(need, place) for place in places if place is not None for need in needs]
+        if not cuts:
+            return self._inhabiting()
+        self.inhabitant = min(cuts, key=lambda cut: len(cut.free))
+        rooms = {cut: self.gauge.room(cut, self.values) for cut in cuts}
+        ranked = sorted((cut for cut in cuts if rooms[cut] < FAR), key=rooms.__getitem__)
+        self.pool = ranked[: 60 * len(self.gauge.moving)]
+        return self._failing(ranked[:200]) or self._failing(self._deepened(ranked, descents))
+
+    def _inhabiting(self) -> list[Cut]:
+        """Where the values leave no case, cuts that keep a point of the last survey a case."""
+        if self.inhabitant is None:
+            return []
+        region, unknowns = self.inhabitant.requirement.region, {it.value for it in self.task.aim.unknowns}
+        point, cuts = region.terms(self.inhabitant.place, {}), []
+        nowhere = Region((), TRUE, frozenset(), frozenset())
+        for given in region.given:
+            met = substitute(given, point)
+            if not unknowns.isdisjoint(met.symbols):
+                need = Requirement(nowhere, gap_of(met), met.op in ("<", ">"), Demand((), TRUE), TRUE)
+                cuts.append(Cut(need, ()))
+        self.inhabitant = None
+        return [cut for cut in cuts if not self.gauge.passes(cut, self.values)]

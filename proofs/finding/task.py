@@ -1,0 +1,133 @@
+"""What is asked: the unknowns, and the statements that they must make true."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple, TypeAlias
+
+from deltaphi.proofs.kernel.statement import Statement
+from deltaphi.proofs.kernel.terms import Symbol, Term, body_at, equal, number, substitute, symbol
+from deltaphi.proofs.language.outline import Find, Outline, Step
+from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.refuter.families import Families, has_families
+from deltaphi.proofs.refuter.problem import conjuncts
+
+Values: TypeAlias = dict[Term, Term]
+"""A term for each unknown, in the parameters alone."""
+
+
+class Demand(NamedTuple):
+    """A statement without families that must hold. If it is one size of another, `source` is that other."""
+
+    given: tuple[Term, ...]
+    claim: Term
+    source: Families | None = None
+    sizes: tuple[tuple[str, int], ...] = ()
+
+
+@dataclass(frozen=True)
+class Task:
+    """Values are sought that make the `statement` and all the `steps` true."""
+
+    statement: Statement
+    aim: Find
+    steps: tuple[Statement, ...] = ()
+
+    @property
+    def sign(self) -> int:
+        """1 if a greater objective is a worse one, and -1 if it is a better one."""
+        return -1 if self.aim.greatest else 1
+
+    @cached_property
+    def constants(self) -> frozenset[Symbol]:
+        """The unknowns and the parameters."""
+        return frozenset(term.value for term in (*self.aim.unknowns, *self.aim.parameters))
+
+    @cached_property
+    def assumed(self) -> tuple[Term, ...]:
+        """The hypotheses about the parameters alone."""
+        parameters = {parameter.value for parameter in self.aim.parameters}
+        return tuple(part for part in _hypotheses(self.statement) if part.symbols <= parameters)
+
+    @cached_property
+    def limits(self) -> tuple[Term, ...]:
+        """The hypotheses about unknowns and parameters alone, which the values must meet."""
+        parts = _hypotheses(self.statement)
+        return tuple(part for part in parts if part.symbols <= self.constants and part not in self.assumed)
+
+    def with_values(self, values: Mapping[Term, Term]) -> Statement:
+        """The statement with the values put in, and without the limits, which must be proved apart."""
+        kept = [part for part in _hypotheses(self.statement) if part not in self.limits]
+        given = tuple(substitute(part, values) for part in kept)
+        return Statement(self.statement.name, given, (), substitute(self.statement.claim, values))
+
+    def demands(self, sizes: int, budget: Budget) -> list[Demand]:
+        """The statements that the choice bears on. One with families is written out at so many sizes."""
+        unknowns = {unknown.value for unknown in self.aim.unknowns}
+        found: list[Demand] = []
+        for statement in (*self.steps, self.statement):
+            given = tuple(part for part in _hypotheses(statement) if not part.symbols <= self.constants)
+            if statement is not self.statement and all(
+                unknowns.isdisjoint(formula.symbols) for formula in (statement.claim, *given)
+            ):
+                continue
+            if has_families(statement):
+                found += islice(self._instances(Statement("", given, (), statement.claim), budget), sizes)
+            else:
+                found.append(Demand(given, statement.claim))
+        return found
+
+    def _instances(self, statement: Statement, budget: Budget) -> Iterator[Demand]:
+        families = Families(statement)
+        for instance, sizes in families.instances(budget):
+            if instance.claim.symbols and not any(it.value.name in sizes for it in self.aim.unknowns):
+                fixed = [
+                    equal(it, sizes[it.value.name]) for it in self.aim.parameters if it.value.name in sizes
+                ]
+                given = (*fixed, *[part for whole in instance.given for part in conjuncts(whole)])
+                yield Demand(given, instance.claim, families, tuple(sizes.items()))
+
+
+def _hypotheses(statement: Statement) -> list[Term]:
+    return [part for whole in (*statement.given, *statement.trusted) for part in conjuncts(whole)]
+
+
+def variable(known: Symbol) -> Term:
+    """The term of a symbol that has no indices."""
+    return symbol(known.name, integer=known.integer)
+
+
+def task_of(outline: Outline, aim: Find) -> Task:
+    """The task of a theorem with a `find` line."""
+    given = tuple(given.formula for given in outline.given)
+    steps = _steps(outline.steps[:-1], given), _inner_steps(outline.steps[-1], given)
+    return Task(outline.statement, aim, (*steps[0], *steps[1]))
+
+
+def _steps(steps: Sequence[Step], given: tuple[Term, ...]) -> Iterator[Statement]:
+    """Each step as a statement of its own. Earlier steps are not assumed, since they must hold anyway."""
+    for step in steps:
+        yield from _inner_steps(step, given)
+        yield Statement(step.name, given, (), step.formula)
+        if step.obtains:
+            body = step.formula
+            for obtained in step.variables:
+                body = body_at(body, obtained)
+            given = (*given, body)
+
+
+def _inner_steps(step: Step, given: tuple[Term, ...]) -> Iterator[Statement]:
+    """The steps under a step, where its `forall` variables are fixed and its premises are assumed."""
+    formula, waiting, premises = step.formula, [] if step.obtains else list(step.variables), []
+    while formula.op == "implies" or (formula.op == "forall" and waiting):
+        if formula.op == "forall":
+            formula = body_at(formula, waiting.pop(0))
+        else:
+            premises.append(formula.args[0])
+            formula = formula.args[1]
+    if step.induction is not None:
+        premises += [
+            substitute(premise, {step.induction: step.induction + number(1)}) for premise in premises
+        ]
+    return _steps(step.steps, (*given, *premises))

@@ -42,8 +42,12 @@ class Remaining(History):
 
     def down(self, row: int, index: int) -> tuple[Number, int]:
         found, length = super().down(row, index)
-        if found is None or not found[1]:
-            return found and found[0], length
+        if found is None:
+            return None, 1
+        if not found[1]:
+            return found[
+                0
+            ], length + 1  # Before the interval in which it next runs, it still has as much left.
         return (found[0] - found[1] * self.levels[row] if type(row) is int else None), 1
 
     def row(self, *indices: Any) -> Number | None:
@@ -100,6 +104,8 @@ class _Schedule:
             changes = {**changes, event.job + 1: 0}
         remaining = self.remaining
         for job, share in changes.items():
+            if share == self._shares.get(job, 0):
+                continue
             left = remaining(interval, job)
             remaining.change(interval, job, (left + share * remaining.levels[-1] if share else left, share))
             self._total += share - self._shares.get(job, 0)

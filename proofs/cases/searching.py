@@ -96,7 +96,7 @@ def _find(
     doubts = 0
     for values in solutions(families.given, families.definitions, effort, budget):
         budget.spend("confirmation", len(values) + sum(formula.size for formula in given))
-        if (unsettled := _unsettled(families, values, total)) is None:
+        if (unsettled := _unsettled(families, values, total, budget)) is None:
             continue
         if all(_is_proved(formula, families, values, budget) for formula in unsettled):
             return Case(families, formulas, values)
@@ -105,12 +105,14 @@ def _find(
     return None
 
 
-def _unsettled(families: Families, values: Candidate, total: frozenset[Symbol]) -> list[Term] | None:
+def _unsettled(
+    families: Families, values: Candidate, total: frozenset[Symbol], budget: Budget
+) -> list[Term] | None:
     """What evaluation leaves in doubt, or None if it shows that a hypothesis fails."""
-    point, left = families.point(values), []
+    left = []
     numbers = [value * 0 <= 0 for value in values.values() if isinstance(value, Term)]
     for part in [*numbers, *conjuncts(make("and", *families.given))]:
-        if Truth.TRUE not in (truth := evaluate(part, point, steps=_STEPS)):
+        if Truth.TRUE not in (truth := families.truth(part, values, budget, _STEPS)):
             return None
         left += [] if truth is Truth.TRUE else [part]
     doubted = [

@@ -5,7 +5,6 @@ from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeAlias
 
-from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.calculus import defined
 from deltaphi.proofs.kernel.limits import Rejected
@@ -17,7 +16,6 @@ from deltaphi.proofs.kernel.terms import (
     ZERO,
     Symbol,
     Term,
-    as_term,
     equal,
     make,
     rebuild,
@@ -28,7 +26,7 @@ from deltaphi.proofs.kernel.terms import (
 )
 from deltaphi.proofs.language.outline import Example
 from deltaphi.proofs.refuter.families import Families
-from deltaphi.proofs.refuter.problem import Candidate, conjuncts
+from deltaphi.proofs.refuter.problem import Candidate, as_closed, conjuncts
 
 Formulas: TypeAlias = tuple[tuple[Term, Term], ...]
 """Pairs such as (`y[t]`, `1/t`), which are put in one after the other."""
@@ -89,7 +87,7 @@ def filled_in(term: Term, values: Candidate, kept: frozenset[Symbol] = frozenset
     targets = {target.value.name: target for target in table}
     for name, value in values.items():
         family, _, indices = name.removesuffix("]").partition("[")
-        value = value if isinstance(value, Term) else as_term(fraction(value))
+        value = as_closed(value)
         if (target := targets.get(family)) is not None and value is not ZERO:
             places = zip(target.args, indices.split(", "), strict=False)
             tests = [equal(place, Fraction(index)) for place, index in places]

@@ -22,6 +22,7 @@ Quotient: TypeAlias = tuple[Polynomial, Polynomial]
 _UNIT: Monomial = frozenset()
 _ONE: Polynomial = {_UNIT: fmpq(1)}
 _MAX_PAIRS, _MAX_EXPONENT, _MAX_FACTORED_BITS = 4_000, 256, 512
+_MAX_NESTING = 4  # Each further root multiplies the work.
 
 
 class _TooLarge(Exception):
@@ -180,12 +181,20 @@ def _log(form: Quotient) -> Quotient:
     monomial = next(iter(top))
     if len(top) == 1 and bottom == _ONE and all(_is_positive(atom) for atom, _ in monomial):
         powers += monomial
+    elif _nesting([*top, *bottom]) >= _MAX_NESTING:
+        raise _TooLarge
     else:
         powers.append((("positive", _frozen((_scaled(top, 1 / content), bottom))), fmpq(1)))
     return _plus(
         {atom[1] if atom[0] == "exp" else frozenset([(("log", atom), fmpq(1))]): power}
         for atom, power in powers
     ), _ONE
+
+
+def _nesting(monomials: Iterable[Monomial]) -> int:
+    """How many "positive" atoms lie one inside the other, as the roots of `sqrt(1 + sqrt(2 + x))` do."""
+    inner = {inside for monomial in monomials for (kind, inside), _ in monomial if kind == "positive"}
+    return max((1 + _nesting(key for part in form for key, _ in part) for form in inner), default=0)
 
 
 def _factors(whole: fmpz, direction: int) -> list[tuple[Atom, fmpq]]:

@@ -27,9 +27,8 @@ from deltaphi.proofs.verdicts import Verdict
 # The share of a step's time limit that each effort may spend on cases, and then on proving that there are
 # none.
 _CASE_SHARES, _COLLAPSE_SHARES = (0.2, 0.4, 0.6), (0.0, 0.3, 0.6)
-# The seconds for a witness against a step that resists: at first, and once the prover has spent as much
-# itself.
-_GLANCE_SECONDS, _SUSPICION_SECONDS = 0.1, 1.5
+# The seconds for a witness against a step that resists: at first, and once the prover has lost its patience.
+_GLANCE_SECONDS, _SUSPICION_SECONDS, _PATIENCE_SECONDS = 0.1, 1.6, 1.0
 _LONGEST_READING = 600  # Past this many characters, a failed step is shown in its `let` names.
 
 
@@ -109,7 +108,7 @@ class Examiner:
         return {name: self._proof(cited).theorem for name, cited in entry.cited.items()}
 
     def _is_false(self, context: Statement, spent: float = 0.0) -> bool:
-        effort = int(spent >= 2 / 3 * _SUSPICION_SECONDS)
+        effort = int(spent >= _PATIENCE_SECONDS)
         if (context, effort) not in self._witnesses:
             seconds = min(self._seconds, _SUSPICION_SECONDS if effort else _GLANCE_SECONDS)
             self._witnesses[context, effort] = refute(context, Budget(seconds), effort, skip=effort)

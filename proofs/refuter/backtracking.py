@@ -40,7 +40,7 @@ def allowed(
     later: Sequence[Term] = (),
 ) -> Iterator[Term]:
     """Values that meet formulas in one variable: the `first`, their edges, the `later`, and some nearby."""
-    plain = [formula for formula in formulas if not waiting(formula)]
+    plain, stated = [formula for formula in formulas if not waiting(formula)], []
     if (equation := next((formula for formula in plain if formula.op == "=="), None)) is not None:
         left, right = equation.args
         stated = [
@@ -57,7 +57,7 @@ def allowed(
         yield from map(number, _near(sorted(marks)))
 
     seen, whole = set(), make("and", *formulas)
-    for value in candidates():
+    for value in stated or candidates():
         if value.op == "number" and bit_length(value.value) > MAX_BITS:
             return
         if value not in seen and (not variable.integer or (value.op == "number" and value.integer)):
@@ -75,7 +75,7 @@ def allowed(
 def _marks(variable: Term, formulas: Sequence[Term], reducer: Reducer) -> dict[Fraction, Term]:
     """Where the formulas may change their truth, each under a rational at or very near it."""
     marks: dict[Fraction, Term] = {}
-    reducer.budget.spend("instance", sum(formula.size for formula in formulas))
+    reducer.budget.spend("instance", sum(formula.size for formula in formulas) / 5)
     for root in [root for formula in formulas for edge in edges(formula) for root in roots(edge, variable)]:
         with suppress(Undefined):
             if (near := nearby(Evaluator({}).value(root))) is not None:

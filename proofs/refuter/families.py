@@ -2,13 +2,14 @@
 
 import heapq
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 from deltaphi.proofs.evaluation import Point, Truth, Undefined, enclose, evaluate
 from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel import rules
-from deltaphi.proofs.kernel.calculus import defined
+from deltaphi.proofs.kernel.calculus import defined, expand
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.statement import Statement
@@ -16,6 +17,7 @@ from deltaphi.proofs.kernel.terms import (
     BINDERS,
     FALSE,
     TRUE,
+    ZERO,
     Symbol,
     Term,
     body_at,
@@ -28,9 +30,9 @@ from deltaphi.proofs.kernel.terms import (
     unbind,
 )
 from deltaphi.proofs.prover import scalar
-from deltaphi.proofs.prover.budget import Budget
-from deltaphi.proofs.refuter.problem import STEPS, Candidate
-from deltaphi.proofs.refuter.reducing import member_name
+from deltaphi.proofs.prover.budget import Budget, OutOfTime
+from deltaphi.proofs.refuter.problem import STEPS, Candidate, as_closed
+from deltaphi.proofs.refuter.reducing import Reducer, member_name, unknowns
 
 _SIZES = (1, 0, 2, 3, 4, -1, 6, 10, 20, 50, 200)  # What a size or an index may be, in the order of trying.
 _MAX_RANGE, _MAX_VARIABLES, _MAX_NODES, _MAX_ATTEMPTS = 256, 48, 5_000, 3_000
@@ -116,10 +118,28 @@ class Families:
             for known in self.symbols | others
         }
 
+    def truth(self, formula: Term, values: Candidate, budget: Budget, steps: int = STEPS) -> Truth:
+        """What a formula may be. Where balls cannot tell two sides apart, they may be the very same term."""
+        truth = evaluate(formula, self.point(values), steps=steps)
+        if truth is not Truth.TRUE | Truth.FALSE:
+            return truth
+        reducer = Reducer(self.definitions, budget, strict=True)
+        kinds = {known.name: known.integer for known in self.symbols}
+        reducer.values = {
+            symbol(name, integer=kinds.get(name.partition("[")[0], False)): as_closed(value)
+            for name, value in values.items()
+        }
+        with suppress(OutOfTime):
+            written = reducer.reduce(expand(formula))
+            reducer.values |= dict.fromkeys(unknowns(written), ZERO)
+            if reducer.reduce(written) is TRUE:
+                return Truth.TRUE
+        return truth
+
     def admits(self, values: Candidate, budget: Budget) -> bool:
         """Whether the assumptions certainly hold. For that, a definition needs a value at every index."""
         point = self.point(values)
-        if any(evaluate(given, point, steps=STEPS) is not Truth.TRUE for given in self.given):
+        if any(self.truth(given, values, budget) is not Truth.TRUE for given in self.given):
             return False
         scalars = {
             symbol(name, integer=integer): value

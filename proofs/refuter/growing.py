@@ -12,14 +12,13 @@ from itertools import islice, product
 from typing import Any
 
 from deltaphi.proofs.evaluation import Evaluator, Truth
-from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel.calculus import expand
 from deltaphi.proofs.kernel.statement import Statement
-from deltaphi.proofs.kernel.terms import BINDERS, Term, equal, make, number, subterms, symbol, unbind
+from deltaphi.proofs.kernel.terms import BINDERS, Term, equal, make, subterms, symbol, unbind
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.refuter.charts import charts
 from deltaphi.proofs.refuter.families import Families, has_families
-from deltaphi.proofs.refuter.problem import STEPS, Candidate, Problem, conjuncts, exact
+from deltaphi.proofs.refuter.problem import STEPS, Candidate, Problem, as_closed, conjuncts, exact
 from deltaphi.proofs.refuter.reducing import ends, unknowns
 from deltaphi.proofs.refuter.sampling import grid
 from deltaphi.proofs.refuter.solving import completed, solutions
@@ -36,7 +35,7 @@ _PATTERNS: tuple[Pattern, ...] = (
     lambda size, index: Fraction(index),
 )
 _LARGE, _LARGE_IN_TWO = 1000, 130  # The size to try, and that where two nested ranges have it.
-_MOST_POINTS = 12
+_MOST_POINTS, _DEEPEST = 12, 20
 
 
 def middling(families: Families, effort: int, budget: Budget) -> Iterator[Candidate]:
@@ -50,11 +49,16 @@ def large(families: Families, budget: Budget) -> Iterator[Candidate]:
     whole = make("and", families.claim, *families.given)
     binders = [node for node in subterms(whole) if node.op in BINDERS]
     sizes = dict.fromkeys(size for binder in binders for end in ends(binder)[1:] for size in unknowns(end))
+    has_recurrence = any(given.op == "forall" for given in families.given)
     patterns = _PATTERNS if any(known.arity for known in whole.symbols) else _PATTERNS[:1]
     for rank, pattern, size in product(range(_MOST_POINTS), patterns, sizes):
         failing = partial(_failing, families, rank, pattern, budget, size)
-        low, high = 0, _LARGE_IN_TWO if _depth(whole, size) > 1 else _LARGE
-        if size.integer and (found := failing(high)) is not None:
+        # Roots nest deeper with each step of a recurrence, so one may not reach the large size.
+        tried = [_LARGE_IN_TWO if _depth(whole, size) > 1 else _LARGE, *[_DEEPEST] * has_recurrence]
+        for high in tried:
+            if not size.integer or (found := failing(high)) is None:
+                continue
+            low = 0
             while high - low > 1 and budget.left > 0:
                 smaller = failing(middle := (low + high) // 2)
                 low, high, found = (middle, high, found) if smaller is None else (low, middle, smaller)
@@ -87,7 +91,7 @@ def _failing(
     if (point := next(islice(points, rank, None), None)) is None:
         return None
     point = problem.closed(point)
-    start = {it: _term(point[it.value.name]) for it in scalars}
+    start = {it: as_closed(point[it.value.name]) for it in scalars}
     if (values := completed(parts, families.definitions, start, member, budget)) is None:
         return None
     filled = _Filled(values, member or (lambda _: Fraction(0)))
@@ -98,10 +102,6 @@ def _failing(
         if Truth.TRUE not in truth:
             return dict(filled)
     return None
-
-
-def _term(value: Any) -> Term:
-    return value if isinstance(value, Term) else number(fraction(value))
 
 
 class _Filled(dict[str, Any]):

@@ -21,6 +21,7 @@ Candidate: TypeAlias = dict[str, Any]
 STEPS = 20_000  # The indices of sums and quantifiers that one evaluation may visit.
 MAX_BITS = 8192  # A recurrence that squares its numbers is not followed past this.
 _MAX_PRECISION, _MAX_DOUBTFUL = 4096, 3
+_MAX_CLOSED_SIZE = 400
 VERDICTS = {Truth.FALSE: Verdict.REFUTED, Truth.UNDEFINED: Verdict.UNDEFINED}
 _TIED = Truth.TRUE | Truth.FALSE
 
@@ -38,6 +39,11 @@ def exact(value: Fraction | float) -> Number:
     """A fraction or a float as an `int` or an `fmpq`."""
     top, bottom = value.as_integer_ratio()
     return top if bottom == 1 else fmpq(top, bottom)
+
+
+def as_closed(value: Any) -> Term:
+    """A value of a closed point as a term."""
+    return value if isinstance(value, Term) else as_term(fraction(value))
 
 
 def rounded(value: Number) -> int:
@@ -120,11 +126,13 @@ class Problem:
         return None
 
     def closed(self, candidate: Candidate) -> Candidate:
-        """The same point, with each value a rational or a term without variables."""
+        """The same point, with each value a rational or a term without variables. Raises `Undefined`."""
         point: Candidate = {}
         for name, value in candidate.items():
             if isinstance(value, Term):
                 value = self.at(value, point)
+                if value.size > _MAX_CLOSED_SIZE:
+                    raise Undefined("the closed form is too long")
                 number = Evaluator({}, self.precision, symbolic=True).value(value)
                 short = is_exact(number) and fmpq(number).height_bits() <= _MAX_PRECISION
                 value = number if short else value if _is_power_of_ten(value) else normal(value)
@@ -135,9 +143,7 @@ class Problem:
     def at(self, term: Term, point: Candidate) -> Term:
         """A term with the values of a closed point for its variables."""
         values = {v: point[v.value.name] for v in self.variables if v.value in term.symbols}
-        return substitute(
-            expand(term), {v: x if isinstance(x, Term) else as_term(fraction(x)) for v, x in values.items()}
-        )
+        return substitute(expand(term), {v: as_closed(x) for v, x in values.items()})
 
 
 def _is_power_of_ten(term: Term) -> bool:

@@ -38,6 +38,7 @@ Definitions = Mapping[Symbol, tuple[Term, Term]]
 
 MAX_RANGE = 1100
 _SAMPLES = (0, 1, 2, 3, -1)  # The values at which a quantifier without a range is written out.
+_MAX_WORKED_SIZE = 80  # A longer closed form is hardly ever rational, and is dear to work out.
 _COMPARE = dict(zip(COMPARISONS, ((-1,), (-1, 0), (0,), (-1, 1), (0, 1), (1,)), strict=True))
 
 
@@ -85,10 +86,12 @@ def waiting(term: Term) -> tuple[Term, ...]:
 class Reducer:
     """Reduces terms under `values`, which are closed terms. `used` collects the variables that it looked up.
 
-    `members` gives the family and the indices of each member that became a variable.
+    `members` gives the family and the indices of each member that became a variable. A `strict` reducer
+    samples no quantifier and settles no doubt, so a formula that has a value is true if it reduces to `true`.
     """
 
-    def __init__(self, definitions: Definitions, budget: Budget) -> None:
+    def __init__(self, definitions: Definitions, budget: Budget, strict: bool = False) -> None:
+        self._strict = strict
         self.definitions, self.budget = definitions, budget
         self.values: dict[Term, Term] = {}
         self.members: dict[Term, tuple[Symbol, tuple[Fraction, ...]]] = {}
@@ -120,7 +123,9 @@ class Reducer:
         if term.op in ("if", "implies", "not") and first in (TRUE, FALSE):
             outcomes = {"if": term.args[1:], "implies": (term.args[-1], TRUE), "not": (FALSE, TRUE)}[term.op]
             return self._reduce(outcomes[first is FALSE])
-        return _worked_out(term, tuple([self._reduce(argument) for argument in term.args]))
+        reduced = _worked_out(term, tuple([self._reduce(argument) for argument in term.args]))
+        in_doubt = reduced.op in COMPARISONS and not reduced.symbols
+        return TRUE if in_doubt and not self._strict else reduced
 
     def _symbol(self, term: Term) -> Term:
         indices = tuple([self._reduce(index) for index in term.args])
@@ -151,6 +156,8 @@ class Reducer:
                 if term.op == "sum":
                     return _over(term, variable, low, high, body)
                 indices = (*indices[:3], indices[-1])
+        if self._strict and not isinstance(indices, range):
+            return term
         bodies = [_instance(term, index) for index in indices]
         self.budget.check()
         if term.op == "sum":
@@ -190,7 +197,7 @@ def _product(parts: Sequence[Term]) -> Term:
 
 
 def _worked_out(term: Term, arguments: tuple[Term, ...]) -> Term:
-    """An operation on reduced arguments. A comparison that is in doubt is taken to hold."""
+    """An operation on reduced arguments. A comparison that is in doubt is left as it is."""
     if term.op in ("+", "*"):
         return (_total if term.op == "+" else _product)(arguments)
     if term.op == "implies" and arguments[1] in (TRUE, FALSE):
@@ -210,7 +217,10 @@ def _constant(term: Term) -> Term:
     if term.symbols:
         return term
     if term.formula:
-        return TRUE if Truth.TRUE in evaluate(term, {}) else FALSE
+        truth = evaluate(term, {})
+        return FALSE if Truth.TRUE not in truth else TRUE if truth is Truth.TRUE else term
+    if term.size > _MAX_WORKED_SIZE:
+        return term
     try:
         value = Evaluator({}, 256, symbolic=True).value(term)
     except Undefined:

@@ -7,13 +7,12 @@ from contextlib import closing, suppress
 from fractions import Fraction
 from itertools import count, islice
 
-from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.statement import Statement, assumption
 from deltaphi.proofs.kernel.terms import BINDERS, FALSE, TRUE, Term, make, number, subterms
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.refuter.backtracking import Backtracking, Hints, allowed
-from deltaphi.proofs.refuter.problem import Candidate, Problem, conjuncts, exact
+from deltaphi.proofs.refuter.problem import Candidate, Problem, as_closed, conjuncts, exact
 from deltaphi.proofs.refuter.reducing import Definitions, Reducer, ends, unknowns, waiting
 from deltaphi.proofs.refuter.search import search
 from deltaphi.proofs.refuter.suggesting import suggestions
@@ -35,7 +34,7 @@ def solutions(
     z3 is asked first, and the sizes only grow. Raises `OutOfTime`.
     """
     reducer, chance = Reducer(definitions, budget), random.Random(effort)
-    sizes, most_curved = (_GROWING, 12 * (effort - 1)) if refuting else (_SIZES, 60)
+    sizes, most_curved = (_GROWING, 12 * (effort - 1)) if refuting else (_SIZES, 60 * effort**2)
     shapes = _shapes([assumption(formula) for formula in formulas], sizes, reducer, effort, budget)
     for written, parameters in islice(shapes, _SHAPES[effort] * (1 + 2 * refuting)):
         for attempt, dead_ends in list(enumerate(_DEAD_ENDS[effort]))[
@@ -47,7 +46,10 @@ def solutions(
             if hints is None:  # z3 finds that these sizes allow nothing.
                 break
             trial = Backtracking(written, reducer, hints, chance if attempt else None)
-            with closing(trial.solutions(dead_ends, budget)) as found:
+            with (
+                suppress(OutOfTime),
+                closing(trial.solutions(dead_ends, budget.part(0.7 * budget.left))) as found,
+            ):
                 for _ in found:
                     yield _candidate(reducer)
 
@@ -169,4 +171,4 @@ def _parameters(
         return None
     point = problem.closed(candidate)
     values = {variable: point[variable.value.name] for variable in problem.variables}
-    return {key: it if isinstance(it, Term) else number(fraction(it)) for key, it in values.items()}
+    return {key: as_closed(it) for key, it in values.items()}

@@ -85,11 +85,11 @@ def _scalar_witness(
 
 def _refute_families(statement: Statement, effort: int, budget: Budget) -> Counterexample | None:
     families = Families(statement)
-    if found := _refute_small_sizes(families, effort, budget.part(budget.left / (4 if effort else 1))):
+    if found := _refute_small_sizes(families, effort, budget.part(budget.left / (5 if effort else 1))):
         return found
     searches = (partial(middling, families, effort), partial(large, families))
-    for share, candidates in zip((0.5, 1.0), searches, strict=True) if effort else ():
-        with suppress(OutOfTime):
+    for share, candidates in zip((0.6, 1.0), searches, strict=True) if effort else ():
+        with suppress(OutOfTime, Undefined):
             for values in candidates(budget.part(share * budget.left)):
                 kept = {name: it for name, it in values.items() if isinstance(it, Term) or it != 0}
                 if found := _confirmed(families, kept, budget):

@@ -7,6 +7,8 @@ from deltaphi.proofs.library.shelf import load
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.refuter import refute
 
+NESTEROV = "forall k in 1..n: a[k] == (1 + sqrt(1 + 4*a[k - 1]^2))/2"
+
 
 @pytest.mark.parametrize(
     ("claim", "given", "size"),
@@ -14,6 +16,7 @@ from deltaphi.proofs.refuter import refute
         ("sum(k in 1..n: 1/k) <= 6", [], "227"),
         ("sum(k in 1..n: abs(x[k])) <= 20*sqrt(sum(k in 1..n: x[k]^2))", [], "401"),
         ("x[n] <= 100", ["x[0] == 0", "forall k in 1..n: x[k] == x[k - 1] + 1/3"], "301"),
+        ("sum(k in 1..n: a[k]) <= (n/2 + 1)^2", ["a[0] == 0", NESTEROV], "13"),
         ("sum(k in 1..n: 1/k^2) <= 2", [], None),
     ],
 )

@@ -20,6 +20,7 @@ TABLES = pytest.StashKey[dict]()
 
 def pytest_addoption(parser):
     parser.addoption("--data", help="A folder with OR-Library's files under set-cover/, for further rows.")
+    parser.addoption("--beside", help="The deltaphi command of another installation, to compare with.")
 
 
 def cpu_seconds():

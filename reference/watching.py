@@ -33,6 +33,12 @@ class TooSlowError(UnsuitableInstanceError):
     """A run was given up while it was still advancing. That is no fault of the algorithm."""
 
 
+class Replayer:
+    """Calls players outside a run, and is watched as a runner is. It counts its calls in `steps`."""
+
+    steps = 0
+
+
 @contextmanager
 def watching(algorithm: Algorithm, run_seconds: float = inf) -> Iterator[None]:
     """Fail a step that outlasts the algorithm's `step_seconds`, and give up a run after `run_seconds`.
@@ -54,7 +60,7 @@ def watching(algorithm: Algorithm, run_seconds: float = inf) -> Iterator[None]:
 class _Watch:
     def __init__(self, step_seconds: float, run_seconds: float) -> None:
         self._step_seconds, self._run_seconds = step_seconds, run_seconds
-        self._runner: Runner | None = None
+        self._runner: Runner | Replayer | None = None
         self._step = self._ticks_in_step = self._ticks_in_run = 0
 
     def look(self, frame: FrameType | None) -> None:
@@ -78,7 +84,7 @@ class _Watch:
             raise TooSlowError("the run took too long")
 
 
-def _who_plays(frame: FrameType | None) -> tuple[Runner | None, bool]:
+def _who_plays(frame: FrameType | None) -> tuple[Runner | Replayer | None, bool]:
     """The outermost runner, since a class may simulate other algorithms, and whether it waits for a player.
 
     There is none while a debugger has stopped the class.
@@ -92,7 +98,7 @@ def _who_plays(frame: FrameType | None) -> tuple[Runner | None, bool]:
             # By its type, since `isinstance` would run the code of a proxy.
             ancestors = type(owner).__mro__
             player_seen = player_seen or Player in ancestors
-            if Runner in ancestors:
+            if Runner in ancestors or Replayer in ancestors:
                 runner, in_player = owner, player_seen
         frame = frame.f_back
     return runner, in_player

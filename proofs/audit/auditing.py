@@ -82,7 +82,7 @@ def audit(
         result.trace = cost_rows(run)
     if replay is not None:
         result.bias = replay.bias(inf if whole else WORK_LIMIT * _REPLAY_SHARE)
-        result.replayed = replay.steps
+        result.replayed = replay.replayed
     return result
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from deltaphi.proofs.audit.checking import Checker
 from deltaphi.proofs.audit.problems import recorder_for
-from deltaphi.proofs.audit.scenes import fractional, member_text, number_named, symbols_of, unbound
+from deltaphi.proofs.audit.scenes import Scene, fractional, member_text, number_named, symbols_of, unbound
 from deltaphi.proofs.audit.shapes import replaced
 from deltaphi.proofs.audit.theorems import theorem_for
 from deltaphi.proofs.evaluation import Truth, Undefined, enclose, evaluate
@@ -113,9 +114,14 @@ class Guarantee:
             found = value if isinstance(value, Enclosure) else abbreviate(fraction(value))
             return f"{self.theorem.name} needs an integer {member_text(name, indices)}, and it is {found}"
         for given in self._conditions:
-            if not unbound(given.formula, point) and Truth.TRUE not in evaluate(given.formula, point):
+            if not unbound(given.formula, point) and self._is_broken(given.formula, point):
                 return f"{self.theorem.name} needs {given.text}"
         return None
+
+    def _is_broken(self, condition: Term, point: dict[str, Any]) -> bool:
+        if not _is_nested(condition):
+            return Truth.TRUE not in evaluate(condition, point)
+        return Checker(Scene(self.theorem, point, {}, str)).check(condition).violation is not None
 
 
 def guarantee(algorithm: Algorithm, proof: str | Path | None = None) -> Guarantee | None:

@@ -24,6 +24,7 @@ from msgspec.structs import replace
 from deltaphi.reference.errors import AlgorithmError
 from deltaphi.reference.players import Algorithm, Sample
 from deltaphi.reference.runners import Step
+from deltaphi.reference.watching import Replayer, watching
 
 # A step goes on to more draws only while its counts look wrong. Some steps begin with the second number.
 _DRAWS = (16, 128, 1024, 8192, 32768)
@@ -49,13 +50,13 @@ class Bias:
         )
 
 
-class Replay:
-    """Logs a run as its observer, then plays it again on a fresh player. `steps` counts those replayed."""
+class Replay(Replayer):
+    """Logs a run as its observer, then plays it again on a fresh player. It has `replayed` some steps."""
 
     def __init__(self, algorithm: Algorithm) -> None:
         self.algorithm = algorithm
         self.size: tuple[Any, ...] = ()
-        self.steps = 0
+        self.replayed = 0
         self._calls: list[tuple[str, Any]] = []
         self._decisions = 0
         self._has_odds = False
@@ -72,6 +73,10 @@ class Replay:
         """The first step whose choices belie their odds, of as many as `limit` units of work can replay."""
         if not self._has_odds:
             return None
+        with watching(self.algorithm):
+            return self._first_bias(limit)
+
+    def _first_bias(self, limit: float) -> Bias | None:
         player, step, spent, work = self._rebuilt(0), 0, 0.0, 0.0
         for place, (method, event) in enumerate(self._calls):
             step += method == "decide"
@@ -79,7 +84,7 @@ class Replay:
             if method == "decide" and (step == 1 or is_last or spent <= limit * step / self._decisions):
                 closer = step == 1 or step * _CLOSER_STEPS % self._decisions < _CLOSER_STEPS
                 found, work = self._examine(step, place, player, _DRAWS[closer:])
-                self.steps, spent = self.steps + 1, spent + work
+                self.replayed, spent = self.replayed + 1, spent + work
                 if found is not None:
                     return found
             self._call(step, player, method, event)
@@ -123,10 +128,12 @@ class Replay:
         """A fresh player that has been through the first calls."""
         player = self.algorithm.factory(*self.size)
         for method, event in self._calls[:calls]:
+            self.steps += 1
             getattr(player, method)(event)
         return player
 
     def _call(self, step: int, player: Any, method: str, event: Any) -> Any:
+        self.steps += 1
         try:
             return getattr(player, method)(event)
         except Exception as error:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
-from enum import IntFlag
 from fractions import Fraction
 from functools import cache
 from typing import Any, TypeAlias
@@ -16,13 +15,24 @@ from deltaphi.proofs.evaluation.arithmetic import (
     OPERATIONS,
     Number,
     Undefined,
-    as_ball,
     as_integer,
     fraction,
     in_doubt,
     is_exact,
 )
-from deltaphi.proofs.evaluation.rows import IrregularError, Mask, Row, compared, operated
+from deltaphi.proofs.evaluation.logic import (
+    ANY,
+    NEITHER,
+    NO,
+    YES,
+    Code,
+    Truth,
+    comparison,
+    conditional,
+    connective,
+    negated,
+)
+from deltaphi.proofs.evaluation.rows import IrregularError, Mask, Row, operated
 from deltaphi.proofs.evaluation.slopes import slope
 from deltaphi.proofs.kernel.calculus import defined, expand
 from deltaphi.proofs.kernel.printing import index_range
@@ -36,30 +46,11 @@ Point: TypeAlias = Mapping[str, Value | Callable[..., Value]]
 """Values by name. A family is a function of its indices, which are `int` unless they are fractional."""
 
 
-class Truth(IntFlag):
-    """What a formula may be at a point. One flag alone is certain. Several mean that it is one of them."""
-
-    TRUE = 1
-    FALSE = 2
-    UNDEFINED = 4
-
-
 SHORTEST_ROW = 3
 """Fewer indices are quicker one by one."""
 
 _INDEX = "#"  # No point has this name, so a bound variable hides none that a family's terms may use.
-# The flags as plain integers, which are many times faster.
-_TRUE, _FALSE, _UNDEFINED, _ANY = 1, 2, 4, 7
-_TRUTHS = [Truth(flags) for flags in range(_ANY + 1)]
-# A comparison's truth where left minus right is negative, zero and positive.
-_OUTCOMES = {
-    "<": (_TRUE, _FALSE, _FALSE),
-    "<=": (_TRUE, _TRUE, _FALSE),
-    "==": (_FALSE, _TRUE, _FALSE),
-    "!=": (_TRUE, _FALSE, _TRUE),
-    ">=": (_FALSE, _TRUE, _TRUE),
-    ">": (_FALSE, _FALSE, _TRUE),
-}
+_TRUTHS = [Truth(flags) for flags in range(ANY + 1)]
 
 
 class Evaluator:
@@ -116,7 +107,7 @@ class Evaluator:
 
     def allows(self, formula: Term) -> bool:
         """Whether the formula may be true."""
-        return bool(self.value(formula) & _TRUE)
+        return bool(self.value(formula) & YES)
 
     def number(self, value: Value) -> Number:
         """A value of a point, as this evaluator computes with it."""
@@ -147,11 +138,8 @@ class Evaluator:
             values[name] = outer
 
 
-_Code: TypeAlias = Callable[[Evaluator], Any]
-
-
 @cache
-def _compile(term: Term) -> _Code:
+def _compile(term: Term) -> Code:
     match term.op:
         case "number":
             constant = term.value.numerator if term.integer else fmpq(*term.value.as_integer_ratio())
@@ -172,19 +160,19 @@ def _compile(term: Term) -> _Code:
         case "neg", [inner]:
             return lambda at: -inner(at)
         case "and" | "or", _:
-            return _connective(parts, _TRUE if term.op == "and" else _FALSE)
+            return connective(parts, YES if term.op == "and" else NO)
         case "not", [inner]:
-            return lambda at: _negated(inner(at))
+            return lambda at: negated(inner(at))
         case "implies", [premise, conclusion]:
-            return _connective([lambda at: _negated(premise(at)), conclusion], _FALSE)
+            return connective([lambda at: negated(premise(at)), conclusion], NO)
         case "if", [test, yes, no]:
-            return _conditional(test, yes, no)
+            return conditional(test, yes, no)
         case op, [left, right] if term.formula:
-            return _comparison(op, left, right)
+            return comparison(op, left, right)
     return _operation(term, parts)
 
 
-def _operation(term: Term, parts: list[_Code]) -> _Code:
+def _operation(term: Term, parts: list[Code]) -> Code:
     operation = OPERATIONS[term.op]
 
     def run(at: Evaluator) -> Number:
@@ -200,7 +188,7 @@ def _operation(term: Term, parts: list[_Code]) -> _Code:
     return run
 
 
-def _fold(op: str, parts: list[_Code]) -> _Code:
+def _fold(op: str, parts: list[Code]) -> Code:
     if len(parts) < 2:
         return parts[0] if parts else lambda _: int(op == "*")
     left, right = _fold(op, parts[: len(parts) // 2]), _fold(op, parts[len(parts) // 2 :])
@@ -217,7 +205,7 @@ def _fold(op: str, parts: list[_Code]) -> _Code:
     return product
 
 
-def _member(name: str, indices: tuple[Term, ...]) -> _Code:
+def _member(name: str, indices: tuple[Term, ...]) -> Code:
     parts = [_compile(index) for index in indices]
 
     def run(at: Evaluator) -> Number:
@@ -233,86 +221,7 @@ def _member(name: str, indices: tuple[Term, ...]) -> _Code:
     return run
 
 
-def _comparison(op: str, left: _Code, right: _Code) -> _Code:
-    below, level, above = _OUTCOMES[op]
-
-    def run(at: Evaluator) -> int | Mask:
-        try:
-            first, second = left(at), right(at)
-        except Undefined as fault:
-            at.fault = fault
-            return _UNDEFINED
-        if is_exact(first) and is_exact(second):
-            return level if first == second else below if first < second else above
-        if type(first) is Row or type(second) is Row:
-            return _flags(compared(op, first, second))
-        gap = first - second
-        if in_doubt(gap):
-            return _ANY
-        gap = gap if is_exact(gap) else as_ball(gap)
-        possible = (0 if gap >= 0 else below) | (0 if gap <= 0 else above)
-        return possible if gap > 0 or gap < 0 else possible | level
-
-    return run
-
-
-def _flags(truth: Mask | bool) -> int | Mask:
-    return truth if isinstance(truth, Mask) else _TRUE if truth else _FALSE
-
-
-def _negated(truth: int | Mask) -> int | Mask:
-    if isinstance(truth, Mask):
-        return truth.negated()
-    return truth & _UNDEFINED | (truth & _TRUE) << 1 | (truth & _FALSE) >> 1
-
-
-def _connective(parts: list[_Code], onward: int) -> _Code:
-    def run(at: Evaluator) -> int | Mask:
-        possible = 0
-        for place, part in enumerate(parts):
-            truth: int | Mask = part(at)
-            if isinstance(truth, Mask):
-                return _joined(
-                    truth, _ANY if possible else _connective(parts[place + 1 :], onward)(at), onward
-                )
-            possible |= truth & ~onward
-            if not truth & onward:
-                return possible
-        return possible | onward
-
-    return run
-
-
-def _joined(first: Mask, rest: int | Mask, onward: int) -> int | Mask:
-    """A connective whose first part is true in a part of a row. The rest must be certain in all of it."""
-    if isinstance(rest, Mask):
-        return _flags(first.joined(rest, both=onward == _TRUE))
-    if rest not in (_TRUE, _FALSE):
-        raise IrregularError
-    return first if rest == onward else rest
-
-
-def _conditional(test: _Code, yes: _Code, no: _Code) -> _Code:
-    def run(at: Evaluator) -> Number:
-        truth = test(at)
-        if truth in (_TRUE, _FALSE):
-            return yes(at) if truth == _TRUE else no(at)
-        if isinstance(truth, Mask):
-            return truth.chosen(yes(at), no(at))
-        if truth == _UNDEFINED:
-            raise at.fault or Undefined("the condition has no value")
-        try:
-            first, second = yes(at), no(at)
-        except Undefined:
-            return DOUBT
-        if truth & _UNDEFINED or in_doubt(first) or in_doubt(second):
-            return DOUBT
-        return as_ball(first).union(as_ball(second))
-
-    return run
-
-
-def _sum(term: Term) -> _Code:
+def _sum(term: Term) -> Code:
     variable = fresh(_INDEX, True, term)
     summand = body_at(term, variable)
     name, low, high, body = variable.value.name, *map(_compile, (*term.args[:2], summand))
@@ -338,48 +247,48 @@ def _sum(term: Term) -> _Code:
     return run
 
 
-def _quantifier(term: Term) -> _Code:
+def _quantifier(term: Term) -> Code:
     variable = fresh(_INDEX, term.value, term)
     ranged = index_range(term, variable)
     if ranged is None:
-        possible = _TRUE | _FALSE if defined(term) is TRUE else _ANY
+        possible = YES | NO if defined(term) is TRUE else ANY
         return lambda _: possible
     name, (low, high, body) = variable.value.name, map(_compile, ranged)
-    usual, deciding = (_TRUE, _FALSE) if term.op == "forall" else (_FALSE, _TRUE)
+    usual, deciding = (YES, NO) if term.op == "forall" else (NO, YES)
     others = [known.name for known in term.symbols if not known.arity]
 
     def run(at: Evaluator) -> int:
         try:
             first, last = as_integer(low(at)), as_integer(high(at))
         except Undefined:
-            return _ANY
+            return ANY
         if first is None or last is None or last - first >= at.steps:
-            return _ANY
+            return ANY
         if at.members and any(type(at.values[other]) is Row for other in others):
             raise IrregularError  # Only one variable can stand for a row, and this one is the better choice.
         if at.members and last - first + 1 >= SHORTEST_ROW:
             found = at.across(ranged[2], name, range(first, last + 1))
-            if isinstance(found, Mask) or found in (_TRUE, _FALSE):
+            if isinstance(found, Mask) or found in (YES, NO):
                 return usual if found == usual else deciding
         some, every = 0, usual
         with closing(at.each(name, first, last)) as walk:
             for _ in walk:
                 truth = body(at)
-                if truth == _UNDEFINED:
-                    return _UNDEFINED
+                if truth == NEITHER:
+                    return NEITHER
                 some, every = some | truth, every & truth
-        return some & (deciding | _UNDEFINED) | every
+        return some & (deciding | NEITHER) | every
 
     return run
 
 
-def _derivative(term: Term) -> _Code:
+def _derivative(term: Term) -> Code:
     body, variable = term.args
     itself, smooth, computed = _compile(body), _compile(defined(term)), _compile(expand(term))
 
     def run(at: Evaluator) -> Number:
         value = itself(at)
-        if smooth(at) == _TRUE:
+        if smooth(at) == YES:
             return computed(at)
         try:
             return slope(body, variable, value, at.value, at.symbolic)

@@ -3,7 +3,8 @@
 from flint import arb
 
 from deltaphi.proofs.evaluation.arithmetic import as_ball, fraction, in_doubt, is_exact
-from deltaphi.proofs.evaluation.evaluator import Evaluator, Point, Truth
+from deltaphi.proofs.evaluation.evaluator import Evaluator, Point
+from deltaphi.proofs.evaluation.logic import Truth
 from deltaphi.proofs.kernel.terms import Term
 from deltaphi.reference.numbers import Enclosure
 from deltaphi.reference.numbers.powers import midpoint

@@ -1,13 +1,14 @@
 """A voter's choices must follow the odds that it reports, and no correct way to draw is blamed."""
 
 import threading
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
 import pytest
 
 from deltaphi.proofs.audit import audit
-from deltaphi.reference import ExpertsInstance, Sample, Voter, load_algorithm
+from deltaphi.reference import AlgorithmError, ExpertsInstance, Sample, Voter, load_algorithm
 
 
 class Uniform(Voter):
@@ -91,6 +92,19 @@ def test_a_rule_whose_choices_belie_its_odds_fails_at_that_step(player, step):
     found = audit(load_algorithm(player), ExpertsInstance([[1, 0]] * 40, [1] * 40))
     assert (found.status, found.bias.step, found.bias.odds) == ("failed", step, Fraction(1, 2))
     assert found.to_json()["audit"]["bias"]["odds"] == "1/2"
+
+
+def test_a_rule_that_hangs_on_another_draw_is_stopped():
+    class Hangs(Uniform):
+        step_seconds = 0.1
+
+        def expert(self, draw, count):
+            while draw < Fraction(1, 10):
+                pass
+            return 0
+
+    with pytest.raises(AlgorithmError, match=r"when replayed with the draw .* no answer in 0.1 s"):
+        audit(replace(load_algorithm(Hangs), draws=(Fraction(1, 2),)), ExpertsInstance([[1, 1]], [1]))
 
 
 def test_a_rule_without_odds_is_not_replayed():

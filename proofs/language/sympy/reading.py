@@ -1,5 +1,6 @@
 """One sympy expression as a term or a formula."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from fractions import Fraction
@@ -53,9 +54,14 @@ class Unreadable(Exception):
     """Why an expression is outside the language."""
 
 
+def plain_name(named: Any) -> str:
+    r"""The name of a Symbol, an Idx or an IndexedBase, without LaTeX's marks: `\eta_{1}` gives `eta_1`."""
+    return re.sub(r"[\\{}]", "", unicodedata.normalize("NFKC", named.name))
+
+
 def name_of(named: Any) -> str:
-    """The name of a Symbol, an Idx or an IndexedBase, as the language has it."""
-    name = unicodedata.normalize("NFKC", named.name)
+    """The plain name, if a variable may have it."""
+    name = plain_name(named)
     if cause := objection(name):
         raise Unreadable(cause)
     return name

@@ -1,6 +1,5 @@
 """Terms, formulas and witnesses as sympy's objects."""
 
-import unicodedata
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -11,7 +10,7 @@ from deltaphi.proofs.kernel.limits import MAX_DEGREE, MAX_NUMBER_BITS
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, bit_length, unbind
 from deltaphi.proofs.language.claims import parse_to_show
 from deltaphi.proofs.language.notation.aggregates import Span, as_product, as_remainder
-from deltaphi.proofs.language.sympy.reading import OPERATORS
+from deltaphi.proofs.language.sympy.reading import OPERATORS, plain_name
 from deltaphi.reference.errors import InputError
 
 _FUNCTIONS = {op: function for function, op in OPERATORS.items()} | {
@@ -33,7 +32,7 @@ def to_sympy(value: Any, symbols: Iterable[Any] = (), integers: Iterable[str] = 
     A name stands for the one of your `symbols` that has it. Any other becomes a real Symbol or IndexedBase,
     or an integer one if it is among the `integers`. `to_sympy({"x": "1/2"}, [x])` is `{x: Rational(1, 2)}`.
     """
-    known = {unicodedata.normalize("NFKC", named.name): named for named in symbols}
+    known = {plain_name(named): named for named in symbols}
     whole = {name for name, named in known.items() if named.is_integer}
     return _Writer(known, whole.union([integers] if isinstance(integers, str) else integers)).convert(value)
 

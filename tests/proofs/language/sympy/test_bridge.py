@@ -141,6 +141,7 @@ def test_the_claim_as_read_shows_what_sympy_cancelled():
         Sum(w[i], (i, 1, n)) >= 1,
         sympy.Product(w[i], (i, 1, n)) >= 1,
         sympy.Mod(m, 3) < 2,
+        Symbol(r"\eta_{1}") > 0,
     ],
     ids=str,
 )

@@ -9,13 +9,7 @@ import sympy
 
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.statement import Statement
-from deltaphi.proofs.kernel.terms import (
-    BINDERS,
-    COMPARISONS,
-    TRUE,
-    Term,
-    subterms,
-)
+from deltaphi.proofs.kernel.terms import BINDERS, COMPARISONS, TRUE, Term, subterms
 from deltaphi.proofs.language import derivatives, parse_claim
 from deltaphi.proofs.language.spellings import sound
 from deltaphi.proofs.language.sympy.assumptions import own_assumptions

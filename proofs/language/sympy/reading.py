@@ -199,8 +199,8 @@ class Walker:
         top, bottom = [], []
         for factor in factors:
             if factor.is_Rational:
-                top += [number(factor.p)] * (factor.p != 1)
-                bottom += [number(factor.q)] * (factor.q != 1)
+                top += [number(factor.p)] if factor.p != 1 else []
+                bottom += [number(factor.q)] if factor.q != 1 else []
             elif not isinstance(factor, sympy.Pow):
                 top.append(self.read(factor))
             elif _is_negative_number(factor.exp):

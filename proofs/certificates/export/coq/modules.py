@@ -1,8 +1,9 @@
 """The two Coq files of a certificate: its statements, and the inferences that prove them."""
 
 import json
-import textwrap
+import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from deltaphi.proofs.certificates.export.coq.graph import Graph, Node
 from deltaphi.proofs.certificates.export.coq.inferences import Translator
@@ -15,6 +16,9 @@ from deltaphi.proofs.kernel.statement import Statement, assumption, obligation
 from deltaphi.proofs.kernel.terms import BINDERS, FALSE, Term, unbind
 
 _WIDTH = 110
+# A line may break at the space before each of these, which run from the loosest to the tightest.
+_OPERATORS = (r"-> |(?<=, )", r"\\/", r"/\\", "then |else ", "[<=>]+ ", "[-+] ", "[*/] ", r"\(")
+_BREAKS = re.compile("|".join(["[()]", *[f"( (?={operator}))" for operator in _OPERATORS]]))
 
 _STATEMENTS_HEAD = """From Coq Require Import Reals.
 Require Export Deltaphi.checker.Definitions.
@@ -26,14 +30,24 @@ From Deltaphi.checker Require Import Terms Rules Laws Recursion Calculus Stateme
 """
 
 
-def _indented(text: str, end: str) -> str:
-    return textwrap.fill(
-        text + end,
-        _WIDTH,
-        initial_indent="  ",
-        subsequent_indent="    ",
-        break_long_words=False,
-        break_on_hyphens=False,
+def _indented(text: str, indent: int = 2) -> str:
+    """The text in lines that fit, broken before its loosest operators."""
+    depth, breaks = 0, []
+    for found in _BREAKS.finditer(text):
+        depth += {"(": 1, ")": -1}.get(found[0], 0)
+        if found.lastindex and found.start() > len("/\\"):  # A leading operator keeps its operand.
+            breaks.append(((depth, found.lastindex), found.end()))
+    if indent + len(text) <= _WIDTH or not breaks or indent > _WIDTH // 2:
+        return " " * indent + text
+    loosest = min(breaks)[0]
+    cuts = [0, *[end for rank, end in breaks if rank == loosest], len(text)]
+    lines = [""]
+    for start, end in pairwise(cuts):
+        if lines[-1] and indent + 2 + len(lines[-1]) + end - start > _WIDTH:
+            lines.append("")
+        lines[-1] += text[start:end]
+    return "\n".join(
+        _indented(line.rstrip(), indent + (2 if place else 0)) for place, line in enumerate(lines)
     )
 
 
@@ -70,7 +84,9 @@ class Module:
         theorems = [reader.tables[THEOREM][position] for _, _, position in json.loads(text)["claims"]]
         *steps, (main, proof) = zip(statements, theorems, strict=True)
         module = cls(main.name)
-        module._add_statement(main, proof, "The hypotheses contradict each other." * (main.claim is FALSE))
+        module._add_statement(
+            main, proof, "The hypotheses contradict each other." if main.claim is FALSE else ""
+        )
         for step, theorem in steps:
             module._add_statement(step, theorem, "A step of the proof.")
         formulas = [*main.given, *main.trusted, *[statement.claim for statement in statements]]
@@ -103,19 +119,12 @@ class Module:
         writer = Writer(self._graph, [*premises, claim])
         *written, conclusion = parts = [writer.formula(part) for part in (*premises, claim)]
         lines = [
-            _indented("(* On trust: *) " * (place >= len(given)) + premise.premise, " ->")
+            ("" if place < len(given) else "  (* On trust: *)\n") + f"{_indented(premise.premise)} ->"
             for place, premise in enumerate(written)
         ]
         whole = self._graph.from_right("FImplies", [part.node for part in parts])
-        self._add(
-            name,
-            comment,
-            writer,
-            [*lines, _indented(conclusion.text, ".")],
-            "establishes",
-            "established",
-            (proof, whole),
-        )
+        lines.append(_indented(f"{conclusion.text}."))
+        self._add(name, comment, writer, lines, "establishes", "established", (proof, whole))
 
     def add_derivative(self, name: str, function: Term, variable: Term) -> None:
         """State that the term which stands for `diff(function, variable)` is the derivative."""
@@ -124,19 +133,12 @@ class Module:
         condition, body, rate = writer.formula(parts[0]), writer.term(parts[1]), writer.term(parts[2])
         x = writer.names[variable.value]
         lines = [
-            _indented(f"forall {x} : R, {condition.premise}", " ->"),
-            _indented(f"derivable_pt_lim (fun {x} => {body.text}) {x} {rate.argument}", "."),
+            _indented(f"forall {x} : R, {condition.premise}") + " ->",
+            _indented(f"derivable_pt_lim (fun {x} => {body.text}) {x} {rate.argument}."),
         ]
         comment = "A derivative that stands for `diff` above, with its condition."
-        self._add(
-            name,
-            comment,
-            writer,
-            lines,
-            "differentiates",
-            "differentiated",
-            (condition.node, body.node, rate.node),
-        )
+        nodes = (condition.node, body.node, rate.node)
+        self._add(name, comment, writer, lines, "differentiates", "differentiated", nodes)
 
     def _add(
         self,
@@ -157,12 +159,10 @@ class Module:
             f"  {lemma} {listed} checked_{number} {writer.symbols()}.\n"
         )
         name, binders = identifier(name, self._statements), " ".join(writer.binders())
-        self._statements[name] = "\n".join([
-            *[f"(** {comment} *)"] * bool(comment),
-            f"Theorem {name} :",
-            *[_indented(f"forall {binders}", ",")] * bool(binders),
-            *lines,
-        ])  # fmt: skip
+        if binders:
+            lines = [_indented(f"forall {binders},"), *lines]
+        head = f"(** {comment} *)\n" if comment else ""
+        self._statements[name] = "\n".join([f"{head}Theorem {name} :", *lines])
 
     def statements(self, module: str) -> str:
         """The text of the file of statements. `module` is the name of the file of inferences."""

@@ -33,6 +33,7 @@ _PREAMBLE = r"""\documentclass{article}
 
 \begin{document}
 """
+_LEADS = {"let": "Let ", "define": "Define ", "obtain": "Choose: ", "trust": r"\emph{On trust:} "}
 _DEEPEST = 8  # Steps that lie deeper are indented no further.
 
 
@@ -99,15 +100,9 @@ def _point(point: dict[str, str]) -> str:
 def _line(passage: Passage, depth: int, lead: str = "") -> Iterator[str]:
     if passage.comment:
         yield _aside(depth, _comment(passage.comment))
-    label = f"({_fact(passage.name)})\\enspace " * bool(
-        passage.name and passage.keyword not in ("let", "define")
-    )
-    words = lead or {
-        "let": "Let ",
-        "define": "Define ",
-        "obtain": "Choose: ",
-        "trust": r"\emph{On trust:} ",
-    }.get(passage.keyword, "")
+    is_fact = passage.name and passage.keyword not in ("let", "define")
+    label = f"({_fact(passage.name)})\\enspace " if is_fact else ""
+    words = lead or _LEADS.get(passage.keyword, "")
     yield _statement(depth, f"{label}{words}{formula(passage.formula)}.")
 
 
@@ -124,7 +119,7 @@ def _block(environment: str, entry: Entry, shown: Exposition, remarks: Sequence[
     yield "Suppose the following." if setting else r"\leavevmode"
     for passage in setting:
         yield from _line(passage, 1)
-    yield from _line(shown.claim, 0, "Then " * bool(setting))
+    yield from _line(shown.claim, 0, "Then " if setting else "")
     for passage in shown.where:
         yield from _line(passage, 1, "Here ")
     yield from [_aside(0, remark) for remark in remarks]
@@ -139,9 +134,8 @@ def _theorem(entry: Entry, report: TheoremReport) -> Iterator[str]:
         for name, _, text in [fact.partition(": ") for fact in report.assumptions]
         if name not in own
     ]
-    remarks += [rf"\textbf{{Verdict: {report.verdict}.}} {escaped(report.note)}"] * (
-        report.verdict is not Verdict.PROVED
-    )
+    if report.verdict is not Verdict.PROVED:
+        remarks.append(rf"\textbf{{Verdict: {report.verdict}.}} {escaped(report.note)}")
     environment = {Verdict.PROVED: "theorem", Verdict.VACUOUS: "vacuous"}.get(report.verdict, "unproved")
     yield from _block(environment, entry, shown, remarks)
     if report.verdict is Verdict.VACUOUS:
@@ -178,7 +172,7 @@ def _step(passage: Passage, depth: int, alone: bool = False) -> Iterator[str]:
 def _reason(hint: Hint) -> str:
     values = ", ".join(map(formula, hint.arguments))
     if not hint.name:
-        return f"{'the ' * (hint.words == 'witness')}{hint.words} {values}"
+        return f"the witness {values}" if hint.words == "witness" else f"{hint.words} {values}"
     values = f"({values})" if len(hint.arguments) > 1 and not hint.cited else values
     cited = f"Theorem~{_fact(hint.name)}" if hint.cited else f"({_fact(hint.name)})"
     return " ".join(

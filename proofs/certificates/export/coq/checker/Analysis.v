@@ -21,7 +21,8 @@ Proof. apply continuity_pt_comp. Qed.
 Lemma continuous_near f x :
   continuity_pt f x <-> forall e, 0 < e -> exists d, 0 < d /\ forall y, Rabs (y - x) < d -> Rabs (f y - f x) < e.
 Proof.
-  split; intros near e positive; destruct (near e positive) as (d & wide & close); exists d; (split; [easy |]); intros y.
+  split; intros near e positive; destruct (near e positive) as (d & wide & close); exists d; (split; [easy |]);
+    intros y.
   - destruct (Req_dec x y) as [<- |]; intros; [now rewrite Rminus_diag_eq, Rabs_R0 | now apply close].
   - intros [_ ?]. now apply close.
 Qed.
@@ -111,9 +112,11 @@ Lemma continuous_real_power f g x :
 Proof.
   intros base exponent [positive | [zero positive]].
   - destruct (stays_positive f x) as (d & wide & inside); trivial.
-    apply (continuity_pt_locally_ext (fun y => exp (g y * ln (f y))) _ d); [easy | intros; rewrite power_Rpower; auto |].
+    apply (continuity_pt_locally_ext (fun y => exp (g y * ln (f y))) _ d); [easy | intros; rewrite power_Rpower;
+      auto |].
     apply (continuous_chain exp (fun y => g y * ln (f y))); [| eapply slope_continuous, derivable_pt_lim_exp].
-    apply (continuity_pt_mult g (fun y => ln (f y))), continuous_chain; eauto using slope_continuous, derivable_pt_lim_ln.
+    apply (continuity_pt_mult g (fun y => ln (f y))), continuous_chain;
+      eauto using slope_continuous, derivable_pt_lim_ln.
   - (* Nearby, [g] is over half its value at [x], and [ln |f|] is below [- depth]. *)
     rewrite continuous_near in *. intros e small. set (depth := 2 * Rabs (ln e) / g x).
     destruct (base (exp (- depth)) (exp_pos _)) as (c & ? & near_f), (exponent (g x / 2)) as (d & ? & near_g); [lra |].

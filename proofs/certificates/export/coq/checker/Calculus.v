@@ -52,7 +52,8 @@ Fixpoint regular (smooth : bool) (k : nat) (t : term) : term :=
     | Op2 op a b => Op2 And (regular smooth k a) (Op2 And (regular smooth k b) (regular2 smooth op a b))
     | Sum a b c =>
         if occurs k a || occurs k b then Bottom
-        else All true (Implies (Between (cast_term true (lift a)) (Var true 0) (cast_term true (lift b))) (regular smooth (S k) c))
+        else All true (Implies (Between (cast_term true (lift a)) (Var true 0) (cast_term true (lift b)))
+          (regular smooth (S k) c))
     | _ => Bottom
     end
   else Top.
@@ -74,7 +75,8 @@ Definition derivative2 (op : binary) (a b da db : term) : term :=
   | Mul => Op2 Add (Op2 Mul da b) (Op2 Mul a db)
   | Div => Sub (Op2 Div da b) (Op2 Div (Op2 Div (Op2 Mul a db) b) b)
   | Pow =>
-      Op2 Add (Op2 Mul (Op2 Mul b (Op2 Pow a (Op2 Add b (Int (-1))))) da) (Op2 Mul (Op2 Mul (Op2 Pow a b) (Op1 Log a)) db)
+      Op2 Add (Op2 Mul (Op2 Mul b (Op2 Pow a (Op2 Add b (Int (-1))))) da) (Op2 Mul (Op2 Mul (Op2 Pow a b)
+        (Op1 Log a)) db)
   | Min => If (Op2 Less a b) da db
   | Max => If (Op2 Less b a) da db
   | Less | Equal | And => Int 0
@@ -142,7 +144,8 @@ Proof.
   all: cbn [regular] in conditions; rewrite present in conditions; try (simpl in conditions; lra).
   - simpl in shape. subst. simpl in conditions. lra.
   - destruct conditions as [inner own]. destruct op; try discriminate; simpl in own; try lra; simpl; f_equal; eauto.
-  - destruct conditions as (left & right & _). simpl. destruct op; try discriminate; simpl in shape; split_checks; f_equal; eauto.
+  - destruct conditions as (left & right & _). simpl.
+    destruct op; try discriminate; simpl in shape; split_checks; f_equal; eauto.
     now destruct (is_natural_sound b) as (n & -> & _).
 Qed.
 
@@ -166,10 +169,12 @@ Lemma continuous_sound w x t :
 Proof.
   induction t as [| i n | | op a IH | op a IHa b IHb | | a _ b _ c IH |]; intros k line along conditions;
     match goal with |- context [value _ _ ?t] =>
-      destruct (occurs k t) eqn:present; [| rewrite (fixed_function w t k line x) by easy; now apply continuity_pt_const]
+      destruct (occurs k t) eqn:present; [| rewrite (fixed_function w t k line x) by easy;
+        now apply continuity_pt_const]
     end.
   7: { destruct (regular_sum _ _ _ _ _ _ _ _ along present conditions) as [-> each].
-       apply (sum_property (fun f => continuity_pt f x)); [now apply continuity_pt_const | intros g h; apply continuity_pt_plus |].
+       apply (sum_property (fun f => continuity_pt f x)); [now apply continuity_pt_const | intros g h;
+         apply continuity_pt_plus |].
        intros i inside. apply (IH (S k) (fun z => push (IZR i) (line z))); auto using varies_under. }
   all: cbn [regular] in conditions; rewrite present in conditions; try (simpl in conditions; lra).
   - destruct i; [simpl in conditions; lra |]. apply Nat.eqb_eq in present as <-.
@@ -179,7 +184,8 @@ Proof.
     + apply (continuity_pt_opp id), derivable_continuous, derivable_id.
     + apply derivable_continuous, derivable_exp.
     + now eapply slope_continuous, derivable_pt_lim_ln.
-    + apply (continuity_pt_mult ln (fun _ => / ln 2)); [now eapply slope_continuous, derivable_pt_lim_ln | now apply continuity_pt_const].
+    + apply (continuity_pt_mult ln (fun _ => / ln 2));
+        [now eapply slope_continuous, derivable_pt_lim_ln | now apply continuity_pt_const].
     + apply continuity_pt_sqrt. lra.
     + apply Rcontinuity_abs.
   - destruct conditions as (left%IHa & inner & own); [| easy]. pose proof (IHb k line along inner) as right.
@@ -188,7 +194,8 @@ Proof.
     + exact (continuity_pt_mult _ _ _ left right).
     + exact (continuity_pt_div _ _ _ left right own).
     + destruct (regular_power _ _ _ _ _ _ _ along inner own) as [(n & whole & defined) | real].
-      * replace (fun y => power _ _) with (fun y => power (value w (line y) a) (IZR n)) by (extensionality y; now rewrite whole).
+      * replace (fun y => power _ _) with (fun y => power (value w (line y) a) (IZR n)) by (extensionality y;
+          now rewrite whole).
         apply (continuous_chain (fun z => power z (IZR n)) _ _ left). now eapply slope_continuous, slope_whole_power.
       * apply (continuous_real_power _ _ _ left right). tauto.
     + exact (continuous_min _ _ _ left right).
@@ -208,7 +215,8 @@ Proof.
   - eapply slope_equal; [apply (chain sqrt _ _ _ inner), derivable_pt_lim_sqrt, own |].
     apply sqrt_lt_R0 in own. simpl. field. lra.
   - change (apply2 Less _ _) with (value w (line x) (Positive a)). rewrite choose_holds.
-    apply (slope_piecewise (fun _ => 0) _ _ _ _ x _ _ _ _ (derivable_pt_lim_const 0 x) inner inner opposite); [auto | ..];
+    apply (slope_piecewise (fun _ => 0) _ _ _ _ x _ _ _ _ (derivable_pt_lim_const 0 x) inner inner opposite);
+      [auto | ..];
       intros; [rewrite Rabs_pos_eq; lra | now rewrite Rabs_left].
 Qed.
 
@@ -216,7 +224,8 @@ Lemma derivative_sound w x t :
   forall k line, varies k line -> holds w (line x) (regular true k t) ->
   slope (fun y => value w (line y) t) x (value w (line x) (derivative k t)).
 Proof.
-  induction t as [| i n | | op a IH | op a IHa b IHb | | a _ b _ c IH |]; intros k line along conditions; cbn [derivative];
+  induction t as [| i n | | op a IH | op a IHa b IHb | | a _ b _ c IH |]; intros k line along conditions;
+    cbn [derivative];
     match goal with |- context [if occurs k ?t then _ else _] =>
       destruct (occurs k t) eqn:present; [| rewrite (fixed_function w t k line x) by easy; apply derivable_pt_lim_const]
     end.
@@ -233,16 +242,20 @@ Proof.
     + apply (slope_equal _ _ _ _ (derivable_pt_lim_div _ _ _ _ _ left right own)). simpl. unfold Rsqr. now field.
     + destruct (regular_power _ _ _ _ _ _ _ along inner own) as [(n & whole & defined) | [positive | [[=] _]]].
       * assert (flat : value w (line x) (derivative k b) = 0).
-        { apply (uniqueness_limite _ _ _ _ right), (derivable_pt_lim_ext (fun _ => IZR n)), derivable_pt_lim_const. auto. }
+        { apply (uniqueness_limite _ _ _ _ right), (derivable_pt_lim_ext (fun _ => IZR n)), derivable_pt_lim_const.
+        auto. }
         simpl. rewrite flat, whole, Rmult_0_r, Rplus_0_r.
         apply (derivable_pt_lim_ext (fun y => power (value w (line y) a) (IZR n))); [intros; now rewrite whole |].
         now apply (chain (fun z => power z (IZR n)) _ _ _ left), slope_whole_power.
       * exact (slope_real_power _ _ _ _ _ left right positive).
-    + change (value w (line x) (If ?c ?p ?q)) with (choose (value w (line x) c) (value w (line x) p) (value w (line x) q)).
+    + change (value w (line x) (If ?c ?p ?q)) with (choose (value w (line x) c) (value w (line x) p)
+        (value w (line x) q)).
       rewrite choose_holds. apply (slope_piecewise _ _ _ _ _ _ _ _ _ _ left right left right own); intros; simpl;
         [rewrite Rmin_left | rewrite Rmin_right]; lra.
-    + change (value w (line x) (If ?c ?p ?q)) with (choose (value w (line x) c) (value w (line x) p) (value w (line x) q)).
-      rewrite choose_holds. apply (slope_piecewise _ _ _ _ _ _ _ _ _ _ right left left right (not_eq_sym own)); intros; simpl;
+    + change (value w (line x) (If ?c ?p ?q)) with (choose (value w (line x) c) (value w (line x) p)
+        (value w (line x) q)).
+      rewrite choose_holds. apply (slope_piecewise _ _ _ _ _ _ _ _ _ _ right left left right (not_eq_sym own));
+        intros; simpl;
         [rewrite Rmax_left | rewrite Rmax_right]; lra.
 Qed.
 
@@ -257,7 +270,8 @@ Lemma mean_value_valid low high t :
        (Exists false (Op2 And inside (Op2 Equal change (Op2 Mul (lift (Sub high low)) (derivative 0 t)))))).
 Proof.
   cbv zeta. intros w s _. cbn [holds cast]. intros [(ordered & continuous & smooth) none]. apply none. intros never.
-  destruct (mean_value_theorem (fun x => value w (push x s) t) (fun x => value w (push x s) (derivative 0 t)) _ _ ordered)
+  destruct (mean_value_theorem (fun x => value w (push x s) t) (fun x => value w (push x s)
+    (derivative 0 t)) _ _ ordered)
     as (x & inside & equal).
   - intros x [?%Rle_not_lt ?%Rle_not_lt]. apply (continuous_sound _ _ _ _ _ (varies_top s)).
     specialize (continuous x). rewrite !value_lift in continuous. simpl in continuous. tauto.

@@ -56,7 +56,8 @@ Lemma law_max : valid [] (Cases (Op2 Max x y) (AtMost y x) x (Op2 Less x y) y).
 Proof. read. unfold Rmax. destruct (Rle_dec X Y); lra. Qed.
 
 Lemma law_sqrt :
-  valid [] (Implies (AtMost (Int 0) x) (Op2 And (AtMost (Int 0) (Op1 Sqrt x)) (Op2 Equal (Op2 Pow (Op1 Sqrt x) (Int 2)) x))).
+  valid [] (Implies (AtMost (Int 0) x) (Op2 And (AtMost (Int 0) (Op1 Sqrt x)) (Op2 Equal (Op2 Pow (Op1 Sqrt x)
+    (Int 2)) x))).
 Proof.
   read. rewrite power_IZR. apply implication. intros ?%Rnot_lt_le.
   split; [apply Rle_not_lt, sqrt_pos | now apply pow2_sqrt].

@@ -76,7 +76,8 @@ Proof.
     (fun F xs => value (update w f F) (listed xs) (If (AtMost (Var true 0) (member start [])) base rest))).
   intros F G xs agree. simpl. rewrite !(value_absent _ _ _ _ _ fixed), !(value_absent _ _ _ _ _ plain), value_member.
   unfold choose. destruct (decide _) as [| beyond]; [reflexivity |]. rewrite !truth_iff in beyond.
-  assert (floor first < floor (listed xs O))%Z by (apply lt_IZR; pose proof (floor_bounds first); unfold first in *; simpl in *; lra).
+  assert (floor first < floor (listed xs O))%Z by (apply lt_IZR; pose proof (floor_bounds first); unfold first in *;
+    simpl in *; lra).
   apply (looks_back_sound _ _ _ _ (listed xs O)) with (k := O); trivial. intros. apply agree. lia.
 Qed.
 

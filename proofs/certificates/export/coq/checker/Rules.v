@@ -158,7 +158,8 @@ Definition sign_of_product (j k : sign) : sign :=
   end.
 
 Definition entails (j k : sign) : bool :=
-  match j, k with Zero, (Zero | NonNegative) | Positive, (Positive | NonNegative | NonZero) | NonNegative, NonNegative => true
+  match j, k with Zero, (Zero | NonNegative) | Positive, (Positive | NonNegative | NonZero)
+  | NonNegative, NonNegative => true
   | _, _ => false
   end.
 

@@ -110,12 +110,14 @@ Section Meaning.
     | RCompare r a b =>
         let x := real_meaning s a in let y := real_meaning s b in
         match r with
-        | Below => x < y | NotAbove => x <= y | Same => x = y | Different => x <> y | NotBelow => x >= y | Above => x > y
+        | Below => x < y | NotAbove => x <= y | Same => x = y | Different => x <> y | NotBelow => x >= y
+        | Above => x > y
         end
     | ZCompare r a b =>
         let x := integer_meaning s a in let y := integer_meaning s b in
         match r with
-        | Below => x < y | NotAbove => x <= y | Same => x = y | Different => x <> y | NotBelow => x >= y | Above => x > y
+        | Below => x < y | NotAbove => x <= y | Same => x = y | Different => x <> y | NotBelow => x >= y
+        | Above => x > y
         end%Z
     | FNot a => ~ meaning s a
     | FAnd a b => meaning s a /\ meaning s b
@@ -243,11 +245,13 @@ Proof.
     try change (erase_integer (ZOfR ?a)) with (cast_term true (erase_real a));
     rewrite ?value_cast; simpl; rewrite ?choose_holds;
     repeat match goal with IH : forall s, _ = _ |- _ => rewrite !IH end;
-    repeat match goal with IH : forall s, _ <-> _ |- context [holds _ (stack_of ?s) _] => pose proof (IH s); clear IH end;
+    repeat match goal with IH : forall s, _ <-> _ |- context [holds _ (stack_of ?s) _] => pose proof (IH s);
+      clear IH end;
     rewrite ?call_agrees, ?floor_to_real, ?IZR_order, ?IZR_equality;
     try solve [
       reflexivity | tauto | lra | lia | repeat destruct (decide _); tauto
-    | symmetry; auto using plus_IZR, minus_IZR, mult_IZR, opp_IZR, abs_IZR, IZR_min, IZR_max, IZR_power, N2Z.is_nonneg ].
+    | symmetry; auto using plus_IZR, minus_IZR, mult_IZR, opp_IZR, abs_IZR, IZR_min, IZR_max, IZR_power,
+      N2Z.is_nonneg ].
   - now rewrite power_IZR, pow_powerRZ.
   - apply power_IZR.
   - apply (power_Rpower (number (Zpos p # d))). rewrite number_Q2R. apply (Q2R_sign (Zpos p # d)).
@@ -258,7 +262,8 @@ Proof.
   - split; intros each x; [specialize (each (IZR x)); rewrite floor_IZR in each | specialize (each (floor x))];
       now rewrite push_integer, H in *.
   - split; [intros [x ?]%not_all_not_ex; exists x | intros [x ?] never; apply (never x)]; now rewrite push_real, H in *.
-  - split; [intros [x ?]%not_all_not_ex; exists (floor x) | intros [n ?] never; apply (never (IZR n)); rewrite floor_IZR];
+  - split; [intros [x ?]%not_all_not_ex; exists (floor x) | intros [n ?] never; apply (never (IZR n));
+      rewrite floor_IZR];
       now rewrite push_integer, H in *.
 Qed.
 
@@ -281,7 +286,8 @@ Qed.
 
 (** Whether [rate] is the derivative of [e] in the innermost bound variable, wherever [condition] holds. *)
 Definition differentiates (condition : formula) (e rate : real) : bool :=
-  equivalent (erase condition) (regular true 0 (erase_real e)) && same_value (derivative 0 (erase_real e)) (erase_real rate).
+  equivalent (erase condition) (regular true 0 (erase_real e)) &&
+    same_value (derivative 0 (erase_real e)) (erase_real rate).
 
 Lemma differentiated condition e rate :
   differentiates condition e rate = true ->

@@ -298,7 +298,8 @@ Definition compare_lists (compare : term -> term -> comparison) :=
     end.
 
 Definition rank1 (op : unary) : N :=
-  match op with Neg => 0 | Exp => 1 | Log => 2 | Log2 => 3 | Sqrt => 4 | Abs => 5 | Floor => 6 | Ceil => 7 | Not => 8 end.
+  match op with Neg => 0 | Exp => 1 | Log => 2 | Log2 => 3 | Sqrt => 4 | Abs => 5 | Floor => 6 | Ceil => 7
+  | Not => 8 end.
 Definition rank2 (op : binary) : N :=
   match op with Add => 0 | Mul => 1 | Div => 2 | Pow => 3 | Min => 4 | Max => 5 | Less => 6 | Equal => 7 | And => 8 end.
 Definition rank (t : term) : N :=
@@ -323,7 +324,8 @@ Lemma both_equal first second : first or_else second = Eq -> first = Eq /\ secon
 Proof. now destruct first. Qed.
 
 Lemma compare_lists_equal by_terms ts :
-  (forall t, In t ts -> forall u, by_terms t u = Eq -> t = u) -> forall us, compare_lists by_terms ts us = Eq -> ts = us.
+  (forall t, In t ts -> forall u, by_terms t u = Eq -> t = u) -> forall us, compare_lists by_terms ts us = Eq ->
+    ts = us.
 Proof.
   induction ts; simpl; intros each [] equal; try easy. apply both_equal in equal as []. f_equal; auto.
 Qed.

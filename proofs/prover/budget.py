@@ -47,6 +47,12 @@ PRICES = {
     "region": 1.5,  # A node of a formula that narrows a region, or is tested on it.
     "form": 1.2,  # A node of a term that is simplified.
     "enclosure": 200,  # An operation of interval arithmetic.
+    # Choosing facts, and reasoning about sums.
+    "binding": 5,  # A node of a rule that is given values.
+    "law": 40,  # A node of a term to which a law of sums is applied.
+    "link": 12,  # A node of a goal that a fact is taken from.
+    "choice": 2,  # A node of a fact that is gathered or dropped.
+    "walk": 0.4,  # A node of a formula that is evaluated in floats.
     # Points.
     "draw": 11,  # A value that is drawn for a variable, or checked against a fact.
     "root": 45,  # A root of a polynomial that is isolated.

@@ -37,6 +37,8 @@ from deltaphi.proofs.prover.analysis.methods import (
     tangents,
 )
 from deltaphi.proofs.prover.method import Method, Prove
+from deltaphi.proofs.prover.reasoning import averages, elimination, induction, logical, nearby, termwise
+from deltaphi.proofs.prover.reasoning.tasks import Close
 
 # The sign of a polynomial, for `algebra`. Effort 0 makes no guesses, 1 tries every variable, 2 cuts the
 # domain, 3 and 4 look for sums of squares, and more only lets those nest deeper.
@@ -157,3 +159,19 @@ FORMULAS: dict[str, list[Method[Prove]]] = {
     "known functions": [_LINEAR, _QUICK_ALGEBRA, *_TRANSCENDENTAL],
     "new functions": [_LINEAR, *_TRANSCENDENTAL],
 }
+
+# A goal with sums, families or quantifiers, for `reasoning`. What a method needs of the allowance, it takes
+# from that of the goals which it leads to.
+SUMS: list[Method[Close]] = [
+    Method(logical.by_logic),
+    Method(nearby.nearby),
+    Method(logical.by_naming),
+    Method(logical.by_options),
+    Method(termwise.termwise, 1),
+    Method(averages.by_symmetry, 1),
+    Method(induction.by_induction, 1),
+    Method(logical.by_cases),
+    Method(averages.by_averaging, 1),
+    Method(averages.by_isolating, 1),
+    Method(elimination.by_chaining, 1),
+]

@@ -1,6 +1,7 @@
 """The argument for one step: fix its variables, assume its premises, then follow its hints."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.calculus import defined
@@ -11,9 +12,10 @@ from deltaphi.proofs.language.outline import Citation, Step
 from deltaphi.proofs.prover import core, logic
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.core.search import Fact
-from deltaphi.proofs.prover.goals import Prover, assumed
+from deltaphi.proofs.prover.goals import Prover
 from deltaphi.proofs.prover.outlines.citations import BadCitation, Citer
 from deltaphi.proofs.prover.outlines.scope import Scope
+from deltaphi.proofs.prover.saturation import assumed
 
 
 class Argument:
@@ -25,7 +27,7 @@ class Argument:
         theorems: Callable[[str], Theorem | None],
         prove_inner: Callable[[Scope, Step], Theorem | None],
         new_budget: Callable[[], Budget],
-        is_hopeless: Callable[[], bool],
+        is_hopeless: Callable[[float], bool],
     ) -> None:
         self._is_hopeless = is_hopeless
         self._step, self._theorems, self._prove_inner = step, theorems, prove_inner
@@ -35,11 +37,15 @@ class Argument:
 
     def prove(self, scope: Scope, goal: Term) -> list[Theorem]:
         """The goal, followed by the inner steps that may help to show it defined. Empty on failure."""
+        if not has_hints(self._step):
+            # The prover may need an induction, and so must see the quantifiers.
+            return list(filter(None, [self._conclude(scope, goal, [], base=False)]))
         return self._enter(scope.inner(), goal, self._step.variables, base=False)
 
     def _enter(self, scope: Scope, goal: Term, variables: Sequence[Term], base: bool) -> list[Theorem]:
         if goal.op == "forall" and variables:
             variable = variables[0]
+            scope = replace(scope, variables=[*scope.variables, variable])
             if variable is self._step.induction:
                 return self._induct(scope, goal, variables)
             inside = self._enter(scope, body_at(goal, variable), variables[1:], base)
@@ -85,7 +91,7 @@ class Argument:
         sources = [
             scope.named[c.name] if c.name in scope.named else self._theorems(c.name) for c in citations
         ]
-        prover = Prover(self._new_budget(), self._is_hopeless)
+        prover = Prover(self._new_budget(), self._is_hopeless, scope.variables)
         near = [*[Fact.of(part) for theorem in inner for part in logic.parts(theorem)], *scope.ambient]
         citer, cited = Citer(prover, goal, near, scope.remote), []
         # Local facts come first, since a theorem's hypotheses may need them.
@@ -100,7 +106,7 @@ class Argument:
 
         def by_cases(facts: list[Fact], splits: Sequence[Term]) -> Theorem | None:
             if not splits:
-                return prover.prove(goal, facts, scope.remote, witnesses)
+                return prover.prove(goal, facts, scope.remote, witnesses, bool(cited or inner))
             holds = by_cases([assumed(splits[0]), *facts], splits[1:])
             fails = holds and by_cases([assumed(make("not", splits[0])), *facts], splits[1:])
             return holds and fails and rules.cases(splits[0], holds, fails)
@@ -112,6 +118,11 @@ class Argument:
             if prover.stuck is not None and prover.stuck is not self._step.formula:
                 self.notes.append(f"open: {prover.stuck}")
         return theorem
+
+
+def has_hints(step: Step) -> bool:
+    """Whether a step has a `by` line, or steps of its own."""
+    return bool(step.steps or step.citations or step.splits or step.witnesses) or step.induction is not None
 
 
 def _is_bare(citation: Citation) -> bool:

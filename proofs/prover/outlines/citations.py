@@ -20,8 +20,9 @@ from deltaphi.proofs.kernel.terms import (
 from deltaphi.proofs.language.outline import Citation
 from deltaphi.proofs.prover import logic
 from deltaphi.proofs.prover.core.search import Fact
-from deltaphi.proofs.prover.goals import Prover, assumed
+from deltaphi.proofs.prover.goals import Prover
 from deltaphi.proofs.prover.outlines import matching
+from deltaphi.proofs.prover.saturation import Saturation, assumed
 from deltaphi.proofs.prover.sums.laws import summed
 
 _MOST_MATCHES = 4
@@ -87,7 +88,7 @@ class Citer:
             for part in logic.parts(theorem):
                 yield from self._sum(part, facts, inside)
         elif formula.op == "implies":
-            premise = self._prover.prove(formula.args[0], facts, self._far, quick=True)
+            premise = Saturation(self._prover.budget).prove(formula.args[0], facts, self._far, quick=True)
             if premise is not None:
                 yield from self._sum(rules.apply(theorem, premise), facts, inside)
         elif formula.op == "forall" and formula.value:
@@ -151,7 +152,7 @@ class Citer:
         met, missing = [], []
         for hypothesis in theorem.conclusion.args[0].args:
             prover = Prover(self._prover.budget.part(self._prover.budget.left / 2))
-            shown = prover.prove(hypothesis, self._near, self._far)
+            shown = prover.prove(hypothesis, self._near, self._far, is_hinted=True)
             met.append(shown or rules.assume(hypothesis))
             if shown is None:
                 missing.append(hypothesis)

@@ -20,12 +20,13 @@ class Scope:
     ambient: list[Fact] = field(default_factory=list)
     remote: list[Fact] = field(default_factory=list)
     assumptions: list[Term] = field(default_factory=list)
+    variables: list[Term] = field(default_factory=list)  # Those that the steps around have fixed.
     obtained: list[tuple[Theorem, Term]] = field(default_factory=list)
 
     def inner(self) -> Scope:
         """A scope for the steps under a step."""
         copies = self.named.copy(), self.ambient.copy(), self.remote.copy(), self.assumptions.copy()
-        return Scope(*copies)
+        return Scope(*copies, self.variables.copy())
 
     def assuming(self, formula: Term, theorem: Theorem | None = None) -> Scope:
         """An inner scope where a formula holds: by the theorem if there is one, and else as a hypothesis."""
@@ -36,6 +37,7 @@ class Scope:
     def obtain(self, name: str, existence: Theorem, variables: tuple[Term, ...]) -> None:
         """Name the values that an `exists` promises."""
         for variable in variables:
+            self.variables.append(variable)
             self.obtained.append((existence, variable))
             body = body_at(existence.conclusion, variable)
             self.assumptions.append(body)

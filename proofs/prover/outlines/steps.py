@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.calculus import defined, expand
@@ -16,10 +16,11 @@ from deltaphi.proofs.language.outline import Outline, Step
 from deltaphi.proofs.prover import core, logic
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.core.search import Fact
-from deltaphi.proofs.prover.goals import Prover, is_quantified
-from deltaphi.proofs.prover.outlines.argument import Argument
+from deltaphi.proofs.prover.goals import Prover
+from deltaphi.proofs.prover.outlines.argument import Argument, has_hints
 from deltaphi.proofs.prover.outlines.citations import BadCitation
 from deltaphi.proofs.prover.outlines.scope import Scope
+from deltaphi.proofs.prover.saturation import is_quantified
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def prove_outline(
     theorems: Callable[[str], Theorem | None],
     seconds_per_step: float,
     begin: Callable[[int], str | None] = lambda _: None,
-    is_false: Callable[[Statement], bool] = lambda _: False,
+    is_false: Callable[[Statement, float], bool] = lambda *_: False,
     known: Sequence[tuple[Statement, Theorem]] = (),
     within: Budget | None = None,
 ) -> Proof:
@@ -73,8 +74,8 @@ def prove_outline(
 
     `begin` hears each line that work turns to, and may give a reason to leave it out. The block's own line
     stands for the work between steps. A step that resists is given up early if `is_false` says so of its
-    context. `known` holds what was already proved from the same hypotheses. If `within` is given, every
-    step's work is charged to it.
+    context and the work spent on it. `known` holds what was already proved from the same hypotheses. If
+    `within` is given, every step's work is charged to it.
     """
     if cause := begin(outline.line):
         return Proof(None, [], [], cause)
@@ -102,7 +103,7 @@ class _Prover:
         theorems: Callable[[str], Theorem | None],
         new_budget: Callable[[], Budget],
         begin: Callable[[int], str | None],
-        is_false: Callable[[Statement], bool],
+        is_false: Callable[[Statement, float], bool],
     ) -> None:
         self._is_false = is_false
         self._outline, self._theorems, self._new_budget, self._begin = outline, theorems, new_budget, begin
@@ -174,7 +175,7 @@ class _Prover:
         rests_on: tuple[str, ...] = ()
         try:
             if not (note := self._begin(step.line) or ""):
-                is_hopeless = cache(lambda: self._is_false(context))
+                is_hopeless = partial(self._is_false, context)
                 theorem, note = self._defined_and_true(scope, step, name, is_hopeless)
                 if theorem is not None and (rests_on := self._rests_on(theorem)):
                     note = f"it rests on {', '.join(map(repr, rests_on))}, not yet proved"
@@ -216,7 +217,7 @@ class _Prover:
         return tuple(name for marker, name in self._failures.items() if marker in theorem.hypotheses)
 
     def _defined_and_true(
-        self, scope: Scope, step: Step, name: str, is_hopeless: Callable[[], bool]
+        self, scope: Scope, step: Step, name: str, is_hopeless: Callable[[float], bool]
     ) -> tuple[Theorem | None, str]:
         def inner(inside: Scope, nested: Step) -> Theorem | None:
             theorem = self._step(inside, nested, f"{name}.{nested.name}")
@@ -230,7 +231,7 @@ class _Prover:
             self._stuck[name] = argument.stuck
             return None, "; ".join(argument.notes)
         condition = defined(step.formula)
-        shown = self._condition(scope, condition, found, is_hopeless)
+        shown = self._condition(scope, condition, found, is_hopeless, has_hints(step))
         if isinstance(shown, Term):
             self._stuck[name] = shown
             return None, f"it holds where it is defined, but it was not shown that {shown}"
@@ -238,11 +239,19 @@ class _Prover:
         return logic.restated(both, obligation(step.formula)), ""
 
     def _condition(
-        self, scope: Scope, condition: Term, found: Sequence[Theorem], is_hopeless: Callable[[], bool]
+        self,
+        scope: Scope,
+        condition: Term,
+        found: Sequence[Theorem],
+        is_hopeless: Callable[[float], bool],
+        is_hinted: bool = False,
     ) -> Theorem | Term:
         """The proof of a condition of definedness, or the part of it that stays open."""
-        prover, own = Prover(self._new_budget(), is_hopeless), [Fact.of(theorem, 1) for theorem in found]
-        theorem = prover.prove(condition, scope.ambient, [*scope.remote, *own])
+        prover, own = (
+            Prover(self._new_budget(), is_hopeless, scope.variables),
+            [Fact.of(theorem, 1) for theorem in found],
+        )
+        theorem = prover.prove(condition, scope.ambient, [*scope.remote, *own], is_hinted=is_hinted)
         return theorem or (condition if prover.stuck is None else prover.stuck)
 
     def _require_definitions(self, scope: Scope) -> None:
@@ -259,7 +268,7 @@ class _Prover:
         for given in self._outline.given:
             if given.defines is not None:
                 self._begin(self._outline.line)
-                shown = self._condition(scope, defined(given.formula), (), lambda: False)
+                shown = self._condition(scope, defined(given.formula), (), lambda _: False)
                 cause = doubt([given.formula])
                 if isinstance(shown, Theorem) and self._rests_on(shown):
                     shown = defined(given.formula)

@@ -1,5 +1,6 @@
 """The general laws of finite sums, each proved by induction from the two axioms."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from deltaphi.proofs.kernel import rules
@@ -30,7 +31,8 @@ def sum_of(body: Operand, low: Term = m, high: Term = n) -> Term:
     return bind("sum", i, low, high, body)
 
 
-def _each(claim: Term) -> Term:
+def each(claim: Term) -> Term:
+    """That a claim holds for each i in m..n."""
     return bind("forall", i, implies(between(m, i, n), claim))
 
 
@@ -71,7 +73,7 @@ def proved_law(name: str) -> Theorem:
     if name in (">", ">=", "=="):
         whole = make(name, sum_of(f), 0)
         strict = make("and", sum_of(f) >= 0, implies(m <= n, whole))
-        return by_length(implies(_each(make(name, f, 0)), strict if name == ">" else whole))
+        return by_length(implies(each(make(name, f, 0)), strict if name == ">" else whole))
     f_m, f_k, f_next, f_end = (symbol("f", index) for index in (m, k, i + 1, n + 1))
     inside = between(m, k, n)
     one_term = make("and", implies(inside, equal(sum_of(f), f_k)), make("or", inside, equal(sum_of(f), 0)))
@@ -86,25 +88,42 @@ def proved_law(name: str) -> Theorem:
         "first": implies(m <= n, equal(sum_of(f), f_m + sum_of(f, m + 1))),
         "cut": implies(between(m - 1, k, n), equal(sum_of(f), sum_of(f, m, k) + sum_of(f, k + 1))),
         "shift": equal(sum_of(symbol("f", i + k)), sum_of(f, m + k, n + k)),
-        "window": implies(_each(window), implies(m <= c, equal(sum_of(f), sum_of(g, c, make("min", n, d))))),
+        "window": implies(each(window), implies(m <= c, equal(sum_of(f), sum_of(g, c, make("min", n, d))))),
         "telescope": implies(m <= n + 1, equal(sum_of(f_next) - sum_of(f), f_end - f_m)),
-        "single": implies(_each(implies(unequal(i, k), equal(f, 0))), one_term),
-        "term": implies(_each(f >= 0), make("and", sum_of(f) >= 0, implies(inside, f_k <= sum_of(f)))),
-        "prefix": implies(_each(f >= 0), implies(between(m - 1, k, n), sum_of(f, m, k) <= sum_of(f))),
+        "single": implies(each(implies(unequal(i, k), equal(f, 0))), one_term),
+        "term": implies(each(f >= 0), make("and", sum_of(f) >= 0, implies(inside, f_k <= sum_of(f)))),
+        "prefix": implies(each(f >= 0), implies(between(m - 1, k, n), sum_of(f, m, k) <= sum_of(f))),
         "suffix": implies(
-            _each(f >= 0), make("and", sum_of(f) >= 0, implies(m <= k, sum_of(f, k) <= sum_of(f)))
+            each(f >= 0), make("and", sum_of(f) >= 0, implies(m <= k, sum_of(f, k) <= sum_of(f)))
         ),
     }
     return by_length(laws[name])
 
 
-def throughout(index: Term, low: Term, high: Term, each: Theorem) -> Theorem:
+def throughout(index: Term, low: Term, high: Term, pointwise: Theorem) -> Theorem:
     """From a claim under the hypothesis `low <= index <= high`, that it holds for all of the range."""
-    return rules.generalise(index, rules.discharge(between(low, index, high), each))
+    return rules.generalise(index, rules.discharge(between(low, index, high), pointwise))
 
 
-def summed(index: Term, low: Term, high: Term, each: Theorem) -> Theorem:
+def summed(index: Term, low: Term, high: Term, pointwise: Theorem) -> Theorem:
     """From `t > 0`, `t >= 0` or `t == 0` under the hypothesis `low <= index <= high`, the same of t's sum."""
-    everywhere = throughout(index, low, high, each)
-    values = {m: low, n: high, symbol("f", index): each.conclusion.args[0]}
-    return rules.apply(instance(proved_law(each.conclusion.op), values), everywhere)
+    everywhere = throughout(index, low, high, pointwise)
+    values = {m: low, n: high, symbol("f", index): pointwise.conclusion.args[0]}
+    return rules.apply(instance(proved_law(pointwise.conclusion.op), values), everywhere)
+
+
+def applied(
+    law: Theorem,
+    index: Term,
+    low: Term,
+    high: Term,
+    pointwise: Theorem,
+    more: Mapping[Term, Term] = {},
+    **families: Term,
+) -> Theorem:
+    """What a law `(forall i in m..n: A) implies B` says of these families, given A for one index."""
+    sorts = {known.name: known.integer for known in law.conclusion.symbols}
+    values = {symbol(name, index, integer=sorts[name]): term for name, term in families.items()}
+    return rules.apply(
+        instance(law, {m: low, n: high, **values, **more}), throughout(index, low, high, pointwise)
+    )

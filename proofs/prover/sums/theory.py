@@ -208,7 +208,7 @@ def joined(first: Term, second: Term) -> Theorem | None:
 
 
 @cache
-def _picked(total: Term) -> Theorem | None:
+def picked(total: Term) -> Theorem | None:
     """Where a factor of the term asks whether the index has one value, that term and the sum of the rest."""
     low, high, _ = total.args
     index, body = unbind(total)
@@ -280,10 +280,11 @@ def _link(first: Term, second: Term) -> Theorem | None:
         return None
     if not later and not longer:
         return telescoped(second)
-    return _moved("shift", ONE, first, second)
+    return moved("shift", ONE, first, second)
 
 
-def _moved(name: str, offset: Term, first: Term, second: Term) -> Theorem:
+def moved(name: str, offset: Term, first: Term, second: Term) -> Theorem:
+    """The law `shift` or `reverse`, for the term of the second sum over the range of the first."""
     index, body = unbind(second)
     return instance(
         proved_law(name), {m: first.args[0], n: first.args[1], k: offset, symbol("f", index): body}
@@ -298,7 +299,7 @@ def reindexed(first: Term, second: Term) -> Theorem | None:
         return None
     for name, offset, index in (("shift", start - low, _ANY), ("reverse", end + low, -_ANY)):
         if _term_at(first, 0) == terms_of(body_at(second, offset + index)):
-            return _moved(name, offset, first, second)
+            return moved(name, offset, first, second)
     return None
 
 
@@ -312,8 +313,8 @@ def theory(atom: Term, earlier: Iterable[Term]) -> Iterator[Theorem]:
     yield from _plain_facts(atom)
     if atom.args[2] is ONE:
         return
-    if (picked := _picked(atom)) is not None:
-        yield picked
+    if (single := picked(atom)) is not None:
+        yield single
     for other in [other for other in earlier if other.op == "sum"]:
         if other.args[2].symbols == atom.args[2].symbols and simplified(other) is None:
             yield from filter(None, (_link(atom, other), _link(other, atom)))

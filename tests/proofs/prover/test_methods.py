@@ -9,10 +9,11 @@ from deltaphi.proofs.certificates.writing import certify, derivation
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.statement import assumption, obligation
 from deltaphi.proofs.language import parse_claim
-from deltaphi.proofs.prover import algebra, analysis
+from deltaphi.proofs.prover import algebra, analysis, goals
 from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.core.search import Fact
 from deltaphi.proofs.prover.method import first_proof
-from deltaphi.proofs.prover.methods import FORMULAS, POLYNOMIALS, REDUCTIONS
+from deltaphi.proofs.prover.methods import FORMULAS, POLYNOMIALS, REDUCTIONS, SUMS
 
 
 def function_of(row):
@@ -84,3 +85,16 @@ def test_a_reduction_proves_its_example_when_it_follows_the_free_ones(function):
 
     table = {op: watched(promoted(rows), function, seen) for op, rows in REDUCTIONS.items()}
     assert inferences(function, partial(analysis.prove, table)) & set(theorems)
+
+
+@each_function(SUMS)
+def test_a_method_for_sums_proves_its_example(function, monkeypatch):
+    theorems = []
+    rows = watched(SUMS, function, partial(kept, theorems))
+    monkeypatch.setattr(goals, "SUMS", sorted(rows, key=lambda row: row in SUMS))
+    monkeypatch.setattr(goals, "_WITHOUT_HINTS", goals._REASONING)
+
+    def prove(facts, goal, budget):
+        return goals.Prover(budget).prove(goal, [], [Fact.of(fact, 1) for fact in facts])
+
+    assert inferences(function, prove) & set(theorems)

@@ -1,0 +1,151 @@
+"""Induction, on a variable that the goal and its recurrences suggest."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.normal import constant, normal, polynomial
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import (
+    COMPARISONS,
+    Symbol,
+    Term,
+    between,
+    implies,
+    is_variable,
+    make,
+    substitute,
+    subterms,
+)
+from deltaphi.proofs.prover import core
+from deltaphi.proofs.prover.core.atoms import atoms_of
+from deltaphi.proofs.prover.core.triggers import linear
+from deltaphi.proofs.prover.logic import use
+from deltaphi.proofs.prover.reasoning.tasks import Task
+from deltaphi.proofs.prover.relevance.knowledge import Knowledge
+from deltaphi.proofs.prover.relevance.solving import sides
+from deltaphi.proofs.prover.relevance.universals import bound_on, is_member
+from deltaphi.proofs.prover.sums.rewriting import monomials, varies
+
+
+def _lags(formula: Term, variable: Term) -> dict[tuple[Symbol, int], int]:
+    """For each family and place where the variable is an index, how far apart the indices there lie."""
+    offsets: dict[tuple[Symbol, int], list[Term]] = {}
+    for member in filter(is_member, subterms(formula)):
+        for place, index in enumerate(member.args):
+            if line := linear(index, variable):
+                offsets.setdefault((member.value, place), []).append(line[1])
+    return {
+        key: int(max(constant(polynomial(one - other)) or 0 for one in found for other in found))
+        for key, found in offsets.items()
+    }
+
+
+def _is_termwise(goal: Term, variable: Term) -> bool:
+    """Whether a goal only adds up terms that know nothing of their place, so that induction gains nothing."""
+    if goal.op not in COMPARISONS or any(part.op == "sum" and part.args[1].loose for part in subterms(goal)):
+        return False
+    for _, factors in monomials(goal.args[0]):
+        moving = [atom for atom in factors if varies(atom, variable)]
+        if moving and (moving[1:] or moving[0].op != "sum" or not any(s.arity for s in moving[0].symbols)):
+            return False
+    return not any(
+        part.op == "sum"
+        and varies(part.args[2], variable)
+        and not any(inner.op == "sum" for inner in subterms(part.args[2]))
+        for part in subterms(goal)
+    )
+
+
+def _order(known: Knowledge, goal: Term, variable: Term) -> int:
+    """How many earlier values the goal at a variable may need: 0 if nothing recurs in it."""
+    places = _lags(goal, variable)
+    orders = [
+        lag
+        for rule in known.rules
+        if not rule.families.isdisjoint(goal.symbols)
+        for time in rule.variables
+        for key, lag in _lags(rule.claim, time).items()
+        if key in places
+    ]
+    if not places and _is_termwise(goal, variable):
+        return 0
+    ends = [part.args[1] for part in subterms(goal) if part.op == "sum"]
+    return max([int(any(varies(end, variable) for end in ends)), *orders])
+
+
+def _starts(known: Knowledge, goal: Term, variable: Term) -> list[Term]:
+    """Where the induction may begin: at a lower bound of the variable, the greatest first."""
+    bounds = [bound[1] for claim in known.plain if (bound := bound_on(claim, variable)) and bound[0] > 0]
+    bounds = [bound for bound in bounds if variable in known.indices or bound.symbols <= goal.symbols]
+    for part in subterms(goal):
+        if part.op == "sum" and not part.args[0].loose and (line := linear(part.args[1], variable)):
+            bounds += [normal(part.args[0] - line[1] - less) for less in (0, 1)]
+    usable = [b for b in dict.fromkeys(bounds) if not varies(b, variable) and known.shows(b <= variable)]
+    return [b for b in usable if not any(other is not b and known.shows(other > b) for other in usable)][:1]
+
+
+def _is_unlikely(known: Knowledge, goal: Term, variable: Term) -> bool:
+    """Whether the goal is itself one step of a recurrence, or the variable is a dimension and not a time."""
+    if lags := _lags(goal, variable):
+        return any(lags.values())
+    if any(part.op == "sum" and part.args[1].loose for part in subterms(goal)):
+        return False
+    claims = [rule.claim for rule in known.rules if any(side.op == "+" for side in sides(rule.claim))]
+    totals = [part for claim in claims for part in atoms_of(claim) if part.op == "sum"]
+    return any(
+        varies(total.args[1], variable) and any(symbol.arity for symbol in total.symbols & goal.symbols)
+        for total in totals
+    )
+
+
+def _variables(task: Task) -> Iterator[Term]:
+    if task.is_comparison:
+        found = [part for part in subterms(task.formula) if is_variable(part) and part.integer]
+        yield from sorted(found, key=lambda variable: variable not in task.known.indices)
+    elif task.formula.op in ("forall", "and", "implies", "or"):
+        yield from task.known.indices[-1:]
+
+
+def by_induction(task: Task) -> Theorem | None:
+    """Closes a goal about a sum up to n, or about a recurrence at n, by proving it for each k up to n.
+
+    The hypotheses keep their n. For a recurrence that looks two steps back, the claim is for k and k - 1.
+
+    Example: `x[T] > 0` given `T >= 0`, `x[0] == 1`, `forall t in 1..T: x[t] == x[t - 1]^3/2` for integer `T`.
+    """
+    goal, known = task.formula, task.known
+    for variable in _variables(task):
+        if order := _order(known, normal(goal), variable):
+            if task.allowance < 3 and _is_unlikely(known, normal(goal), variable):
+                continue
+            for start in _starts(known, goal, variable):
+                for first, back in [(start, 0)] if order == 1 else [(start + 1, 1), (start, 1)]:
+                    if found := _induct(task, variable, first, back):
+                        return found
+    return None
+
+
+def _induct(task: Task, variable: Term, start: Term, back: int) -> Theorem | None:
+    known, size = task.known, task.known.fresh("_k")
+    claims = [substitute(task.formula, {variable: size - lag}) for lag in range(back + 1)]
+    claim = make("and", *claims) if back else claims[0]
+    further, bounded = size + 1 <= variable, implies(size <= variable, claim)
+    if (reached := known.shows(start <= variable)) is None:
+        return None
+    if known.assuming(between(start, size, variable), fixing=[size]).doubts(claim):
+        return None
+    if (first := task.then(substitute(claim, {size: start}), without=[by_induction]).prove()) is None:
+        return None
+    inside = known.assuming(start <= size, further, claim, fixing=[size])
+    onwards = task.then(substitute(claim, {size: size + 1}), inside, [by_induction])
+    if (following := replace(onwards, least_radius=2).prove()) is None:
+        return None
+    before = rules.assume(make("and", start <= size, bounded))
+    held = rules.apply(rules.conjunct(before, 1), core.routine(size <= variable, rules.assume(further)))
+    following = rules.cut(rules.conjunct(before, 0), rules.cut(held, following))
+    step = rules.generalise(size, rules.discharge(before.conclusion, rules.discharge(further, following)))
+    everywhere = use(rules.induction(size, start, bounded), rules.discharge(start <= variable, first), step)
+    at_last = rules.apply(rules.specialise(everywhere, variable), reached)
+    whole = rules.apply(at_last, core.routine(variable <= variable))
+    return rules.conjunct(whole, 0) if back else whole

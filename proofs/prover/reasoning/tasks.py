@@ -1,0 +1,130 @@
+"""A goal at its place, with the methods and the effort that may be spent on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.normal import negation, normal
+from deltaphi.proofs.kernel.rules import Theorem
+from deltaphi.proofs.kernel.terms import COMPARISONS, TRUE, Term
+from deltaphi.proofs.prover.budget import Budget, OutOfTime
+from deltaphi.proofs.prover.failures import Unproved, surviving_crashes
+from deltaphi.proofs.prover.logic import evident, restated
+from deltaphi.proofs.prover.method import Method
+from deltaphi.proofs.prover.relevance.knowledge import Knowledge
+
+Close = Callable[["Task"], Theorem | None]
+
+_CONJECTURES = "the facts that rest on a conjecture"
+
+
+@dataclass(frozen=True)
+class Task:
+    """`allowance` limits how many methods may follow one another, and `seconds` each call of a solver.
+
+    `barred` holds what is ruled out from here on. A goal `is_doubtful` if it may be false though the first
+    goal is true, and `is_guess` if it is also one of many.
+    """
+
+    known: Knowledge
+    formula: Term
+    methods: Sequence[Method[Close]]
+    budget: Budget
+    allowance: int
+    seconds: float
+    barred: frozenset[object] = frozenset()
+    is_guess: bool = False
+    is_doubtful: bool = False
+    least_radius: int = 1
+    unproved: list[Term] = field(default_factory=list)  # The parts of the first goal that failed.
+    depth: int = 0
+
+    @property
+    def is_comparison(self) -> bool:
+        """Whether the goal is an equation or an inequality."""
+        return self.formula.op in COMPARISONS and self.formula.op != "!="
+
+    def then(self, formula: Term, known: Knowledge | None = None, without: Sequence[object] = ()) -> Task:
+        """A goal that this one leads to."""
+        barred = self.barred.union(without)
+        return replace(self, formula=formula, known=known or self.known, barred=barred, depth=self.depth + 1)
+
+    def scalar(self) -> Task:
+        """The same goal, for the methods that do not look inside a sum."""
+        return replace(
+            self, allowance=0, least_radius=max(self.least_radius, 1 + (self.allowance > 0)), is_guess=False
+        )
+
+    def guess(self) -> Task:
+        """The same goal as one of many, which gets few facts and a part of the budget."""
+        return replace(self, is_guess=True, budget=self.budget.part(3 * self.seconds))
+
+    def afresh(self) -> Task:
+        """The same goal with what was ruled out for a guess allowed again, since it has other sums."""
+        return replace(self, is_guess=False)
+
+    def prove(self) -> Theorem | None:
+        """The goal by the first method that closes it, with every conjecture that it used proved too."""
+        form, memory = normal(self.formula), self.known.memory
+        if form is TRUE:
+            return evident(self.formula)
+        if found := memory.get(("proved", form)) or self.known.plain.get(form):
+            return restated(found, self.formula)
+        if self.budget.left <= 0 or (self.is_doubtful and self.known.doubts(form)):
+            return None
+        failure = (
+            "failed",
+            form,
+            self.barred,
+            self.allowance,
+            self.seconds,
+            self.is_guess,
+            self.least_radius,
+        )
+        for close, cost, *_ in () if failure in memory else self.methods:
+            if close not in self.barred and cost <= self.allowance and self.budget.left > 0:
+                with suppress(Unproved, Rejected, OutOfTime, RecursionError), surviving_crashes():
+                    found = close(
+                        replace(
+                            self, allowance=self.allowance - cost, is_doubtful=self.is_doubtful or cost > 0
+                        )
+                    )
+                    if found := found and self._settled(found):
+                        memory["proved", form] = found
+                        return restated(found, self.formula)
+        if self.budget.left > 0:
+            memory[failure] = None
+        if not self.is_doubtful and not self.barred:
+            self.unproved.append(self.formula)
+        return None
+
+    def by_cases(self, condition: Term) -> Theorem | None:
+        """The goal where a condition holds, and where it fails."""
+        holds, fails = (
+            self.then(self.formula, self.known.assuming(case), [condition])
+            for case in (condition, negation(condition))
+        )
+        first = holds.prove()
+        second = first and fails.prove()
+        return first and second and rules.cases(condition, first, second)
+
+    def may_use(self, fact: Theorem) -> bool:
+        """False for a fact that rests on a conjecture, while a conjecture is being proved."""
+        return _CONJECTURES not in self.barred or self.known.conjectures.keys().isdisjoint(fact.hypotheses)
+
+    def _settled(self, theorem: Theorem) -> Theorem | None:
+        def prove(known: Knowledge, formula: Term) -> Theorem | None:
+            barred = frozenset([_CONJECTURES])
+            return Task(known, formula, self.methods, self.budget, 1, 2 * self.seconds, barred).prove()
+
+        conjectures = self.known.conjectures
+        for formula in sorted(theorem.hypotheses & conjectures.keys(), key=lambda formula: formula.serial):
+            if formula not in self.known.plain:
+                if (lemma := conjectures[formula](prove)) is None:
+                    return None
+                theorem = rules.cut(lemma, theorem)
+        return theorem

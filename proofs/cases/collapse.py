@@ -63,10 +63,13 @@ def _absurdity(absurd: Statement, hints: Hints, budget: Budget) -> Theorem | Non
         return theorem_of(absurd, budget, hints.known)
     scope = make("and", *absurd.given, *absurd.trusted)
     laws = [fact for fact in facts if fact.conclusion.op == "forall"]
-    first = [("", instance) for law in laws for instance in _first_instances(law, scope)]
+    first, outer = (
+        [("", instance) for law in laws for instance in _first_instances(law, scope, ends)]
+        for ends in (False, True)
+    )
     summable = [(f"#{place}", law) for place, law in enumerate(laws) if _is_summable(law.conclusion)]
     sums = [Citation(name, summed=True) for name, _ in summable]
-    attempts = [(first, [], list[Term]()), ([*hints.known, *summable], sums, [])]
+    attempts = [(first, [], list[Term]()), ([*hints.known, *summable], sums, []), (outer, [], [])]
     if hints.citations or hints.splits:
         attempts.append(([*hints.known], [*hints.citations], [*hints.splits]))
     for place, (known, citations, splits) in enumerate(attempts):
@@ -76,18 +79,18 @@ def _absurdity(absurd: Statement, hints: Hints, budget: Budget) -> Theorem | Non
     return None
 
 
-def _first_instances(fact: Theorem, scope: Term) -> Iterator[Theorem]:
-    """A fact with the first or second member of each range in place of its variable."""
+def _first_instances(fact: Theorem, scope: Term, ends: bool) -> Iterator[Theorem]:
+    """A fact at the first and second member of each range or, with `ends`, at the first and last."""
     formula = fact.conclusion
     ranged = formula.op == "forall" and index_range(formula, unbind(formula, scope)[0])
     if not ranged:
         yield fact
         return
-    for index in (ranged[0], normal(ranged[0] + 1)):
+    for index in (ranged[0], ranged[1] if ends else normal(ranged[0] + 1)):
         guarded = rules.specialise(fact, index)
         guard = guarded.conclusion.args[0]
         for part in logic.parts(rules.apply(guarded, rules.assume(guard))):
-            yield from (rules.discharge(guard, inner) for inner in _first_instances(part, scope))
+            yield from (rules.discharge(guard, inner) for inner in _first_instances(part, scope, ends))
 
 
 def _is_summable(law: Term) -> bool:

@@ -67,9 +67,11 @@ class Survey:
         if not self._cases and (sizes := self._sizes()):
             self._seek(sizes, unaided, effort, budget.part(budget.left / 2))
         # The need of any case at all comes last, since a case for another meets it too.
-        for need in sorted(self.missing, key=lambda need: not need.conditions):
+        for need in sorted(
+            self.missing, key=lambda need: (not need.conditions, not need.required, len(need.path))
+        ):
             if need in self.missing and (left := self._after_excuses(need, effort, budget)) is not None:
-                for start in (*self._starts.values(), unaided):
+                for start in (unaided, *[it for key, it in self._starts.items() if key not in self._unused]):
                     if left in self.missing and self._seek(
                         left.conditions, start, effort, budget.part(budget.left / 2)
                     ):

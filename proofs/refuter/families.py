@@ -3,16 +3,15 @@
 import heapq
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from fractions import Fraction
 from typing import Any
 
-from deltaphi.proofs.evaluation import Point, Truth, Undefined, enclose, evaluate
+from deltaphi.proofs.evaluation import Point, Truth, evaluate
 from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.calculus import defined, expand
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.printing import index_range
-from deltaphi.proofs.kernel.statement import Statement
+from deltaphi.proofs.kernel.statement import Statement, assumption, obligation
 from deltaphi.proofs.kernel.terms import (
     BINDERS,
     FALSE,
@@ -20,10 +19,8 @@ from deltaphi.proofs.kernel.terms import (
     ZERO,
     Symbol,
     Term,
-    body_at,
     make,
     number,
-    rebuild,
     substitute,
     subterms,
     symbol,
@@ -32,10 +29,10 @@ from deltaphi.proofs.kernel.terms import (
 from deltaphi.proofs.prover import scalar
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.refuter.problem import STEPS, Candidate, as_closed
-from deltaphi.proofs.refuter.reducing import Reducer, member_name, unknowns
+from deltaphi.proofs.refuter.reducing import Reducer, member_name, unknowns, waiting
 
 _SIZES = (1, 0, 2, 3, 4, -1, 6, 10, 20, 50, 200)  # What a size or an index may be, in the order of trying.
-_MAX_RANGE, _MAX_VARIABLES, _MAX_NODES, _MAX_ATTEMPTS = 256, 48, 5_000, 3_000
+_MAX_VARIABLES, _MAX_ATTEMPTS = 48, 3_000
 
 
 def has_families(statement: Statement) -> bool:
@@ -44,12 +41,8 @@ def has_families(statement: Statement) -> bool:
     return any(node.op in BINDERS or (node.op == "symbol" and node.args) for node in subterms(whole))
 
 
-class _Unwritable(Exception):
-    """These sizes break an assumption, or give nothing finite and small."""
-
-
-class _Unchosen(Exception):
-    """A range or an index depends on the variable that this holds."""
+def _is_small(written: Term) -> bool:
+    return not waiting(written) and len(written.symbols) <= _MAX_VARIABLES
 
 
 class Families:
@@ -86,19 +79,28 @@ class Families:
 
     def instances(self, budget: Budget) -> Iterator[tuple[Statement, dict[str, int]]]:
         """Statements without families, smallest first, each with the sizes and indices chosen for it."""
-        waiting: list[tuple[int, int, tuple[tuple[str, int], ...]]] = [(0, 0, ())]
+        choices: list[tuple[int, int, tuple[tuple[str, bool, int], ...]]] = [(0, 0, ())]
+        reducer = Reducer(self.definitions, budget)
+        # Reducing may drop a term that has no value, so the conditions for having one are written out too.
+        formulas = [*map(assumption, self.given), obligation(self.claim)]
         for _ in range(_MAX_ATTEMPTS):
-            if not waiting or budget.left <= 0:
+            if not choices or budget.left <= 0:
                 return
-            rank, _, chosen = heapq.heappop(waiting)
-            writer = _Writer(self, dict(chosen), budget)
-            try:
-                yield writer.statement(), dict(chosen)
-            except _Unchosen as needed:
-                for step, size in enumerate(_SIZES):
-                    heapq.heappush(waiting, (rank + step, -len(chosen), (*chosen, (needed.args[0], size))))
-            except (_Unwritable, Rejected, Undefined, RecursionError):
-                continue
+            rank, _, chosen = heapq.heappop(choices)
+            reducer.values = {symbol(name, integer=whole): number(size) for name, whole, size in chosen}
+            with suppress(Rejected, RecursionError, OutOfTime):
+                written = []
+                for formula in formulas:
+                    written.append(reducer.reduce(formula))
+                    if written[-1] is FALSE or waiting(written[-1]):
+                        break
+                if needed := [variable for part in waiting(written[-1]) for variable in unknowns(part)]:
+                    for step, size in enumerate(_SIZES):
+                        choice = (needed[0].value.name, needed[0].integer, size)
+                        heapq.heappush(choices, (rank + step, -len(chosen), (*chosen, choice)))
+                elif len(written) == len(formulas) and _is_small(make("and", *written)):
+                    instance = Statement("instance", tuple(written[:-1]), (), written[-1])
+                    yield instance, {name: size for name, _, size in chosen}
 
     def point(self, values: Candidate, others: frozenset[Symbol] = frozenset()) -> Point:
         """The statement's symbols, and the others, at written-out values. What those omit is 0."""
@@ -150,84 +152,3 @@ class Families:
         }
         conditions = [defined(substitute(value, scalars)) for _, value in self.definitions.values()]
         return all(need is TRUE or scalar.prove([], need, budget.part(0.2)) for need in conditions)
-
-
-class _Writer:
-    def __init__(self, families: Families, chosen: dict[str, int], budget: Budget) -> None:
-        self.families, self.chosen, self.budget = families, chosen, budget
-        self.written: dict[Term, Term] = {}
-
-    def statement(self) -> Statement:
-        given = []
-        for formula in self.families.given:
-            given.append(self.write(formula))
-            if given[-1] is FALSE:
-                raise _Unwritable
-        claim = self.write(self.families.claim)
-        if len(make("and", claim, *given).symbols) > _MAX_VARIABLES:
-            raise _Unwritable
-        return Statement("instance", tuple(given), (), claim)
-
-    def write(self, term: Term) -> Term:
-        if term not in self.written:
-            if len(self.written) > _MAX_NODES:
-                raise _Unwritable
-            self.budget.spend("instance")
-            written = self._write(term)
-            if written.formula and not written.symbols:
-                known = {Truth.TRUE: TRUE, Truth.FALSE: FALSE}
-                written = known.get(evaluate(written, {}), written)
-            self.written[term] = written
-        return self.written[term]
-
-    def _write(self, term: Term) -> Term:
-        match term.op:
-            case "symbol":
-                return self._symbol(term)
-            case "sum":
-                return make("+", *[self.write(body_at(term, index)) for index in self._range(*term.args[:2])])
-            case "forall" | "exists":
-                variable, _ = unbind(term)
-                if (ranged := index_range(term, variable)) is None:
-                    raise _Unwritable
-                bodies = [substitute(ranged[2], {variable: index}) for index in self._range(*ranged[:2])]
-                return self._join("and" if term.op == "forall" else "or", bodies)
-            case "and" | "or":
-                return self._join(term.op, list(term.args))
-            case "if" | "implies" if (test := self.write(term.args[0])) in (TRUE, FALSE):
-                return self.write(term.args[1] if test is TRUE else term.args[2] if term.op == "if" else TRUE)
-        return rebuild(term, tuple([self.write(argument) for argument in term.args]))
-
-    def _join(self, op: str, formulas: list[Term]) -> Term:
-        neutral, deciding = (TRUE, FALSE) if op == "and" else (FALSE, TRUE)
-        parts = []
-        for formula in formulas:
-            if (part := self.write(formula)) is deciding:
-                return deciding
-            parts += [] if part is neutral else [part]
-        return parts[0] if len(parts) == 1 else make(op, *parts)
-
-    def _symbol(self, term: Term) -> Term:
-        name, indices = term.value.name, tuple([self._number(index) for index in term.args])
-        if term.value in self.families.definitions:
-            member, value = self.families.definitions[term.value]
-            if value.op == "if" and member.value in value.symbols:
-                self._number(value.args[0].args[1])  # The recursion ends only if its start is known.
-            return self.write(substitute(value, dict(zip(member.args, indices, strict=True))))
-        name = member_name(name, indices) if indices else name
-        return number(self.chosen[name]) if name in self.chosen else symbol(name, integer=term.integer)
-
-    def _number(self, term: Term) -> Fraction:
-        written = self.write(term)
-        if written.symbols:
-            raise _Unchosen(min(written.symbols).name)
-        value = enclose(written, {})
-        if value is None or not value.is_exact:
-            raise _Unwritable
-        return value.lower
-
-    def _range(self, low: Term, high: Term) -> range:
-        first, last = int(self._number(low)), int(self._number(high))
-        if last - first > _MAX_RANGE:
-            raise _Unwritable
-        return range(first, last + 1)

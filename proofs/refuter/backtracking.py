@@ -228,4 +228,4 @@ class Backtracking:
         luck = self._chance.random() if self._chance else 0.0
         if variable in self._reducer.members:
             return (1, float(self._reducer.members[variable][1][0]), variable in self._stated, luck)
-        return (0 if (variable in self._early or variable.integer) != (luck > 0.7) else 2, 0, 0, luck)
+        return (0 if (variable in self._early or variable.integer) != (luck > 0.6) else 2, 0, 0, luck)

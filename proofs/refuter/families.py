@@ -3,9 +3,10 @@
 import heapq
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache, partial
 from typing import Any
 
-from deltaphi.proofs.evaluation import Point, Truth, evaluate
+from deltaphi.proofs.evaluation import Evaluator, Point, Truth, Undefined, evaluate
 from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.calculus import defined, expand
@@ -32,7 +33,7 @@ from deltaphi.proofs.refuter.problem import STEPS, Candidate, as_closed
 from deltaphi.proofs.refuter.reducing import Reducer, member_name, unknowns, waiting
 
 _SIZES = (1, 0, 2, 3, 4, -1, 6, 10, 20, 50, 200)  # What a size or an index may be, in the order of trying.
-_MAX_VARIABLES, _MAX_ATTEMPTS = 48, 3_000
+_MAX_VARIABLES, _MAX_ATTEMPTS, _STRIDE = 48, 3_000, 16
 
 
 def has_families(statement: Statement) -> bool:
@@ -43,6 +44,24 @@ def has_families(statement: Statement) -> bool:
 
 def _is_small(written: Term) -> bool:
     return not waiting(written) and len(written.symbols) <= _MAX_VARIABLES
+
+
+def _defined_family(member: Term, value: Term, point: Point) -> Callable[..., Any]:
+    """A definition as a function that remembers its values, so that a recursion takes each step once."""
+
+    @cache
+    def at(*indices: Any) -> Any:
+        if not all(isinstance(index, int) for index in indices):
+            return None
+        term = substitute(value, dict(zip(member.args, indices, strict=True)))
+        if member.value not in value.symbols:
+            return term
+        with suppress(Undefined):  # Going back in strides keeps Python's stack short.
+            for earlier in range(_STRIDE, min(indices[0], STEPS), _STRIDE):
+                at(earlier, *indices[1:])
+        return Evaluator(point, 512, symbolic=indices[0] < _STRIDE, steps=STEPS).value(term)
+
+    return at
 
 
 class Families:
@@ -105,20 +124,14 @@ class Families:
     def point(self, values: Candidate, others: frozenset[Symbol] = frozenset()) -> Point:
         """The statement's symbols, and the others, at written-out values. What those omit is 0."""
 
-        def family(known: Symbol) -> Callable[..., Any]:
-            if known not in self.definitions:
-                return lambda *indices: values.get(member_name(known.name, indices), 0)
-            member, value = self.definitions[known]
-            return lambda *indices: (
-                substitute(value, dict(zip(member.args, indices, strict=True)))
-                if all(isinstance(index, int) for index in indices)
-                else None
-            )
-
-        return {
-            known.name: family(known) if known.arity else values.get(known.name, 0)
-            for known in self.symbols | others
-        }
+        point: dict[str, Any] = {}
+        for known in self.symbols | others:
+            if known in self.definitions:
+                point[known.name] = _defined_family(*self.definitions[known], point)
+            else:
+                listed = partial(lambda name, *indices: values.get(member_name(name, indices), 0), known.name)
+                point[known.name] = listed if known.arity else values.get(known.name, 0)
+        return point
 
     def truth(self, formula: Term, values: Candidate, budget: Budget, steps: int = STEPS) -> Truth:
         """What a formula may be. Where balls cannot tell two sides apart, they may be the very same term."""

@@ -35,6 +35,7 @@ _PATTERNS: tuple[Pattern, ...] = (
     lambda size, index: Fraction(index),
 )
 _LARGE, _LARGE_IN_TWO = 1000, 130  # The size to try, and that where two nested ranges have it.
+_SCATTERED = (*range(5, 18), 33, 65, 129)  # A doubling argument may fail only just after a power of two.
 _MOST_POINTS, _DEEPEST = 12, 20
 
 
@@ -48,15 +49,20 @@ def large(families: Families, budget: Budget) -> Iterator[Candidate]:
     """Candidates in which the families are plain, and one size is as large as it has to be."""
     whole = make("and", families.claim, *families.given)
     binders = [node for node in subterms(whole) if node.op in BINDERS]
-    sizes = dict.fromkeys(size for binder in binders for end in ends(binder)[1:] for size in unknowns(end))
+    limits = [end for binder in binders for end in ends(binder)[1:]]
+    limits += [
+        node.args[0] for node in subterms(whole) if node.op == "symbol" and node.value in families.definitions
+    ]
+    sizes = dict.fromkeys(size for end in limits if not end.loose for size in unknowns(end))
     has_recurrence = any(given.op == "forall" for given in families.given)
     patterns = _PATTERNS if any(known.arity for known in whole.symbols) else _PATTERNS[:1]
     for rank, pattern, size in product(range(_MOST_POINTS), patterns, sizes):
         failing = partial(_failing, families, rank, pattern, budget, size)
         # Roots nest deeper with each step of a recurrence, so one may not reach the large size.
         tried = [_LARGE_IN_TWO if _depth(whole, size) > 1 else _LARGE, *[_DEEPEST] * has_recurrence]
+        tried += _SCATTERED if rank == 0 and pattern is patterns[0] else ()
         for high in tried:
-            if not size.integer or (found := failing(high)) is None:
+            if budget.left <= 0 or not size.integer or (found := failing(high)) is None:
                 continue
             low = 0
             while high - low > 1 and budget.left > 0:

@@ -51,7 +51,7 @@ def refute(statement: Statement, budget: Budget, effort: int = 2, skip: int = 0)
         try:
             if found := attempt(statement, level, budget):
                 return found
-        except Rejected:  # A term that the search built is beyond one of the kernel's limits.
+        except (Rejected, RecursionError):  # A term that the search built is beyond a limit.
             continue
     return None
 

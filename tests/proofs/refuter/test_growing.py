@@ -17,12 +17,21 @@ NESTEROV = "forall k in 1..n: a[k] == (1 + sqrt(1 + 4*a[k - 1]^2))/2"
         ("sum(k in 1..n: abs(x[k])) <= 20*sqrt(sum(k in 1..n: x[k]^2))", [], "401"),
         ("x[n] <= 100", ["x[0] == 0", "forall k in 1..n: x[k] == x[k - 1] + 1/3"], "301"),
         ("sum(k in 1..n: a[k]) <= (n/2 + 1)^2", ["a[0] == 0", NESTEROV], "13"),
+        ("sum(k in 1..n: if k == 9 then 1 else 0) <= abs(n - 9)", [], "9"),
         ("sum(k in 1..n: 1/k^2) <= 2", [], None),
     ],
 )
 def test_a_failure_that_begins_at_a_large_size_is_found_there(claim, given, size):
     found = refute(parse_claim(claim, ["n >= 1", *given], ["n"]), Budget(3), effort=1, skip=1)
     assert (found and found.witness["n"]) == size
+
+
+def test_a_definition_that_uses_its_predecessor_twice_is_followed_for_hundreds_of_steps():
+    text = """theorem t
+      integer T
+      define x[t] = if t <= 0 then 0 else max(x[t - 1], x[t - 1] + 1/t)
+      show x[T] <= 6"""
+    assert refute(load(text)[0].outline.statement, Budget(3), effort=1, skip=1).witness == {"T": "227"}
 
 
 def test_greedy_scheduling_is_not_within_three_halves():

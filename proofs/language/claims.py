@@ -11,6 +11,7 @@ from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import TRUE, Term
 from deltaphi.proofs.language.examples import read_example
 from deltaphi.proofs.language.formulas import Builder
+from deltaphi.proofs.language.lists import refuse_side_condition
 from deltaphi.proofs.language.names import Names, Scope, objection
 from deltaphi.proofs.language.notation.declarations import Assumption, Declarations
 from deltaphi.proofs.language.notation.glossary import Glossary
@@ -19,7 +20,7 @@ from deltaphi.proofs.language.printing import show
 from deltaphi.proofs.language.scanner import is_raised, spelling
 from deltaphi.proofs.language.slips import refuse_flattened, refuse_slips
 from deltaphi.proofs.language.source import Source
-from deltaphi.proofs.language.spellings import kernel_name
+from deltaphi.proofs.language.spellings import kernel_name, stem_and_suffix
 from deltaphi.proofs.language.syntax import parse
 from deltaphi.proofs.language.trees import Node, conjuncts, index_names, is_rule, names_in
 from deltaphi.reference.errors import InputError
@@ -64,6 +65,7 @@ def read_claim(
     sources = [_source("the claim", claim), *[Source(f"assumption {count}", text) for count, text in texts]]
     names, trees = _read(sources, integers)
     (_, tree), *parts = zip(sources, trees, strict=True)
+    refuse_side_condition(sources[0], tree)
     listed = set(names.integers)
     declarations = Declarations(names, set().union(*map(names_in, trees)), set())
     names.integers |= {name.value for source, part in parts for name in declarations.note(source, part)}
@@ -80,6 +82,11 @@ def read_claim(
     names.refuse_shadows(formula, *assumed)
     names.refuse_dependents(formula, *assumed)
     if not spare_integers and (spare := sorted(listed - {*names.free, *names.bound})):
+        for name, (source, at) in names.places.items():
+            if (parts := stem_and_suffix(name))[1] == spare[0]:
+                raise source.error(
+                    at, f"{name} is one name, and does not vary with {spare[0]}; write {parts[0]}[{spare[0]}]"
+                )
         known = ", ".join(sorted(names.free)) or "none"
         raise InputError(
             f"{spare[0]} is declared an integer, but is not in the claim, whose names are: {known}"

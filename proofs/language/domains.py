@@ -12,6 +12,7 @@ from deltaphi.proofs.language.trees import conjuncts, is_name, is_rule
 if TYPE_CHECKING:
     from deltaphi.proofs.language.formulas import Builder
 
+INDEX_LETTERS = "ijklmnstKMNT"
 INFINITIES = ("inf", "infty", "infinity", "oo")
 _INTEGERS, _REALS = ("Z", "integers"), ("R", "reals")
 _FORMS = "expected 1..n, [n], {0, 1}, an interval such as [0, 1), R or Z after 'in'"
@@ -44,10 +45,14 @@ def joined(op: str, parts: list[Term]) -> Term:
 
 def declared_integers(assumption: Any) -> list[Token]:
     """The variables that an assumption such as `n in Z` or `k in 1..n` makes integers."""
+    stated = [part.children for part in conjuncts(assumption) if is_rule(part, "membership")]
+    # Some would write `x in 0..1` for an interval, so that form declares only the usual names of integers.
     return [
-        part.children[0]
-        for part in conjuncts(assumption)
-        if is_rule(part, "membership") and is_name(part.children[0]) and _is_whole(part.children[2])
+        name
+        for name, _, domain in stated
+        if is_name(name)
+        and _is_whole(domain)
+        and (name in tuple(INDEX_LETTERS) or not is_rule(domain, "span"))
     ]
 
 

@@ -126,6 +126,8 @@ class Builder:
         written = self.source.text[position(name) : name.end_pos or 0]
         suffixes = (*name.split("_")[1:], normalise("".join(filter(is_lowered, written))))
         self.names.suffixes[name.value] = [suffix for suffix in suffixes if suffix]
+        if self.source.text[position(name) - 1 : position(name)].isdigit():
+            self.names.after_a_number.add(name.value)
         suffix = stem_and_suffix(name)[1]
         bound = [isinstance(one := scope.get(letter), Local) and one.variable.integer for letter in suffix]
         is_glued = bool(bound) and all(bound) and name not in _WORDS
@@ -319,6 +321,9 @@ class Builder:
         term = self.term(member, scope)
         if self.assuming and isinstance(member, Token) and member in EULER:
             raise self.error(member, _EULER_ASSUMED)
+        if is_rule(domain, "span") and not term.integer:
+            cause = "a range holds integers only; declare this an integer, or write an interval as [0, 1]"
+            raise self.error(member, cause)
         return joined("and", read_domain(self, domain, scope).conditions(term))
 
     def _ranging(self, scope: Scope, first: Node, *_: Node) -> Term:

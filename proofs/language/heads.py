@@ -8,14 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from lark import Token, Tree
 
 from deltaphi.proofs.kernel.terms import TRUE, Term, between, bind, make, number, symbol
-from deltaphi.proofs.language.domains import Domain, joined, read_domain
+from deltaphi.proofs.language.domains import INDEX_LETTERS, Domain, joined, read_domain
 from deltaphi.proofs.language.names import Local, Scope, require_name
 from deltaphi.proofs.language.trees import flattened, index_names, is_name, is_rule, names_in
 
 if TYPE_CHECKING:
     from deltaphi.proofs.language.formulas import Builder
-
-INDEX_LETTERS = "ijklmnstNT"
 
 
 class Binder(NamedTuple):

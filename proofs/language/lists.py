@@ -14,6 +14,9 @@ from deltaphi.proofs.language.source import Source
 from deltaphi.proofs.language.trees import flattened, is_rule, names_in, position
 
 _AFTERWORD = re.compile(r"\s*(?:forall\b|∀|for\s+(?:all|each|every|some)\b)[^:]*")
+_DOTS = re.compile(r",\s*(?:\.\.\.?|…|\\[lc]?dots)\s*,")
+_MORE_HEAD = re.compile(r"(?:,\s*\\?\w+\s*)+(?:\\?in\b|∈)|.*(?::|\\colon)", re.DOTALL)
+_SEVERAL = Token("RULE", "conjunction")  # Marks a conjunction that was a list of whole formulas.
 _FORMULAS = ("comparison", "membership", "denial", "quantified", "described", "quality", "congruence")
 # The qualities that may be written as calls, such as `smooth(f, L)`.
 QUALITY_CALLS = {
@@ -27,9 +30,17 @@ _JOINED = ("conjunction", "disjunction", "implication", "equivalence")
 def punctuated(source: Source, tokens: Iterable[Token], end: int, form: str | None) -> Iterator[Token]:
     """Mark each comma that joins formulas, and each `forall` that follows its formula."""
     places = ["formula" if form in (None, "FORMULA", "STEP") else "list"]
-    last = Token("", "")
+    last, resume, ranged = Token("", ""), 0, False
     for token in tokens:
-        if token.type == "_COMMA" and places[-1] == "formula":
+        if position(token) < resume:
+            continue
+        ranged = token.type in ("IN", "RELATION") or (ranged and token.type not in ("QUANTIFIER", "FOR"))
+        if token.type == "_COMMA" and places[-1] in ("head", "tail"):
+            if dots := _DOTS.match(source.text, position(token), end):
+                token, resume = token.update("_DOTS", ".."), dots.end()
+            elif places[-1] == "head" and ranged and not _MORE_HEAD.match(source.text, position(token), end):
+                token = token.update("_COLON", ":")
+        elif token.type == "_COMMA" and places[-1] == "formula":
             if _AFTERWORD.fullmatch(source.text, position(token) + 1, end):
                 continue
             token = token.update("_ALSO")
@@ -39,11 +50,11 @@ def punctuated(source: Source, tokens: Iterable[Token], end: int, form: str | No
             groups = token.type == "_OPEN" and last.type not in ("NAME", "LABEL", "IN")
             places.append("formula" if groups else "list")
         elif token.type in ("QUANTIFIER", "FOR"):
-            places.append("head")
+            places.append("head" if token.type == "QUANTIFIER" else "tail")
         elif token.type == "_COLON" and places[-1] == "head":
             places.pop()
         elif token.type in CLOSERS:
-            while len(places) > 1 and places.pop() == "head":
+            while len(places) > 1 and places.pop() in ("head", "tail"):
                 pass
         elif token.type == "BY":
             places = ["list"]
@@ -74,7 +85,19 @@ def rewrite(source: Source, tree: Any) -> None:
                 )
                 raise source.error(position(part.children[-1]), cause)
         if node.data == "listing":
-            node.set("conjunction", _formulas(source, flattened(node)))
+            items = flattened(node)
+            formulas = _formulas(source, items)
+            is_chain = len(set(map(position, formulas))) == 1
+            node.set(
+                _SEVERAL if sum(map(_is_formula, items)) > 1 and not is_chain else "conjunction", formulas
+            )
+
+
+def refuse_side_condition(source: Source, claim: Any) -> None:
+    """A paper's `log(1 + x) <= x, x > -1` assumes its second part, where a list would claim it."""
+    if isinstance(claim, Tree) and claim.data is _SEVERAL:
+        cause = "this may be claimed too, or be a condition; write 'and', or pass it as an assumption"
+        raise source.error(position(claim.children[-1]), cause)
 
 
 def _is_formula(node: Any) -> bool:

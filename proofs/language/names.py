@@ -69,6 +69,7 @@ class Names:
     glossary: Glossary = field(default_factory=Glossary)
     spellings: Spellings = field(default_factory=Spellings)
     places: dict[str, tuple[Source, int]] = field(default_factory=dict)  # Where each free name first stands.
+    after_a_number: set[str] = field(default_factory=set)  # Such as the xy of `2xy`.
     glued: set[str] = field(default_factory=set)  # Names such as `xi`, met under the variable i.
     unglued: set[str] = field(default_factory=set)  # The names that were met in any other way.
     # The last parts of quantifiers' bodies that may be meant outside, each with the cause and the range.

@@ -37,17 +37,16 @@ def product(builder: "Builder", scope: Scope, first: Any, *rest: Any) -> Term:
             else:
                 factors = [remainder(builder.scalar(first, top), bottom)]
             continue
-        turned = vectors.transposed(builder, node, scope)
-        term = builder.value(node, scope) if turned is None else turned
+        term, turned = vectors.factor(builder, node, scope)
         earlier = [count for count, one in enumerate(factors) if glossary.dimension(one) is not None]
         if earlier and glossary.dimension(term) is not None:
-            if turned is not None or not (row is not None or vectors.is_dot(builder, operator or first)):
+            if turned or not (row is not None or vectors.is_dot(builder, operator or first)):
                 raise builder.error(node, "two vectors have no plain product; write dot(u, v) or <u, v>")
             vectors.require_alike(builder, node, (factors[earlier[0]], term))
             factors[earlier[0]], row = glossary.dot(factors[earlier[0]], term), None
         else:
             factors.append(term)
-            row = row if turned is None else node
+            row = node if turned else row
     if row is not None:
         raise builder.error(row, "a transposed vector needs another after it, as in u^T*v")
     return _joined(factors)

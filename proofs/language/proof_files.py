@@ -18,10 +18,12 @@ from deltaphi.proofs.language.examples import read_example
 from deltaphi.proofs.language.finds import read_find
 from deltaphi.proofs.language.formulas import Builder
 from deltaphi.proofs.language.heads import Binder
+from deltaphi.proofs.language.hints import hinted
 from deltaphi.proofs.language.layout import STEPS, Block, Line, label, read_blocks, sole_name, split_blocks
+from deltaphi.proofs.language.lists import refuse_side_condition
 from deltaphi.proofs.language.names import Local, Macro, Names, Scope, require_name
 from deltaphi.proofs.language.notation.declarations import Assumption, Declarations
-from deltaphi.proofs.language.outline import Abbreviation, Citation, Given, Outline, Step, named_steps
+from deltaphi.proofs.language.outline import Abbreviation, Given, Outline, Step, named_steps
 from deltaphi.proofs.language.scanner import HINT_WORDS, words_of
 from deltaphi.proofs.language.slips import refuse_flattened, refuse_slips
 from deltaphi.proofs.language.syntax import parse
@@ -41,12 +43,14 @@ def parse_outlines(text: str, path: Path = Path("<text>")) -> list[Outline]:
 def outline_of(block: Block) -> Outline:
     """Parse one block."""
     try:
-        return _Reader(block).outline()
+        return Reader(block).outline()
     except Rejected as error:
         raise block.source.error(block.head.position, str(error)) from None
 
 
-class _Reader:
+class Reader:
+    """Reads one block, line by line."""
+
     def __init__(self, block: Block) -> None:
         self.block, self.source, self.names = block, block.source, Names()
         self.builder = Builder(self.source, self.names)
@@ -277,6 +281,7 @@ class _Reader:
             name = self.name(line, written, taken)
             self.step_names.add(name)
         tree, *hints = self.parts(start, line, "STEP")
+        refuse_side_condition(self.source, tree)
         earlier = len(self.names.premises)
         self.builder.stating = name == "show"
         formula = self.lowered(self.builder.formula, tree, scope)
@@ -324,45 +329,8 @@ class _Reader:
             else:
                 steps.append(self.step(inner, scope, taken))
         for hint in [hint for listed in hints for hint in listed.children[1:]]:
-            step = self.hinted(step, hint, scope)
+            step = hinted(self, step, hint, scope)
         return replace(step, steps=tuple(steps))
-
-    def hinted(self, step: Step, hint: Any, scope: Scope) -> Step:
-        last = hint.children[-1]
-        if hint.data == "cases":
-            return replace(step, splits=(*step.splits, self.lowered(self.builder.formula, last, scope)))
-        if hint.data == "witness":
-            return replace(step, witnesses=(*step.witnesses, self.lowered(self.builder.term, last, scope)))
-        if hint.data == "induction":
-            variable = symbol(last.value, integer=True)
-            if step.obtains or variable not in step.variables:
-                raise self.error(last, f"induction needs a step that begins 'forall {last} in low..high:'")
-            if step.induction is not None:
-                raise self.error(hint, "a step has one induction; put the other in a step under it")
-            return replace(step, induction=variable)
-        citation = self.citation(last if hint.data == "summing" else hint, scope, hint.data == "summing")
-        return replace(step, citations=(*step.citations, citation))
-
-    def citation(self, tree: Any, scope: Scope, summed: bool) -> Citation:
-        name, *arguments = tree.children
-        values: list[Term | None] = []
-        bindings: dict[str, tuple[str, tuple[Term, ...], Term]] = {}
-        for argument in arguments:
-            if isinstance(argument, Tree) and argument.data == "binding":
-                target, parameters, inner = self.head(argument.children[0], scope)
-                if target in bindings:
-                    raise self.error(target, f"{target} is given two values")
-                value = self.lowered(self.builder.term, argument.children[1], inner)
-                bindings[target.value] = (target.value, parameters, value)
-            else:
-                values.append(
-                    None if _is_blank(argument) else self.lowered(self.builder.term, argument, scope)
-                )
-        return Citation(name.value, tuple(values), tuple(bindings.values()), summed)
-
-
-def _is_blank(node: Node) -> bool:
-    return isinstance(node, Token) and node == "_"
 
 
 def _variables(formula: Term, binders: list[Binder], obtains: bool, words: set[str]) -> tuple[Term, ...]:

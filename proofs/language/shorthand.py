@@ -66,7 +66,8 @@ class _Writer:
 
     def run(self, tokens: Iterable[Token]) -> Iterator[Token]:
         for scanned in tokens:
-            if _start(scanned) < self.resume:
+            is_full_stop = scanned == "." and not self.source.text[_end(scanned) : self.end].strip()
+            if _start(scanned) < self.resume or is_full_stop:
                 continue
             token = self.reread(scanned)
             if ends_operand(self.last) and self.multiplies(token):

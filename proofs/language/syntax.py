@@ -39,8 +39,8 @@ _EXPECTED = {
     "$END": "the end",
 }
 _ADVICE = {
-    "<": "write <= for at most, and != for different",
-    ">": "write >= for at least, and != for different",
+    **dict.fromkeys(("if", "where", "when"), "write a condition first, as in 'x > 0 implies ...'"),
+    "integer": "declare it with --integer or an 'integer' line, or assume 'n in Z'",
     "!": "write != for different, and 'not' before a formula",
     ";": "write 'and' between formulas",
     "abs": "write abs(x) for an absolute value, and 'or' between formulas",
@@ -62,9 +62,9 @@ class _Fed(Lexer):
 
 
 @cache
-def _parser(start: str) -> Lark:
+def _parser() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer=_Fed, start=start, maybe_placeholders=False)
+    return Lark(grammar, parser="lalr", lexer=_Fed, start=["whole", "line"], maybe_placeholders=False)
 
 
 def parse(
@@ -80,10 +80,9 @@ def parse(
     `tokens` stand in for the text, if it is LaTeX. Without `shorthand`, such forms as `2x` are refused.
     """
     source.require_short(start, end)
-    lark = _parser("line" if form else "whole")
 
     def begin() -> InteractiveParser:
-        parser = lark.parse_interactive("")
+        parser = _parser().parse_interactive("", "line" if form else "whole")
         if form:
             parser.feed_token(Token(f"_AS_{form}", ""))
         return parser
@@ -121,6 +120,8 @@ def _unexpected(source: Source, token: Token, accepted: set[str], before: list[T
     begins_line = source.is_file and not source.text[source.text.rfind("\n", 0, at) + 1 : at].strip()
     if [part.type for part in before] == ["NAME", "TIMES"] and before[1] == "*":
         cause += f"; a star is a product, so write {before[0]}_star for a starred name"
+    elif "_ELSE" in accepted and token.type == "RELATION":
+        cause += "; 'if' chooses between terms, so between formulas write 'A implies B'"
     elif token.value in _ADVICE:
         cause += f"; {_ADVICE[token.value]}"
     elif token.type in _OPERANDS and begins_line:

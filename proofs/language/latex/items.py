@@ -83,8 +83,8 @@ _PIECE = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_PHRASES = {"for all": "∀", "for every": "∀", "for each": "∀", "for some": "∃", "iff": "⇔"}
-_PROSE = ("for", "all", "any", "with", "where", "when", "since", "so", "thus", "hence", "iff", "in")
+_PHRASES = dict.fromkeys(("for", "for all", "for every", "for each"), "∀") | {"for some": "∃", "iff": "⇔"}
+_PROSE = ("all", "any", "with", "where", "when", "since", "so", "thus", "hence", "iff", "in")
 
 
 @dataclass
@@ -213,7 +213,7 @@ def _words(source: Source, found: re.Match[str], notation: Notation) -> list[Ite
     if kind in ("sort", "set"):
         return [Item("sort", normalise(found[kind].strip("{}")), start)]
     word = spelling(found[kind].replace(r"\_", "_").strip())
-    if kind == "word" and word in _PHRASES:
+    if kind == "word" and word in _PHRASES and not text.startswith(r"\mathit"):
         return [Item("operator", _PHRASES[word], start)]
     if kind == "word" and word in ("if", "otherwise", "else"):
         return [Item("mark", word, start)]

@@ -77,6 +77,8 @@ class _Printer:
                 return rf"\frac{{{at(top, _OPEN)}}}{{{at(bottom, _OPEN)}}}", _FACTOR
             case "neg", (argument,):
                 return f"-{at(argument, _BIG_SUM)}", _SIGN
+            case "^", (base, exponent) if base.op == "symbol" and base.args and exponent.op == "+":
+                return f"{_round(at(base, _ATOM))}^{{{at(exponent, _OPEN)}}}", _FACTOR
             case "^", (base, exponent):
                 return f"{at(base, _ATOM)}^{{{at(exponent, _OPEN)}}}", _FACTOR
             case "exp", (argument,):

@@ -21,6 +21,8 @@ def _relations(items: list[Item]) -> list[int]:
 def _continues_head(items: Items) -> bool:
     r"""Whether the next comma stands before another variable, as in `, j \in [n]`, or before a colon."""
     rest = list(takewhile(lambda item: not item.has("QUANTIFIER"), items))
+    if rest[1:2] and rest[1].text == "..":
+        return True
     before_in = list(takewhile(lambda item: not item.has("IN"), rest))
     names_only = all(item.kind == "name" or item.has("_COMMA") for item in before_in)
     return any(item.has("_COLON") for item in rest) or (names_only and len(before_in) < len(rest))
@@ -112,10 +114,12 @@ def head(reader: "Translator", items: Items) -> list[Token]:
     written: list[Item] = []
     while items and not (items[0].has("_COLON", "QUANTIFIER") or items[0].kind == "gap"):
         ranged = any(part.has("IN", "RELATION") for part in written)
-        if items[0].has("_COMMA") and ranged and not _continues_head(items):
+        if items[0].has("_COMMA") and ranged and written[-1].text != ".." and not _continues_head(items):
             break
         written.append(items.popleft())
     _count_between(reader, written)
+    if any(part.text == ".." for part in written):
+        reader.notation.integers.add(written[0].text)
     tokens = reader.formula(written)
     if not items:
         return tokens
@@ -182,4 +186,4 @@ def _number_set(reader: "Translator", item: Item, items: Items) -> list[Token]:
         raise reader.error(mark, r"this may hold 0 or not; write _{\ge 0} or _{>0}")
     if item.text == "R":
         return placed(item, "(" if relation == ">" else "[", rest[0], ",", "∞", ")")
-    return placed(item, str(int(rest[0]) + (relation == ">")), "..", "∞")
+    return placed(item, "{", str(int(rest[0]) + (relation == ">")), ",", "..", "}")

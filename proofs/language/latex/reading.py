@@ -68,7 +68,7 @@ class Translator:
             if item.kind == "infix":
                 tokens += self.modular(item, items)
                 continue
-            if item.kind != "operator" or item.text == "..":
+            if item.kind != "operator":
                 raise self.error(item, "expected a number, a letter or an operator")
             if after.has("SIGN") and _STARRED.match(self.source.text, max(item.position - 1, 0)):
                 raise self.error(item, r"this may be a star or a product; write ^* or \cdot")
@@ -113,7 +113,7 @@ class Translator:
 
     def product(self, items: Items, before: Item) -> list[Token]:
         """Factors that stand side by side."""
-        first = items[0]
+        first = upcoming(items)
         tokens = self.factor(items)
         while upcoming(items).is_operand:
             item = items[0]
@@ -261,6 +261,8 @@ class Translator:
             raise self.error(upper[0], "a superscript in brackets may be an index or a power; leave them out")
         name += primes
         indices = self.indices(name, item, lower) if lower else None
+        if indices and upper and upper[0].text == "t" and upper[1:2] and upper[1].has("SIGN"):
+            raise self.error(upper[0], "this may be an index or a power; write w_{t+1,i}, or (w_i)^{t+1}")
         if lower and indices is None:
             name += "_" + "".join(part.text for part in lower)
         if item.kind != "word":

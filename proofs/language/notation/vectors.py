@@ -8,7 +8,7 @@ from lark import Token
 
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Term, make, number
 from deltaphi.proofs.language.domains import INFINITIES
-from deltaphi.proofs.language.names import Scope
+from deltaphi.proofs.language.names import EULER, Scope
 from deltaphi.proofs.language.notation.aggregates import greatest
 from deltaphi.proofs.language.trees import Node, is_rule, position
 
@@ -74,16 +74,18 @@ def inner_product(builder: "Builder", nodes: Sequence[Node], scope: Scope) -> Te
     return builder.names.glossary.dot(left, right)
 
 
-def transposed(builder: "Builder", node: Any, scope: Scope) -> Term | None:
-    r"""The vector u of a factor `u^T` or `u^\top`."""
-    if is_rule(node, "sign") and builder.names.glossary.vectors:
-        inner = transposed(builder, node.children[1], scope)
-        return None if inner is None else inner if node.children[0] == "+" else -inner
-    if not (is_rule(node, "power") and builder.names.glossary.vectors):
-        return None
-    top = node.children[1].children[0] if is_rule(node.children[1], "group") else node.children[1]
-    base = builder.value(node.children[0], scope) if top in ("T", "true") else ONE
-    return None if builder.names.glossary.dimension(base) is None else base
+def factor(builder: "Builder", node: Any, scope: Scope) -> tuple[Term, bool]:
+    r"""A factor of a product, and whether it is a vector that is transposed: `u^T` or `-u^\top`."""
+    negated = is_rule(node, "sign") and node.children[0] == "-"
+    power = node.children[1] if negated else node
+    if is_rule(power, "power") and builder.names.glossary.vectors and power.children[0] not in EULER:
+        base, top = power.children
+        if (top.children[0] if is_rule(top, "group") else top) in ("T", "true"):
+            term = builder.value(base, scope)
+            is_vector = builder.names.glossary.dimension(term) is not None
+            term = term if is_vector else term ** builder.term(top, scope)
+            return -term if negated else term, is_vector
+    return builder.value(node, scope), False
 
 
 def is_dot(builder: "Builder", operator: Node) -> bool:

@@ -97,7 +97,7 @@ def test_latex_and_plain_parts_share_their_variables(latex, plain):
         (r"\sum_{i=1}^k p_{ik} \le 1", "two indices or a product"),
         (r"\epsilon \le \varepsilon", "one variable or two"),
         (r"x > 0 \quad y > 0", "two formulas"),
-        (r"x > 0 \text{ for } y > 0", "only a name"),
+        (r"x > 0 \text{ where } y > 0", "only a name"),
         (r"x \ge 2 & y \ge 0", "two formulas"),
         (r"x \ge 2 \; y \ge 0", "second formula"),
         (r"x \ge 2 \; -1 \le y", "second formula"),

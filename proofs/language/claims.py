@@ -83,9 +83,10 @@ def read_claim(
     names.refuse_dependents(formula, *assumed)
     if not spare_integers and (spare := sorted(listed - {*names.free, *names.bound})):
         for name, (source, at) in names.places.items():
-            if (parts := stem_and_suffix(name))[1] == spare[0]:
+            if (pieces := stem_and_suffix(name))[1] == spare[0]:
                 raise source.error(
-                    at, f"{name} is one name, and does not vary with {spare[0]}; write {parts[0]}[{spare[0]}]"
+                    at,
+                    f"{name} is one name, and does not vary with {spare[0]}; write {pieces[0]}[{spare[0]}]",
                 )
         known = ", ".join(sorted(names.free)) or "none"
         raise InputError(

@@ -11,6 +11,7 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import cache
+from logging import Logger
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -19,7 +20,7 @@ from deltaphi.reference.labels import Label
 Snapshot = Any
 
 _BARE = frozenset({int, str, type(None)})
-_ATOMS = (int, str, Fraction, Decimal, float, complex, bytes, range, Enum, type, ModuleType, CodeType)
+_ATOMS = (int, str, Fraction, Decimal, float, complex, bytes, range, Enum, type, ModuleType, CodeType, Logger)
 
 
 class BackwardSet(set[Any]):

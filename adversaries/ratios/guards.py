@@ -171,7 +171,8 @@ def _require_bounded(contest: Contest, entrant: Entrant) -> None:
             }
         if growing:
             raise TooLargeError(
-                f"{entrant.name}: {next(iter(growing))} is still growing after {steps:,} requests. "
+                f"{entrant.name}: {' and '.join(growing)} {'is' if len(growing) == 1 else 'are'} still growing "
+                f"after {steps:,} requests. "
                 "An exact ratio needs finitely many states, so keep an order or a bounded count in its place"
             )
 

@@ -11,6 +11,7 @@ from enum import Enum
 from fractions import Fraction
 from functools import cache, partial
 from itertools import count, pairwise
+from logging import Logger
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -22,7 +23,21 @@ from deltaphi.reference.optima.errors import CertificateError, require
 from deltaphi.reference.values import show_value
 
 _MOST_KEYS = 32
-_SIMPLE = (int, str, Fraction, Decimal, float, complex, bytes, range, type(None), Enum, type, ModuleType)
+_SIMPLE = (
+    int,
+    str,
+    Fraction,
+    Decimal,
+    float,
+    complex,
+    bytes,
+    range,
+    type(None),
+    Enum,
+    type,
+    ModuleType,
+    Logger,
+)
 
 
 def fingerprint(whole: object, fixed: Sequence[object], number: Callable[[int], int] = int) -> Any:

@@ -76,7 +76,9 @@ class Product:
                 rival_costs.extend(costs)
                 own_costs.append(cost)
                 sizes.append(len(views))
-            if len(targets) > MAX_EDGES or len(self._nodes) > MAX_NODES:
+            # The nodes that are waiting will have about as many edges each as those that are done.
+            foreseen = len(targets) * len(self._nodes) // (number + 1)
+            if len(targets) > MAX_EDGES or foreseen > 3 * MAX_EDGES or len(self._nodes) > MAX_NODES:
                 raise self._too_large()
             if not number & 63:
                 progress(len(self._nodes))

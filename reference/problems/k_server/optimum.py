@@ -19,9 +19,10 @@ def best_positions(
     distance: Distance, start: Sequence[Rational], requests: Sequence[Rational]
 ) -> tuple[list[tuple[Rational, ...]], list[Rational]]:
     """The servers' positions after each request, and a price for each visit, for `least_distance`."""
-    sources, prices = assign(list(_offers(distance, start, requests)))
+    # From the last request to the first, few are displaced: in the other order, the time is quadratic.
+    sources, prices = assign(list(_offers(distance, start, requests))[::-1])
     visits, positions, decisions = [*start, *requests], list(start), []
-    for point, source in zip(requests, sources, strict=True):
+    for point, source in zip(requests, reversed(sources), strict=True):
         positions[positions.index(visits[source])] = point
         decisions.append(tuple(sorted(positions)))
     return decisions, [prices.get(visit, 0) for visit in range(len(visits))]

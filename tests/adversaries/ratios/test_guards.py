@@ -1,5 +1,6 @@
 """What counts as a player's state, and what is refused."""
 
+import logging
 import os
 import random
 from collections import Counter, defaultdict, deque
@@ -16,6 +17,7 @@ from deltaphi.reference.problems.list_update.problem import ListUpdate
 from deltaphi.reference.problems.paging.problem import Paging
 
 CALLS = []
+LOG = logging.getLogger(__name__)
 PINNED = {1000}
 
 
@@ -51,6 +53,7 @@ class DictLru(Player):
         self.setting, self.pages = setting, {}
 
     def decide(self, page):
+        LOG.debug("page %s", page)
         self.pages[page] = self.pages.pop(page, None)
         if len(self.pages) > self.setting.cache:
             del self.pages[evicted := next(iter(self.pages))]

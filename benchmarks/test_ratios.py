@@ -13,7 +13,7 @@ from deltaphi import load_algorithm, ratio
 from deltaphi.adversaries.ratios.contests import Contest, Entrant
 from deltaphi.adversaries.ratios.search.products import Product
 
-PEER_SECONDS = 60
+PEER_SECONDS = 45
 CIRCLE = [[min((a - b) % 5, (b - a) % 5) for a in range(5)] for b in range(5)]
 
 # The least c with over + potential(target) - potential(source) <= c * under on every edge. The peer is handed
@@ -65,7 +65,7 @@ def test_beside_a_linear_program(name, cache, target, ours, least, timed, row, e
         lambda: subprocess.run(line, capture_output=True, text=True, check=False, env=environment)
     )
     found, seconds = least(lambda: ours(name, cache=cache, pages=cache + 2))
-    stopped = theirs > PEER_SECONDS - 1
+    stopped = done.returncode < 0
     work = f"`{name}`, cache {cache}, {cache + 2} named pages: {found['edges']:,} edges"
     row(work, "HiGHS" + ", stopped" * stopped, theirs, seconds, f"{target}×")
     assert found["ratio"] == str(cache)

@@ -11,7 +11,6 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import cache
-from logging import Logger
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -20,7 +19,7 @@ from deltaphi.reference.labels import Label
 Snapshot = Any
 
 _BARE = frozenset({int, str, type(None)})
-_ATOMS = (int, str, Fraction, Decimal, float, complex, bytes, range, Enum, type, ModuleType, CodeType, Logger)
+_ATOMS = (int, str, Fraction, Decimal, float, complex, bytes, range, Enum, type, ModuleType, CodeType)
 
 
 class BackwardSet(set[Any]):
@@ -191,7 +190,8 @@ def _form(kind: type) -> str:
         return "set"
     if kind in (tuple, frozenset, list, dict, set, Label, CellType):
         return kind.__name__.lower()
-    if issubclass(kind, _ATOMS):
+    # What a logger remembers is no player's state.
+    if issubclass(kind, _ATOMS) or kind.__module__ == "logging":
         return "atom"
     if issubclass(kind, tuple) and hasattr(kind, "_fields"):
         return "record"

@@ -56,6 +56,13 @@ def value_to_json(value: Any) -> Any:
     return list(map(value_to_json, value)) if isinstance(value, tuple | list) else value
 
 
+def simplest(value: Any) -> Any:
+    """A plain value with each whole `Fraction` as an int, so that `value_from_json` gets it back."""
+    if isinstance(value, tuple | frozenset):
+        return (tuple if isinstance(value, tuple) else frozenset)(map(simplest, value))
+    return int(value) if isinstance(value, Fraction) and value.denominator == 1 else value
+
+
 def value_from_json(raw: object) -> Any:
     """Decoded JSON as a plain value, where nothing says what to expect: lists are tuples, "1/2" a number."""
     value = frozen(raw)

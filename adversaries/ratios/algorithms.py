@@ -45,6 +45,8 @@ def check_ratio(
     contest: Contest, certificate: RatioCertificate, features: Features | None, progress: Progress
 ) -> Ratio:
     """Check a stored certificate. A wrong one raises a CertificateError."""
+    if features is None and certificate.formula is not None:
+        raise InputError("the certificate has a formula, so give its --features too")
     if contest.members and not certificate.renamed:
         contest = contest.without_renaming()
     require(contest.renamed == certificate.renamed, "it is for other requests than this setting has")

@@ -2,6 +2,8 @@
 
 from time import monotonic
 
+from msgspec.structs import replace
+
 from deltaphi.adversaries.ratios.algorithms import Progress, find_ratio
 from deltaphi.adversaries.ratios.certificates import BestCertificate, text_of
 from deltaphi.adversaries.ratios.checker.strategies import check_strategy
@@ -27,7 +29,7 @@ def find_best(setting: Problem, seconds: float, progress: Progress) -> BestRatio
         if monotonic() > deadline:
             raise TooLargeError("time is up")
 
-    (forced, strictly_forced), (best, strict) = best_values(Space(problem, tick))
+    (forced, strictly_forced), (best, strict), guess = best_values(Space(problem, tick))
     certificate = BestCertificate(
         format="deltaphi-best-ratio",
         version=1,
@@ -41,7 +43,17 @@ def find_best(setting: Problem, seconds: float, progress: Progress) -> BestRatio
         strict_strategy=strictly_forced.strategy,
     )
     result = _evaluate(problem, certificate, progress)
-    certificate.ratio, certificate.strict = text_of(result.ratio), text_of(result.strict)
+    if not result.settled:
+        # The table that is best against a weakened adversary has no bound yet, and is often better.
+        other = _evaluate(problem, replace(certificate, table=guess, strict_table=guess), progress)
+        if other.bounds.gap < result.bounds.gap:
+            certificate.table = guess
+        if other.strict_bounds.gap < result.strict_bounds.gap:
+            certificate.strict_table = guess
+        if guess in (certificate.table, certificate.strict_table):
+            both = certificate.table is certificate.strict_table
+            result = other if both else _evaluate(problem, certificate, progress)
+    result.certificate.ratio, result.certificate.strict = text_of(result.ratio), text_of(result.strict)
     return result
 
 

@@ -170,9 +170,9 @@ def _require_bounded(contest: Contest, entrant: Entrant) -> None:
                 if growing is None or size > growing.get(name, size)
             }
         if growing:
+            names = f"{' and '.join(growing)} {'is' if len(growing) == 1 else 'are'}"
             raise TooLargeError(
-                f"{entrant.name}: {' and '.join(growing)} {'is' if len(growing) == 1 else 'are'} still growing "
-                f"after {steps:,} requests. "
+                f"{entrant.name}: {names} still growing after {steps:,} requests. "
                 "An exact ratio needs finitely many states, so keep an order or a bounded count in its place"
             )
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import inf
 from typing import Any
 
 from deltaphi.adversaries.ratios.certificates import (
@@ -156,6 +157,13 @@ class Bounds:
     @property
     def met(self) -> bool:
         return self.lower == self.upper
+
+    @property
+    def gap(self) -> Fraction | float:
+        """How far the bounds are apart."""
+        if self.lower is None or self.upper is None:
+            return 0 if self.met else inf
+        return self.upper - self.lower
 
     @property
     def value(self) -> Fraction | None:

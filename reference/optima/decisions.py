@@ -16,7 +16,7 @@ from deltaphi.reference.optima.errors import CertificateError, require
 from deltaphi.reference.problem import Solution, replaces
 from deltaphi.reference.readers.json_fields import json_list
 from deltaphi.reference.rules import Rules, TooLargeError
-from deltaphi.reference.values import Written, describe, frozen, value_from_json, value_to_json
+from deltaphi.reference.values import Written, describe, frozen, simplest, value_from_json, value_to_json
 
 DEFAULT_SECONDS = 60
 
@@ -56,7 +56,11 @@ class DecisionsCertificate(Certificate):
         decisions = [
             made.json if isinstance(made, Written) else value_to_json(made) for made in self.decisions
         ]
-        return {"decisions": decisions, "basis": self.basis, "evidence": value_to_json(self.evidence)}
+        return {
+            "decisions": decisions,
+            "basis": self.basis,
+            "evidence": value_to_json(simplest(self.evidence)),
+        }
 
     @classmethod
     def from_json(cls, value: Any) -> Self:

@@ -11,7 +11,6 @@ from enum import Enum
 from fractions import Fraction
 from functools import cache, partial
 from itertools import count, pairwise
-from logging import Logger
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -23,21 +22,7 @@ from deltaphi.reference.optima.errors import CertificateError, require
 from deltaphi.reference.values import show_value
 
 _MOST_KEYS = 32
-_SIMPLE = (
-    int,
-    str,
-    Fraction,
-    Decimal,
-    float,
-    complex,
-    bytes,
-    range,
-    type(None),
-    Enum,
-    type,
-    ModuleType,
-    Logger,
-)
+_SIMPLE = (int, str, Fraction, Decimal, float, complex, bytes, range, type(None), Enum, type, ModuleType)
 
 
 def fingerprint(whole: object, fixed: Sequence[object], number: Callable[[int], int] = int) -> Any:
@@ -56,7 +41,8 @@ def fingerprint(whole: object, fixed: Sequence[object], number: Callable[[int], 
             return kind, frozenset(map(of, value))
         if id(value) in seen:
             return "seen", seen[id(value)][0]
-        if issubclass(kind, _SIMPLE) or (kind is FunctionType and "<locals>" not in value.__qualname__):
+        shared = kind is FunctionType and "<locals>" not in value.__qualname__
+        if issubclass(kind, _SIMPLE) or shared or kind.__module__ == "logging":
             return kind, value
         if not (is_dataclass(kind) and value.__dataclass_params__.frozen and value.__dataclass_params__.eq):
             seen[id(value)] = len(seen), value

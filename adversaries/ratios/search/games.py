@@ -39,14 +39,14 @@ class Value(NamedTuple):
         return Fraction(*self.quotient) if self.quotient[1] else inf, self.additive
 
 
-def best_values(space: Space) -> tuple[list[Value], list[Value]]:
-    """Lower and upper bounds, each for the ratio and for the strict ratio.
+def best_values(space: Space) -> tuple[list[Value], list[Value], Rows]:
+    """Lower and upper bounds, each for the ratio and for the strict ratio; and a table that may be good.
 
     Ever larger games are solved, until their values meet or a limit is reached. A strengthened game may be
     only so much larger than the weakened one, which would otherwise get no time.
     """
-    greedy, zero = space.greedy(), Fraction(0)
-    lower, upper = [Value((0, 1), zero, None, greedy)] * 2, [Value(INFINITY, zero, None, greedy)] * 2
+    guess, zero = space.greedy(), Fraction(0)
+    lower, upper = [Value((0, 1), zero, None, guess)] * 2, [Value(INFINITY, zero, None, guess)] * 2
     cap, width, strong_cap = space.least, 1, 0
 
     def offer(values: list[Value]) -> None:
@@ -59,6 +59,8 @@ def best_values(space: Space) -> tuple[list[Value], list[Value]]:
             weak = Arena(space, cap, width, MAX_EDGES)
             values = solve(weak)
             lower = [new if new.size >= old.size else old for new, old in zip(values, lower, strict=True)]
+            if len(values[0].table) * space.moves <= MAX_TABLE_EDGES // 2:
+                guess = values[0].table
             if not (weak.capped or weak.narrowed):
                 offer(values)
                 break
@@ -66,7 +68,7 @@ def best_values(space: Space) -> tuple[list[Value], list[Value]]:
                 offer(solve(Arena(space, strong_cap, None, min(20_000 + 8 * len(weak.targets), MAX_EDGES))))
                 strong_cap = min(max(2 * strong_cap, space.least), cap)
             cap, width = cap * (2 if weak.capped else 1), width + (1 + width // 4 if weak.narrowed else 0)
-    return lower, upper
+    return lower, upper, guess
 
 
 def solve(arena: Arena) -> list[Value]:

@@ -14,14 +14,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deltaphi.adversaries.ratios.certificates import Quotient
+from deltaphi.reference.rules import TooLargeError
 
 Array = NDArray[Any]
 INFINITY = (1, 0)
+MAX_LONG_EDGES = 5_000_000
+"""How many edges may have weights beyond 64 bits, which take several times the memory."""
 
 
 def integers(values: Sequence[int]) -> Array:
     """An array that holds these integers exactly."""
-    return np.array(values, np.int32 if max(map(abs, values), default=0) < 2**31 else object)
+    largest = max(map(abs, values), default=0)
+    return np.array(values, np.int32 if largest < 2**31 else np.int64 if largest < 2**63 else object)
 
 
 def weigh(over: Array, under: Array, quotient: Quotient, steps: int) -> Array:
@@ -29,6 +33,8 @@ def weigh(over: Array, under: Array, quotient: Quotient, steps: int) -> Array:
     p, q = quotient
     largest = max(p, q) * (int(over.max()) + int(under.max()) + 1)
     kind = np.int64 if largest * steps < 2**60 else object
+    if kind is object and len(over) > MAX_LONG_EDGES:
+        raise TooLargeError(f"with costs of so many digits, the limit is {MAX_LONG_EDGES:,} edges")
     weights: Array = over.astype(kind)
     weights *= q
     weights -= under.astype(kind) * p

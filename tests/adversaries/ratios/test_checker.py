@@ -98,6 +98,7 @@ def with_move(place, value):
         ("formula", {"formula.edges.0": with_move(2, "99")}, "a step that is none"),
         ("formula", {"formula.edges.0": with_move(4, "-1")}, "a step that is none"),
         ("formula", {"formula.edges.0": with_move(4, "99")}, "do not cancel"),
+        ("formula", {"formula.edges.0": with_move(4, "many")}, "not a number"),
         ("formula", {"formula.edges": []}, "do not force the formula's"),
         ("formula", {"formula.least.quotient": (99, 1)}, "for another ratio"),
         ("formula", {"formula.least.potential": raised}, "whole additive constant"),

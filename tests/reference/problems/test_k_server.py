@@ -4,8 +4,9 @@ from itertools import permutations
 
 import pytest
 
-from deltaphi.reference import InputError, RequestInstance, load_algorithm, optimum, run
+from deltaphi.reference import InputError, RequestInstance, check_optimum, load_algorithm, optimum, run
 from deltaphi.reference.optima.dynamic import first_layer, next_layer
+from deltaphi.reference.optima.solving import certificate_from_json
 from deltaphi.reference.problems.k_server.problem import KServer
 from deltaphi.reference.rules import Rules
 
@@ -43,6 +44,12 @@ def test_the_rules_move_as_they_say_on_the_rational_line():
     assert covered.decisions == [(quarter, 3 * quarter), (-1, 3 * quarter), (-1, 5)]
     assert run(load_algorithm("nearest-server", servers=2), requests).decisions[0] == (quarter, 1)
     assert covered.optimum.value.lower == covered.optimum.value.upper == Fraction(11, 2)
+
+
+def test_a_saved_certificate_with_whole_prices_checks():
+    instance = RequestInstance(KServer(2), [12, 3, 12])
+    found = optimum(instance)
+    assert check_optimum(instance, certificate_from_json(found.to_json()["certificate"])) == found.value
 
 
 def test_prices_below_zero_prove_nothing():

@@ -7,11 +7,42 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, product
 from math import comb
 
-from deltaphi.reference import Domain, Interval, Problem, Rational, Solution, Vectors
+from deltaphi.reference import Domain, InputError, Integers, Interval, Problem, Rational, Solution, Vectors
 from deltaphi.reference.problems.k_server.optimum import assign, best_positions, least_distance
-from deltaphi.reference.rules import MAX_DECISIONS
 
 Positions = tuple[Rational, ...]
+
+
+@dataclass(frozen=True)
+class Placements(Domain):
+    """The positions for all servers that put one on `point`. Each is listed once, but read in any order."""
+
+    servers: int
+    size: int | None
+    point: Rational
+
+    def read(self, raw: object) -> Positions:
+        space = Interval() if self.size is None else Integers(0, self.size - 1)
+        if self.point not in (positions := Vectors(space, self.servers).read(raw)):
+            raise InputError("no server is on the request")
+        return tuple(sorted(positions))
+
+    @property
+    def count(self) -> int | None:
+        return None if self.size is None else comb(self.size + self.servers - 2, self.servers - 1)
+
+    def members(self) -> Iterable[Positions]:
+        if self.size is None:
+            return super().members()
+        others = combinations_with_replacement(range(self.size), self.servers - 1)
+        return (tuple(sorted((self.point, *rest))) for rest in others)
+
+    def __contains__(self, value: object) -> bool:
+        if not (isinstance(value, tuple) and len(value) == self.servers and self.point in value):
+            return False
+        if not all(isinstance(place, int | Fraction) for place in value):
+            return False
+        return self.size is None or all(place.denominator == 1 and 0 <= place < self.size for place in value)
 
 
 @dataclass(frozen=True)
@@ -61,18 +92,8 @@ class KServer(Problem):
     def requests(self) -> Interval | range:
         return Interval() if self.size is None else range(self.size)
 
-    def decisions(self, at: Positions, point: Rational) -> Domain | Iterable[Positions]:
-        if self.size is None or comb(self.size + self.servers - 2, self.servers - 1) > MAX_DECISIONS:
-            return Vectors(self.requests(), self.servers)
-        others = combinations_with_replacement(range(self.size), self.servers - 1)
-        return [tuple(sorted((point, *rest))) for rest in others]
-
-    def is_legal(self, at: Positions, point: Rational, after: object) -> bool:
-        if not (isinstance(after, tuple) and len(after) == self.servers and point in after):
-            return False
-        if not all(isinstance(place, int | Fraction) for place in after):
-            return False
-        return self.size is None or all(place.denominator == 1 and 0 <= place < self.size for place in after)
+    def decisions(self, at: Positions, point: Rational) -> Placements:
+        return Placements(self.servers, self.size, point)
 
     def step(self, at: Positions, point: Rational, after: Positions) -> tuple[Positions, Rational]:
         return tuple(sorted(after)), self.matching(at, after)

@@ -9,6 +9,7 @@ from math import inf
 import pytest
 
 from deltaphi import Player, Problem, ratio
+from deltaphi.reference.problems.paging.problem import Paging
 
 
 def random_problem(seed):
@@ -151,3 +152,34 @@ def test_a_feature_for_each_node_gives_the_exact_ratio_and_fewer_give_no_better(
     few = ratio(player, features=lambda playing, at, there: {"apart": Fraction(at != there, 3)})
     assert full.ratio == (full.exact if full.exact or not problem.maximise else None)
     assert few.ratio is None or as_badness(problem, few.ratio) >= as_badness(problem, few.exact)
+
+
+def random_pager(seed):
+    """A cache of two that follows a random table, and remembers the page that it evicted last."""
+    draw = random.Random(seed)
+    rules = {key: draw.choices(range(2), [1, 3], k=3) for key in product(range(2), range(-2, 2))}
+
+    class Pager(Player):
+        problem = Paging
+
+        def __init__(self, setting):
+            self.pages, self.mood, self.ghost = [], 0, None
+
+        def decide(self, page):
+            place = self.pages.index(page) if page in self.pages else -1 - (page == self.ghost)
+            self.mood, oldest, refreshes = rules[self.mood, place]
+            evicted = None
+            if place < 0 and len(self.pages) == 2:
+                evicted = self.ghost = self.pages.pop(0 if oldest or place == -1 else 1)
+            if place < 0 or refreshes:
+                self.pages = [*[other for other in self.pages if other != page], page]
+            return evicted
+
+    return Pager
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_renamed_pages_give_what_enough_named_pages_give(seed):
+    results = [ratio(random_pager(seed), cache=2, pages=pages) for pages in (None, 6)]
+    renamed, named = [(result.ratio, result.additive, result.strict) for result in results]
+    assert renamed == named

@@ -9,6 +9,7 @@ from deltaphi.reference.optima.dynamic import first_layer, next_layer
 from deltaphi.reference.optima.solving import certificate_from_json
 from deltaphi.reference.problems.k_server.problem import KServer
 from deltaphi.reference.rules import Rules
+from deltaphi.reference.values import Written
 
 
 def random_metric(draw, size):
@@ -50,6 +51,21 @@ def test_a_saved_certificate_with_whole_prices_checks():
     instance = RequestInstance(KServer(2), [12, 3, 12])
     found = optimum(instance)
     assert check_optimum(instance, certificate_from_json(found.to_json()["certificate"])) == found.value
+
+
+@pytest.mark.parametrize(
+    ("decision", "cause"),
+    [((0, 1), "no server is on the request"), (0, "a list of 2"), ((2, 3), "out of range")],
+)
+def test_an_illegal_decision_is_refused_with_the_cause(decision, cause):
+    with pytest.raises(InputError, match=cause):
+        Rules(KServer(2, 3)).admit((0, 1), 2, decision)
+
+
+def test_positions_are_taken_in_any_order():
+    rules = Rules(KServer(2, 3))
+    for decision in ([2, 0], Written(["2", 0])):
+        assert rules.step((0, 1), 2, rules.admit((0, 1), 2, decision)) == ((0, 2), 1)
 
 
 def test_prices_below_zero_prove_nothing():

@@ -149,7 +149,9 @@ class _Narrator:
         self._taken = {symbol.name for formula in formulas for symbol in formula.symbols}
         self._algebraic = not any(map(transcendental, formulas))
         self._functions: dict[Term, str] = {}
-        self._seen = set(known)
+        self._seen: set[Theorem] = set()
+        # A proof from the cache has copies of the theorems that it cites, so they are known by what they say.
+        self._known = {(theorem.conclusion, theorem.hypotheses) for theorem in known}
 
     def tell(self, root: Theorem) -> Iterator[str]:
         waiting: list[Theorem | Iterator[str]] = [root]
@@ -157,7 +159,7 @@ class _Narrator:
             entry = waiting.pop()
             if not isinstance(entry, Theorem):
                 yield from entry
-            elif entry not in self._seen:
+            elif entry not in self._seen and (entry.conclusion, entry.hypotheses) not in self._known:
                 self._seen.add(entry)
                 needed, lines = self._lemma(entry) or self._sum(entry) or self._other(entry)
                 waiting += [lines, *reversed(needed)]

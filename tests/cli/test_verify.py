@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from deltaphi.proofs import verify
+
 
 @pytest.fixture
 def proof(tmp_path):
@@ -68,3 +70,11 @@ def test_explain_gives_each_step_the_argument_that_is_its_own(deltaphi, proof):
     assert lines[1:3] == ["  proved     line 3: a", "      We have log(x) <= x - 1, since log(u) <= u - 1."]
     first, last = json.loads(deltaphi("verify", path, "--explain", "--json").stdout)["theorems"][0]["steps"]
     assert first["explanation"][0] == lines[2].strip() and "explanation" not in last
+
+
+def test_explain_does_not_retell_a_cited_theorem_that_comes_from_the_cache(proof, tmp_path, monkeypatch):
+    monkeypatch.setenv("DELTAPHI_CACHE", str(tmp_path))
+    path = proof("theorem t\ngiven 0 < x <= y\nshow log(x) <= log(y) by log-order(a = x, b = y)")
+    for _ in range(2):
+        own, cited = verify(path, "log-order", explain=True, jobs=1).theorems
+        assert cited.steps[0].argument and not own.steps[0].argument

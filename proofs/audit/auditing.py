@@ -259,7 +259,8 @@ def _means_the_optimum(checker: Checker) -> bool:
     if checker.lacks(let.value):
         return False
     outcome = checker.check(between(symbol("#lowest"), let.value, symbol("#highest")))
-    return outcome.violation is None and (outcome.doubt is None or scene.sample is not None)
+    is_open = outcome.cut_short or (outcome.doubt is not None and scene.sample is None)
+    return outcome.violation is None and not is_open
 
 
 def _lines(checker: Checker) -> Iterator[tuple[str, int, str, Term]]:

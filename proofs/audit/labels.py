@@ -1,6 +1,9 @@
 """Requests, decisions and configurations as a theorem sees them: as numbers, or as families of numbers."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass
 from fractions import Fraction
 from math import isfinite
 from typing import Any
@@ -9,8 +12,37 @@ from deltaphi.proofs.audit.families import Family, Member, exact
 from deltaphi.proofs.evaluation import Number
 from deltaphi.reference.values import rank
 
+
+class ChangingSet:
+    """A set over time, kept as the events at which each member joined or left. That takes little room."""
+
+    def __init__(self) -> None:
+        self.toggles: dict[Any, list[int]] = {}
+        self._members: set[Any] = set()
+
+    def at(self, event: int, members: AbstractSet[Any]) -> "SetAt":
+        """Note the members at an event, which is later than all so far, and give what stands for them."""
+        changed = self._members.symmetric_difference(members)
+        self._members ^= changed
+        for member in changed:
+            self.toggles.setdefault(member, []).append(event)
+        return SetAt(self, event, frozenset(changed))
+
+
+@dataclass(frozen=True, slots=True)
+class SetAt:
+    """A changing set at one event, at which the members `changed` joined or left."""
+
+    whole: ChangingSet
+    event: int
+    changed: frozenset[Any]
+
+    def __contains__(self, member: object) -> bool:
+        return bisect_right(self.whole.toggles.get(member, ()), self.event) % 2 == 1
+
+
 _LISTS = tuple, list
-_SETS = set, frozenset
+_SETS = set, frozenset, SetAt
 _CONTAINERS = *_LISTS, *_SETS, Mapping
 
 
@@ -99,7 +131,7 @@ def copied(value: Any) -> Any:
     """A copy of nested containers, which their owner may go on to change."""
     if isinstance(value, Mapping):
         return {key: copied(inner) for key, inner in value.items()}
-    if isinstance(value, _SETS):
+    if isinstance(value, AbstractSet):
         return frozenset(value)
     if isinstance(value, Iterable) and hasattr(value, "__len__") and not isinstance(value, str):
         return tuple(map(copied, value))
@@ -108,7 +140,7 @@ def copied(value: Any) -> Any:
 
 def width(value: Any) -> int:
     """How many entries a value has at its outermost level."""
-    return len(value) if isinstance(value, _CONTAINERS) else 1
+    return len(value) if isinstance(value, tuple | frozenset | dict) else 1
 
 
 def holds_floats(value: Any) -> bool:
@@ -117,10 +149,11 @@ def holds_floats(value: Any) -> bool:
 
 
 def _atoms(value: Any) -> Iterator[Any]:
-    if isinstance(value, _CONTAINERS):
-        inner = value.items() if isinstance(value, Mapping) else value
-        # Only labels need an order, so that their numbers are the same in every process.
-        for part in sorted(value, key=rank) if isinstance(value, _SETS) else inner:
+    if isinstance(value, _SETS):
+        # In order, so that labels get the same numbers in every process.
+        value = sorted(value.changed if isinstance(value, SetAt) else value, key=rank)
+    if isinstance(value, tuple | list | Mapping):
+        for part in value.items() if isinstance(value, Mapping) else value:
             yield from _atoms(part)
     elif value is None or isinstance(value, str | int | Fraction | float):
         yield value

@@ -1,12 +1,14 @@
 """Runs of any problem that is defined by its methods: the symbols are derived, as its runner is."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from deltaphi.proofs.audit.budget import Spread
 from deltaphi.proofs.audit.families import Column
-from deltaphi.proofs.audit.labels import Labels, copied, holds_floats, width
+from deltaphi.proofs.audit.labels import ChangingSet, Labels, copied, holds_floats, width
 from deltaphi.proofs.audit.recording import Recorder, Setting
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.reference.errors import InputError
@@ -14,6 +16,7 @@ from deltaphi.reference.instances.requests import RequestInstance
 from deltaphi.reference.numbers import Rational
 from deltaphi.reference.optima.decisions import DecisionsCertificate
 from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problem import replaces
 from deltaphi.reference.rules import Rules, TooLargeError
 from deltaphi.reference.runners import Step
 from deltaphi.reference.runners.requests import Request, RequestRunner
@@ -22,39 +25,54 @@ from deltaphi.reference.settings import fields_of
 from deltaphi.reference.values import describe
 
 _RIVAL = "rival_"
-_WORK_PER_ENTRY = 0.5
+_WORK_PER_ENTRY, _WORK_PER_MEMBER = 0.5, 0.003
 _MOVES_TO_EXPLORE = 2_000
 
 
 class _Walk:
     """Plays one side's decisions, and keeps what the theorem asks of its configurations."""
 
-    def __init__(self, rules: Rules, prefix: str, wanted: Mapping[str, int]) -> None:
+    def __init__(self, rules: Rules, prefix: str, wanted: set[str]) -> None:
         self._rules, self._prefix, self._wanted = rules, prefix, wanted
         self._at, self._step = rules.walker()
         self.costs: list[Rational] = []
         self.decisions: list[Any] = []
         self.rows: dict[str, dict[int, Any]] = {}
-        self.width = 1
+        self._sets: dict[str, ChangingSet] = defaultdict(ChangingSet)
+        self.work = 0.0  # That of the last configuration kept.
         self._keep(everything=True)
+        self.work = 0.0
 
     def take(self, request: Any, decision: Any, is_needed: bool) -> None:
         """Play a decision. The configuration that it leads to is kept if it `is_needed`."""
         self._at, cost = self._step(self._at, request, decision)
         self.costs.append(cost)
         self.decisions.append(decision)
-        if is_needed and not self._wanted.keys().isdisjoint(self.rows):
+        if is_needed and not self._wanted.isdisjoint(self.rows):
             self._keep(everything=False)
 
     def _keep(self, everything: bool) -> None:
-        at = copied(self._at) if isinstance(self._at, list | set) else self._at
-        if not isinstance(more := self._rules.call("symbols", at), Mapping):
-            raise self._rules.fault("symbols", (at,), f"must return a dict, not {describe(more)}")
-        for name, value in {**more, "configuration": at}.items():
-            if everything or f"{self._prefix}{name}" in self._wanted:
-                self.rows.setdefault(f"{self._prefix}{name}", {})[len(self.costs) + 1] = copied(value)
-                if f"{self._prefix}{name}" in self._wanted:
-                    self.width = max(self.width, width(value))
+        at, row = self._at, len(self.costs) + 1
+        values = {"configuration": at}
+        if replaces(type(self._rules.setting), "symbols"):
+            at = copied(at) if isinstance(at, list | set) else at
+            if not isinstance(more := self._rules.call("symbols", at), Mapping):
+                raise self._rules.fault("symbols", (at,), f"must return a dict, not {describe(more)}")
+            values = {**more, **values}
+        self.work = 0.0
+        for key, value in values.items():
+            if (name := f"{self._prefix}{key}") in self._wanted or everything:
+                is_set = isinstance(value, set | frozenset)
+                kept = self._sets[name].at(row, value) if is_set else copied(value)
+                self.rows.setdefault(name, {})[row] = kept
+                self.work += len(value) * _WORK_PER_MEMBER if is_set else width(kept) * _WORK_PER_ENTRY
+
+    def thin(self, spread: Spread) -> None:
+        """Drop the configurations that are no longer needed. Sets stay, since each rests on those before."""
+        for name, rows in self.rows.items():
+            self.rows[name] = {
+                row: kept for row, kept in rows.items() if spread.needs_row(row) or name in self._sets
+            }
 
     def timed(self) -> dict[str, dict[int, Any]]:
         """By name, the value at each event."""
@@ -71,7 +89,8 @@ class RequestRecorder(Recorder):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._rules = Rules(self.instance.setting)
-        self._ours = _Walk(self._rules, "", self.arities)
+        # What is asked of the rival alone is kept for the algorithm too, to know what it will cost.
+        self._ours = _Walk(self._rules, "", {name.removeprefix(_RIVAL) for name in self.arities})
         self._player: Any = None
         self._width = 1
 
@@ -106,13 +125,16 @@ class RequestRecorder(Recorder):
         assert isinstance(step.event, Request)
         self._ours.take(step.event.request, step.decision, self.spread.needs_row(step.number + 1))
         self.keep_state(step)
-        widest = max(self._width, self._ours.width, width(step.event.request), width(step.decision))
-        self.count(self.least_work + _WORK_PER_ENTRY * widest, ahead=self.least_work)
+        widest, stride = max(self._width, width(step.event.request), width(step.decision)), self.spread.stride
+        # The rival's configurations are not known yet, and are taken to be like the algorithm's.
+        self.count(self.least_work + _WORK_PER_ENTRY * widest + 2 * self._ours.work, ahead=self.least_work)
+        if self.spread.stride > stride:
+            self._ours.thin(self.spread)
 
     def scenes(self, run: Run) -> list[Scene]:
         assert run.optimum is not None and isinstance(run.optimum.certificate, DecisionsCertificate)
         assert isinstance(run.runner, RequestRunner)
-        rival, labels = _Walk(self._rules, _RIVAL, self.arities), Labels()
+        rival, labels = _Walk(self._rules, _RIVAL, set(self.arities)), Labels()
         moves = zip(self.instance.requests, run.optimum.certificate.decisions, strict=True)
         for event, (request, decision) in enumerate(moves, 1):
             rival.take(request, decision, self.spread.needs_row(event + 1))

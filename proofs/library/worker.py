@@ -28,7 +28,7 @@ from deltaphi.proofs.verdicts import Verdict
 # none.
 _CASE_SHARES, _COLLAPSE_SHARES = (0.2, 0.4, 0.6), (0.0, 0.3, 0.6)
 # The seconds for a witness against a step that resists: at first, and once the prover has lost its patience.
-_GLANCE_SECONDS, _SUSPICION_SECONDS, _PATIENCE_SECONDS = 0.1, 1.6, 1.0
+_GLANCE_SECONDS, _SUSPICION_SECONDS, _PATIENCE_SECONDS = 0.1, 1.1, 0.8
 _LONGEST_READING = 600  # Past this many characters, a failed step is shown in its `let` names.
 
 
@@ -212,10 +212,10 @@ class Examiner:
         if result.proved:
             return replace(report, note=refusal) if refusal else replace(report, verdict=Verdict.PROVED)
         # What follows from a false step is often false too. That is worth a long search only for the theorem.
-        effort = 0 if result.rests_on and name != "show" else 2
+        seconds, effort = (_GLANCE_SECONDS, 0) if result.rests_on and name != "show" else (self._seconds, 2)
         found = self._witnesses.get((result.context, 1))
         if found is None and self._begin("refute", entry, step.line):
-            found = refute(result.context, Budget(self._seconds), effort)
+            found = refute(result.context, Budget(seconds), effort)
         if not found and result.rests_on:
             return replace(report, note=result.note, rests_on=result.rests_on)
         lets, shown = entry.outline.abbreviations, partial(show, glossary=entry.outline.glossary)

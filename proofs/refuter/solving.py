@@ -43,6 +43,8 @@ def solutions(
             hints: Hints | None = parameters.get if attempt < 2 else lambda _: None
             if effort and attempt == 1:
                 hints = suggestions(written, parameters, reducer, effort, most_curved, budget)
+            if refuting and effort == 1 and hints == parameters.get:
+                return  # Without z3 there is little hope, and larger sizes are no easier for it.
             if hints is None:  # z3 finds that these sizes allow nothing.
                 break
             trial = Backtracking(written, reducer, hints, chance if attempt else None)

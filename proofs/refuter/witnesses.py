@@ -1,5 +1,6 @@
 """Finding a witness, simplifying it, and saying what goes wrong there."""
 
+import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -26,6 +27,9 @@ from deltaphi.proofs.refuter.simplifying import simplified
 from deltaphi.proofs.verdicts import Verdict
 from deltaphi.reference.numbers import Enclosure, format_decimal
 
+# For each effort, the share of what is left that goes to small sizes, to middling ones and to large ones.
+_SHARES = ((1.0,), (0.1, 0.75, 0.2), (0.2, 0.4, 1.0))
+_SMALL_SECONDS = (0.3, 0.3, math.inf)
 _INSTANCES = (5, 20, 80)  # How many sizes each effort tries.
 
 
@@ -85,10 +89,13 @@ def _scalar_witness(
 
 def _refute_families(statement: Statement, effort: int, budget: Budget) -> Counterexample | None:
     families = Families(statement)
-    if found := _refute_small_sizes(families, effort, budget.part(budget.left / (5 if effort else 1))):
+    small, *shares = _SHARES[effort]
+    if found := _refute_small_sizes(
+        families, effort, budget.part(min(small * budget.left, _SMALL_SECONDS[effort]))
+    ):
         return found
     searches = (partial(middling, families, effort), partial(large, families))
-    for share, candidates in zip((0.6, 1.0), searches, strict=True) if effort else ():
+    for share, candidates in zip(shares, searches, strict=False):
         with suppress(OutOfTime, Undefined):
             for values in candidates(budget.part(share * budget.left)):
                 kept = {name: it for name, it in values.items() if isinstance(it, Term) or it != 0}

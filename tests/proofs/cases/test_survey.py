@@ -28,7 +28,7 @@ def surveyed(statement, *examples, efforts=2):
     survey = Survey(statement, [parse_example(text, statement) for text in examples])
     for effort in range(efforts):
         if survey.missing:
-            survey.advance(effort, Budget(AMPLE))
+            survey.advance(effort, Budget(2))
     return survey
 
 

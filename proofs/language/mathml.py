@@ -7,6 +7,7 @@ from typing import Any
 
 from lark import Token, Tree
 
+from deltaphi.proofs.language.notation.vectors import norm_parts
 from deltaphi.proofs.language.source import Source
 from deltaphi.proofs.language.spellings import GREEK
 from deltaphi.proofs.language.syntax import parse
@@ -154,6 +155,7 @@ def _row(node: Any) -> str:
         case "counting" | "choice":
             return _fenced(_COMMA.join(map(_row, parts)), "[]" if node.data == "counting" else "{}")
         case "root" | "fenced":
+            parts = ["norm", *inside] if (inside := norm_parts(node, {})) else parts
             whole = _call(parts[0], _bare(parts[1]))
             return f"<msub>{whole}{_row(parts[2])}</msub>" if parts[2:] else whole
         case "angled":
@@ -210,6 +212,8 @@ def _product(first: Node, *rest: Node) -> str:
     for operator, factor in zip(rest[::2], rest[1::2], strict=True):
         if operator == "*":
             factors.append(factor)
+        elif operator == "·":
+            fraction, factors = _factors(fraction, factors), [factor]
         elif operator != "/":
             fraction, factors = _fenced(_factors(fraction, factors) + _word("mod") + _row(factor)), []
         else:

@@ -29,7 +29,7 @@ def product(builder: "Builder", scope: Scope, first: Any, *rest: Any) -> Term:
     ):
         if operator is not None:
             _refuse_loose_end(builder, before, operator, node)
-        if operator not in (None, "*"):
+        if operator not in (None, "*", "·"):
             top, bottom = _joined(factors), builder.term(node, scope)
             if operator == "/":
                 literal = all(part.op == "number" and part.integer for part in (top, bottom)) and bottom.value
@@ -40,7 +40,7 @@ def product(builder: "Builder", scope: Scope, first: Any, *rest: Any) -> Term:
         term, turned = vectors.factor(builder, node, scope)
         earlier = [count for count, one in enumerate(factors) if glossary.dimension(one) is not None]
         if earlier and glossary.dimension(term) is not None:
-            if turned or not (row is not None or vectors.is_dot(builder, operator or first)):
+            if turned or not (row is not None or operator == "·"):
                 raise builder.error(node, "two vectors have no plain product; write dot(u, v) or <u, v>")
             vectors.require_alike(builder, node, (factors[earlier[0]], term))
             factors[earlier[0]], row = glossary.dot(factors[earlier[0]], term), None

@@ -10,12 +10,10 @@ from deltaphi.proofs.kernel.terms import ONE, ZERO, Term, make, number
 from deltaphi.proofs.language.domains import INFINITIES
 from deltaphi.proofs.language.names import EULER, Scope
 from deltaphi.proofs.language.notation.aggregates import greatest
-from deltaphi.proofs.language.trees import Node, is_rule, position
+from deltaphi.proofs.language.trees import Node, is_rule
 
 if TYPE_CHECKING:
     from deltaphi.proofs.language.formulas import Builder
-
-_DOTS = ("·", "⋅", "∙", r"\cdot")
 
 
 def with_coordinate(builder: "Builder", name: Token, indices: list[Term]) -> list[Term]:
@@ -86,11 +84,6 @@ def factor(builder: "Builder", node: Any, scope: Scope) -> tuple[Term, bool]:
             term = term if is_vector else term ** builder.term(top, scope)
             return -term if negated else term, is_vector
     return builder.value(node, scope), False
-
-
-def is_dot(builder: "Builder", operator: Node) -> bool:
-    """Whether a product's sign is a dot, which between two vectors is their inner product."""
-    return builder.source.text.startswith(_DOTS, position(operator))
 
 
 def norm_parts(node: Any, scope: Scope) -> list[Any] | None:

@@ -25,6 +25,9 @@ def read_aloud(html):
     ("text", "shown"),
     [
         ("a*b/c*d", "{a b}/{c}·d"),
+        ("u·v/2 <= ||u||_1^2", "{u·v}/{2}≤‖u‖_{1}^{2}"),
+        ("<u, ∇f[t](x)> == n % 2", "⟨u,∇f_{t}(x)⟩=(n mod 2)"),
+        ("max(i in 1..n if x > 0: x) < prod(i in 1..n: x)", "maxi∈1 .. n if x>0x<∏[i=1;n]x"),
         ("a/b/c", "{{a}/{b}}/{c}"),
         ("(a + b)/(c - d)", "{a+b}/{c−d}"),
         ("(a + b)*c/d", "{(a+b) c}/{d}"),

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from deltaphi.proofs.audit.scenes import unbound
+from deltaphi.proofs.audit.scenes import Scene, unbound
 from deltaphi.proofs.audit.shapes import offset, peeled
-from deltaphi.proofs.kernel.terms import TRUE, Term, between, equal, make, substitute, symbol
+from deltaphi.proofs.kernel.terms import TRUE, Term, between, equal, make, substitute, subterms, symbol
 from deltaphi.proofs.language.outline import Given, Outline
 
 
@@ -45,6 +45,20 @@ def derivable(rules: Mapping[str, list[Rule]], point: Mapping[str, Any]) -> list
     }:
         names -= lacking
     return sorted(names)
+
+
+def is_chain(name: str, rules: list[Rule], scene: Scene) -> bool:
+    """Whether a family's first index counts events, and its rules read it only at the event before."""
+    ranges, time = peeled(rules[0].given.formula)[0], rules[0].indices[0][0]
+    return any(
+        known.variable.value.name == time and scene.counts_events(known.high) for known in ranges
+    ) and all(
+        offset(part.args[0], symbol(rule.indices[0][0], integer=True)) == rule.indices[0][1] - 1
+        for rule in rules
+        for term in (rule.condition, rule.value)
+        for part in subterms(term)
+        if part.op == "symbol" and part.value.name == name and part.args
+    )
 
 
 def _reach_every_index(rules: list[Rule]) -> bool:

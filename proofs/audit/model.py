@@ -10,8 +10,8 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from deltaphi.proofs.audit import shapes
-from deltaphi.proofs.audit.budget import ENTRIES_PER_UNIT, Meter, effort
-from deltaphi.proofs.audit.derivation import Rule
+from deltaphi.proofs.audit.budget import ENTRIES_PER_UNIT, Meter
+from deltaphi.proofs.audit.derivation import Rule, is_chain
 from deltaphi.proofs.audit.families import Family, History, Sparse, exact
 from deltaphi.proofs.audit.scenes import Scene, symbols_of
 from deltaphi.proofs.audit.shapes import lifted, mentions, offset, paired
@@ -54,6 +54,9 @@ class Model:
         self._tabulated: set[str] = set()
         self._reached: dict[tuple[Any, ...], Any] = {}
         self._integers = {known.name for known in symbols_of(scene.theorem) if known.integer}
+        # Of a chain of derived members, a sample needs only those at its own events and the next ones.
+        self._needed = {row + after for row in scene.sample or () for after in (0, 1)}
+        self._chains = {name for name in rules if self._needed and is_chain(name, rules[name], scene)}
         self._at = Evaluator(scene.point, precision, symbolic=symbolic)
         self._at.members = None if symbolic else self._members
         self._lasting_rows = lru_cache(maxsize=None)(self._read_row)
@@ -275,12 +278,22 @@ class Model:
         if found is not None:
             return found
         first, *rest = indices
+        if name in self._chains and type(first) is int and 1 <= first <= self._reached.get((name, *rest), 0):
+            return DOUBT  # It was forgotten, as the state of such an event is.
         # Earlier members come first, or a recursion over a long run would overflow the stack.
         while type(first) is int and (earlier := self._reached.get((name, *rest), 0) + 1) < first:
             self._reached[name, *rest] = earlier
             if self._recall((name, earlier, *rest)) is None:
                 self._apply(name, (earlier, *rest))
+            if name in self._chains and earlier - 1 not in self._needed:
+                self._forget((name, earlier - 1, *rest))
         return self._apply(name, indices)
+
+    def _forget(self, key: tuple[Any, ...]) -> None:
+        """Most of a member's price is for the memory, and comes back."""
+        for known in (self._shared, self.own):
+            if is_exact(member := known.pop(key, None)) or type(member) is Row:
+                self._meter.spend(-0.95 * _work_of(member))
 
     def _apply(self, name: str, indices: _Indices) -> Number:
         # A member that depends on itself stays in doubt.
@@ -331,4 +344,4 @@ def _work_of(member: Number) -> float:
     """What a derived member costs. Since it is kept, that also bounds the memory."""
     if type(member) is Row:
         return _WORK_PER_MEMBER + len(member) * (1 + member.denominator.bit_length() / 256) / 8
-    return _WORK_PER_MEMBER * effort(member.height_bits() if type(member) is fmpq else 0)
+    return _WORK_PER_MEMBER + (member.height_bits() if type(member) is fmpq else 0) / 512

@@ -21,6 +21,7 @@ from deltaphi.reference import (
     Shares,
     load_algorithm,
 )
+from deltaphi.reference.problems.experts.algorithms.weighted_majority import WeightedMajority
 
 CYCLE = [[t, (t + 1) % 7] for t in range(7)]
 BUSY = FlowTimeInstance(range(70), [9 + t % 4 for t in range(70)])
@@ -105,6 +106,23 @@ def test_a_late_bug_fails_an_audit_that_is_spread(monkeypatch, player, options, 
     found = audit(algorithm, instance)
     assert found.audited < found.events
     assert (found.status, found.violations[0].step) == ("failed", step)
+
+
+def test_weights_that_are_derived_are_followed_to_the_last_event(monkeypatch):
+    class WrongAtTheEnd(WeightedMajority):
+        steps = 0
+
+        def decide(self, event):
+            self.steps += 1
+            return super().decide(event) ^ (self.steps == 900)
+
+        def state(self):
+            return {}
+
+    monkeypatch.setattr(auditing, "WORK_LIMIT", 4000)
+    found = audit(load_algorithm(WrongAtTheEnd), ExpertsInstance([[1, 0] * 10] * 900, [1] * 900))
+    assert [(bad.step, bad.event) for bad in found.violations][:1] == [("majority", 900)]
+    assert (len(found.gaps), found.undecided) == (1, 0)
 
 
 def test_an_instance_too_wide_for_one_event_is_incomplete(monkeypatch):

@@ -138,8 +138,9 @@ class RequestRecorder(Recorder):
         moves = zip(self.instance.requests, run.optimum.certificate.decisions, strict=True)
         for event, (request, decision) in enumerate(moves, 1):
             rival.take(request, decision, self.spread.needs_row(event + 1))
-        given = _given(self.algorithm, self.instance, labels, self.arities)
-        timed = self.states | self._ours.timed() | rival.timed()
+        given = self.setting(self.algorithm, self.instance).point
+        given |= _given(self.algorithm, self.instance, labels, self.arities)
+        timed = self.states | self._ours.timed() | rival.timed() | self.more_of_the_rival(rival.decisions)
         labels.learn(value for rows in timed.values() for value in rows.values())
         point = {}
         for name, rows in timed.items():
@@ -163,6 +164,10 @@ class RequestRecorder(Recorder):
             self.theorem, point, {"T": int}, self.place, cost, ledger=ledger, sample=self.spread.sample
         )
         return [scene]
+
+    def more_of_the_rival(self, decisions: Sequence[Any]) -> dict[str, dict[int, Any]]:
+        """By name, the value at each event of what the rival's configuration alone does not tell."""
+        return {}
 
     def _explored(self) -> Iterator[Any]:
         """Values near the start, for a theorem may name a decision that this run never had the chance of."""

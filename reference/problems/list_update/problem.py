@@ -65,6 +65,9 @@ class ListUpdate(Problem):
         passed = len(set(order[:place]).intersection(after[new_place:]))
         return after, place + 1 + inversions(order, after) - passed
 
+    def symbols(self, order: Order) -> dict[str, object]:
+        return {"place": {item: place for place, item in enumerate(order, 1)}}
+
     def optimum(self, requests: Sequence[int]) -> Solution:
         from deltaphi.reference.problems.list_update.optimum import best_orders
 

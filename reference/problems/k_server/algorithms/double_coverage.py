@@ -3,7 +3,7 @@
 Problem: k-server on a line.
 Rule: if the request lies between two servers, both move towards it at the same speed until one is there.
 If it lies outside them all, the nearest one moves.
-Guarantee: the ratio is the number of servers.
+Guarantee: the theorem `double-coverage`.
 Source: Chrobak, Karloff, Payne and Vishwanathan, New results on server problems, 1991.
 """
 

@@ -2,7 +2,7 @@
 
 Problem: list update.
 Rule: move the requested item to the front.
-Guarantee: the ratio is 2 - 2/(n + 1) on n items.
+Guarantee: the theorem `move-to-front`. The exact ratio on n items is 2 - 2/(n + 1).
 Source: Sleator and Tarjan, Amortized efficiency of list update and paging rules, 1985.
 """
 

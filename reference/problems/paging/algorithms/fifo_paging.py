@@ -2,7 +2,7 @@
 
 Problem: paging, from an empty cache.
 Rule: evict the page that was brought in first.
-Guarantee: the ratio is the size of the cache.
+Guarantee: the theorem `fifo-paging`.
 Source: Sleator and Tarjan, Amortized efficiency of list update and paging rules, 1985.
 """
 
@@ -26,3 +26,7 @@ class FirstInFirstOut(Player):
             return None
         self.pages[page] = None
         return self.pages.popitem(last=False)[0] if len(self.pages) > self.size else None
+
+    def state(self) -> dict[str, object]:
+        """The pages from the newest to the oldest, and None for each empty slot."""
+        return {"queue": [*reversed(self.pages), *[None] * (self.size - len(self.pages))]}

@@ -2,7 +2,7 @@
 
 Problem: paging, from an empty cache.
 Rule: evict the page whose last request is oldest.
-Guarantee: the ratio is the size of the cache.
+Guarantee: the theorem `lru`.
 Source: Sleator and Tarjan, Amortized efficiency of list update and paging rules, 1985.
 """
 
@@ -27,3 +27,7 @@ class LeastRecentlyUsed(Player):
             return None
         self.pages[page] = None
         return self.pages.popitem(last=False)[0] if len(self.pages) > self.size else None
+
+    def state(self) -> dict[str, object]:
+        """The pages from the most recently requested to the least, and None for each empty slot."""
+        return {"queue": [*reversed(self.pages), *[None] * (self.size - len(self.pages))]}

@@ -1,0 +1,1 @@
+"""Online convex optimisation on a box, with linear losses."""

@@ -1,0 +1,1 @@
+"""The reference algorithms, one in each file."""

@@ -58,6 +58,11 @@ def adversary(
     load-balancing                machines
     load-balancing-random         machines
     softmax-star                  machines
+    paging                        requests
+    list-update                   requests
+    k-server                      requests
+    matching                      vertices
+    convex-optimisation           requests
     FILE.json, from `ratio`       requests
 
     Example: deltaphi adversary non-clairvoyant --against fifo --size 1000 --output hard.json

@@ -1,7 +1,7 @@
 """Runs of any problem that is defined by its methods: the symbols are derived, as its runner is."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any

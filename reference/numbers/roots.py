@@ -1,6 +1,9 @@
 """Square roots, rounded up to rationals by rules that never fall as the number grows."""
 
-from math import isqrt
+from fractions import Fraction
+from math import ceil, isqrt
+
+from deltaphi.reference.numbers import Rational
 
 
 def integer_root_above(number: Rational) -> int:

@@ -1,7 +1,11 @@
 """Paging: the rival's cache as numbered slots, so that a theorem need not range over all pages."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from deltaphi.proofs.audit.recording import Setting
 from deltaphi.proofs.audit.requests import RequestRecorder
+from deltaphi.reference.players import Algorithm
 
 
 class PagingRecorder(RequestRecorder):

@@ -1,5 +1,10 @@
 """The problem."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from operator import mul
+
 from deltaphi.reference import Interval, Problem, Rational, Solution, Vectors
 
 Point = tuple[Fraction, ...]
@@ -46,7 +51,9 @@ class ConvexOptimisation(Problem):
         return None, sum(map(mul, gradient, point))
 
     def optimum(self, gradients: Sequence[Point]) -> Solution:
-        corner = tuple(self.low if sum(entries) > 0 else self.high for entries in zip(*gradients, strict=True))
+        corner = tuple(
+            self.low if sum(entries) > 0 else self.high for entries in zip(*gradients, strict=True)
+        )
         return Solution([corner] * len(gradients))
 
     def certify(self, gradients: Sequence[Point], evidence: None) -> Rational:

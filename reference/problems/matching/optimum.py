@@ -1,5 +1,8 @@
 """A largest matching, with a vertex cover of the same size (König)."""
 
+from collections import deque
+from collections.abc import Collection, Sequence
+
 
 def largest_matching(requests: Sequence[Collection[int]]) -> tuple[list[int | None], list[int]]:
     """Each request's offline partner or None, and the offline side of a smallest cover.

@@ -1,6 +1,11 @@
 """The problem."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
 from deltaphi.reference import Interval, Problem, Rational, Solution, Subsets, Vectors
+from deltaphi.reference.problems.matching.optimum import largest_matching
 
 Amounts = tuple[Rational, ...]
 
@@ -41,7 +46,9 @@ class Matching(Problem):
 
     def step(self, levels: Amounts, neighbours: frozenset[int], amounts: Amounts) -> tuple[Amounts, Rational]:
         pairs = zip(levels, amounts, strict=True)
-        return tuple(level + amount if amount else level for level, amount in pairs), sum(filter(None, amounts))
+        return tuple(level + amount if amount else level for level, amount in pairs), sum(
+            filter(None, amounts)
+        )
 
     def optimum(self, requests: Sequence[frozenset[int]]) -> Solution:
         partners, cover = largest_matching(requests)

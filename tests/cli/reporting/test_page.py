@@ -69,7 +69,11 @@ def test_an_algorithms_charts_add_up_to_its_cost_and_stay_under_the_bound(name):
     assert not any(isnan(value) for line in run.series for value in line.values[1:])
     for chart in (run, sweep):
         cost, bound = chart.series[:2]
-        assert all(low <= high + 1e-9 for low, high in zip(cost.values, bound.values, strict=True))
+        pairs = list(zip(cost.values, bound.values, strict=True))
+        if shown.audit.run.algorithm.problem.maximise:
+            # A gain need only reach its bound by the end of a run.
+            pairs = [pair[::-1] for pair in (pairs if chart is sweep else pairs[-1:])]
+        assert all(low <= high + 1e-9 for low, high in pairs)
 
 
 def test_halving_is_forced_up_to_its_bound():

@@ -9,6 +9,8 @@ optimization, 2011.
 Departures: the root is rounded up to four binary digits, and 3/4 stands for 1/√2.
 """
 
+from fractions import Fraction
+
 from deltaphi.reference import Player
 from deltaphi.reference.numbers.roots import short_root_above
 from deltaphi.reference.problems.convex_optimisation.problem import ConvexOptimisation, Point

@@ -8,6 +8,8 @@ Source: Zinkevich, Online convex programming and generalized infinitesimal gradi
 Departures: √t is rounded up to an integer.
 """
 
+from fractions import Fraction
+
 from deltaphi.reference import Player
 from deltaphi.reference.numbers.roots import integer_root_above
 from deltaphi.reference.problems.convex_optimisation.problem import ConvexOptimisation, Point

@@ -6,8 +6,8 @@ Guarantee: the theorem `greedy-matching`.
 Source: Karp, Vazirani and Vazirani, An optimal algorithm for on-line bipartite matching, 1990.
 """
 
-from deltaphi.reference import Player, Rational
-from deltaphi.reference.problems.matching.problem import Amounts, Matching
+from deltaphi.reference import Player
+from deltaphi.reference.problems.matching.problem import Amounts, Matching, whole_unit
 
 
 class GreedyMatching(Player):

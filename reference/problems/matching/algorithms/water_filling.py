@@ -6,6 +6,9 @@ Guarantee: the theorem `water-filling`.
 Source: Kalyanasundaram and Pruhs, An optimal deterministic algorithm for online b-matching, 2000.
 """
 
+from fractions import Fraction
+from itertools import accumulate
+
 from deltaphi.reference import Player, Rational
 from deltaphi.reference.problems.matching.problem import Amounts, Matching
 

@@ -5,7 +5,7 @@ where `w[2]` and `w[3]` are variables of those names. What comes out only guides
 even if x has no value, and a quantifier that is too long to write out is sampled.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from math import prod
@@ -150,6 +150,7 @@ class Reducer:
         if ranged := _range(term):
             variable, low, high, body = ranged[0], *map(self._reduce, ranged[1:3]), ranged[3]
             if low.op != "number" or high.op != "number":
+                self.budget.spend("instance", term.size)
                 return _over(term, variable, low, high, body)
             indices = range(int(low.value), int(high.value) + 1)
             if high.value - low.value > MAX_RANGE:
@@ -158,13 +159,17 @@ class Reducer:
                 indices = (*indices[:3], indices[-1])
         if self._strict and not isinstance(indices, range):
             return term
-        bodies = [_instance(term, index) for index in indices]
-        self.budget.check()
+        bodies = (self._instance(term, index) for index in indices)
         if term.op == "sum":
             return _total([self._reduce(body) for body in bodies])
         return self._join("and" if term.op == "forall" else "or", bodies)
 
-    def _join(self, op: str, formulas: Sequence[Term]) -> Term:
+    def _instance(self, binder: Term, index: int) -> Term:
+        self.budget.spend("instance", binder.size / 12)
+        self.budget.check()
+        return _instance(binder, index)
+
+    def _join(self, op: str, formulas: Iterable[Term]) -> Term:
         neutral, deciding = (TRUE, FALSE) if op == "and" else (FALSE, TRUE)
         parts = []
         for formula in formulas:

@@ -99,11 +99,18 @@ def _is_summable(law: Term) -> bool:
 
 
 def _cause(statement: Statement, need: Need, has_culprits: bool) -> str:
+    if need.update is not None:
+        return (
+            f"{show(need.update.args[0])} stands on both sides of a hypothesis, so it can never change; "
+            "give the new value its own index or name or, if this is meant, compare the difference with 0"
+        )
     if need.range is None:
         if not need.path:
             return "the hypotheses contradict each other"
         return f"the premise {show(need.path[-1])} never holds" + " under the hypotheses" * has_culprits
     fact = f"the range {need.range} " + ("is empty" if need.members == 1 else "never has two members")
+    if need.is_backward:
+        return f"{fact}; a range counts upward, so its ends may be swapped"
     if (forced := _forced(statement, need)) is None:
         return fact
     who = "the hypotheses and the premise" if need.path else "the hypotheses"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.statement import Statement
-from deltaphi.proofs.kernel.terms import BINDERS, Term, between, bind, make, unbind
+from deltaphi.proofs.kernel.terms import BINDERS, ONE, ZERO, Term, between, bind, make, unbind
 from deltaphi.proofs.language.printing import show
 
 
@@ -33,12 +33,26 @@ class Need:
 
     That a range has two members even where the claim's premises hold is not `required`. Without such a case
     the claim is still proved, unless there is a proof that none exists.
+
+    An `update` is a hypothesis such as `w[t] <= w[t]/2`. The path then ends by saying that its sides differ.
     """
 
     path: tuple[Term, ...] = ()
     range: Range | None = None
     members: int = 0
     required: bool = True
+    update: Term | None = None
+
+    @property
+    def is_backward(self) -> bool:
+        """Whether the range runs from a size to a number or an index, as `n..1` and `n..i` do, or is `i..1`."""
+        if self.range is None:
+            return False
+        indices = {part.value for part in self.path if not part.formula}
+        low, high = self.range.low.symbols, self.range.high.symbols
+        if low.isdisjoint(indices):
+            return bool(low) and high <= indices
+        return self.range.low.op == "symbol" and self.range.high in (ZERO, ONE)
 
     @property
     def conditions(self) -> tuple[Term, ...]:
@@ -55,6 +69,8 @@ class Need:
         return formula
 
     def __str__(self) -> str:
+        if self.update is not None:
+            return f"the sides of {show(self.update)} differ"
         if self.range:
             return f"{self.range} has {'two or more members' if self.members > 1 else 'a member'}"
         return f"the premise {show(self.path[-1])} holds" if self.path else "the hypotheses hold"

@@ -50,7 +50,7 @@ def of_example(example: Example, scope: Term) -> tuple[list[Term], Formulas]:
         value, tests = assignment.value, []
         for index, place in zip(assignment.target.args, general.args, strict=True):
             if index in assignment.parameters and index.value in value.symbols:
-                value = _replaced(value, index, place)
+                value = replaced(value, index, place)
             tests += [] if index in assignment.parameters else [equal(place, index)]
         otherwise = table.get(family, (general, general))[1]
         table[family] = general, make("if", make("and", *tests), value, otherwise) if tests else value
@@ -74,11 +74,11 @@ def _general(family: Symbol, scope: Term) -> Term:
     return symbol(family.name, *indices, integer=family.integer)
 
 
-def _replaced(term: Term, variable: Term, other: Term) -> Term:
-    """Substitution, which here may put a real variable for an integer one."""
+def replaced(term: Term, variable: Term, other: Term) -> Term:
+    """The term with another in place of one variable or member. A real may replace an integer."""
     if term is variable or variable.value not in term.symbols:
         return other if term is variable else term
-    return rebuild(term, tuple([_replaced(argument, variable, other) for argument in term.args]))
+    return rebuild(term, tuple([replaced(argument, variable, other) for argument in term.args]))
 
 
 def filled_in(term: Term, values: Candidate, kept: frozenset[Symbol] = frozenset()) -> Term:

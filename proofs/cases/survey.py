@@ -9,11 +9,13 @@ from deltaphi.proofs.cases.needs import Need, needs
 from deltaphi.proofs.cases.proving import theorem_of
 from deltaphi.proofs.cases.searching import Case, find_case
 from deltaphi.proofs.cases.shaping import Formulas, of_example
+from deltaphi.proofs.cases.updates import idle_updates
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import Symbol, Term, make
 from deltaphi.proofs.language.outline import Example
 from deltaphi.proofs.language.printing import show
+from deltaphi.proofs.language.slips import gives_a_value
 from deltaphi.proofs.prover.budget import Budget
 
 _EXCUSE_SECONDS = (0.05, 0.3, 0.3)
@@ -33,7 +35,8 @@ class Survey:
         total: frozenset[Symbol] = frozenset(),
         waived: bool = False,
     ) -> None:
-        self.statement, self.missing = statement, [Need(required=False)] if waived else needs(statement)
+        self.statement = statement
+        self.missing = [Need(required=False)] if waived else [*needs(statement), *idle_updates(statement)]
         self._given, self._total = (*statement.given, *statement.trusted), total
         self._scope = make("and", statement.claim, *self._given)
         self._cases: list[Case] = []
@@ -70,6 +73,8 @@ class Survey:
         for need in sorted(
             self.missing, key=lambda need: (not need.conditions, not need.required, len(need.path))
         ):
+            if need.update is not None and need.update.op == "==":
+                continue  # The sides of an equation differ in no case.
             if need in self.missing and (left := self._after_excuses(need, effort, budget)) is not None:
                 for start in (unaided, *[it for key, it in self._starts.items() if key not in self._unused]):
                     if left in self.missing and self._seek(
@@ -92,6 +97,8 @@ class Survey:
     def _after_excuses(self, need: Need, effort: int, budget: Budget) -> Need | None:
         """What is left of a need, if the hypotheses without a sum or a quantifier forbid it two members."""
         if need.range is None or need.members < 2:
+            return need
+        if need.is_backward and not gives_a_value(self.statement.claim):
             return need
         if (
             theorem_of(plain_part(*self._given, *need.conditions), budget.part(_EXCUSE_SECONDS[effort]))
@@ -116,7 +123,9 @@ class Survey:
                     and self._seek(weaker.conditions, ([], ()), 0, budget.part(budget.left / 10))
                 )
                 suspects += [left] if met else [weaker, left]
-        suspects = sorted(dict.fromkeys(suspects), key=lambda need: (need.members, len(need.path)))
+        suspects = sorted(
+            dict.fromkeys(suspects), key=lambda need: (need.update is not None, need.members, len(need.path))
+        )
         for share in (0.25, 1.0):
             turn = budget.part(share * budget.left)
             for place, need in enumerate(suspects):

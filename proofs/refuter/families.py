@@ -32,7 +32,8 @@ from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.refuter.problem import STEPS, Candidate, as_closed
 from deltaphi.proofs.refuter.reducing import Reducer, member_name, unknowns, waiting
 
-_SIZES = (1, 0, 2, 3, 4, -1, 6, 10, 20, 50, 200)  # What a size or an index may be, in the order of trying.
+# What a size or an index may be, in the order of trying. A sum's closed form often survives at -1.
+_SIZES = (1, 0, 2, 3, 4, -1, 6, -2, 10, -3, 20, 50, 200)
 _MAX_VARIABLES, _MAX_ATTEMPTS, _STRIDE = 48, 3_000, 16
 
 

@@ -142,3 +142,20 @@ def test_every_library_theorem_collapses_once_a_hypothesis_forces_the_smallest_s
             assert not survey.suffices and survey.collapse(Hints(), Budget(1)), entry.outline.name
             bent += 1
     assert bent >= 30
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("sum(i in n..1: w[i]) <= 0 | n >= 2", "vacuous"),
+        ("forall t in T..1: 2^t <= 2 | T >= 1", "vacuous"),
+        ("forall i in 1..n: sum(j in n..i: 1) <= 1 | n >= 1", "vacuous"),
+        ("forall i in 1..n: sum(j in i..1: 1) <= 1 | n >= 1", "vacuous"),
+        ("sum(i in 1..2, j in i + 1..2: w[j]) <= w[2]", "proved"),
+        ("sum(i in n..1: w[i]) == 0 | n >= 2", "proved"),
+        ("sum(i in 1..n: w[i]) <= 0 | n == 0", "proved"),
+        ("sum(i in 1..n: i) == n*(n + 1)/2", "refuted"),
+    ],
+)
+def test_a_range_that_runs_backward_proves_nothing_by_accident(text, verdict):
+    assert decide(claim(text), Budget(5)).verdict == verdict

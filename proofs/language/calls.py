@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from lark import Token
 
 from deltaphi.proofs.kernel.terms import ONE, TRUE, Term, fresh, make
-from deltaphi.proofs.language import derivatives
+from deltaphi.proofs.language import derivatives, slips
 from deltaphi.proofs.language.domains import Domain, read_domain
 from deltaphi.proofs.language.heads import Head
 from deltaphi.proofs.language.names import Macro, Scope
@@ -58,7 +58,10 @@ def called(builder: "Builder", scope: Scope, name: Token, arguments: Any) -> Ter
         case "indicator", 1:
             return aggregates.indicator(builder.formula(nodes[0], scope))
         case "count", _ if not is_name(nodes[-1]):
-            return Head(builder, scope, arguments, arguments, counts=True).summed(ONE)
+            head = Head(builder, scope, arguments, arguments, counts=True)
+            if builder.stating:
+                slips.note_dead_condition(builder, head, name)
+            return head.summed(ONE)
         case "permutation", 2:
             return permutation(
                 builder, scope, nodes[0], Domain(True, ONE, builder.integer(nodes[1], scope, "the size"))
@@ -115,10 +118,13 @@ def over_a_range(builder: "Builder", scope: Scope, word: Token, binders: Any, bo
     if word not in ("sum", "count", *_OVER_A_RANGE):
         raise builder.error(word, f"{word} takes no range; only sum, prod, max, min and count do")
     head = Head(builder, scope, binders, body, counts=True)
+    if word == "count":
+        head.conditions.append(builder.formula(body, head.scope))
+    if builder.stating:
+        slips.note_dead_condition(builder, head, word)
     if word == "sum":
         return head.summed(builder.value(body, head.scope))
     if word == "count":
-        head.conditions.append(builder.formula(body, head.scope))
         return head.summed(ONE)
     term, condition = builder.term(body, head.scope), head.condition
     ends = frozenset().union(*[end.symbols for binder in head.binders for end in binder.ends])

@@ -5,7 +5,7 @@ The kernel holds every other symbol fixed, and differentiates only after each `l
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from deltaphi.proofs.kernel.terms import Symbol, Term, subterms
+from deltaphi.proofs.kernel.terms import ZERO, Symbol, Term, subterms
 
 
 def _derivatives(term: Term) -> Iterator[tuple[Term, Term]]:
@@ -36,16 +36,31 @@ def of_a_constant(body: Term, variable: Term) -> str | None:
     return None
 
 
+def _solved_for(side: Term, other: Term) -> list[Symbol]:
+    """What one side of an equation gives a value to: y in `y == x^2` and `2*y == x`, both in `p + q == 1`."""
+    if side.op == "symbol":
+        return [side.value]
+    if other.op == "symbol" or ZERO in (side, other) or not _is_linear(side):
+        return []
+    return sorted(known for known in side.symbols if not known.integer)
+
+
+def _is_linear(term: Term) -> bool:
+    varying = [part for part in term.args if part.symbols]
+    scaled = (term.op == "*" and len(varying) == 1) or (term.op == "/" and not term.args[1].symbols)
+    return term.op == "symbol" or ((scaled or term.op in ("+", "neg")) and all(map(_is_linear, varying)))
+
+
 def held_fixed(assumptions: Sequence[Term], formulas: Iterable[Term]) -> tuple[int, str] | None:
     """Under `y == x^2`, `diff(y, x)` is 0. Also gives the position of the assumption that ties the two."""
     taken = dict.fromkeys(pair for formula in formulas for pair in _derivatives(formula))
     equations = [
-        (place, side.value, other.symbols)
+        (place, tied, node.symbols)
         for place, assumption in enumerate(assumptions if taken else ())
         for node in subterms(assumption)
         if node.op == "=="
         for side, other in (node.args, node.args[::-1])
-        if side.op == "symbol"
+        for tied in _solved_for(side, other)
     ]
     users: dict[Symbol, list[tuple[int, Symbol]]] = {}
     for place, tied, mentioned in equations:

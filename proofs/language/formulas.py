@@ -98,6 +98,9 @@ class Builder:
         if not term.integer:
             reals = sorted(known.name for known in term.symbols if not known.integer)
             advice = f"declare {', '.join(reals)} as integer, or use floor" if reals else "use floor or ceil"
+            bound = [name for name, one in scope.items() if isinstance(one, Local) and one.variable.integer]
+            if isinstance(node, Token) and reals and bound:
+                advice += f"; or did you mean {' or '.join(bound)}?"
             raise self.error(node, f"{role} must be an integer; {advice}")
         return term
 
@@ -247,6 +250,8 @@ class Builder:
         )
         first, *rest = [self.value(node, scope) for node in parts[::2]]
         vectors.require_alike(self, parts[1], (first, *rest))
+        if self.stating:
+            slips.note_idle_difference(self, parts)
         return make(
             "+",
             first,
@@ -302,6 +307,11 @@ class Builder:
         if chained and not self.source.text.startswith("implies", position(arrow)):
             cause = "a chain of arrows may be two implications or a nested one; add brackets"
             raise self.error(arrow, cause)
+        is_term = (
+            is_rule(conclusion, "addition", "product", "power") or getattr(conclusion, "type", "") == "NUMBER"
+        )
+        if is_term and self.source.text.startswith("=>", position(arrow)):
+            raise self.error(arrow, "=> is 'implies'; for 'at least', write >=")
         self.names.premises.append(supposed := self.formula(premise, scope))
         concluded = self.formula(conclusion, scope)
         if tied := derivatives.held_fixed([supposed], [concluded]):

@@ -29,6 +29,7 @@ _WORDS = "|".join(
 _KEYWORD = re.compile(rf"(\s*)({_WORDS})\b")
 # Some editors break a line at these, and others do not.
 _ODD_BREAK = re.compile(rf"[\v\f\x1c-\x1e\x85\u2028\u2029](?=[ \t]*(?:{_WORDS})\b)")
+_SET_SIZE = re.compile(r"\\?\{\s*\w+\s*(?:in\b|\\in\b|∈|[:|])")  # What follows the # of `#{i in 1..n: A}`.
 _NAMED = re.compile(rf"\s*({LABEL.pattern})\s*(:?)")
 
 
@@ -141,6 +142,9 @@ def split_blocks(text: str, path: Path) -> list[Block]:
         if odd := _ODD_BREAK.search(comment):
             cause = f"U+{ord(odd[0]):04X} may end this comment or be part of it; use a plain line break"
             raise source.error(offset + len(row) - len(comment) + odd.start(), cause)
+        if code and _SET_SIZE.match(comment):
+            cause = "this # may begin a comment or count a set; write count(i in 1..n: A), or a space after #"
+            raise source.error(offset + len(row) - len(comment) - 1, cause)
         if found and found.group(2) in _HEADS:
             groups.append([])
         if code and not groups:

@@ -72,6 +72,8 @@ class Names:
     after_a_number: set[str] = field(default_factory=set)  # Such as the xy of `2xy`.
     glued: set[str] = field(default_factory=set)  # Names such as `xi`, met under the variable i.
     unglued: set[str] = field(default_factory=set)  # The names that were met in any other way.
+    # Terms that are 0 whatever their variables are, each with its place and the cause.
+    idle: list[tuple[Source, int, str]] = field(default_factory=list)
     # The last parts of quantifiers' bodies that may be meant outside, each with the cause and the range.
     overreaches: list[tuple[Source, int, str, tuple[Term, ...]]] = field(default_factory=list)
 

@@ -1,5 +1,6 @@
 """Running the grammar over tokens, and saying in words what was expected when it stops."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,7 @@ from deltaphi.proofs.language.trees import Node, position
 from deltaphi.reference.errors import InputError
 
 _OPERANDS = ("NUMBER", "NAME", "_OPEN", "ROOT", "FLOOR", "CEIL")
+_NO_ANGLE = re.compile("[=<]<[^,]*$")  # The second sign was taken to open `<u, v>`.
 _EXPECTED = {
     "NUMBER": "a number",
     "NAME": "a name",
@@ -47,6 +49,8 @@ _ADVICE = {
     "&": "write 'and' between formulas",
     "[": "square brackets hold a family's indices; group with round ones",
     "^": "use brackets to show what is raised to the power",
+    "∑": "write a sum as sum(i in 1..n: x[i]), or in LaTeX",
+    "∏": "write a product as prod(i in 1..n: x[i]), or in LaTeX",
     "forall": "write 'forall t in 1..T: ...' before the formula",
 }
 
@@ -118,7 +122,13 @@ def _unexpected(source: Source, token: Token, accepted: set[str], before: list[T
     found = "nothing follows" if token.type == "$END" else f"found {written[:30]!r}"
     cause = f"expected {', '.join(others)}{' or ' if others else ''}{last}, but {found}"
     begins_line = source.is_file and not source.text[source.text.rfind("\n", 0, at) + 1 : at].strip()
-    if [part.type for part in before] == ["NAME", "TIMES"] and before[1] == "*":
+    if before and before[-1].type == "_CLOSE_FENCE" and token.type == "NUMBER" and before[-1].end_pos == at:
+        cause += "; this may be a power or a norm's order that was pasted flat, so write ^ or _ before it"
+    elif token == "!" and before and before[-1].type in ("NAME", "NUMBER", "_CLOSE"):
+        cause += "; write != for different, and n! as prod(i in 1..n: i)"
+    elif "_COMMA" in accepted and _NO_ANGLE.search(source.text, source.text.rfind("\n", 0, at) + 1, at):
+        cause += "; =< and << are no comparisons, so write <= or <"
+    elif [part.type for part in before] == ["NAME", "TIMES"] and before[1] == "*":
         cause += f"; a star is a product, so write {before[0]}_star for a starred name"
     elif "_ELSE" in accepted and token.type == "RELATION":
         cause += "; 'if' chooses between terms, so between formulas write 'A implies B'"

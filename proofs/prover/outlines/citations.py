@@ -75,7 +75,12 @@ class Citer:
                 variable, self._at(citation, rules.specialise(theorem, variable), values[1:])
             )
         if formula.value and not values[0].integer:
-            raise BadCitation(f"'{citation.name}' needs an integer, but {values[0]} need not be one")
+            cause = f"'{citation.name}' needs an integer, but {values[0]} need not be one"
+            if not any(values[0].symbols <= term.symbols for term in self._scope):
+                cause += (
+                    f"; no forall of this step fixes it, so write _ in its place, or {citation.name} alone"
+                )
+            raise BadCitation(cause)
         return self._at(citation, rules.specialise(theorem, values[0]), values[1:])
 
     def _fresh(self, theorem: Theorem) -> Term:

@@ -176,6 +176,7 @@ def test_a_theorem_is_used_at_terms_that_are_given_or_found(citation):
         (0, "lemma", "'lemma' needs forall"),
         (1, "lemma(b = n)", "no such symbol as 'b' here; it has a, f[_]"),
         (1, "lemma(a = n/2)", "is an integer, but n/2 need not be one"),
+        (1, "summing large(s)", "write _ in its place"),
         (1, "large(1, 2)", "fewer forall variables"),
         (1, "summing large(1)", "cannot be summed"),
     ],

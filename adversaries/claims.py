@@ -52,10 +52,16 @@ def user_claim(algorithm: Algorithm, bound: str, given: Iterable[str] = ()) -> C
                     + ", ".join(known)
                 )
 
+    # An instance that fails the premise of `A implies B` tests the bound no more than one that fails `given`.
+    premises, conclusion = [], statement.claim
+    while conclusion.op == "implies":
+        premise, conclusion = conclusion.args
+        premises.append(premise)
+
     def holds(finding: Finding) -> bool | str:
         instance = finding.instance
         point = _values(algorithm, finding.cost, finding.optimum, tactics.width(instance), len(instance))
-        if any(evaluate(condition, point) != Truth.TRUE for condition in statement.given):
+        if any(evaluate(condition, point) != Truth.TRUE for condition in (*statement.given, *premises)):
             return "a condition is not met"
         return _ANSWERS.get(evaluate(statement.claim, point), _TOO_CLOSE)
 

@@ -13,6 +13,7 @@ from deltaphi.reference.instances import Instance
 from deltaphi.reference.numbers import Enclosure
 from deltaphi.reference.optima import optimum
 from deltaphi.reference.players import Algorithm
+from deltaphi.reference.problem import on_trust
 from deltaphi.reference.rules import TooLargeError
 from deltaphi.reference.running import play, prepare
 
@@ -51,8 +52,10 @@ class Finding:
 
 def finding_to_json(algorithm: Algorithm, finding: Finding | None) -> dict[str, object]:
     """The keys that all attacks share. Without a finding, its instance and quantities are null."""
+    trusted = on_trust(algorithm.problem)
     return {
         **algorithm.to_json(),
+        **({"on_trust": trusted} if trusted else {}),
         "instance": finding and finding.instance.to_json(),
         "cost": finding and finding.cost.to_json(),
         "optimum": finding and finding.optimum.to_json(),

@@ -60,6 +60,7 @@ def report(
     The text shows the instance unless it was saved or has more than `longest` characters.
     """
     from deltaphi.reference.numbers import format_quantity
+    from deltaphi.reference.problem import on_trust
     from deltaphi.reference.readers import instance_to_json, write_instance
 
     if finding is not None and output is not None:
@@ -84,6 +85,8 @@ def report(
             text = json.dumps(instance_to_json(finding.instance))
             fits = longest is None or len(text) <= longest
             lines["instance"] = text if fits else "too long to show; save it with --output"
+    if trusted := on_trust(algorithm.problem):
+        lines["on trust"] = trusted
     print("\n".join(f"{name:<10} {text}" for name, text in lines.items()))
 
 

@@ -150,6 +150,8 @@ def _as_lines(result: "Run", audit: "Audit | None") -> list[str]:
         rows["ratio"] = format_quantity(result.ratio)
     if result.regret is not None:
         rows["regret"] = format_quantity(result.regret)
+    if result.on_trust:
+        rows["on trust"] = result.on_trust
     if result.rounded and result.cost is not None:
         rows["rounded"] = (
             "yes: the algorithm rounded its numbers up, and the cost is exact for that run"

@@ -114,6 +114,13 @@ def replaces(problem: type[Problem], method: str) -> bool:
     return getattr(problem, method) is not getattr(Problem, method)
 
 
+def on_trust(problem: type[Problem]) -> str | None:
+    """What every ratio rests on, if the problem has an `optimum` of its own that no `certify` checks."""
+    if replaces(problem, "optimum") and not replaces(problem, "certify"):
+        return f"that {problem.__name__}.optimum gives the best decisions, since it has no certify"
+    return None
+
+
 def thawed(at: Any) -> Any:
     """A copy of a configuration for `step_in_place` to change."""
     return set(at) if isinstance(at, frozenset) else list(at)

@@ -13,7 +13,7 @@ from deltaphi.reference.optima.certificates import Optimum
 from deltaphi.reference.optima.solving import optimum
 from deltaphi.reference.parts import parts_of
 from deltaphi.reference.players import Algorithm, Player
-from deltaphi.reference.problem import replaces
+from deltaphi.reference.problem import on_trust, replaces
 from deltaphi.reference.readers.given import InstanceLike, as_instance, require_problem
 from deltaphi.reference.registry import settled
 from deltaphi.reference.runners.base import Observer, Progress, Runner
@@ -63,6 +63,11 @@ class Run:
         inexact = self.cost is not None and not self.cost.is_exact
         return inexact or bool(getattr(self.runner.player, "rounded", False))
 
+    @property
+    def on_trust(self) -> str | None:
+        """What the optimum rests on, if nothing checked it."""
+        return self.optimum and on_trust(self.algorithm.problem)
+
     def to_json(self, decisions: bool = False) -> dict[str, object]:
         """The result as `deltaphi run --no-audit --json` prints it, with the optimum if it was sought."""
         algorithm = self.algorithm
@@ -74,6 +79,7 @@ class Run:
             **({} if setting is None else {"setting": setting_to_json(setting)}),
             **{name: value and value.to_json() for name, value in quantities.items()},
             **({"expected": self.runner.expected} if algorithm.randomized else {}),
+            **({"on_trust": self.on_trust} if self.on_trust else {}),
             "rounded": self.rounded,
             "too_small": self.too_small,
             "skipped": self.skipped,
@@ -86,6 +92,7 @@ class Run:
         optimum = self.optimum and self.optimum.value
         values = {"cost": self.cost, "optimum": optimum, "ratio": self.ratio, "regret": self.regret}
         notes = {
+            "on trust": self.on_trust,
             "too small": self.too_small,
             "skipped": self.skipped or None,
             "rounded": "yes" if self.rounded else None,

@@ -142,3 +142,8 @@ def test_options_outside_the_theorem_end_the_search_with_the_reason():
 def test_a_missing_or_doubled_claim_is_refused(options, message):
     with pytest.raises(InputError, match=message):
         falsify("fifo", **options)
+
+
+def test_an_instance_that_fails_the_bounds_premise_is_not_judged():
+    result = falsify("srpt", "n > 1000 implies cost <= 0", seconds=600, tries=10)
+    assert result.counterexample is None and result.undecided == result.tried == 10

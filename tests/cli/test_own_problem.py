@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from forecasting import FollowTheLeader
 from migration import Counter
 
 from deltaphi import plot, report, run
@@ -32,6 +33,16 @@ def test_the_optimum_of_requests_needs_their_problem(deltaphi, folder):
     assert "name it with --problem" in deltaphi("optimum", "day.json", cwd=folder).stderr
     done = deltaphi("optimum", "day.json", "--problem", "migration:Migration", "--json", cwd=folder)
     assert json.loads(done.stdout)["certificate"]["decisions"] == [0, 0, 0, 0]
+
+
+def test_an_optimum_that_nothing_checks_is_shown_as_trusted(deltaphi, folder):
+    shutil.copy(EXAMPLE.with_name("forecasting.py"), folder)
+    (folder / "points.json").write_text('{"requests": [[0, 1], [1, 1]]}')
+    name, row = "forecasting:FollowTheLeader", "on trust   that Forecasting.optimum"
+    assert row in deltaphi("run", name, "points.json", cwd=folder).stdout
+    assert row in deltaphi("falsify", name, "--bound", "cost >= 0", "--tries", 2, cwd=folder).stdout
+    assert "Forecasting.optimum" in run(FollowTheLeader, [(0, 1)]).to_json()["on_trust"]
+    assert "on_trust" not in run(Counter, [1]).to_json()
 
 
 def test_a_run_is_drawn_with_its_requests(tmp_path):

@@ -45,7 +45,7 @@ class Need:
 
     @property
     def is_backward(self) -> bool:
-        """Whether the range runs from a size to a number or an index, as `n..1` and `n..i` do, or is `i..1`."""
+        """Whether the range is like `n..1`, `n..i` or `i..1`, for a size n and an index i."""
         if self.range is None:
             return False
         indices = {part.value for part in self.path if not part.formula}

@@ -6,7 +6,7 @@ from deltaphi.proofs.prover.budget import Budget
 
 
 def decided(claim, *given):
-    return decide(parse_claim(claim, ["T >= 1", "0 < eta < 1", *given], ["T"]), Budget(5))
+    return decide(parse_claim(claim, ["T >= 1", "0 < eta < 1", *given], ["T"]), Budget(2))
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ class Run:
     @property
     def on_trust(self) -> str | None:
         """What the optimum rests on, if nothing checked it."""
-        return self.optimum and on_trust(self.algorithm.problem)
+        return None if self.optimum is None else on_trust(self.algorithm.problem)
 
     def to_json(self, decisions: bool = False) -> dict[str, object]:
         """The result as `deltaphi run --no-audit --json` prints it, with the optimum if it was sought."""

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from deltaphi.proofs.cases.collapse import Collapse, collapse, plain_part
 from deltaphi.proofs.cases.hints import Hints
-from deltaphi.proofs.cases.needs import Need, needs
+from deltaphi.proofs.cases.needs import Need, Range, needs
 from deltaphi.proofs.cases.proving import theorem_of
 from deltaphi.proofs.cases.searching import Case, find_case
 from deltaphi.proofs.cases.shaping import Formulas, of_example
 from deltaphi.proofs.cases.updates import idle_updates
 from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import Symbol, Term, make
 from deltaphi.proofs.language.outline import Example
@@ -98,7 +99,7 @@ class Survey:
         """What is left of a need, if the hypotheses without a sum or a quantifier forbid it two members."""
         if need.range is None or need.members < 2:
             return need
-        if need.is_backward and not gives_a_value(self.statement.claim):
+        if need.is_backward and not self._is_meant(need.range):
             return need
         if (
             theorem_of(plain_part(*self._given, *need.conditions), budget.part(_EXCUSE_SECONDS[effort]))
@@ -111,6 +112,14 @@ class Survey:
             self.missing.remove(left)
             return None
         return left
+
+    def _is_meant(self, backward: Range) -> bool:
+        """Whether the claim gives a value, or `n + 1..0` stands beside `1..n`, as in a sum from sympy."""
+        mirror = normal(backward.high + 1), normal(backward.low - 1)
+        ranges = [need.range for need in needs(self.statement) if need.range]
+        return gives_a_value(self.statement.claim) or any(
+            (normal(low), normal(high)) == mirror for low, high, _ in ranges
+        )
 
     def collapse(self, hints: Hints, budget: Budget) -> Collapse | None:
         """A proof that a missing need cannot be met. The starkest, such as an empty range, comes first."""

@@ -152,6 +152,7 @@ def test_every_library_theorem_collapses_once_a_hypothesis_forces_the_smallest_s
         ("forall i in 1..n: sum(j in n..i: 1) <= 1 | n >= 1", "vacuous"),
         ("forall i in 1..n: sum(j in i..1: 1) <= 1 | n >= 1", "vacuous"),
         ("sum(i in 1..2, j in i + 1..2: w[j]) <= w[2]", "proved"),
+        ("sum(i in 1..n: w[i]^2) - sum(i in n + 1..0: w[i]^2) >= 0 | n >= 1", "proved"),
         ("sum(i in n..1: w[i]) == 0 | n >= 2", "proved"),
         ("sum(i in 1..n: w[i]) <= 0 | n == 0", "proved"),
         ("sum(i in 1..n: i) == n*(n + 1)/2", "refuted"),

@@ -135,6 +135,10 @@ class Chooser:
         simple = fmpq(exact(fraction(good).limit_denominator(10**9)))
         return at(simple if bad < simple <= good and passes(simple) else good)
 
+    def _meets(self, cuts: Sequence[Cut], values: Numbers) -> bool:
+        slack = _TOLERANCE * (1 + max(abs(float(values[name])) for name in self.reals))
+        return all(self.gauge.passes(cut, values) or self.gauge.room(cut, values) >= -slack for cut in cuts)
+
     def _moved(self, values: Numbers, point: Sequence[float]) -> Numbers:
         return {**values, **{name: exact(float(it)) for name, it in zip(self.reals, point, strict=True)}}
 
@@ -144,7 +148,8 @@ class Chooser:
     def _program(self, cuts: Sequence[Cut], values: Numbers) -> Numbers | None:
         """The solution of the cuts' tangents, if the cuts agree with those there."""
         start = np.array([float(values[name]) for name in self.reals])
-        lines = [line for cut in cuts if (line := self.gauge.line(cut, values))[0] < FAR]
+        tangents = {cut: line for cut in cuts if (line := self.gauge.line(cut, values))[0] < FAR}
+        lines = tangents.values()
         rooms, rows = np.array([room for room, _ in lines]), np.array([row for _, row in lines])
         rows = rows.reshape(len(lines), len(start))
         self.gauge.budget.spend("solver", _START)
@@ -153,24 +158,21 @@ class Chooser:
         if not best.success:
             return None
         chosen = self._moved(values, best.x)
-        for cut in cuts:
-            if self.gauge.room(cut, chosen) < -_TOLERANCE * (1 + max(abs(best.x))):
-                return None
+        if not self._meets(cuts, chosen):
+            return None
         # A tangent that binds where its cut does not may have hidden better values.
-        binding = [cut for cut in cuts if self.gauge.line(cut, values)[0] < FAR]
-        for cut, row, price in zip(binding, rows, best.ineqlin.marginals, strict=True):
+        for cut, row, price in zip(tangents, rows, best.ineqlin.marginals, strict=True):
             if price and math.dist(self.gauge.line(cut, chosen)[1], row) > 1e-9:
                 return None
         return chosen
 
     def _local(self, cuts: Sequence[Cut], values: Numbers) -> Numbers | None:
-        """A local optimum near the values. It is sought twice, since the cuts are scaled at the start."""
+        """A local optimum near the values. It is sought again, since the cuts are scaled at the start."""
         self.was_local = True
         for _ in range(3):
             start, values = values, self._descended(cuts, values)
             moved = max(abs(float(values[name] - start[name])) for name in self.reals)
-            slack = _TOLERANCE * (1 + max(abs(float(values[name])) for name in self.reals))
-            feasible = all(self.gauge.room(cut, values) >= -slack for cut in cuts)
+            feasible = self._meets(cuts, values)
             if moved < 1e-3 and feasible:
                 break
         return values if feasible else None

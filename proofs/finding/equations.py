@@ -16,6 +16,7 @@ from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.finding.cuts import Cut, Numbers
 from deltaphi.proofs.finding.regions import BITS
 from deltaphi.proofs.finding.task import Task, Values
+from deltaphi.proofs.finding.writing import signed
 from deltaphi.proofs.kernel.terms import Term, rebuild, substitute, symbol
 from deltaphi.proofs.language.sympy.reading import Unreadable, Walker
 from deltaphi.proofs.language.sympy.writing import to_sympy
@@ -82,8 +83,9 @@ class _System:
             simple = sympy.simplify(expression)
             forms = [sympy.factor(simple), sympy.expand(sympy.radsimp(simple)), simple]
         shortest = min(forms, key=lambda form: len(str(form)))
+        shortest = sympy.expand_log(shortest, factor=True) if shortest.is_number else shortest
         whole = [known.name for known in self.task.constants if known.integer]
-        return Walker(list(self.symbols), whole).read(shortest)
+        return signed(Walker(list(self.symbols), whole).read(shortest))
 
     def solved(self, cuts: Sequence[Cut]) -> Solution:
         helpers, equations, gaps, shares = self.open[1:], list[Any](), [], []
@@ -179,11 +181,13 @@ class _System:
 
 
 def _solutions(equation: Any, unknown: Any) -> list[Any]:
-    """The roots, if the unknown occurs in one way only: in powers, in exponentials, or in one logarithm."""
+    """The roots, if the unknown occurs in one way only: in powers, in exponentials, or in logarithms."""
     holders = [part for part in equation.as_poly().gens if part.has(unknown)]
     powers = all(part.as_base_exp()[0] == unknown and part.as_base_exp()[1].is_Rational for part in holders)
     roots = all(part == unknown or (part.is_Pow and part.exp == sympy.S.Half) for part in holders)
-    if len(holders) > 1 and not (powers or roots or all(isinstance(part, sympy.exp) for part in holders)):
+    kinds = {type(part) for part in holders}
+    alike = kinds == {sympy.exp} or (kinds == {sympy.log} and equation.free_symbols == {unknown})
+    if len(holders) > 1 and not (powers or roots or alike):
         return []
     found = sympy.solve(equation, unknown, check=False, simplify=False, cubics=False, quartics=False)
     return [root for root in found if not root.has(sympy.LambertW, sympy.CRootOf, sympy.I)]

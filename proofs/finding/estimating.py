@@ -3,21 +3,22 @@
 import math
 import random
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
+from itertools import islice
 
 from deltaphi.proofs.finding.choosing import Chooser
 from deltaphi.proofs.finding.cuts import FAR, Cut, Gauge, Numbers
-from deltaphi.proofs.finding.regions import Region
+from deltaphi.proofs.finding.regions import REACH, Region
 from deltaphi.proofs.finding.requirements import Requirement, gap_of
 from deltaphi.proofs.finding.task import Demand, Task
 from deltaphi.proofs.kernel.terms import TRUE, substitute
 from deltaphi.proofs.prover.budget import Budget
 
 _BOXES = (8, 256, 10**5, 10**9)
-_ROUNDS, _MOST_NEW, _MOST_KEPT, _STARTS = 80, 10, 14, 4
-_POINTS_PER_AXIS, _MOST_POINTS = 80, 1200
+_ROUNDS, _MOST_NEW, _MOST_KEPT, _STARTS = 80, 10, 8, 4
+_POINTS_PER_AXIS, _MOST_POINTS, _POOLED = 80, 1200, 160
 TIGHT = 1e-7  # The room below which a cut counts as binding.
 
 
@@ -39,6 +40,34 @@ class Estimate:
     ending: Ending
     gauge: Gauge
     error: float  # About how far the objective may be from the best.
+
+    @property
+    def runs_away(self) -> bool:
+        """Whether a helper is so large that the best objective may be a limit."""
+        return any(abs(self.values[name]) >= _BOXES[2] for name in self.gauge.moving)
+
+    @property
+    def creeps(self) -> bool:
+        """Whether a binding cut stands for a limit, and is still far from it."""
+        for cut in self.tight:
+            nearer = cut
+            for axis in cut.extreme:
+                nearer = nearer.with_slot(axis, cut.place[axis].moved(cut.place[axis].coordinate * 0.9))
+            if any(abs(cut.place[axis].coordinate) > REACH - 1 for axis in cut.extreme):
+                if (
+                    self.error
+                    < self.gauge.room(nearer, self.values) - self.gauge.room(cut, self.values)
+                    < FAR / 2
+                ):
+                    return True
+        return False
+
+    def at(self, values: Numbers) -> "Estimate":
+        """The estimate at values that are known to very many digits, with its binding cuts refined there."""
+        cuts = [self.gauge.descend(cut, values, cut.extreme, 1e-3) for cut in self.tight]
+        return replace(
+            self, values=values, cuts=[*[cut for cut in self.cuts if not cut.place], *cuts], error=1e-30
+        )
 
     @cached_property
     def tight(self) -> list[Cut]:
@@ -71,6 +100,10 @@ def estimate(
     return search.run(search.chooser.cost(earlier.values) + 1e-9 if hasty and earlier else math.inf)
 
 
+def _of(need: Requirement, cuts: Iterable[Cut]) -> Iterable[Cut]:
+    return (cut for cut in cuts if cut.requirement is need)
+
+
 class _Search:
     def __init__(
         self,
@@ -91,6 +124,7 @@ class _Search:
         self.standing = [Cut(need, ()) for need in needs if not need.region.axes]
         self.cuts = list(dict.fromkeys([*self.standing, *(earlier.cuts if earlier else ()), *more]))
         self.pool: list[Cut] = []  # The points of the last survey that had the least room.
+        self.surveyed = self.values
         self.inhabitant: Cut | None = None
 
     def run(self, ceiling: float) -> Estimate:
@@ -110,7 +144,16 @@ class _Search:
                 boxes.pop(0)
                 continue
             self.values = chosen
-            if found := self._nearby() or self._surveyed(_STARTS):
+            # Far from the last survey, polishing the known cuts may be wasted on values that are plainly wrong.
+            stale = any(
+                abs(chosen[name] - self.surveyed[name]) * 2 > 1 + abs(chosen[name]) for name in chooser.reals
+            )
+            if found := (
+                self._pooled()
+                or (self._surveyed(0) if stale else [])
+                or self._nearby()
+                or self._surveyed(_STARTS)
+            ):
                 self._add(found)
                 continue
             other = chooser.afresh(self.cuts, chosen) if chooser.was_local else None
@@ -131,7 +174,8 @@ class _Search:
         return self._result(Ending.UNSETTLED)
 
     def _size(self) -> float:
-        return max(abs(float(self.values[name])) for name in (*self.chooser.reals, *self.chooser.integers))
+        names = (*self.chooser.reals, *self.chooser.integers)
+        return max((abs(float(self.values[name])) for name in names), default=0)
 
     def _result(self, ending: Ending) -> Estimate:
         scale = 1 + abs(float(self.values[self.chooser.objective]))
@@ -168,11 +212,12 @@ class _Search:
             gauge.climb(gauge.descend(gauge.climb(cut, values), values, (), stride), values) for cut in chosen
         ]
 
+    def _pooled(self) -> list[Cut]:
+        """Cuts from the last survey."""
+        return self._failing(cut for cut in self.pool if not self.gauge.passes(cut, self.values))
+
     def _nearby(self) -> list[Cut]:
-        """Cuts from the last survey, or else near those that bind."""
-        failing = self._failing(cut for cut in self.pool if not self.gauge.passes(cut, self.values))
-        if failing:
-            return failing
+        """Cuts near those that bind."""
         rooms = {cut: self.gauge.room(cut, self.values) for cut in self.cuts}
         binding = sorted((cut for cut in self.cuts if rooms[cut] < TIGHT), key=rooms.__getitem__)
         return self._failing(self._deepened(binding, 1 + len(self.gauge.moving), 0.05))
@@ -183,7 +228,7 @@ class _Search:
         for need in self.needs:
             if need.region.axes:
                 regions.setdefault(need.region, []).append(need)
-        cuts = []
+        cuts, self.surveyed = [], self.values
         for region, needs in regions.items():
             count = min(_POINTS_PER_AXIS * len(region.axes), max(20, _MOST_POINTS // len(regions)))
             self.gauge.budget.spend("candidate", 4 * count * len(region.axes))
@@ -194,7 +239,9 @@ class _Search:
         self.inhabitant = min(cuts, key=lambda cut: len(cut.free))
         rooms = {cut: self.gauge.room(cut, self.values) for cut in cuts}
         ranked = sorted((cut for cut in cuts if rooms[cut] < FAR), key=rooms.__getitem__)
-        self.pool = ranked[: 60 * len(self.gauge.moving)]
+        self.pool = [
+            cut for need in self.needs for cut in islice(_of(need, ranked), _POOLED // len(self.needs) + 5)
+        ]
         return self._failing(ranked[:200]) or self._failing(self._deepened(ranked, descents))
 
     def _inhabiting(self) -> list[Cut]:

@@ -66,7 +66,7 @@ class Facts:
         budget: Budget,
         renaming: Mapping[Term, Term] | None = None,
     ) -> None:
-        self._budget, self._renaming = budget, renaming or {}
+        self._task, self._budget, self._renaming = task, budget, renaming or {}
         self.supposed = [self._written(formula) for formula in supposed]
         self.known = [self._written(formula) for formula in (*task.assumed, *task.limits)]
         self.derived: list[Term] = []
@@ -89,7 +89,12 @@ class Facts:
 
     def add(self, witness: Witness) -> None:
         """The claim holds at the witness, if the hypotheses do."""
-        self._add(witness.admissible, substitute(assumption(witness.part), witness.point))
+        if not witness.demand.is_hint:
+            self._add(witness.admissible, substitute(assumption(witness.part), witness.point))
+
+    def add_case(self) -> None:
+        """Some case meets the hypotheses. The statement's variables now stand for its values."""
+        self.known += map(self._written, self._task.domain)
 
     def add_limit(self, witness: Witness, small: Term, estimate: Evaluator) -> bool:
         """What the claim says as the variable `small` in the witness falls to 0, if it is smooth there.
@@ -97,7 +102,7 @@ class Facts:
         By Taylor's theorem, if f >= 0 just right of 0, its first derivative at 0 that is not 0 is positive.
         The `estimate` has values for the constants, and serves only to guess which derivative that is.
         """
-        if witness.part.op not in _OPPOSITES or witness.part.derives:
+        if witness.part.op not in _OPPOSITES or witness.part.derives or witness.demand.is_hint:
             return False
         if not any(
             self._follows(self._written(witness.admissible), small > 0, small * most < 1)

@@ -1,8 +1,9 @@
 """Choosing the witnesses that show that no better value works."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from types import MappingProxyType
 from typing import NamedTuple
 
 from flint import fmpq
@@ -13,9 +14,10 @@ from deltaphi.proofs.finding import equations
 from deltaphi.proofs.finding.cuts import Cut, simple_shares
 from deltaphi.proofs.finding.estimating import Estimate
 from deltaphi.proofs.finding.evidence import Facts, Witness, folded
+from deltaphi.proofs.finding.guessing import numbers_of
 from deltaphi.proofs.finding.regions import BITS
 from deltaphi.proofs.finding.task import Task, Values
-from deltaphi.proofs.finding.trials import written
+from deltaphi.proofs.finding.writing import briefly
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.terms import ONE, Term, fresh, make, number, substitute
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
@@ -36,7 +38,7 @@ class Exclusion(NamedTuple):
         """The witnesses in the claim language, each with its sizes."""
         cases = [
             {name: str(size) for name, size in it.demand.sizes}
-            | {name.value.name: written(value) for name, value in it.point.items()}
+            | {name.value.name: briefly(value) for name, value in it.point.items()}
             for it in self.witnesses
         ]
         return tuple(case for count, case in enumerate(cases) if case and case not in cases[:count])
@@ -49,6 +51,8 @@ class _Plan(NamedTuple):
     witnesses: Sequence[Witness]
     limits: Sequence[Witness] = ()
     renaming: Values | None = None
+    meaning: Mapping[Term, Term] = MappingProxyType({})  # The inverse of the renaming.
+    with_case: bool = False
 
 
 class Excluder:
@@ -60,7 +64,7 @@ class Excluder:
         formulas = [it.claim for it in (task.statement, *task.steps)] + list(task.statement.given)
         self.small, self.gain = (fresh(name, False, *formulas) for name in ("small", "gain"))
 
-    def better_than(self, best: Term, values: Values, *, or_equal: bool = False) -> Exclusion | None:
+    def better_than(self, best: Term, values: Values, or_equal: bool = False) -> Exclusion | None:
         """That no objective better than `best` works. `values` are those of the unknowns that are known."""
         lead = self.task.sign * (best - self.objective)
         op = (">" if self.task.aim.greatest else "<") + "=" * or_equal
@@ -71,13 +75,19 @@ class Excluder:
         cuts = self.estimates[0].cuts
         size = 1 + make("+", *[unknown**2 for unknown in self.task.aim.unknowns])
         moving = [cut for cut in reversed(cuts) if cut.extreme][:2]
-        plans = [[_Plan([], self._plain(cuts))]]
+        plans = [[_Plan([], self._plain(cuts), with_case=self._may_be_empty)]]
         for small in (1 / (2 * size), 1 / (2 * size) ** 2, make("exp", -size)) if moving else ():
             plans += [
                 [_Plan([], [*self._plain(it for it in cuts if not it.place), _witness(cut, {}, small)])]
                 for cut in moving
             ]
         return self._first(plans)
+
+    @property
+    def _may_be_empty(self) -> bool:
+        """Whether the values bear on which cases there are."""
+        unknowns = {unknown.value for unknown in self.task.aim.unknowns}
+        return any(unknowns & given.symbols for given in self.task.domain)
 
     def _first(self, options: Iterable[Sequence[_Plan]]) -> Exclusion | None:
         """The first of the options all of whose plans succeed."""
@@ -90,9 +100,10 @@ class Excluder:
                         break
                     certificates.append(certificate)
                 else:
-                    return Exclusion(
-                        [it for plan in plans for it in (*plan.witnesses, *plan.limits)], tuple(certificates)
-                    )
+                    used = [
+                        _moved(it, plan.meaning) for plan in plans for it in (*plan.witnesses, *plan.limits)
+                    ]
+                    return Exclusion([it for it in used if not it.demand.is_hint], tuple(certificates))
         return None
 
     def _carry_out(self, plan: _Plan) -> str | None:
@@ -104,6 +115,8 @@ class Excluder:
             name: value + fmpq(1, 1013 + 7 * place) for place, (name, value) in enumerate(numbers.items())
         }
         with suppress(Rejected):
+            if plan.with_case:
+                facts.add_case()
             for witness in plan.witnesses:
                 facts.add(witness)
             if all(facts.add_limit(witness, self.small, Evaluator(moved, BITS)) for witness in plan.limits):
@@ -121,6 +134,11 @@ class Excluder:
             yield [_Plan([better], [*standing, *jumps])]
         if tight:
             yield [_Plan([better], [*standing, *plain], limits)]
+        if self._may_be_empty and not limits:
+            yield [_Plan([better], [*standing, *plain], with_case=True)]
+        if limits and not values and not or_equal:
+            close = [_moved(witness, {self.small: number(Fraction(1, 10**16))}) for witness in limits]
+            yield [_Plan([better], [*standing, *plain, *close])]
         if any(unknown.integer for unknown in self.task.aim.unknowns) or not limits:
             others = self._plain(cut for one in self.estimates for cut in one.cuts if not cut.extreme)
             if not tight or len(self.task.aim.unknowns) > 1:
@@ -136,17 +154,20 @@ class Excluder:
             make("exp", -4 / self.gain),
         ]
         renaming = {self.objective: best - self.task.sign * self.gain}
-        for small in shares if limits else [ONE]:
+        reaches = [number(_NEAR), _NEAR / scale, _NEAR / scale**2][: 3 if self.task.aim.parameters else 1]
+        for small, reach in [(it, reaches[0]) for it in shares] if limits else [(ONE, it) for it in reaches]:
             near = [*plain, *[_moved(witness, {self.small: small}) for witness in limits]]
-            edge = {self.objective: best - self.task.sign * _NEAR, self.gain: number(_NEAR)}
-            window = [self.gain >= 0 if or_equal else self.gain > 0, self.gain <= _NEAR]
-            far = _Plan([lead > _NEAR], [*standing, *[_moved(witness, edge) for witness in near]])
-            yield [_Plan(window, [*standing, *near], (), renaming), far]
+            edge = {self.objective: best - self.task.sign * reach, self.gain: reach}
+            window = [self.gain >= 0 if or_equal else self.gain > 0, self.gain <= reach]
+            far = _Plan([lead > reach], [*standing, *[_moved(witness, edge) for witness in near]])
+            yield [_Plan(window, [*standing, *near], (), renaming, {self.gain: lead}), far]
 
     def _tight(self, values: Values) -> Iterator[tuple[Cut, Witness]]:
         """The binding cuts, at their exact points if those can be found."""
-        seen = []
+        seen: list[object] = []
         for one in self.estimates:
+            if len(values) > 1 and (numbers := numbers_of(values, one.values)) is not None:
+                one = one.at(numbers)
             rough = any(
                 cut.place[axis].share.q > 60
                 for cut in one.tight
@@ -158,12 +179,14 @@ class Excluder:
                 if rough and values
                 else None
             )
+            shapes = []
             for count, cut in enumerate(one.tight):
                 witness = _witness(cut, exactly.shares[count] if exactly else {}, self.small)
                 shape = (cut.requirement, [slot[:2] for slot in cut.place])
-                if shape not in seen or one is self.estimates[0]:
-                    seen.append(shape)
+                if shape not in seen:
+                    shapes.append(shape)
                     yield cut, witness
+            seen += shapes
 
     def _failing(self, best: Term, or_equal: bool) -> list[Witness]:
         """For a lone unknown, a simple cut that fails just past the best, at a point that stays put."""
@@ -217,7 +240,7 @@ def _witness(cut: Cut, shares: dict[int, Term], small: Term) -> Witness:
     return _moved(Witness(cut.requirement.demand, cut.requirement.part, point), {})
 
 
-def _moved(witness: Witness, values: Values) -> Witness:
+def _moved(witness: Witness, values: Mapping[Term, Term]) -> Witness:
     return witness._replace(
         point={name: folded(substitute(it, values)) for name, it in witness.point.items()}
     )

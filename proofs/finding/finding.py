@@ -142,17 +142,17 @@ def _in_claim(
 
 
 def _in_file(text: str, path: Path, seconds: float, send: Callable[[Found | InputError], None]) -> None:
-    from deltaphi.proofs.finding.task import task_of
+    from deltaphi.proofs.finding.outlines import task_of
     from deltaphi.proofs.finding.trials import ProofFile
 
     try:
-        outlines = [entry.outline for entry in load_blocks(split_blocks(text, path))]
-        asking = [(outline, outline.find) for outline in outlines if outline.find is not None]
+        entries = load_blocks(split_blocks(text, path))
+        asking = [(entry, entry.outline.find) for entry in entries if entry.outline.find is not None]
         if not asking:
             raise InputError(f"{path}: no theorem has a line such as 'find a, b, least ratio'")
         if asking[1:]:
             raise InputError(f"{path}:{asking[1][1].line}: only one theorem of a file may have a 'find' line")
-        _solve(task_of(*asking[0]), ProofFile(text, path, asking[0][0].name).attempt, seconds, send)
+        _solve(task_of(*asking[0]), ProofFile(text, path, asking[0][0].outline.name).attempt, seconds, send)
     except InputError as error:
         send(InputError(str(error)))
 

@@ -120,6 +120,48 @@ def _ties(gap: fmpq | None) -> bool:
     return gap is not None and gap == 0
 
 
+def rounded_up(task: Task, needs: Sequence[Requirement], found: Estimate, budget: Budget) -> Iterator[Values]:
+    """For an estimate that only creeps towards the best: simple values a little worse, the safest first."""
+    objective = task.aim.objective
+    cost = task.sign * fraction(found.values[objective.value.name])
+    forms = [it[objective] for it in _solved(task, found, budget)] if len(task.aim.unknowns) == 1 else []
+    yield from ({objective: form} for form in forms if _is_just_worse(task, form, cost))
+    costs = {Fraction(math.ceil(cost * parts - Fraction(1, 10**9)), parts) for parts in (1, 2, 3, 4)}
+    near = [it for it in [cost.limit_denominator(1000)] if abs(it - cost) < 1e-8]
+    for simple in near or sorted(costs, reverse=True):
+        fixed = {objective.value.name: exact(task.sign * simple)}
+        if (values := simple_helpers(task, needs, fixed, found, budget)) is not None:
+            yield values
+
+
+def _is_just_worse(task: Task, value: Term, cost: Fraction) -> bool:
+    numbers = numbers_of({task.aim.objective: value}, {})
+    return numbers is not None and 0 <= task.sign * fraction(*numbers.values()) - cost < 0.1
+
+
+def simple_helpers(
+    task: Task, needs: Sequence[Requirement], fixed: Numbers, found: Estimate, budget: Budget
+) -> Values | None:
+    """Simple values of the other unknowns that seem to work beside the fixed ones."""
+    for helper in task.aim.unknowns:
+        if (name := helper.value.name) in fixed:
+            continue
+        near = fraction(estimate(task, needs, fixed, budget, found).values[name])
+        options = [
+            Fraction(end(near * parts), parts)
+            for parts in (1, 2, 12, 1000)
+            for end in (round, math.ceil, math.floor)
+        ]
+        for simple in dict.fromkeys(options):
+            other = {**fixed, name: exact(simple)}
+            if estimate(task, needs, other, budget, found).ending is not Ending.IMPOSSIBLE:
+                fixed = other
+                break
+        else:
+            return None
+    return {unknown: number(fraction(fixed[unknown.value.name])) for unknown in task.aim.unknowns}
+
+
 def decimals(task: Task, found: Estimate, digits: int) -> Values:
     """Rationals that leave every tight cut some room, at a cost in about this digit of the objective."""
     gauge, objective = found.gauge, task.aim.objective

@@ -35,7 +35,11 @@ def requirements(task: Task, sizes: int, budget: Budget) -> list[Requirement]:
         regions: dict[tuple[Term, ...], Region] = {}
         for part in conjuncts(demand.claim):
             # A part of the claim about the unknowns alone must hold if there is any case at all.
-            alone = part.symbols <= task.constants and demand.claim is task.statement.claim
+            alone = (
+                part.symbols <= task.constants
+                and demand.claim is task.statement.claim
+                and demand.given == task.domain
+            )
             whole = Demand((), part) if alone else demand
             for premises, gap, strict in _inequalities(expand(part), (), unknowns):
                 key = (whole.claim, *whole.given, *premises)

@@ -1,7 +1,7 @@
 """The order of the work: estimate, guess exact values, prove that they work, and rule out better ones."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -13,15 +13,16 @@ from deltaphi.proofs.finding import formulas
 from deltaphi.proofs.finding.cuts import Cut
 from deltaphi.proofs.finding.estimating import Ending, Estimate, estimate
 from deltaphi.proofs.finding.excluding import Excluder, Exclusion
-from deltaphi.proofs.finding.guessing import decimals, fits, guesses, last_place
+from deltaphi.proofs.finding.guessing import decimals, fits, guesses, last_place, rounded_up, simple_helpers
 from deltaphi.proofs.finding.regions import BITS
 from deltaphi.proofs.finding.requirements import requirements
 from deltaphi.proofs.finding.results import Found, Outcome
 from deltaphi.proofs.finding.task import Task, Values
-from deltaphi.proofs.finding.trials import Trial, try_claim, written
+from deltaphi.proofs.finding.trials import Trial, work_throughout
+from deltaphi.proofs.finding.writing import written
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.printing import show
-from deltaphi.proofs.kernel.terms import Term, number
+from deltaphi.proofs.kernel.terms import Term, make, number
 from deltaphi.proofs.language import parse_term
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.verdicts import Verdict, list_values
@@ -39,7 +40,11 @@ _FIRST_SAMPLES, _MORE_SAMPLES = 4, (6, 9, 13)
 def findings(task: Task, attempt: Attempt, budget: Budget) -> Iterator[Found]:
     """Results as they are reached. Each is right, and replaces the one before."""
     with precision(BITS), suppress(OutOfTime, Rejected):
-        yield from _Solver(task, attempt, budget).run()
+        result = Found()
+        for result in _Solver(task, attempt, budget).run():
+            yield result
+        if task.hints and result.outcome is Outcome.UNKNOWN:
+            yield from _Solver(replace(task, hints=()), attempt, budget).run()
 
 
 class _Missed(Exception):
@@ -85,7 +90,7 @@ class _Solver:
             trial.verdict,
             Outcome.WORKS if proved else Outcome.UNKNOWN,
             texts,
-            note="no better value was found, but none is ruled out" if proved else trial.note,
+            note="no better value was found" if proved else trial.note,
             assumptions=trial.assumptions,
             certificate=trial.certificate if proved else None,
             text=trial.text,
@@ -94,26 +99,40 @@ class _Solver:
     def _excluder(self, seconds: float = 6) -> Excluder:
         return Excluder(self.task, self.estimates, self.budget.part(seconds))
 
+    def _estimate(self) -> Estimate:
+        earlier, share = next(iter(self.estimates), None), self.budget.part(0.7 * self.budget.left)
+        self.estimates = [estimate(self.task, self.needs, {}, share, earlier, self.more)]
+        return self.estimates[0]
+
+    def _grows(self, found: Estimate) -> bool:
+        """Whether larger sizes of a statement with families ask for a worse objective."""
+        if not any(need.demand.source for need in self.needs) or found.ending is Ending.IMPOSSIBLE:
+            return False
+        for sizes in _SIZES[1:]:
+            self.needs, former = requirements(self.task, sizes, self.budget), self.estimates[0]
+            if abs(fraction(self._estimate().values[self.name] - former.values[self.name])) < 1e-9:
+                return former is not found
+        return True
+
     def _constant(self) -> Iterator[Found]:
-        earlier = self.estimates[0] if self.estimates else None
-        found = estimate(
-            self.task, self.needs, {}, self.budget.part(self.budget.left * 0.7), earlier, self.more
-        )
-        self.estimates = [found]
+        grows, found = self._grows(self._estimate()), self.estimates[0]
         if found.ending is Ending.IMPOSSIBLE:
-            yield self._impossible()
+            yield self._impossible() or Found(note="no values seem to work, but that was not proved")
             return
         if found.ending is Ending.UNBOUNDED:
             yield from self._unbounded(found)
             return
-        yield Found(
-            note=f"the best {self.name} seems to be about {format_decimal(fraction(found.values[self.name]))}"
-        )
+        near = format_decimal(fraction(found.values[self.name]))
+        if grows or found.creeps:
+            yield Found(note=f"{self.name} = {near} seems too good, and larger cases seem to ask for more")
+            yield from self._beyond(found)
+            return
+        yield Found(note=f"the best {self.name} seems to be about {near}")
         strict = any(cut.requirement.strict for cut in found.cuts) or bool(self.task.limits)
         unproved: list[Values] = []
         with suppress(OutOfTime):
-            share = self.budget.part(self.budget.left / 2)
-            for values in islice(guesses(self.task, self.needs, found, share), _MOST_GUESSES):
+            options = guesses(self.task, self.needs, found, self.budget.part(self.budget.left / 2))
+            for values in islice(options, 0 if found.runs_away else _MOST_GUESSES):
                 result, _ = self._try(values, tight=strict)
                 if result.verdict is Verdict.PROVED:
                     yield result
@@ -121,14 +140,25 @@ class _Solver:
                     return
                 unproved.append(values)
                 if result.verdict is Verdict.UNKNOWN:
-                    yield replace(
-                        result, note=f"these values seem best, but were not proved{_because(result)}"
-                    )
+                    yield _unproved(result)
                     break
-        yield from self._approximately(found, unproved)
+        yield from self._approximately(found, next(iter(unproved), None))
 
-    def _approximately(self, found: Estimate, unproved: Sequence[Values]) -> Iterator[Found]:
-        """Decimals that work, and how near to the best they are."""
+    def _beyond(self, found: Estimate) -> Iterator[Found]:
+        """The best of some simple values that are worse than the estimate."""
+        proved = None
+        for values in rounded_up(self.task, self.needs, found, self.budget):
+            result, _ = self._try(values, tight=True)
+            if result.verdict is Verdict.PROVED:
+                yield result
+                yield (proved := self._sharpened(result, values))
+            if result.verdict is not Verdict.PROVED or (proved and proved.sharp):
+                break
+        if proved is None and (impossible := self._impossible()):
+            yield impossible
+
+    def _approximately(self, found: Estimate, guess: Values | None) -> Iterator[Found]:
+        """Decimals that work, and how near to the best they are. An exact `guess` was not proved."""
         for digits in _DIGITS:
             self.budget.check()
             values = decimals(self.task, found, digits)
@@ -136,29 +166,46 @@ class _Solver:
             if result.verdict is Verdict.PROVED:
                 break
         else:
-            if not unproved:
-                yield replace(
-                    result, note=f"these values seem near the best, but were not proved{_because(result)}"
-                )
+            if result.verdict is Verdict.VACUOUS:
+                yield self._impossible() or Found(note="the values that seem to work leave no case")
+            elif guess is None:
+                yield _unproved(result)
             return
         yield result
-        near = fraction(found.values[self.name])
-        simple = [it for it in [near.limit_denominator(100)] if abs(it - near) < 1e-7]
-        for limit, known in [(it[self.objective], it) for it in unproved[:1]] or [
-            (number(it), {}) for it in simple
-        ]:
-            if exclusion := self._excluder(3).better_than(limit, known, or_equal=True):
-                note = f"neither {self.name} = {written(limit)} nor any better value works"
-                yield self._bounded(
-                    replace(result, outcome=Outcome.NOT_ATTAINED, note=note), values, limit, exclusion
+        near = fraction(found.values[self.name]).limit_denominator(100)
+        limits = guess or ({self.objective: number(near)} if found.runs_away else None)
+        if limits and (exclusion := self._excluder(3).better_than(limits[self.objective], guess or {}, True)):
+            note = f"neither {self.name} = {written(limits[self.objective])} nor any better value works"
+            yield (
+                result := self._bounded(replace(result, note=note), values, limits[self.objective], exclusion)
+            )
+            if self._is_approached(limits, values):
+                yield replace(
+                    result, outcome=Outcome.NOT_ATTAINED, note=f"{note}, but values ever nearer to it do"
                 )
-                return
-        seems = (
-            f"the best value seems to be {written(unproved[0][self.objective])}, but that was not proved"
-            if unproved
-            else "no closed form was found"
+            return
+        note = (
+            f"{self.name} = {written(guess[self.objective])} seems best, but was not proved"
+            if guess
+            else None
         )
-        yield self._enclosed(replace(result, note=seems), values)
+        yield self._enclosed(replace(result, note=note or "no closed form was found"), values)
+
+    def _is_approached(self, limits: Values, values: Values) -> bool:
+        """Whether all values work on the way to the limits. An unknown without a limit goes to infinity."""
+        limit, reached = limits[self.objective], values[self.objective]
+        left = (self.objective - limit) / (reached - limit)
+        path = {
+            it: limits[it] + left * (value - limits[it]) if it in limits else value / left
+            for it, value in values.items()
+            if not it.integer
+        }
+        ends = (limit < self.objective, self.objective <= reached)
+        span = make(
+            "and", *((reached <= self.objective, self.objective < limit) if self.task.aim.greatest else ends)
+        )
+        moving = values | path | {self.objective: self.objective}
+        return not self.objective.integer and work_throughout(self.task, moving, span, self.budget)
 
     def _sharpened(self, result: Found, values: Values) -> Found:
         best = values[self.objective]
@@ -173,9 +220,8 @@ class _Solver:
             unit = last_place(cost, digits)
             limit = number(self.task.sign * math.floor(cost / unit - Fraction(1, 2)) * unit)
             if exclusion := self._excluder(4).better_than(limit, {}):
-                note = result.note if "ruled out" not in (result.note or "") else "no better value was found"
-                return self._bounded(replace(result, note=note), values, limit, exclusion)
-        return result
+                return self._bounded(result, values, limit, exclusion)
+        return replace(result, note=f"{result.note}, and no better value is ruled out")
 
     def _bounded(self, result: Found, values: Values, limit: Term, exclusion: Exclusion) -> Found:
         """The result with the evidence that nothing beyond the limit works."""
@@ -186,38 +232,29 @@ class _Solver:
         )
         return replace(result, bounds=bounds, witnesses=exclusion.cases, sharpness=exclusion.certificates)
 
-    def _impossible(self) -> Found:
-        if exclusion := self._excluder(10).everything():
-            note = "no values work: any choice fails, or leaves no case"
-            return Found(
-                Verdict.REFUTED,
-                Outcome.IMPOSSIBLE,
-                witnesses=exclusion.cases,
-                note=note,
-                sharpness=exclusion.certificates,
-            )
-        return Found(note="no values seem to work, but that was not proved")
+    def _impossible(self) -> Found | None:
+        if (exclusion := self._excluder(10).everything()) is None:
+            return None
+        result = Found(
+            Verdict.REFUTED, Outcome.IMPOSSIBLE, note="no values work: each choice fails, or leaves no case"
+        )
+        return replace(result, witnesses=exclusion.cases, sharpness=exclusion.certificates)
 
     def _unbounded(self, found: Estimate) -> Iterator[Found]:
         """Values that work, and a proof that the objective may be as much better as one likes."""
-        yield Found(note=f"{self.name} seems to have no bound, but that was not proved")
-        start = number(-self.task.sign * 1000)
-        held = estimate(
-            self.task, self.needs, {self.name: int(start.value)}, self.budget, replace(found, values={})
+        note, start = f"{self.name} seems to have no bound, but that was not proved", -1000 * self.task.sign
+        yield Found(note=note)
+        values = simple_helpers(
+            self.task, self.needs, {self.name: start}, replace(found, values={}), self.budget
         )
-        values = {
-            it: number(fraction(held.values[it.value.name]).limit_denominator(100))
-            for it in self.task.aim.unknowns
-        }
-        result, _ = self._try(values)
-        if result.verdict is not Verdict.PROVED:
+        if values is None or (result := self._try(values)[0]).verdict is not Verdict.PROVED:
             return
-        yield replace(result, note=f"{self.name} seems to have no bound, but that was not proved")
+        yield replace(result, note=note)
         beyond = self.objective >= start if self.task.aim.greatest else self.objective <= start
-        if not self.task.steps:
-            trial = try_claim(self.task, values | {self.objective: self.objective}, self.budget, [beyond])
-            if trial.verdict is Verdict.PROVED:
-                yield replace(result, outcome=Outcome.UNBOUNDED, note=f"every {show(beyond)} works")
+        if work_throughout(self.task, values | {self.objective: self.objective}, beyond, self.budget):
+            yield replace(
+                result, outcome=Outcome.UNBOUNDED, note=f"there is no best value: every {show(beyond)} works"
+            )
 
     def _formula(self) -> Iterator[Found]:
         self.estimates, samples, tried = [], formulas.samples(self.task), list[Values]()
@@ -244,9 +281,7 @@ class _Solver:
                         yield self._sharpened(result, values)
                         return
                     if result.verdict is Verdict.UNKNOWN:
-                        yield replace(
-                            result, note=f"these values seem best, but were not proved{_because(result)}"
-                        )
+                        yield _unproved(result)
                         return
                     samples = formulas.after(self.task, trial.witness or {}, samples)
 
@@ -256,8 +291,9 @@ class _Solver:
             yield values
 
 
-def _because(result: Found) -> str:
-    return f": {result.note}" if result.note else ""
+def _unproved(result: Found) -> Found:
+    note = "these values seem best, but were not proved"
+    return replace(result, note=f"{note}: {result.note}" if result.note else note)
 
 
 def _such_as(found: Estimate, task: Task) -> str:

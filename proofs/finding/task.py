@@ -1,14 +1,14 @@
 """What is asked: the unknowns, and the statements that they must make true."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from deltaphi.proofs.kernel.statement import Statement
-from deltaphi.proofs.kernel.terms import Symbol, Term, body_at, equal, number, substitute, symbol
-from deltaphi.proofs.language.outline import Find, Outline, Step
+from deltaphi.proofs.kernel.terms import Symbol, Term, equal, substitute
+from deltaphi.proofs.language.outline import Find
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.refuter.families import Families, has_families
 from deltaphi.proofs.refuter.problem import conjuncts
@@ -24,15 +24,20 @@ class Demand(NamedTuple):
     claim: Term
     source: Families | None = None
     sizes: tuple[tuple[str, int], ...] = ()
+    is_hint: bool = False
 
 
 @dataclass(frozen=True)
 class Task:
-    """Values are sought that make the `statement` and all the `steps` true."""
+    """Values are sought that make the `statement` and all the `steps` true.
+
+    The `hints` need not hold, but values that meet them are likelier to be proved.
+    """
 
     statement: Statement
     aim: Find
     steps: tuple[Statement, ...] = ()
+    hints: tuple[Statement, ...] = ()
 
     @property
     def sign(self) -> int:
@@ -56,6 +61,12 @@ class Task:
         parts = _hypotheses(self.statement)
         return tuple(part for part in parts if part.symbols <= self.constants and part not in self.assumed)
 
+    @cached_property
+    def domain(self) -> tuple[Term, ...]:
+        """The other hypotheses, if they have no families. Values count only if some case meets these."""
+        parts = [part for part in _hypotheses(self.statement) if not part.symbols <= self.constants]
+        return () if has_families(self.statement) else tuple(parts)
+
     def with_values(self, values: Mapping[Term, Term]) -> Statement:
         """The statement with the values put in, and without the limits, which must be proved apart."""
         kept = [part for part in _hypotheses(self.statement) if part not in self.limits]
@@ -66,16 +77,16 @@ class Task:
         """The statements that the choice bears on. One with families is written out at so many sizes."""
         unknowns = {unknown.value for unknown in self.aim.unknowns}
         found: list[Demand] = []
-        for statement in (*self.steps, self.statement):
+        for statement in (*self.hints, *self.steps, self.statement):
             given = tuple(part for part in _hypotheses(statement) if not part.symbols <= self.constants)
             if statement is not self.statement and all(
                 unknowns.isdisjoint(formula.symbols) for formula in (statement.claim, *given)
             ):
                 continue
+            own = [Demand(given, statement.claim)]
             if has_families(statement):
-                found += islice(self._instances(Statement("", given, (), statement.claim), budget), sizes)
-            else:
-                found.append(Demand(given, statement.claim))
+                own = list(islice(self._instances(Statement("", given, (), statement.claim), budget), sizes))
+            found += [demand._replace(is_hint=statement in self.hints) for demand in own]
         return found
 
     def _instances(self, statement: Statement, budget: Budget) -> Iterator[Demand]:
@@ -91,43 +102,3 @@ class Task:
 
 def _hypotheses(statement: Statement) -> list[Term]:
     return [part for whole in (*statement.given, *statement.trusted) for part in conjuncts(whole)]
-
-
-def variable(known: Symbol) -> Term:
-    """The term of a symbol that has no indices."""
-    return symbol(known.name, integer=known.integer)
-
-
-def task_of(outline: Outline, aim: Find) -> Task:
-    """The task of a theorem with a `find` line."""
-    given = tuple(given.formula for given in outline.given)
-    steps = _steps(outline.steps[:-1], given), _inner_steps(outline.steps[-1], given)
-    return Task(outline.statement, aim, (*steps[0], *steps[1]))
-
-
-def _steps(steps: Sequence[Step], given: tuple[Term, ...]) -> Iterator[Statement]:
-    """Each step as a statement of its own. Earlier steps are not assumed, since they must hold anyway."""
-    for step in steps:
-        yield from _inner_steps(step, given)
-        yield Statement(step.name, given, (), step.formula)
-        if step.obtains:
-            body = step.formula
-            for obtained in step.variables:
-                body = body_at(body, obtained)
-            given = (*given, body)
-
-
-def _inner_steps(step: Step, given: tuple[Term, ...]) -> Iterator[Statement]:
-    """The steps under a step, where its `forall` variables are fixed and its premises are assumed."""
-    formula, waiting, premises = step.formula, [] if step.obtains else list(step.variables), []
-    while formula.op == "implies" or (formula.op == "forall" and waiting):
-        if formula.op == "forall":
-            formula = body_at(formula, waiting.pop(0))
-        else:
-            premises.append(formula.args[0])
-            formula = formula.args[1]
-    if step.induction is not None:
-        premises += [
-            substitute(premise, {step.induction: step.induction + number(1)}) for premise in premises
-        ]
-    return _steps(step.steps, (*given, *premises))

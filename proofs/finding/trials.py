@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
 from deltaphi.proofs.claims.stages import decide
 from deltaphi.proofs.finding.task import Task, Values
+from deltaphi.proofs.finding.writing import written
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.statement import Statement
-from deltaphi.proofs.kernel.terms import Term, make, substitute
+from deltaphi.proofs.kernel.terms import Term, make, substitute, symbol
+from deltaphi.proofs.language import parse_term
 from deltaphi.proofs.language.layout import Block, split_blocks
 from deltaphi.proofs.language.spellings import sound
 from deltaphi.proofs.library.reports import FALSIFIED
@@ -35,14 +36,6 @@ class Trial(NamedTuple):
     assumptions: tuple[str, ...] = ()
 
 
-def written(value: Term) -> str:
-    """A value in the claim language. A long decimal fraction is written as a decimal."""
-    if value.op == "number" and value.value.denominator > 10**4 and 10**40 % value.value.denominator == 0:
-        whole, rest = divmod(abs(Fraction(value.value)) * 10**40, 10**40)
-        return f"{'-' * (value.value < 0)}{whole}.{int(rest):040}".rstrip("0")
-    return show(value)
-
-
 def _within_limits(task: Task, values: Values, more: Sequence[Term], budget: Budget) -> Trial | None:
     """None if the values are proved to be defined and to meet the limits, for all the parameters."""
     needed = [*[value * 0 <= 0 for value in values.values()], *[substitute(it, values) for it in task.limits]]
@@ -52,13 +45,30 @@ def _within_limits(task: Task, values: Values, more: Sequence[Term], budget: Bud
     return Trial(decision.verdict, note="the values were not shown to meet the hypotheses about them")
 
 
-def try_claim(task: Task, values: Values, budget: Budget, more: Sequence[Term] = ()) -> Trial:
-    """The verdict on a claim. `more` are hypotheses about variables in the values."""
-    if (failure := _within_limits(task, values, more, budget)) is not None:
+def try_claim(task: Task, values: Values, budget: Budget) -> Trial:
+    """The verdict on a claim."""
+    if (failure := _within_limits(task, values, (), budget)) is not None:
         return failure
-    statement = task.with_values(values)
-    decision = decide(statement._replace(given=(*more, *statement.given)), budget.part(_CLAIM_SECONDS))
+    decision = decide(task.with_values(values), budget.part(_CLAIM_SECONDS))
     return Trial(decision.verdict, decision.certificate, decision.witness, decision.fault or decision.note)
+
+
+def work_throughout(task: Task, values: Values, span: Term, budget: Budget) -> bool:
+    """Whether values that depend on the objective work wherever it meets the `span`, and leave a case."""
+    if task.steps or _within_limits(task, values, [span], budget) is not None:
+        return False
+    statement = task.with_values(values)
+    decision = decide(statement._replace(given=(span, *statement.given)), budget.part(_CLAIM_SECONDS))
+    moving = [given for given in statement.given if task.aim.objective.value in given.symbols]
+    if decision.verdict is not Verdict.PROVED or not moving:
+        return decision.verdict is Verdict.PROVED
+    if not task.domain:
+        return False
+    # A case at one value of the objective says nothing of the others, so it must be a case at all of them.
+    variables = make("and", *statement.given).symbols - {task.aim.objective.value}
+    case = {symbol(it.name, integer=it.integer): parse_term(decision.cases[0][it.name]) for it in variables}
+    stays = Statement("case", (span,), (), substitute(make("and", *statement.given), case))
+    return decide(stays, budget.part(2)).verdict is Verdict.PROVED
 
 
 class ProofFile(NamedTuple):

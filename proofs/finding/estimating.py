@@ -53,13 +53,10 @@ class Estimate:
             nearer = cut
             for axis in cut.extreme:
                 nearer = nearer.with_slot(axis, cut.place[axis].moved(cut.place[axis].coordinate * 0.9))
-            if any(abs(cut.place[axis].coordinate) > REACH - 1 for axis in cut.extreme):
-                if (
-                    self.error
-                    < self.gauge.room(nearer, self.values) - self.gauge.room(cut, self.values)
-                    < FAR / 2
-                ):
-                    return True
+            gain = self.gauge.room(nearer, self.values) - self.gauge.room(cut, self.values)
+            at_the_end = any(abs(cut.place[axis].coordinate) > REACH - 1 for axis in cut.extreme)
+            if at_the_end and self.error < gain < FAR / 2:
+                return True
         return False
 
     def at(self, values: Numbers) -> "Estimate":
@@ -144,7 +141,7 @@ class _Search:
                 boxes.pop(0)
                 continue
             self.values = chosen
-            # Far from the last survey, polishing the known cuts may be wasted on values that are plainly wrong.
+            # Far from the last survey, the values may be plainly wrong, and not worth polishing.
             stale = any(
                 abs(chosen[name] - self.surveyed[name]) * 2 > 1 + abs(chosen[name]) for name in chooser.reals
             )

@@ -120,6 +120,18 @@ def _ties(gap: fmpq | None) -> bool:
     return gap is not None and gap == 0
 
 
+def simple_limits(task: Task, found: Estimate) -> Values | None:
+    """Simple values that the estimate is all but at, though they may not work. Vast helpers are left out."""
+    near = {it: fraction(found.values[it.value.name]) for it in task.aim.unknowns}
+    simple = {it: value.limit_denominator(100) for it, value in near.items() if abs(value) < 10**4}
+    objective = task.aim.objective
+    if objective not in simple or abs(simple[objective] - near[objective]) > (
+        1e-4 if found.runs_away else 1e-9
+    ):
+        return None
+    return {unknown: number(value) for unknown, value in simple.items()}
+
+
 def rounded_up(task: Task, needs: Sequence[Requirement], found: Estimate, budget: Budget) -> Iterator[Values]:
     """For an estimate that only creeps towards the best: simple values a little worse, the safest first."""
     objective = task.aim.objective
@@ -127,7 +139,7 @@ def rounded_up(task: Task, needs: Sequence[Requirement], found: Estimate, budget
     forms = [it[objective] for it in _solved(task, found, budget)] if len(task.aim.unknowns) == 1 else []
     yield from ({objective: form} for form in forms if _is_just_worse(task, form, cost))
     costs = {Fraction(math.ceil(cost * parts - Fraction(1, 10**9)), parts) for parts in (1, 2, 3, 4)}
-    near = [it for it in [cost.limit_denominator(1000)] if abs(it - cost) < 1e-8]
+    near = [it for it in [cost.limit_denominator(1000)] if abs(it - cost) < 1e-8 and found.creeps]
     for simple in near or sorted(costs, reverse=True):
         fixed = {objective.value.name: exact(task.sign * simple)}
         if (values := simple_helpers(task, needs, fixed, found, budget)) is not None:

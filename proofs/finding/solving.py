@@ -1,7 +1,7 @@
 """The order of the work: estimate, guess exact values, prove that they work, and rule out better ones."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -13,7 +13,15 @@ from deltaphi.proofs.finding import formulas
 from deltaphi.proofs.finding.cuts import Cut
 from deltaphi.proofs.finding.estimating import Ending, Estimate, estimate
 from deltaphi.proofs.finding.excluding import Excluder, Exclusion
-from deltaphi.proofs.finding.guessing import decimals, fits, guesses, last_place, rounded_up, simple_helpers
+from deltaphi.proofs.finding.guessing import (
+    decimals,
+    fits,
+    guesses,
+    last_place,
+    rounded_up,
+    simple_helpers,
+    simple_limits,
+)
 from deltaphi.proofs.finding.regions import BITS
 from deltaphi.proofs.finding.requirements import requirements
 from deltaphi.proofs.finding.results import Found, Outcome
@@ -37,7 +45,7 @@ _DIGITS = (12, 7, 3)  # Those of the decimals that are tried, if no closed form 
 _FIRST_SAMPLES, _MORE_SAMPLES = 4, (6, 9, 13)
 
 
-def findings(task: Task, attempt: Attempt, budget: Budget) -> Iterator[Found]:
+def findings(task: Task, attempt: Attempt, budget: Budget) -> Generator[Found, None, None]:
     """Results as they are reached. Each is right, and replaces the one before."""
     with precision(BITS), suppress(OutOfTime, Rejected):
         result = Found()
@@ -172,8 +180,7 @@ class _Solver:
                 yield _unproved(result)
             return
         yield result
-        near = fraction(found.values[self.name]).limit_denominator(100)
-        limits = guess or ({self.objective: number(near)} if found.runs_away else None)
+        limits = guess or simple_limits(self.task, found)
         if limits and (exclusion := self._excluder(3).better_than(limits[self.objective], guess or {}, True)):
             note = f"neither {self.name} = {written(limits[self.objective])} nor any better value works"
             yield (
@@ -221,7 +228,7 @@ class _Solver:
             limit = number(self.task.sign * math.floor(cost / unit - Fraction(1, 2)) * unit)
             if exclusion := self._excluder(4).better_than(limit, {}):
                 return self._bounded(result, values, limit, exclusion)
-        return replace(result, note=f"{result.note}, and no better value is ruled out")
+        return replace(result, note=f"{result.note}; better values are not ruled out")
 
     def _bounded(self, result: Found, values: Values, limit: Term, exclusion: Exclusion) -> Found:
         """The result with the evidence that nothing beyond the limit works."""

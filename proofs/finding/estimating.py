@@ -121,7 +121,7 @@ class _Search:
         self.standing = [Cut(need, ()) for need in needs if not need.region.axes]
         self.cuts = list(dict.fromkeys([*self.standing, *(earlier.cuts if earlier else ()), *more]))
         self.pool: list[Cut] = []  # The points of the last survey that had the least room.
-        self.surveyed = self.values
+        self.surveyed: Numbers = self.values
         self.inhabitant: Cut | None = None
 
     def run(self, ceiling: float) -> Estimate:

@@ -158,7 +158,9 @@ def simple_helpers(
     for helper in task.aim.unknowns:
         if (name := helper.value.name) in fixed:
             continue
-        near = fraction(estimate(task, needs, fixed, budget, found).values[name])
+        if (free := estimate(task, needs, fixed, budget, found)).ending is Ending.IMPOSSIBLE:
+            return None
+        near = fraction(free.values[name])
         options = [
             Fraction(end(near * parts), parts)
             for parts in (1, 2, 12, 1000)

@@ -30,7 +30,7 @@ class Requirement:
 def requirements(task: Task, sizes: int, budget: Budget) -> list[Requirement]:
     """All that the values must meet: the limits, and each demand throughout its region."""
     unknowns = frozenset(unknown.value for unknown in task.aim.unknowns)
-    found = []
+    found: dict[tuple[object, ...], Requirement] = {}  # Larger sizes repeat those of the smaller.
     for demand in (*[Demand((), limit) for limit in task.limits], *task.demands(sizes, budget)):
         regions: dict[tuple[Term, ...], Region] = {}
         for part in conjuncts(demand.claim):
@@ -47,8 +47,9 @@ def requirements(task: Task, sizes: int, budget: Budget) -> list[Requirement]:
                     regions[key] = Region(key[1:], whole.claim, task.constants, unknowns)
                 pieces = list(islice(_pieces(gap, 1, unknowns), _MOST_PIECES + 1))
                 for piece in pieces if len(pieces) <= _MOST_PIECES else [gap]:
-                    found.append(Requirement(regions[key], piece, strict, whole, part))
-    return found
+                    need = Requirement(regions[key], piece, strict, whole, part)
+                    found.setdefault((piece, strict, *key[1:]), need)
+    return list(found.values())
 
 
 def _inequalities(

@@ -25,6 +25,7 @@ from deltaphi.proofs.finding.guessing import (
 from deltaphi.proofs.finding.regions import BITS
 from deltaphi.proofs.finding.requirements import requirements
 from deltaphi.proofs.finding.results import Found, Outcome
+from deltaphi.proofs.finding.semidefinite import hardest
 from deltaphi.proofs.finding.task import Task, Values
 from deltaphi.proofs.finding.trials import Trial, work_throughout
 from deltaphi.proofs.finding.writing import written
@@ -68,7 +69,7 @@ class _Solver:
         self.objective, self.name = task.aim.objective, task.aim.objective.value.name
         self.needs = requirements(task, _SIZES[0], budget)
         self.estimates: list[Estimate] = []
-        self.more: list[Cut] = []
+        self.more = [] if task.aim.parameters else list(hardest(task, self.needs, {}, budget))
 
     def run(self) -> Iterator[Found]:
         for restart in range(1, _RESTARTS):
@@ -155,7 +156,7 @@ class _Solver:
     def _beyond(self, found: Estimate) -> Iterator[Found]:
         """The best of some simple values that are worse than the estimate."""
         proved = None
-        for values in rounded_up(self.task, self.needs, found, self.budget):
+        for values in rounded_up(self.task, self.needs, found, self.budget.part(self.budget.left / 2)):
             result, _ = self._try(values, tight=True)
             if result.verdict is Verdict.PROVED:
                 yield result
@@ -191,12 +192,10 @@ class _Solver:
                     result, outcome=Outcome.NOT_ATTAINED, note=f"{note}, but values ever nearer to it do"
                 )
             return
-        note = (
-            f"{self.name} = {written(guess[self.objective])} seems best, but was not proved"
-            if guess
-            else None
-        )
-        yield self._enclosed(replace(result, note=note or "no closed form was found"), values)
+        note = "no closed form was found"
+        if guess is not None:
+            note = f"{self.name} = {written(guess[self.objective])} seems best, but was not proved"
+        yield self._enclosed(replace(result, note=note), values)
 
     def _is_approached(self, limits: Values, values: Values) -> bool:
         """Whether all values work on the way to the limits. An unknown without a limit goes to infinity."""
@@ -267,7 +266,8 @@ class _Solver:
         self.estimates, samples, tried = [], formulas.samples(self.task), list[Values]()
         for count in (_FIRST_SAMPLES, *_MORE_SAMPLES):
             for sample in islice(samples, 2 * count):
-                found = estimate(self.task, self.needs, sample, self.budget, None, self.more)
+                more = [*self.more, *hardest(self.task, self.needs, sample, self.budget)]
+                found = estimate(self.task, self.needs, sample, self.budget, None, more)
                 where = list_values({name: format_decimal(fraction(value)) for name, value in sample.items()})
                 if found.ending is Ending.IMPOSSIBLE:
                     yield Found(note=f"no values seem to work at {where}; a hypothesis may rule that out")

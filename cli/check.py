@@ -177,10 +177,12 @@ def _report(result: Checked) -> str:
     rows += [("given", given) for given in read.given]
     rows += [("integer", ", ".join(read.integers))] if read.integers else []
     rows.append(("verdict", result.verdict))
+    rows += [("values", list_values(result.values))] if result.values else []
     rows += [("witness", list_values(result.witness, LONGEST_WITNESS))] if result.witness else []
     rows += [("because", result.fault)] if result.fault else []
     rows += [("at fault", culprit) for culprit in result.culprits]
     rows += [("point", list_values(case, width=100)) for case in result.cases if case and read.given]
     rows += [("note", result.note)] if result.note else []
+    rows += [("repair", command) for command in result.repairs]
     lines = [f"{label:9}{text}" for label, text in rows]
     return "\n".join([*lines, "", *result.explanation] if result.explanation else lines)

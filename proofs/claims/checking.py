@@ -26,6 +26,7 @@ from deltaphi.reference.processes import Ended, Work, cores, isolated
 DEFAULT_TIMEOUT = 10.0
 _SEARCH_SHARE = 0.92  # The rest of the time limit is left for the kernel.
 _EXPLAINING_SHARE, _OPEN_GOAL_SECONDS = 0.2, 0.5
+_REPAIR_SECONDS = 0.6
 _OBJECTS_PER_COLLECTION = 200_000  # Terms live for ever, so frequent collections would free nothing.
 
 
@@ -44,11 +45,17 @@ class Claim:
 
 @dataclass(frozen=True)
 class Checked(Decision):
-    """A decision on a claim. `read` is the claim as it was understood."""
+    """A decision on a claim. `read` is the claim as it was understood.
+
+    If a proved claim begins with `exists`, `values` are those that make it true. If a claim is false, each of
+    the `repairs` is a `find` command for a constant or a range that seems to mend it.
+    """
 
     read: Claim = Claim("")
     seconds: float = 0.0
     explanation: tuple[str, ...] = ()
+    values: dict[str, str] | None = None
+    repairs: tuple[str, ...] = ()
     symbols: tuple[Any, ...] = field(default=(), repr=False, compare=False)
 
     def to_sympy(self, value: Any) -> Any:
@@ -63,11 +70,13 @@ class Checked(Decision):
             *[("given", typeset(given)) for given in self.read.given],
             ("integers", ", ".join(self.read.integers)),
             ("verdict", self.verdict),
+            ("values", typeset(self.values)),
             ("witness", typeset(self.witness)),
             ("fault", self.fault),
             *[("at fault", typeset(culprit)) for culprit in self.culprits],
             *[("assumptions hold at", typeset(case)) for case in self.cases],
             ("note", self.note),
+            *[("repair", command) for command in self.repairs],
             *[("" if place else "explanation", line) for place, line in enumerate(self.explanation)],
         ]
         return table(row for row in rows if row[1])
@@ -86,6 +95,8 @@ class Checked(Decision):
             "fault": self.fault,
             "culprits": list(self.culprits),
             "note": self.note,
+            **({"values": self.values} if self.values else {}),
+            **({"repairs": list(self.repairs)} if self.repairs else {}),
             **({"explanation": list(self.explanation)} if self.explanation else {}),
         }
 
@@ -104,7 +115,7 @@ def check(
     Raises `InputError` if it cannot be read.
     """
     _require_positive(timeout)
-    (result,) = _checked([Claim(claim, given, integers, example)], timeout, explain, jobs=1)
+    (result,) = _checked([Claim(claim, given, integers, example)], timeout, explain, jobs=1, repair=True)
     if isinstance(result, InputError):
         raise result
     return result
@@ -134,7 +145,7 @@ def _require_positive(timeout: float) -> None:
 
 
 def _checked(
-    claims: Iterable[Claim], timeout: float, explain: bool, jobs: int
+    claims: Iterable[Claim], timeout: float, explain: bool, jobs: int, repair: bool = False
 ) -> Generator[Checked | InputError, None, None]:
     parse_claim("0 < 1")  # Builds the parser in this process, so that every claim inherits it.
     results: dict[int, Checked | InputError] = {}
@@ -148,7 +159,7 @@ def _checked(
             results[place] = error
             return _idle
         results[place] = Checked(Verdict.UNKNOWN, read=claim, symbols=symbols)
-        return partial(_decide, read, claim.example, timeout, explain)
+        return partial(_decide, read, claim.example, timeout, explain, repair)
 
     # A child counts its own work, so it is stopped only if it hangs.
     (clock, processor), told = backstops(timeout), 0
@@ -207,6 +218,7 @@ def _decide(
     example: Sequence[str],
     seconds: float,
     explain: bool,
+    repair: bool,
     send: Callable[[Checked | InputError], None],
 ) -> None:
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
@@ -223,8 +235,18 @@ def _decide(
     integers = sorted({known.name for formula in formulas for known in formula.symbols if known.integer})
     shown, *given = reading.texts()
     send(result := Checked(Verdict.UNKNOWN, read=Claim(shown, tuple(given), tuple(integers))))
-    for decision in decisions(statement, budget, examples):
-        send(result := replace(result, **vars(decision)))
+    values = certificate = None
+    if statement.claim.op == "exists":
+        from deltaphi.proofs.finding.existence import exhibit
+
+        values, certificate = exhibit(statement, budget.part(budget.left / 2)) or (None, None)
+    for decision in decisions(statement, budget, examples, certificate):
+        shows = values if decision.verdict is Verdict.PROVED else None
+        send(result := replace(result, **vars(decision), values=shows))
+    if repair and result.witness is not None:
+        from deltaphi.proofs.finding.repairs import repairs
+
+        send(replace(result, repairs=repairs(statement, budget.part(_REPAIR_SECONDS))))
     if explain and result.witness is None:
         lines = _explanation(reading, result.certificate, _EXPLAINING_SHARE * seconds)
         send(replace(result, explanation=tuple(lines)))

@@ -53,9 +53,14 @@ def decide(statement: Statement, budget: Budget, examples: Sequence[Example] = (
     return last
 
 
-def decisions(statement: Statement, budget: Budget, examples: Sequence[Example] = ()) -> Iterator[Decision]:
-    """Decisions as they are reached. Each is right, and replaces the one before."""
-    survey, certificate = Survey(statement, examples), None
+def decisions(
+    statement: Statement, budget: Budget, examples: Sequence[Example] = (), certificate: str | None = None
+) -> Iterator[Decision]:
+    """Decisions as they are reached. Each is right, and replaces the one before.
+
+    If the statement has a `certificate` already, only its cases are sought.
+    """
+    survey = Survey(statement, examples)
     shares = _SHARES_WITH_SUMS if _has_binders(statement) else _SHARES
     for effort, (refuting, share) in enumerate(shares):
         found = certificate is None and refute(statement, budget.part(refuting * budget.left), effort, effort)

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -93,7 +94,7 @@ def _candidates(
         symbol(it.name, integer=it.integer) for it in sorted(statement.claim.symbols) if not it.arity
     )
     whole = [it.value.name for it in (*unknowns, *plain) if it.integer]
-    for parameters, greatest in dict.fromkeys([((), False), (plain, False), (plain, True)]):
+    for parameters, greatest in product(dict.fromkeys([(), plain]), (False, True)):
         task = Task(inner, Find(0, "", tuple(unknowns), unknowns[-1], greatest, parameters))
         results = findings(task, try_claim, budget.part(budget.left / 2))
         if found := next((result for result in results if result.verdict is Verdict.PROVED), None):

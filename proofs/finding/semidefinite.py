@@ -59,7 +59,7 @@ class _Program:
         self.variables = [to_sympy(axis.variable) for axis in need.region.axes]
         if any(sympy.Poly(equation, *self.variables).total_degree() > 1 for equation in equations):
             raise _NotQuadratic
-        self.solved = next(iter(sympy.solve(equations, self.variables[::-1], dict=True)), {})
+        self.solved: dict[Any, Any] = next(iter(sympy.solve(equations, self.variables[::-1], dict=True)), {})
         gap, unknown = to_sympy(need.gap).subs(numbers), to_sympy(objective)
         self.rest, self.weight = self._form(gap.subs(unknown, 0)), self._form(sign * gap.diff(unknown))
         self.given = [self._form(to_sympy(gap_of(it)).subs(numbers)) for it in given if it.op != "=="]

@@ -6,7 +6,7 @@ from fractions import Fraction
 import sympy
 
 from deltaphi.proofs.kernel.printing import show
-from deltaphi.proofs.kernel.terms import Term, as_term, make, rebuild
+from deltaphi.proofs.kernel.terms import ONE, Term, as_term, make, rebuild
 from deltaphi.proofs.language.sympy.reading import Unreadable, Walker
 from deltaphi.proofs.language.sympy.writing import to_sympy
 from deltaphi.reference.errors import InputError
@@ -45,4 +45,12 @@ def signed(term: Term) -> Term:
 
 
 def _as_summand(term: Term) -> Term:
+    """The term with any minus sign of its first factor moved outside."""
+    if term.op in ("*", "/") and term.args and (first := _as_summand(term.args[0])).op == "neg":
+        rest = term.args[1:]
+        return -(
+            rest[0]
+            if term.op == "*" and first.args[0] is ONE and not rest[1:]
+            else rebuild(term, (first.args[0], *rest))
+        )
     return -as_term(-term.value) if term.op == "number" and term.value < 0 else term

@@ -137,7 +137,7 @@ class Chooser:
 
     def _meets(self, cuts: Sequence[Cut], values: Numbers) -> bool:
         slack = _TOLERANCE * (1 + max(abs(float(values[name])) for name in self.reals))
-        return all(self.gauge.passes(cut, values) or self.gauge.room(cut, values) >= -slack for cut in cuts)
+        return all(self.gauge.nearly_passes(cut, values, slack) for cut in cuts)
 
     def _moved(self, values: Numbers, point: Sequence[float]) -> Numbers:
         return {**values, **{name: exact(float(it)) for name, it in zip(self.reals, point, strict=True)}}
@@ -190,7 +190,7 @@ class Chooser:
         def gaps(point: Any) -> Any:
             found = [gauge.gap(cut, self._moved(values, point)) for cut in cuts]
             return np.array([
-                1.0 if gap is None else bounded(gap / scale) - 1e-13 * cut.requirement.strict
+                1.0 if gap is None else bounded(gap / scale) - 1e-12 * cut.requirement.strict
                 for cut, gap, scale in zip(cuts, found, scales, strict=True)
             ])  # fmt: skip
 

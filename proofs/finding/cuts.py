@@ -87,6 +87,16 @@ class Gauge:
         gap = self.gap(cut, values)
         return gap is None or gap > 0 or (gap == 0 and not cut.requirement.strict)
 
+    def nearly_passes(self, cut: Cut, values: Numbers, slack: float) -> bool:
+        """Whether values within the slack meet the cut. Beside a pole, the room alone misleads."""
+        if self.passes(cut, values):
+            return True
+        room, direction = self.line(cut, values)
+        moves = zip(self.moving, direction, strict=True)
+        moved = {name: values[name] + exact((1e-30 - 2 * room) * part) for name, part in moves}
+        # Just past a strict limit, such as r > 1, the other cuts may pass for no good reason.
+        return room >= (0 if cut.requirement.strict else -slack) and self.passes(cut, {**values, **moved})
+
     def slopes(self, cut: Cut, values: Numbers, gap: fmpq) -> list[fmpq]:
         """The rate at which the gap changes with each moving unknown."""
         rates = []

@@ -155,7 +155,7 @@ class _System:
         if equation.has(*self.open) and (size := sympy.count_ops(equation)) <= _MOST_OPERATIONS:
             self.budget.spend("solver", 0.2 + size / 30)
             self.budget.check()
-            product = sympy.factor(sympy.numer(sympy.together(equation)))
+            product = sympy.factor(sympy.numer(sympy.together(sympy.expand_power_exp(equation))))
             for factor in sympy.Mul.make_args(product):
                 base = factor.base if factor.is_Pow and factor.exp.is_Integer else factor
                 yield from [base] if base.has(*self.open) else []

@@ -40,6 +40,7 @@ class Estimate:
     ending: Ending
     gauge: Gauge
     error: float  # About how far the objective may be from the best.
+    marked: Sequence[Cut] = ()  # More cuts with little room, whose points lie at marks.
 
     @property
     def runs_away(self) -> bool:
@@ -176,7 +177,8 @@ class _Search:
 
     def _result(self, ending: Ending) -> Estimate:
         scale = 1 + abs(float(self.values[self.chooser.objective]))
-        return Estimate(self.values, self.cuts, ending, self.gauge, 10 * self.tolerance * scale)
+        marked = [cut for cut in self.pool if not cut.free][:_MOST_NEW]
+        return Estimate(self.values, self.cuts, ending, self.gauge, 10 * self.tolerance * scale, marked)
 
     def _add(self, found: Sequence[Cut]) -> None:
         """Keep the new cuts, and those of the old that have the least room."""

@@ -142,7 +142,9 @@ class Excluder:
         if any(unknown.integer for unknown in self.task.aim.unknowns) or not limits:
             others = self._plain(cut for one in self.estimates for cut in one.cuts if not cut.extreme)
             if not tight or len(self.task.aim.unknowns) > 1:
-                marked = self._plain(cut for one in self.estimates for cut in one.cuts if not cut.free)
+                marked = self._plain(
+                    cut for one in self.estimates for cut in (*one.marked, *one.cuts) if not cut.free
+                )
                 yield [_Plan([better], [*plain, *marked], limits)]
                 yield [_Plan([better], [*plain, *others], limits)]
         if not tight or self.objective.integer:

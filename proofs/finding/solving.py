@@ -272,7 +272,7 @@ class _Solver:
                 if found.ending is Ending.IMPOSSIBLE:
                     yield Found(note=f"no values seem to work at {where}; a hypothesis may rule that out")
                     return
-                self.estimates += [found] * (found.ending is not Ending.UNBOUNDED)
+                self.estimates += [found] * (found.ending is Ending.SETTLED)
                 if len(self.estimates) >= count:
                     break
             if not self.estimates:

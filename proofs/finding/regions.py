@@ -128,7 +128,8 @@ class Region:
         if not all(map(at.allows, self.fixed)):
             return None
         for axis in self.axes:
-            marks = [mark for _, mark in _sorted_marks(axis, at)]
+            # Of marks that coincide at these values, each gets its turn.
+            marks = [mark for _, mark in _sorted_marks(chance.sample(axis.marks, len(axis.marks)), at)]
             points = [Slot(mark) for mark in marks]
             spans = [] if axis.is_solved else list(pairwise([None, *marks, None]))
             while points or spans:
@@ -150,7 +151,7 @@ class Region:
         at, place = Evaluator(values, BITS), []
         for axis in self.axes:
             value = fmpq(nearby(at.number(point.get(axis.variable.value.name, 0))) or 0)
-            marks = _sorted_marks(axis, at)
+            marks = _sorted_marks(axis.marks, at)
             below = [mark for mark in marks if mark[0] <= value][-1:]
             above = [mark for mark in marks if mark[0] > value][:1]
             if not below:
@@ -189,9 +190,9 @@ def _admits(axis: Axis, slot: Slot, at: Evaluator) -> bool:
     return all(map(at.allows, axis.given))
 
 
-def _sorted_marks(axis: Axis, at: Evaluator) -> list[tuple[fmpq, Term]]:
+def _sorted_marks(terms: Sequence[Term], at: Evaluator) -> list[tuple[fmpq, Term]]:
     marks: dict[fmpq, Term] = {}
-    for mark in axis.marks:
+    for mark in terms:
         try:
             if (near := nearby(at.value(mark))) is not None:
                 marks.setdefault(fmpq(near), mark)

@@ -23,6 +23,7 @@ from deltaphi.reference.processes import Ended, isolated
 
 FOLDER = Path(__file__).with_name("find")
 SECONDS, Z3_SECONDS = 30, 10
+LOOSE, EXACT = Fraction(1, 10**10), Fraction(1, 10**25)  # For an answer in digits, and in closed form.
 PARAMETERS = (Fraction(5, 2), Fraction(7, 2))  # A formula is compared with the answer here.
 
 
@@ -75,7 +76,7 @@ def judge(found, answer, task):
     """Whether the answer was found, and whether anything false was said."""
     if found.verdict != "proved":
         return False, found.verdict != "unknown"
-    best, tolerance = (Fraction(answer), 1e-10) if isinstance(answer, float) else (value(answer, task), 1e-25)
+    best, tolerance = (Fraction(answer), LOOSE) if isinstance(answer, float) else (value(answer, task), EXACT)
     loss = task.sign * (value(found.values[found.objective], task) - best)
     outside = (
         found.bounds is not None

@@ -21,7 +21,7 @@ from deltaphi.proofs.finding.writing import briefly
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.terms import ONE, Term, fresh, make, number, substitute
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
-from deltaphi.proofs.refuter.problem import exact
+from deltaphi.proofs.refuter.problem import conjuncts, exact
 
 _PLAN_SECONDS, _MOST_WITNESSES = 2.5, 40
 _NEAR = Fraction(1, 16)  # Objectives within this of the best have witnesses that move with them.
@@ -149,6 +149,12 @@ class Excluder:
                 yield [_Plan([better], [*plain, *others], limits)]
         if not tight or self.objective.integer:
             return
+        renaming, meaning = {self.objective: best - self.task.sign * self.gain}, {self.gain: lead}
+        if len(self.task.aim.unknowns) > 1 and not limits:
+            # The rest of the claim may give the sign of what multiplies the objective, such as a potential.
+            whole = [it._replace(part=part) for it in plain for part in conjuncts(it.demand.claim)]
+            beyond = self.gain >= 0 if or_equal else self.gain > 0
+            yield [_Plan([beyond], [*standing, *whole], (), renaming, meaning)]
         # Close to the best, the witnesses move with the objective. Further off, they stay where they got to.
         scale = 1 + make("+", *[parameter**2 for parameter in self.task.aim.parameters])
         shares = [
@@ -157,14 +163,13 @@ class Excluder:
             (self.gain / scale) ** 2,
             make("exp", -4 / self.gain),
         ]
-        renaming = {self.objective: best - self.task.sign * self.gain}
         reaches = [number(_NEAR), _NEAR / scale, _NEAR / scale**2][: 3 if self.task.aim.parameters else 1]
         for small, reach in [(it, reaches[0]) for it in shares] if limits else [(ONE, it) for it in reaches]:
             near = [*plain, *[_moved(witness, {self.small: small}) for witness in limits]]
             edge = {self.objective: best - self.task.sign * reach, self.gain: reach}
             window = [self.gain >= 0 if or_equal else self.gain > 0, self.gain <= reach]
             far = _Plan([lead > reach], [*standing, *[_moved(witness, edge) for witness in near]])
-            yield [_Plan(window, [*standing, *near], (), renaming, {self.gain: lead}), far]
+            yield [_Plan(window, [*standing, *near], (), renaming, meaning), far]
 
     def _tight(self, values: Values) -> Iterator[tuple[Cut, Witness]]:
         """The binding cuts, at their exact points if those can be found."""

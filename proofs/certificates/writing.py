@@ -10,16 +10,18 @@ from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.statement import Statement, establish
 from deltaphi.proofs.kernel.terms import BINDERS, Term, unbind
 
+_SEQUENCES = (tuple, list)
+
 
 def premises(theorem: Theorem) -> list[Theorem]:
     """The theorems from which a theorem was inferred."""
-
-    def within(argument: object) -> list[Theorem]:
-        if isinstance(argument, tuple | list):
-            return [found for item in argument for found in within(item)]
-        return [argument] if isinstance(argument, Theorem) else []
-
-    return within(theorem.origin)
+    found, waiting = [], list[object](reversed(theorem.origin))
+    while waiting:
+        if type(argument := waiting.pop()) is Theorem:
+            found.append(argument)
+        elif isinstance(argument, _SEQUENCES):
+            waiting += reversed(argument)
+    return found
 
 
 def derivation(*roots: Theorem, beyond: Container[object] = ()) -> list[Theorem]:
@@ -59,7 +61,7 @@ class _Writer:
         return self.positions[term]
 
     def argument(self, argument: object) -> Any:
-        if isinstance(argument, tuple | list):
+        if isinstance(argument, _SEQUENCES):
             return tuple(map(self.argument, argument))
         if isinstance(argument, Term):
             return self.term(argument)

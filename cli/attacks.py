@@ -14,6 +14,7 @@ from deltaphi.cli.options import Settings
 from deltaphi.cli.output import print_json, require_destination
 from deltaphi.cli.port import played_by
 from deltaphi.reference.errors import InputError
+from deltaphi.reference.files import INSTANCE
 
 if TYPE_CHECKING:
     from deltaphi.adversaries import Falsification, Finding
@@ -35,7 +36,7 @@ def victim(name: str, port: str | None, output: Path | None, settings: Settings)
     from deltaphi.reference.readers import write_instance
 
     if output is not None:
-        require_destination("--output", output)
+        require_destination("--output", output, kind=INSTANCE)
     try:
         # What a user's class prints must not end up inside the JSON.
         with redirect_stdout(sys.stderr), played_by(port, settings.load(name)) as algorithm:

@@ -139,6 +139,8 @@ def run(
     if with_optimum:
         best = optimum(instance, timeout=timeout, progress=searching)
         _require_unbeaten(algorithm, cost, best)
+        if cost is not None and not best.value.is_exact and cost.upper < best.value.upper:
+            best = best.tightened(instance, runner.decisions)
     return Run(algorithm, instance, runner, cost, best, too_small)
 
 

@@ -1,12 +1,14 @@
 """What the certificates of all optima share."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 from deltaphi.reference.display import fields
 from deltaphi.reference.instances.base import Instance
 from deltaphi.reference.numbers import Enclosure
+from deltaphi.reference.optima.errors import CertificateError
 
 VERSION = 1
 
@@ -19,6 +21,10 @@ class Certificate(ABC):
     @abstractmethod
     def check(self, instance: Any) -> Enclosure:
         """The bounds on the optimum that this proves, or a CertificateError."""
+
+    def with_solution(self, decisions: Sequence[Any]) -> Self:
+        """This evidence with a run's decisions as its solution, for a search that may end at bounds."""
+        return self
 
     @property
     @abstractmethod
@@ -48,6 +54,18 @@ class Optimum:
     def shown_by(cls, instance: Instance, certificate: Certificate) -> "Optimum":
         """What a certificate proves."""
         return cls(certificate.check(instance), certificate, len(instance.skipped))
+
+    def tightened(self, instance: Instance, decisions: Sequence[Any]) -> "Optimum":
+        """The bounds that a run's decisions give, if they are a solution and better than the search's."""
+        certificate = self.certificate.with_solution(decisions)
+        if certificate is self.certificate:
+            return self
+        try:
+            value = certificate.check(instance)
+        except CertificateError:
+            # A run under a budget may cover each element only in part.
+            return self
+        return replace(self, value=value, certificate=certificate) if value.upper < self.value.upper else self
 
     def to_json(self) -> dict[str, object]:
         """The result as `deltaphi optimum --json` prints it."""

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from deltaphi.reference.instances import SetCoverInstance
 from deltaphi.reference.numbers import Enclosure
-from deltaphi.reference.optima import CertificateError, check_optimum, optimum
+from deltaphi.reference.optima import CertificateError, Optimum, check_optimum, optimum
 from deltaphi.reference.problems.set_cover.optimum import cover, linear
 from deltaphi.reference.problems.set_cover.optimum.cover import CoverCertificate
 from deltaphi.reference.problems.set_cover.optimum.hints import Hints
@@ -159,3 +159,22 @@ def test_a_search_reports_the_seconds_spent_and_allowed():
     stairs = SetCoverInstance(30, [range(element + 1) for element in range(30)])
     assert optimum(stairs, timeout=3600, progress=lambda *seconds: told.append(seconds)).value.upper == 1
     assert {allowed for _, allowed in told} == {3600}
+
+
+@pytest.mark.parametrize("costs", [[1], [1, 7, HALF], [0, 1, 10**30]])
+def test_a_large_program_gets_close_bounds_before_its_optimum(monkeypatch, costs):
+    monkeypatch.setattr(cover, "_LARGE", 10)
+    draws = random.Random(1)
+    elements = [draws.sample(range(60), 4) for _ in range(60)]
+    instance = SetCoverInstance(60, elements, draws.choices(costs, k=60))
+    first, last = (certificate.check(instance) for certificate in cover.search(instance))
+    assert last.is_exact
+    assert last.lower in first
+    assert first.upper - first.lower <= last.lower / 100
+
+
+def test_only_a_whole_and_cheaper_cover_tightens_the_bounds():
+    loose = Optimum.shown_by(TRIANGLE, CoverCertificate((Fraction(1),) * 3, (HALF,) * 3))
+    assert loose.tightened(TRIANGLE, [1, 1, 0]).value == Enclosure(3 * HALF, Fraction(2))
+    assert loose.tightened(TRIANGLE, [1, 0, 0]) is loose
+    assert loose.tightened(TRIANGLE, [2, 2, 2]) is loose

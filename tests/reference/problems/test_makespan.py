@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 from deltaphi.reference.instances import LoadBalancingInstance
 from deltaphi.reference.numbers import Enclosure
 from deltaphi.reference.optima import CertificateError, check_optimum, optimum
-from deltaphi.reference.problems.load_balancing.optimum import search
+from deltaphi.reference.optima.clock import Clock
+from deltaphi.reference.problems.load_balancing.optimum import hints, search
 from deltaphi.reference.problems.load_balancing.optimum.hints import integer_schedule
 from deltaphi.reference.problems.load_balancing.optimum.refutation import Case
 from deltaphi.reference.problems.load_balancing.optimum.search import MakespanSearch
+from deltaphi.reference.running import run
 
 TIMES = st.sampled_from([None, 0, 1, 2, 3, 5, 7, Fraction(5, 3), 10**30, 10**30 + 1, Fraction(1, 10**30)])
 # The average load is 3, and no weights show that 4 is needed.
@@ -128,3 +130,25 @@ def test_the_checker_refuses_a_forbidden_machine():
     instance = LoadBalancingInstance([[1, None]])
     with pytest.raises(CertificateError, match="job 0 may not go to machine 1"):
         check_optimum(instance, replace(optimum(instance).certificate, assignment=(1,)))
+
+
+def test_a_shortlist_of_machines_still_gives_close_bounds(monkeypatch):
+    monkeypatch.setattr(hints, "_MOST_CHOICES", 0)
+    draws = random.Random(1)
+    # Every job is quickest on the same machines, so its best times alone would be a poor shortlist.
+    rows = [[draws.randint(10, 30) * (machine + 1) for machine in range(12)] for _ in range(400)]
+    instance = LoadBalancingInstance([None if draws.random() < 0.1 else t for t in row] for row in rows)
+    *_, certificate = MakespanSearch(instance).search(monotonic() + 600, settle=True)
+    bounds = certificate.check(instance)
+    assert bounds.upper <= bounds.lower * Fraction(102, 100)
+
+
+def test_a_run_that_beats_the_search_bounds_the_optimum(monkeypatch):
+    monkeypatch.setattr(search, "greedy_schedule", lambda times, machines: [0] * len(times))
+    monkeypatch.setattr(Clock, "apart", lambda *_: None)
+    instance = LoadBalancingInstance([[2, 3]] * 300)
+    assert optimum(instance).value.upper == 600
+    result = run("softmax-greedy", instance)
+    assert result.optimum.value.upper == result.cost.upper < 600
+    assert check_optimum(instance, result.optimum.certificate) == result.optimum.value
+    assert result.ratio.lower == 1

@@ -1,23 +1,47 @@
 """Machine weights and schedules that HiGHS suggests."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 import highspy
 import numpy as np
 
-from deltaphi.reference.optima.highs import add_columns, new_model
+from deltaphi.reference.optima.highs import Floats, add_columns, new_model
 from deltaphi.reference.problems.load_balancing.optimum.branching import WEIGHT_SCALE
 from deltaphi.reference.problems.load_balancing.optimum.schedules import Times, loads_of
 
+# HiGHS needs almost a kilobyte for each variable, so past this many a job keeps only its best machines.
+_MOST_CHOICES = 100_000
+_SHORTLIST = 4
+_BALANCINGS = 100
+
 
 class _Assignment:
-    """Minimise the makespan, with a variable for each job and machine whose time is within a capacity."""
+    """Minimise the makespan, with a variable for each job and machine whose time is within a capacity.
 
-    def __init__(self, times: Times, machines: int, capacity: int) -> None:
+    A large program keeps, of each job's machines, the one in `known` and the cheapest at `estimate`, which
+    is a guess at the dual weights.
+    """
+
+    def __init__(self, times: Times, machines: int, capacity: int, known: Sequence[int]) -> None:
         jobs = len(times)
+        allowed: Sequence[Iterable[int]] = times
+        self.estimate: Floats | None = None
+        if sum(map(len, times)) > _MOST_CHOICES and machines > _SHORTLIST:
+            table = _relative_times(times, machines, capacity)
+            self.estimate = _balancing_weights(table)
+            # The jitter spreads the choice among equal machines.
+            table *= self.estimate * np.random.default_rng(0).uniform(1, 1.001, table.shape)
+            cheapest = np.argpartition(table, _SHORTLIST)[:, :_SHORTLIST].tolist()
+            allowed = [
+                sorted(row.keys() & {*best, own})
+                for row, best, own in zip(times, cheapest, known, strict=True)
+            ]
         self.choices = [
-            (job, machine) for job, row in enumerate(times) for machine in row if row[machine] <= capacity
+            (job, machine)
+            for job, row in enumerate(times)
+            for machine in allowed[job]
+            if row[machine] <= capacity
         ]
         # Each job's time is then near 1, whatever the unit.
         self.scale = Fraction(max(capacity, 1), 1 + jobs // machines)
@@ -45,9 +69,42 @@ class _Assignment:
         return assignment
 
 
-def relaxation(times: Times, machines: int, capacity: int) -> tuple[list[int], list[int], int]:
-    """Solve the LP. Return its dual weights, its rounded schedule, and the capacity that it needs."""
-    program = _Assignment(times, machines, capacity)
+def _relative_times(times: Times, machines: int, capacity: int) -> Floats:
+    """The times over the capacity, and infinity where a job does not fit."""
+    table = np.full((len(times), machines), np.inf)
+    for job, row in enumerate(times):
+        fitting = [machine for machine, time in row.items() if time <= capacity]
+        table[job, fitting] = [row[machine] / max(capacity, 1) for machine in fitting]
+    return table
+
+
+def _balancing_weights(table: Floats) -> Floats:
+    """Send each job where its weighted time is least, raise the weights of the fuller machines, and repeat.
+
+    Return the weights that gave the highest lower bound.
+    """
+    jobs, machines = table.shape
+    weights = best = np.full(machines, 1 / machines)
+    highest, step = 0.0, 0.5
+    for _ in range(_BALANCINGS):
+        chosen = (table * weights).argmin(axis=1)
+        loads = np.bincount(chosen, table[np.arange(jobs), chosen], machines)
+        if not 0 < (bound := loads @ weights) < np.inf:
+            break
+        if bound > highest:
+            highest, best = bound, weights
+        else:
+            step *= 0.85
+        weights = weights * np.exp(step * np.minimum(loads / bound - 1, 1))
+        weights /= weights.sum()
+    return best
+
+
+def relaxation(
+    times: Times, machines: int, capacity: int, known: Sequence[int]
+) -> tuple[list[list[int]], list[int], int]:
+    """Solve the LP. Return machine weights to try, its rounded schedule, and the capacity that it needs."""
+    program = _Assignment(times, machines, capacity, known)
     program.model.setOptionValue("solver", "ipm")
     program.model.run()
     solution = program.model.getSolution()
@@ -58,8 +115,9 @@ def relaxation(times: Times, machines: int, capacity: int) -> tuple[list[int], l
         for (job, machine), share in zip(program.choices, shares, strict=True)
         if share > 0
     ]
+    hints = [-duals] if program.estimate is None else [-duals, program.estimate]
     return (
-        [round(-dual * WEIGHT_SCALE) for dual in duals.tolist()],
+        [[round(weight * WEIGHT_SCALE) for weight in hint.tolist()] for hint in hints],
         program.rounded([min(row, key=row.__getitem__) for row in times]),
         max([int(Fraction(makespan) * program.scale), *used]),
     )
@@ -70,7 +128,7 @@ def integer_schedule(
 ) -> list[int]:
     """Try to improve on a schedule with the integer program, down to a relative gap."""
     makespan = max(loads_of(times, machines, start))
-    program = _Assignment(times, machines, makespan)
+    program = _Assignment(times, machines, makespan, start)
     model, count = program.model, len(program.choices)
     whole = np.full(count, highspy.HighsVarType.kInteger.value, np.uint8)
     model.changeColsIntegrality(count, np.arange(count, dtype=np.int32), whole)

@@ -1,7 +1,9 @@
 """The least makespan on unrelated machines, between a refutation and a schedule."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Self
 
 from deltaphi.reference.display import counted
@@ -42,6 +44,9 @@ class MakespanCertificate(Certificate):
         check_refutation(times, instance.machines, self.units - 1, self.cases)
         return Enclosure(self.units * self.unit, max(map(exact_sum, taken)))
 
+    def with_solution(self, decisions: Sequence[Any]) -> Self:
+        return replace(self, assignment=tuple(decisions))
+
     @property
     def summary(self) -> str:
         return f"a schedule, and a lower bound in {counted(len(self.cases), 'case')}"
@@ -67,12 +72,10 @@ class MakespanCertificate(Certificate):
 def whole_times(instance: LoadBalancingInstance, unit: Fraction) -> Times:
     """Return the times in units, rounded down, which cannot raise the optimum."""
     top, bottom = unit.as_integer_ratio()
+    # Equal times share one integer, which nearly halves the memory of a large instance.
+    whole = lru_cache(1 << 17)(lambda numerator, denominator: numerator * bottom // (denominator * top))
     return [
-        {
-            machine: time.numerator * bottom // (time.denominator * top)
-            for machine, time in enumerate(row)
-            if time is not None
-        }
+        {machine: whole(*time.as_integer_ratio()) for machine, time in enumerate(row) if time is not None}
         for row in instance.times
     ]
 

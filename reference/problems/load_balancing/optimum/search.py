@@ -101,8 +101,9 @@ class MakespanSearch:
         low, high = self.lower, self.upper
         capacity = high - 1
         for _ in range(_RELAXATIONS):
-            weights, rounded, needed = relaxation(self.times, self.machines, capacity)
-            self._raise_lower(weights)
+            hints, rounded, needed = relaxation(self.times, self.machines, capacity, self.assignment)
+            for weights in hints:
+                self._raise_lower(weights)
             yield from self._keep_best([rounded])
             yield
             yield from self._keep_best(improvements(self.times, self.weights, rounded))

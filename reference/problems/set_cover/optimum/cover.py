@@ -1,8 +1,8 @@
 """The optimum of the covering LP, between a primal and a dual solution."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Self
@@ -18,6 +18,13 @@ if TYPE_CHECKING:
     from deltaphi.reference.problems.set_cover.optimum.simplex import Vertex
 
 DEFAULT_SECONDS = 300
+HUGE_SECONDS = 20
+
+# With more elements and more sets than this, the exact optimum may take minutes, so bounds come first.
+_LARGE = 1000
+# With more than this it comes at once or is out of reach, so the default wait is `HUGE_SECONDS`.
+_HUGE = 5000
+_GRID = 1 << 30
 
 # Up to this many sets times elements, a few exact pivots cost less than a call to HiGHS.
 _TINY = 300
@@ -53,6 +60,9 @@ class CoverCertificate(Certificate):
         spent = exact_sum(cost * amount for cost, amount in zip(instance.costs, x, strict=True) if amount)
         return Enclosure(Fraction(sum(y), y_denominator), spent / x_denominator)
 
+    def with_solution(self, decisions: Sequence[Any]) -> Self:
+        return replace(self, x=tuple(decisions))
+
     @property
     def summary(self) -> str:
         return "a primal and a dual solution"
@@ -66,11 +76,12 @@ class CoverCertificate(Certificate):
 
 
 def solve_cover(instance: SetCoverInstance, clock: Clock) -> Optimum:
-    """The cheapest fractional cover, or rough bounds when time is up."""
+    """The cheapest fractional cover, or bounds when time is up."""
     for certificate in quick(instance):
         if (found := Optimum.shown_by(instance, certificate)).value.is_exact:
             return found
-    solved = clock.apart(clock.deadline(DEFAULT_SECONDS), instance, search, instance)
+    seconds = HUGE_SECONDS if min(instance.sets, len(instance)) > _HUGE else DEFAULT_SECONDS
+    solved = clock.apart(clock.deadline(seconds), instance, search, instance)
     return solved or Optimum.shown_by(instance, even_spread(instance))
 
 
@@ -108,13 +119,18 @@ def even_spread(instance: SetCoverInstance) -> CoverCertificate:
 
 
 def search(instance: SetCoverInstance) -> Iterator[CoverCertificate]:
-    """Yield an optimal pair: HiGHS's basis, refined while that finds new ones, then finished by pivots."""
+    """Yield an optimal pair: HiGHS's basis, refined while that finds new ones, then finished by pivots.
+
+    A large program first gets a pair that is nearly optimal.
+    """
     from deltaphi.reference.problems.set_cover.optimum.hints import Hints
     from deltaphi.reference.problems.set_cover.optimum.simplex import CoveringProgram
 
     costs, scale = common_denominator(instance.costs)
     program = CoveringProgram(instance.elements, costs)
     hints = Hints(program)
+    if min(instance.sets, len(instance)) > _LARGE:
+        yield _repaired(instance.elements, costs, scale, *hints.approximate(_GRID))
     tried = []
     basis = hints.first_basis()
     # A failed solver gives too few variables, or a basis that is singular in exact arithmetic.
@@ -128,6 +144,33 @@ def search(instance: SetCoverInstance) -> Iterator[CoverCertificate]:
             basis = hints.refined_basis(basis, vertex)
     walk = program.pivots(tried[-1] if tried else program.greedy_basis())
     yield _certificate(next(vertex for vertex in walk if vertex.optimal), instance.sets, scale)
+
+
+def _repaired(
+    elements: Sequence[Sequence[int]], costs: Sequence[int], scale: int, x: list[int], y: list[int]
+) -> CoverCertificate:
+    """Make any x, y ≥ 0 feasible. Both are in units of 1/_GRID, and y and the costs also of 1/scale.
+
+    An element buys what it lacks from its cheapest set, and lowers its price by the factor that its most
+    overcharged set needs.
+    """
+    charges = [0] * len(costs)
+    for row, price in zip(elements, y, strict=True):
+        if (lacking := _GRID - sum(map(x.__getitem__, row))) > 0:
+            x[min(row, key=costs.__getitem__)] += lacking
+        for index in row if price else ():
+            charges[index] += price
+    factors = [
+        min(_GRID, cost * _GRID**2 // charge) if charge else _GRID
+        for cost, charge in zip(costs, charges, strict=True)
+    ]
+    return CoverCertificate(
+        tuple(Fraction(amount, _GRID) if amount else _ZERO for amount in x),
+        tuple(
+            Fraction(price * min(map(factors.__getitem__, row)) // _GRID, _GRID * scale)
+            for row, price in zip(elements, y, strict=True)
+        ),
+    )
 
 
 def _certificate(vertex: "Vertex", sets: int, scale: int) -> CoverCertificate:

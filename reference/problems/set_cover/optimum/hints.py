@@ -1,4 +1,4 @@
-"""Bases of the covering LP that HiGHS believes optimal."""
+"""Solutions and bases of the covering LP that HiGHS believes optimal."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -12,6 +12,9 @@ from deltaphi.reference.problems.set_cover.optimum.simplex import Basis, Coverin
 # Scaled numbers are cut off here, well inside the range where HiGHS's tolerances mean something.
 _LARGEST = 10**6
 _PRIMAL_SIMPLEX = 4
+# The first-order method gets this many iterations, and fewer if they would visit more entries than this.
+_MOST_ITERATIONS = 2000
+_MOST_VISITS = 10**9
 
 
 def _scaled(numbers: Sequence[int], unit: int) -> Floats:
@@ -32,16 +35,27 @@ class Hints:
         self.entry_sets = columns[order]
         self.entry_elements = np.repeat(np.arange(self.elements), lengths)[order]
         self.sizes = np.bincount(columns, minlength=self.sets)
+        # The optimum lies between this cost and as many times it as there are elements.
+        self.unit = max(min(map(program.costs.__getitem__, row)) for row in program.elements) or 1
+        self.costs = _scaled(program.costs, self.unit)
+
+    def approximate(self, grid: int) -> tuple[list[int], list[int]]:
+        """A nearly feasible cover and prices, in units of 1/grid, by a method that factors no matrix."""
+        model = self._without_sets("pdlp")
+        iterations = min(_MOST_ITERATIONS, _MOST_VISITS // len(self.entry_sets))
+        model.setOptionValue("pdlp_iteration_limit", iterations)
+        add_columns(model, self.costs, self.sizes, self.entry_elements)
+        model.run()
+        solution = model.getSolution()
+        x, y = (
+            np.rint(np.nan_to_num(np.resize(values, count)).clip(0, 1) * grid).astype(np.int64).tolist()
+            for values, count in ((solution.col_value, self.sets), (solution.row_dual, self.elements))
+        )
+        return x, [price * self.unit for price in y]
 
     def first_basis(self) -> Basis:
         """Solve the program, on a growing part of the sets if most of them are unlikely to be used."""
-        exact = self.program.costs
-        # The optimum lies between this cost and as many times it as there are elements.
-        unit = max(min(map(exact.__getitem__, row)) for row in self.program.elements)
-        costs = _scaled(exact, unit or 1)
-        model = new_model(np.ones(self.elements), np.full(self.elements, np.inf))
-        model.setOptionValue("presolve", "off")
-        model.setOptionValue("solver", "ipm")
+        costs, model = self.costs, self._without_sets("ipm")
         entering = np.ones(self.sets, np.bool_)
         if self.sets > self.elements * (20 if costs.min() == costs.max() else 4):
             # The jitter spreads the choice among equal sets.
@@ -85,6 +99,12 @@ class Hints:
             model.setOptionValue("simplex_strategy", _PRIMAL_SIMPLEX)
         model.run()
         return frozenset(v if v >= 0 else self.sets - 1 - v for v in basic_variables(model))
+
+    def _without_sets(self, solver: str) -> highspy.Highs:
+        model = new_model(np.ones(self.elements), np.full(self.elements, np.inf))
+        model.setOptionValue("presolve", "off")
+        model.setOptionValue("solver", solver)
+        return model
 
     def _best_of_each_element(self, scores: Floats, count: int) -> np.typing.NDArray[np.bool_]:
         best = np.zeros(self.sets, np.bool_)

@@ -82,8 +82,8 @@ class Interpolation:
                 parts.append(_closed(self.glossary.square(place.gradient) <= bound**2, place))
         whole = joined("and", parts)
         if quality.word in ("smooth", "Lipschitz") and quality.constant is not None:
-            floor = self.mu if quality.word == "smooth" and self.mu is not None else ZERO
-            whole = make("and", quality.constant >= floor, *parts)
+            floors = [ZERO, self.mu] if quality.word == "smooth" and self.mu is not None else [ZERO]
+            whole = make("and", *[quality.constant >= floor for floor in floors], *parts)
         for index, (low, high) in reversed(list(zip(quality.indices, quality.ranges, strict=True))):
             whole = bind("forall", index, implies(between(low, index, high), whole))
         return joined("and", [whole, *self.congruence()]) if quality is self.first else whole
@@ -181,18 +181,22 @@ class Interpolation:
         square, most, gap = self.glossary.square, self.constants["smooth"], self.gap(a, b)
         assert most is not None
         move, turn = b.point - a.point, b.gradient - a.gradient
-        parts = [gap <= most / 2 * square(move)]
-        mu = self.mu if self.is_curved else -most
-        if mu is None:
-            parts.append(2 * most * gap >= square(turn))
-        else:
+
+        def exact(mu: Term) -> Term:
             excess = turn - mu * move if self.sign > 0 else turn + mu * move
-            parts.append(2 * (most - mu) * (gap - mu / 2 * square(move)) >= square(excess))
+            return 2 * (most - mu) * (gap - mu / 2 * square(move)) >= square(excess)
+
+        parts = [gap <= most / 2 * square(move), square(turn) <= most**2 * square(move)]
         if not self.is_curved:
-            parts.append(-gap <= most / 2 * square(move))
+            return [*parts, -gap <= most / 2 * square(move), exact(-most)]
         if self.mu is None:
-            return [*parts, square(turn) <= most**2 * square(move)]
-        return [*parts, implies(self.mu >= 0, square(turn) <= most**2 * square(move))]
+            return [*parts, 2 * most * gap >= square(turn)]
+        # Nothing says that mu is positive, and below -L it says less than smoothness does.
+        return [
+            *parts,
+            exact(self.mu),
+            *[implies(self.mu < -most, exact(-most))] * (not self.is_plain(self.mu)),
+        ]
 
     def lipschitz(self, a: _Place, b: _Place) -> list[Term]:
         """The values are no further apart than the constant times the distance."""

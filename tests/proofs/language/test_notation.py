@@ -147,6 +147,8 @@ def test_a_closed_form_has_the_value_that_python_gives(term, value):
         ("2-smooth", -3, False),
         ("2-strongly convex and 2-smooth", 2, True),
         ("1-strongly concave and 3-smooth", -2, True),
+        ("(-5)-strongly convex and 2-smooth", -2, True),
+        ("(-5)-strongly convex and 2-smooth", -3, False),
         ("concave and 1-smooth", -2, False),
         ("convex and 1-Lipschitz", 0, True),
         ("1/2-Lipschitz", 0, False),

@@ -37,7 +37,15 @@ from deltaphi.proofs.prover.analysis.methods import (
     tangents,
 )
 from deltaphi.proofs.prover.method import Method, Prove
-from deltaphi.proofs.prover.reasoning import averages, elimination, induction, logical, nearby, termwise
+from deltaphi.proofs.prover.reasoning import (
+    averages,
+    elimination,
+    induction,
+    logical,
+    nearby,
+    products,
+    termwise,
+)
 from deltaphi.proofs.prover.reasoning.tasks import Close
 
 # The sign of a polynomial, for `algebra`. Effort 0 makes no guesses, 1 tries every variable, 2 cuts the
@@ -164,11 +172,14 @@ FORMULAS: dict[str, list[Method[Prove]]] = {
 # from that of the goals which it leads to.
 SUMS: list[Method[Close]] = [
     Method(logical.by_logic),
+    Method(products.by_factors),
     Method(nearby.nearby),
+    Method(logical.by_maximum),
     Method(logical.by_naming),
     Method(logical.by_options),
     Method(termwise.termwise, 1),
     Method(averages.by_symmetry, 1),
+    Method(induction.by_strengthening, 1),
     Method(induction.by_induction, 1),
     Method(logical.by_cases),
     Method(averages.by_averaging, 1),

@@ -19,6 +19,8 @@ def atoms_of(term: Term) -> tuple[Term, ...]:
     found: dict[Term, None] = {}
     for atom in [ATOMS[serial] for monomial in polynomial(term) for serial in monomial]:
         found[atom] = None
+        if atom.op == "if" and atom.args[0].op == "forall":
+            continue  # A product over a range is written so, and has laws of its own.
         for argument in atom.args[:2] if atom.op == "sum" else atom.args:
             found.update(dict.fromkeys(atoms_of(argument)))
     return tuple(found)

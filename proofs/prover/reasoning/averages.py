@@ -5,6 +5,7 @@ from deltaphi.proofs.kernel.normal import negation, normal
 from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import (
+    FALSE,
     ONE,
     ZERO,
     between,
@@ -13,10 +14,10 @@ from deltaphi.proofs.kernel.terms import (
     make,
 )
 from deltaphi.proofs.prover import core
-from deltaphi.proofs.prover.logic import clash, exhibit
+from deltaphi.proofs.prover.logic import exhibit, restated
 from deltaphi.proofs.prover.reasoning.nearby import is_plausible
 from deltaphi.proofs.prover.reasoning.tasks import Task
-from deltaphi.proofs.prover.relevance.neighbourhood import has_sum
+from deltaphi.proofs.prover.relevance.neighbourhood import has_sum, is_quantified
 from deltaphi.proofs.prover.relevance.signs import positive
 from deltaphi.proofs.prover.relevance.totals import added_up
 from deltaphi.proofs.prover.relevance.values import spread
@@ -59,10 +60,16 @@ def by_averaging(task: Task) -> Theorem | None:
             rest = normal(term - cofactor(term, atom) * atom)
             term = normal(cofactor(term, atom) + rest * atom.args[1])
     mean = task.then(make(relation(claim), bind("sum", *inside.ends, term), 0)).prove()
-    nowhere = known.assuming(negation(goal))
-    against = make("<" if relation(claim) == ">=" else "<=", bind("sum", *inside.ends, term), 0)
-    opposite = mean and task.then(against, nowhere).prove()
-    return mean and opposite and rules.contradiction(goal, clash(mean, opposite))
+    nowhere = known.assuming(negation(goal)).inside(low, high)
+    each = mean and task.then(negation(make(relation(claim), term, 0)), nowhere).scalar().prove()
+    if mean is None or each is None:
+        return None
+    opposite = added_up(nowhere, restated(each, -term > 0 if relation(claim) == ">=" else -term >= 0), ZERO)
+    links = [mean, spread(known, mean.conclusion.args[0]).equation, *opposite, *known.plain.values()]
+    absurd = core.prove(
+        [link for link in links if not is_quantified(normal(link.conclusion))], FALSE, task.budget, 0
+    )
+    return absurd and rules.contradiction(goal, absurd)
 
 
 def by_symmetry(task: Task) -> Theorem | None:
@@ -103,8 +110,8 @@ def by_isolating(task: Task) -> Theorem | None:
 
     The same goes for `log(S) >= y`, and for a root on the larger side.
 
-    Example: `log(sum(i in 1..n: exp(x[i]))) <= c + log(n)` given `n >= 1`, `forall i in 1..n: x[i] <= c` for
-    integer `n`.
+    Example: `sqrt(sum(i in 1..n: x[i]^2)) <= c*sqrt(n)` given `n >= 1`, `c >= 0`,
+    `forall i in 1..n: 0 <= x[i] <= c` for integer `n`.
     """
     if not task.is_comparison or relation(task.formula) == "==" or task.is_guess:
         return None

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
@@ -19,8 +20,9 @@ from deltaphi.proofs.prover.relevance.neighbourhood import facts_about, has_sum
 from deltaphi.proofs.prover.relevance.signs import is_strict, positive, sign
 from deltaphi.proofs.prover.relevance.totals import SIGNS
 from deltaphi.proofs.prover.relevance.universals import is_compound, is_member
-from deltaphi.proofs.prover.relevance.values import met, spread, spread_fact, value
+from deltaphi.proofs.prover.relevance.values import met, spread, spread_fact, value, with_values
 from deltaphi.proofs.prover.sums import theory
+from deltaphi.proofs.prover.sums.aggregates import is_aggregate
 from deltaphi.proofs.prover.sums.rewriting import (
     Rewritten,
     cofactor,
@@ -153,22 +155,45 @@ def _moves(task: Task, goal: Reduced) -> Iterator[tuple[float, Reduced]]:
             known.budget.spend("link", goal.term.size + fact.conclusion.size)
             if found := _cancel(known, goal, atom, fact):
                 is_sign = len(monomials(side(fact.conclusion))) == 1
-                yield 2 * is_sign + max(0, len(monomials(found.term)) - len(monomials(goal.term))) / 4, found
+                is_detour = relation(fact.conclusion) == "==" and not _ranges(found.term) <= _ranges(
+                    goal.term
+                )
+                yield (
+                    2 * (is_sign or is_detour)
+                    + max(0, len(monomials(found.term)) - len(monomials(goal.term))) / 4,
+                    found,
+                )
+
+
+def _plain_value(known: Knowledge, atom: Term) -> Theorem | None:
+    """The value of a decided conditional, of an empty sum, or of one whose terms are all given."""
+    found = None if atom.op == "symbol" else value(known, atom)
+    if (
+        found is None
+        and atom.op == "sum"
+        and not is_aggregate(atom)
+        and (settled := with_values(known, atom))
+    ):
+        return None if is_compound(settled.conclusion.args[1]) else settled
+    return found
 
 
 def _tidied(known: Knowledge, goal: Reduced) -> Reduced:
-    """With its sums multiplied out, and the values put in of decided conditionals and of empty sums."""
-    change = rewritten(goal.term, lambda atom: None if atom.op == "symbol" else value(known, atom))
+    """With its sums multiplied out, and the plain values put in."""
+    change = rewritten(goal.term, partial(_plain_value, known))
     return Reduced(change.new, goal.relation, lambda theorem: goal.back(change.backwards(theorem)))
+
+
+def _ranges(term: Term) -> set[tuple[Term, ...]]:
+    return {atom.args[:2] for atom in outer_atoms(term) if atom.op == "sum"}
 
 
 def _weight(term: Term) -> float:
     """How far a goal looks from closing: by its families, its ranges, its atoms and its parameters."""
     atoms = outer_atoms(term)
     families = {known for known in term.symbols if known.arity}
-    ranges = {atom.args[:2] for atom in atoms if atom.op == "sum"}
     loose = [atom for atom in atoms if atom.op != "sum" and (is_compound(atom) or not atom.integer)]
-    return len(families) + len(ranges) + len(loose) + len(atoms) / 4
+    return len(families) + len(_ranges(term)) + len(loose) + len(atoms) / 4
 
 
 def by_chaining(task: Task) -> Theorem | None:

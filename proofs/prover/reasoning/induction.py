@@ -8,9 +8,12 @@ from deltaphi.proofs.kernel.normal import constant, normal, polynomial
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import (
     COMPARISONS,
+    ONE,
+    ZERO,
     Symbol,
     Term,
     between,
+    body_at,
     implies,
     is_variable,
     make,
@@ -18,14 +21,28 @@ from deltaphi.proofs.kernel.terms import (
     subterms,
 )
 from deltaphi.proofs.prover import core
+from deltaphi.proofs.prover.analysis.shapes import by_power
 from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.core.triggers import linear
 from deltaphi.proofs.prover.logic import use
 from deltaphi.proofs.prover.reasoning.tasks import Task
 from deltaphi.proofs.prover.relevance.knowledge import Knowledge
+from deltaphi.proofs.prover.relevance.pairs import last_term
 from deltaphi.proofs.prover.relevance.solving import sides
-from deltaphi.proofs.prover.relevance.universals import bound_on, is_member
-from deltaphi.proofs.prover.sums.rewriting import monomials, varies
+from deltaphi.proofs.prover.relevance.universals import bound_on, is_compound, is_member
+from deltaphi.proofs.prover.relevance.values import met
+from deltaphi.proofs.prover.sums.aggregates import is_aggregate
+from deltaphi.proofs.prover.sums.rewriting import (
+    cofactor,
+    divided,
+    monomials,
+    moved,
+    outer_atoms,
+    relation,
+    rewritten,
+    side,
+    varies,
+)
 
 
 def _lags(formula: Term, variable: Term) -> dict[tuple[Symbol, int], int]:
@@ -107,7 +124,7 @@ def _variables(task: Task) -> Iterator[Term]:
         yield from task.known.indices[-1:]
 
 
-def by_induction(task: Task) -> Theorem | None:
+def by_induction(task: Task, is_likely: bool = False) -> Theorem | None:
     """Closes a goal about a sum up to n, or about a recurrence at n, by proving it for each k up to n.
 
     The hypotheses keep their n. For a recurrence that looks two steps back, the claim is for k and k - 1.
@@ -117,13 +134,39 @@ def by_induction(task: Task) -> Theorem | None:
     goal, known = task.formula, task.known
     for variable in _variables(task):
         if order := _order(known, normal(goal), variable):
-            if task.allowance < 3 and _is_unlikely(known, normal(goal), variable):
+            if task.allowance < 3 and not is_likely and _is_unlikely(known, normal(goal), variable):
                 continue
             for start in _starts(known, goal, variable):
                 for first, back in [(start, 0)] if order == 1 else [(start + 1, 1), (start, 1)]:
                     if found := _induct(task, variable, first, back):
                         return found
     return None
+
+
+def _by_difference(task: Task, before: Term, size: Term) -> Theorem | None:
+    """One step, by showing that the larger side gains as much as the smaller, if sums then cancel."""
+    if not task.is_comparison:
+        return None
+
+    def peeled(atom: Term) -> Theorem | None:
+        is_longer = atom.op == "sum" and varies(atom.args[1], size) and moved(atom, size, size - 1) in earlier
+        return (
+            met(task.known, last_term(atom))
+            if is_longer and atom not in earlier and not is_aggregate(atom)
+            else None
+        )
+
+    earlier = outer_atoms(side(before))
+    gain = rewritten(
+        side(task.formula) - side(before),
+        lambda atom: peeled(atom) if atom in outer_atoms(side(task.formula)) else None,
+    )
+    if not gain.multiples or any(atom.op == "sum" and atom in earlier for atom in outer_atoms(gain.new)):
+        return None
+    found = task.then(make("==" if relation(before) == "==" else ">=", gain.new, 0)).prove()
+    return found and rules.arithmetic(
+        task.formula, [(ONE, [gain.backwards(found)]), (ONE, [rules.assume(before)])]
+    )
 
 
 def _induct(task: Task, variable: Term, start: Term, back: int) -> Theorem | None:
@@ -139,7 +182,8 @@ def _induct(task: Task, variable: Term, start: Term, back: int) -> Theorem | Non
         return None
     inside = known.assuming(start <= size, further, claim, fixing=[size])
     onwards = task.then(substitute(claim, {size: size + 1}), inside, [by_induction])
-    if (following := replace(onwards, least_radius=2).prove()) is None:
+    onwards = replace(onwards, least_radius=2)
+    if (following := _by_difference(onwards, claim, size) or onwards.prove()) is None:
         return None
     before = rules.assume(make("and", start <= size, bounded))
     held = rules.apply(rules.conjunct(before, 1), core.routine(size <= variable, rules.assume(further)))
@@ -149,3 +193,41 @@ def _induct(task: Task, variable: Term, start: Term, back: int) -> Theorem | Non
     at_last = rules.apply(rules.specialise(everywhere, variable), reached)
     whole = rules.apply(at_last, core.routine(variable <= variable))
     return rules.conjunct(whole, 0) if back else whole
+
+
+def _overhang(total: Term, index: Term) -> Term:
+    """The part of a sum's last term that is past its end: `-w[T]*d[T + 1]` for `w[t]*(d[t] - d[t + 1])`."""
+    body = normal(body_at(total, index))
+    present = [atom for atom in outer_atoms(body) if is_compound(atom) and varies(atom, index)]
+    ahead = [
+        a
+        for a in present
+        if moved(a, index, index - 1) in present and moved(a, index, index + 1) not in present
+    ]
+    part = normal(
+        make("+", *[make("*", c, *factors) for c, factors in monomials(body) if set(factors) & set(ahead)])
+    )
+    for atom in ahead:
+        # `(x[t] - u)^2 - (x[t + 1] - u)^2` has lost its `u^2`.
+        powers = by_power(part, atom)
+        if sorted(powers) == [1, 2] and (rest := divided(normal(powers[1] ** 2 / 4), powers[2])) is not None:
+            part = normal(part + rest)
+    return moved(part, index, total.args[1])
+
+
+def by_strengthening(task: Task) -> Theorem | None:
+    """Closes a bound on a sum of weighted differences, by an induction that keeps what the last term leaves.
+
+    Example: `sum(t in 1..T: t*(d[t] - d[t + 1])) <= T` given `T >= 1`, `forall t in 1..T + 1: 0 <= d[t] <= 1`
+    for integer `T`.
+    """
+    if not task.is_comparison or relation(task.formula) == "==":
+        return None
+    term, known = side(task.formula), task.known
+    totals = [atom for atom in outer_atoms(term) if atom.op == "sum"]
+    spare = normal(make("+", *[cofactor(term, atom) * _overhang(atom, known.fresh()) for atom in totals]))
+    stronger = make(relation(task.formula), term - spare, 0)
+    if spare is ZERO or known.doubts(stronger) or not (left := task.then(spare >= 0).scalar().prove()):
+        return None
+    found = by_induction(task.then(stronger), is_likely=True)
+    return found and rules.arithmetic(task.formula, [(ONE, [found]), (ONE, [left])])

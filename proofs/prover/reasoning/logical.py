@@ -1,7 +1,6 @@
 """Taking a goal apart by its logic, and arguing by cases."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import negation, normal
@@ -15,7 +14,8 @@ from deltaphi.proofs.prover.relevance.knowledge import instances, is_index_bound
 from deltaphi.proofs.prover.relevance.neighbourhood import has_sum, is_quantified
 from deltaphi.proofs.prover.relevance.signs import positive, sign
 from deltaphi.proofs.prover.relevance.values import test_of
-from deltaphi.proofs.prover.sums.rewriting import outer_atoms, side
+from deltaphi.proofs.prover.sums.aggregates import facts_about, is_aggregate
+from deltaphi.proofs.prover.sums.rewriting import cofactor, outer_atoms, side
 
 _MOST_CASES = 2
 
@@ -62,15 +62,15 @@ def by_options(task: Task) -> Theorem | None:
     if goal.op == "or":
         for option in reversed(goal.args):
             rest = make("and", *[negation(other) for other in goal.args if other is not option])
-            if found := replace(task.then(option, task.known.assuming(rest)), is_doubtful=True).prove():
+            if found := task.then(option, task.known.assuming(rest)).doubtful().prove():
                 return restated(rules.discharge(rest, found), goal)
     elif goal.op == "!=":
         for strict in (side(goal) > 0, side(goal) < 0):
-            if found := replace(task.then(strict), is_doubtful=True).prove():
+            if found := task.then(strict).doubtful().prove():
                 return core.routine(goal, found)
     elif goal.op == "==" and has_sum(normal(goal)) and task.allowance > 2 and not task.is_guess:
         halves = task.then(make("and", side(goal) <= 0, side(goal) >= 0))
-        both = replace(halves, is_doubtful=True).prove()
+        both = halves.doubtful().prove()
         return both and rules.apply(axiom("antisymmetry", x=side(goal), y=0), both)
     return None
 
@@ -78,11 +78,12 @@ def by_options(task: Task) -> Theorem | None:
 def _conditions(task: Task) -> Iterator[Term]:
     """The test of an `if`, the sign of a sum under `abs`, a premise of a fact, or whether a sum is 0."""
     goal, known = normal(task.formula), task.known
-    for atom in atoms_of(goal):
-        if (test := test_of(atom)) is not None and (
-            atom.op == "if" or (atom in outer_atoms(side(goal)) and has_sum(atom))
-        ):
-            yield test
+    yield from (test for atom in atoms_of(goal) if atom.op == "if" and (test := test_of(atom)) is not None)
+    for atom in outer_atoms(side(goal)):
+        if atom.op in ("abs", "min", "max") and (test := test_of(atom)) is not None:
+            # On the larger side, `abs` and `max` are bounded below by both of their values at once.
+            slope = cofactor(side(goal), atom) * (-1 if atom.op == "min" else 1)
+            yield from [test] if has_sum(atom) or goal.op == "==" or not sign(known, slope) else []
     for atom in [atom for atom in atoms_of(goal) if atom.args]:
         for each in instances(known, atom):
             if has_sum(each.claim) or is_quantified(each.claim):
@@ -127,3 +128,28 @@ def by_naming(task: Task) -> Theorem | None:
                 found = task.then(task.formula, inside, [each.claim]).prove()
                 return found and choose(each.theorem, variable, found)
     return None
+
+
+def by_maximum(task: Task) -> Theorem | None:
+    """Closes a goal with a maximum or a minimum over a range, which bounds each term and equals one of them.
+
+    Example: `max(i in 1..n: x[i]) <= sum(i in 1..n: abs(x[i]))` given `n >= 1` for integer `n`.
+    """
+    known, goal = task.known, normal(task.formula)
+    stated = [
+        each.claim for atom in atoms_of(goal) if atom.args for each in instances(known, atom) if each.direct
+    ]
+    found = dict.fromkeys(
+        atom
+        for formula in (goal, *stated)
+        for atom in atoms_of(formula)
+        if atom.op == "sum" and is_aggregate(atom)
+    )
+    if not task.is_comparison or not (
+        new := [atom for atom in found if ("maximum", atom) not in task.barred]
+    ):
+        return None
+    for atom in new:
+        for law in facts_about(atom, ()):
+            known = known.knowing(law)
+    return task.then(task.formula, known, [("maximum", atom) for atom in new]).prove()

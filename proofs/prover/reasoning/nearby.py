@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import negation, normal
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.kernel.terms import TRUE, Term, make
+from deltaphi.proofs.kernel.terms import TRUE, Term, fresh, make
 from deltaphi.proofs.prover import core
+from deltaphi.proofs.prover.analysis.derived import closed
 from deltaphi.proofs.prover.analysis.shapes import transcendental
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.core.atoms import atoms_of
+from deltaphi.proofs.prover.logic import instance
 from deltaphi.proofs.prover.reasoning.tasks import Task
 from deltaphi.proofs.prover.relevance.countermodels import Point, Walk, denial
 from deltaphi.proofs.prover.relevance.knowledge import Knowledge
@@ -20,10 +23,11 @@ from deltaphi.proofs.prover.relevance.pruning import useful
 from deltaphi.proofs.prover.relevance.signs import sign
 from deltaphi.proofs.prover.relevance.solving import Solved, sides
 from deltaphi.proofs.prover.relevance.universals import is_compound
-from deltaphi.proofs.prover.sums.rewriting import cofactor, monomials, outer_atoms, solution
+from deltaphi.proofs.prover.sums.aggregates import is_aggregate
+from deltaphi.proofs.prover.sums.rewriting import cofactor, monomials, outer_atoms, replaced, solution
 
 _RADIUS = (1, 2, 3, 3, 4)  # By allowance.
-_STEPS, _MOST_CASES = 25, 5
+_STEPS, _MOST_CASES, _FEW = 25, 5, 16
 
 
 def _facts_within(task: Task, radius: int) -> list[Theorem]:
@@ -44,6 +48,7 @@ def _conflict(known: Knowledge, goal: Term, facts: Sequence[Theorem]) -> list[Te
         sizes = dict.fromkeys(
             atom for formula in bounds for atom in atoms_of(formula) if atom.integer and not atom.args
         )
+        walks[1].point.scale = 12
         # In the first walk no range is empty, and no two indices are equal by chance.
         walks[0].point.update({(size,): 5 + 4 * place for place, size in enumerate(sizes)})
         if any(walk.meets([*bounds, denial(problem.goal), *needed], _STEPS) for walk in walks):
@@ -141,6 +146,15 @@ def _tightened(task: Task, goal: Term, facts: Sequence[Theorem], budget: Budget)
             if scale > 0 and _conflict(task.known, tighter, rest) is not None:
                 found = _tightened(task, tighter, rest, budget)
                 return found and core.routine(goal, found, fact)
+    whole = make("and", goal, *[fact.conclusion for fact in facts])
+    for product in [atom for atom in atoms_of(whole) if atom.op == "if" and is_aggregate(atom)]:
+        # The scalar prover would take a product over a range apart, so it gets a variable in its place.
+        name = fresh("_p", False, whole)
+        plain = [normal(replaced(fact.conclusion, product, name)) for fact in facts]
+        found = _tightened(
+            task, normal(replaced(goal, product, name)), list(map(rules.assume, plain)), budget
+        )
+        return found and rules.apply(instance(closed(found, *plain), {name: product}), rules.conjoin(facts))
     return core.prove(facts, goal, budget.part(budget.left / 8), 1) or task.known.scalar(facts, goal, budget)
 
 
@@ -172,12 +186,17 @@ def _by_guard(task: Task, facts: Sequence[Theorem]) -> Theorem | None:
     """Argue by cases on the guard of a needed fact, since the prover for exp and log reads no guards."""
     formulas = [normal(task.formula), *[normal(fact.conclusion) for fact in facts]]
     if (
-        not any(map(transcendental, formulas))
+        not (any(map(transcendental, formulas)) or any(atom.op == "if" for atom in atoms_of(formulas[0])))
         or sum(isinstance(item, Term) for item in task.barred) >= _MOST_CASES
     ):
         return None
     guards = [fact.conclusion.args[0] for fact in facts if fact.conclusion.op == "implies"]
-    guards += [atom.args[0] for formula in formulas for atom in atoms_of(formula) if atom.op == "if"]
+    guards += [
+        atom.args[0]
+        for formula in formulas
+        for atom in atoms_of(formula)
+        if atom.op == "if" and not is_aggregate(atom)
+    ]
     for guard in sorted(map(normal, guards), key=lambda guard: not is_compound(guard)):
         if not task.known.shows(guard) and not task.known.shows(negation(guard)):
             return task.scalar().by_cases(guard)
@@ -195,6 +214,15 @@ def _by_sign(known: Knowledge, goal: Term) -> Theorem | None:
     return shown and core.prove([shown], goal, known.budget, 0)
 
 
+def _with_patience(task: Task, facts: Sequence[Theorem]) -> Task:
+    """Where a goal and its facts are about parameters alone, no other method will do better."""
+    if task.is_doubtful or any(
+        is_compound(normal(formula)) for formula in (task.formula, *[f.conclusion for f in facts])
+    ):
+        return task
+    return replace(task, seconds=max(task.seconds, 0.8 * task.budget.left))
+
+
 def nearby(task: Task) -> Theorem | None:
     """Closes a goal without quantifiers that follows from a few facts, whatever their sums and members are.
 
@@ -208,24 +236,14 @@ def nearby(task: Task) -> Theorem | None:
         return None
     if found := _by_sign(task.known, goal):
         return found
-    if not is_compound(goal) and not task.is_doubtful:
-        # Where the bounds on the parameters seem to be enough, no other method will do better.
-        facts = _facts_within(task, 0)
-        if _conflict(task.known, goal, facts) is not None and (
-            found := task.known.scalar(facts, goal, task.budget)
-        ):
-            return found
     for facts in _rings(task):
         if found := _attempt(task, facts, is_linear=True):
             return found
         if not all(_is_linear(formula) for formula in (goal, *[normal(fact.conclusion) for fact in facts])):
             few = _essential(task.known, goal, facts)
-            if found := _by_guard(task, few) or _attempt(task, few, is_linear=False):
+            if found := _by_guard(task, few) or _attempt(_with_patience(task, facts), few, is_linear=False):
                 return found
-            if (
-                task.allowance > 2
-                and not task.is_doubtful
-                and (found := _attempt(task, facts, is_linear=False))
-            ):
+            is_worthwhile = len(facts) <= _FEW or (task.allowance > 2 and not task.is_doubtful)
+            if is_worthwhile and (found := _attempt(task, facts, is_linear=False)):
                 return found
     return None

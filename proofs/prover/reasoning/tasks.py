@@ -63,6 +63,10 @@ class Task:
         """The same goal as one of many, which gets few facts and a part of the budget."""
         return replace(self, is_guess=True, budget=self.budget.part(3 * self.seconds))
 
+    def doubtful(self) -> Task:
+        """The same goal, as one that may be false."""
+        return replace(self, is_doubtful=True)
+
     def afresh(self) -> Task:
         """The same goal with what was ruled out for a guess allowed again, since it has other sums."""
         return replace(self, is_guess=False)

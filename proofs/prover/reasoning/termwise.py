@@ -1,9 +1,10 @@
 """Comparing sums term by term, after sharing out among the terms what stands outside the sums."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from fractions import Fraction
 from typing import NamedTuple
 
 from deltaphi.proofs.kernel import rules
@@ -17,11 +18,13 @@ from deltaphi.proofs.prover.logic import restated
 from deltaphi.proofs.prover.reasoning.nearby import is_plausible
 from deltaphi.proofs.prover.reasoning.tasks import Task
 from deltaphi.proofs.prover.relevance.knowledge import Inside, instances
+from deltaphi.proofs.prover.relevance.neighbourhood import has_sum
 from deltaphi.proofs.prover.relevance.series import primitives
 from deltaphi.proofs.prover.relevance.signs import masses
 from deltaphi.proofs.prover.relevance.totals import SIGNS, added_up, potential, summation
 from deltaphi.proofs.prover.relevance.values import met, spread
 from deltaphi.proofs.prover.sums import laws
+from deltaphi.proofs.prover.sums.aggregates import is_aggregate
 from deltaphi.proofs.prover.sums.rewriting import (
     cofactor,
     divided,
@@ -36,7 +39,8 @@ from deltaphi.proofs.prover.sums.rewriting import (
     varies,
 )
 
-OUTER = "a goal that a comparison of terms left over"
+# How much of the rest goes with the second of two families with known totals.
+_MIXTURES = [Fraction(top, bottom) for top, bottom in ((0, 1), (1, 1), (1, 2), (1, 3), (2, 3))]
 
 
 class Opened(NamedTuple):
@@ -57,7 +61,7 @@ class Proposal(NamedTuple):
 
 def _openings(task: Task, whole: Term) -> Iterator[Opened]:
     """For each range, the sums over it as one. Of a product of sums, one factor is kept as a constant."""
-    totals = [atom for atom in atoms_of(whole) if atom.op == "sum"]
+    totals = [atom for atom in atoms_of(whole) if atom.op == "sum" and not is_aggregate(atom)]
     for ends, _ in Counter(atom.args[:2] for atom in totals).most_common():
         inside, ours = task.known.inside(*ends), [atom for atom in totals if atom.args[:2] == ends]
         groups = [[atom for atom in factors if atom in ours] for _, factors in monomials(whole)]
@@ -120,9 +124,11 @@ def _proposals(opened: Opened) -> Iterator[Proposal]:
         change = moved(telescoping, inside.index, inside.index + 1) - telescoping
         yield Proposal(term + next(iter(shares)) + change, telescoping)
     for slope in dict.fromkeys(_slopes(opened)):
-        for first, second in pairwise(weights[:2]):
-            for direction in (slope, -slope):
-                yield Proposal(term + rest * first + direction * (second - first))
+        for first, second in itertools.pairwise(weights[:2]):
+            for part, direction in itertools.product(
+                _MIXTURES if has_sum(rest) else _MIXTURES[:1], (slope, -slope)
+            ):
+                yield Proposal(term + rest * first + (direction + part * rest) * (second - first))
 
 
 def _slopes(opened: Opened) -> Iterator[Term]:

@@ -17,6 +17,7 @@ from deltaphi.proofs.kernel.normal import negation, normal
 from deltaphi.proofs.kernel.terms import COMPARISONS, FALSE, Term, body_at, make
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.core.atoms import atoms_of
+from deltaphi.proofs.prover.sums.aggregates import is_aggregate
 
 _ROUNDING, _MARGIN, _LARGEST = 1e-10, 1e-4, 1e3
 WINDOW = range(-1, 8)  # The values that a quantifier is tried at.
@@ -41,6 +42,7 @@ class Point(dict[object, float]):
     """
 
     def __init__(self, seed: int = 0, is_whole: bool = False, is_generic: bool = False) -> None:
+        self.scale = 1  # Of the real values that are drawn.
         self.random, self.is_whole, self._is_generic = Random(seed), is_whole, is_generic
 
     def copy(self) -> "Point":
@@ -55,7 +57,7 @@ class Point(dict[object, float]):
             return self.random.uniform(1, 2)
         if integer:
             return self.random.choice(_INTEGERS[:5] if self.is_whole else _INTEGERS)
-        return self.random.choice((-2, 0.3, 1, 1, 4)) * self.random.uniform(0.05, 1)
+        return self.random.choice((-2, 0.3, 1, 1, 4)) * self.random.uniform(0.05, self.scale)
 
     def __missing__(self, key: Any) -> float:
         self[key] = value = self.draw(key[0].integer)
@@ -80,7 +82,7 @@ def _bodies(binder: Term, point: Point) -> list[Term]:
 @cache
 def _place(atom: Term) -> Callable[[Point], object]:
     """Where a point keeps the value of an unknown."""
-    if atom.op == "sum" or not atom.args:
+    if atom.op != "symbol" or not atom.args:
         key = (atom,)
         return lambda _: key
     family, indices = atom.value, [_compiled(index) for index in atom.args]
@@ -107,7 +109,10 @@ def _compiled(term: Term) -> Callable[[Point], Any]:
         test, left = _TESTS[term.op], parts[0]
         return lambda point: test(left(point))
     if term.op == "if":
-        return lambda point: parts[1 if parts[0](point) else 2](point)
+        is_opaque = is_aggregate(term)
+        return lambda point: (
+            point[term,] if is_opaque and not point.is_whole else parts[1 if parts[0](point) else 2](point)
+        )
     if term.op in _FUNCTIONS:
         function = _FUNCTIONS[term.op]
         return lambda point: function(*[part(point) for part in parts])
@@ -163,7 +168,7 @@ def _unknowns(formula: Term, point: Point) -> list[Term]:
         if atom.op == "sum" and point.is_whole:
             with suppress(ArithmeticError, ValueError):
                 found += [part for body in _bodies(atom, point) for part in _unknowns(body, point)]
-        elif atom.op in ("symbol", "sum"):
+        elif atom.op in ("symbol", "sum") or (is_aggregate(atom) and not point.is_whole):
             found.append(atom)
     return list(dict.fromkeys(found))
 

@@ -15,10 +15,11 @@ from deltaphi.proofs.prover.relevance import pairs, regrouping, schwarz, series
 from deltaphi.proofs.prover.relevance.knowledge import Instance, Knowledge, instances, is_matched, remembered
 from deltaphi.proofs.prover.relevance.pruning import useful
 from deltaphi.proofs.prover.relevance.signs import sign
-from deltaphi.proofs.prover.relevance.totals import summed_facts, summed_rules
+from deltaphi.proofs.prover.relevance.totals import summed_facts, summed_rules, triangle
 from deltaphi.proofs.prover.relevance.universals import is_compound, is_member, topics
 from deltaphi.proofs.prover.relevance.values import value, with_values
-from deltaphi.proofs.prover.sums import laws, theory
+from deltaphi.proofs.prover.sums import aggregates, laws, theory
+from deltaphi.proofs.prover.sums.aggregates import is_aggregate
 from deltaphi.proofs.prover.sums.rewriting import monomials
 
 _MOST_FACTS = 200
@@ -43,7 +44,11 @@ def _at_once(known: Knowledge, atom: Term) -> list[Theorem]:
             for each in known.matching(rule, atom)
         ]
     found = series.of_power(atom) if atom.op == "^" else []
-    if atom.op == "sum":
+    if atom.op in ("/", "log", "log2", "sqrt", "^"):
+        found += filter(None, [sign(known, atom.args[atom.op == "/"])])
+    if is_aggregate(atom):
+        found += aggregates.facts_about(atom, ())
+    elif atom.op == "sum":
         simpler = value(known, atom)
         found += filter(None, [simpler, sign(known, atom)])
         if simpler is None and not known.shows(atom.args[0] <= atom.args[1]):
@@ -54,7 +59,7 @@ def _at_once(known: Knowledge, atom: Term) -> list[Theorem]:
 
 
 def _is_simple_sum(known: Knowledge, atom: Term) -> bool:
-    return atom.op == "sum" and value(known, atom) is None
+    return atom.op == "sum" and not is_aggregate(atom) and value(known, atom) is None
 
 
 def _is_in_range(each: Instance) -> bool:
@@ -76,26 +81,41 @@ def _derived(known: Knowledge, atom: Term) -> list[Theorem]:
     """What follows for a sum from the facts about its term, and the rules that may stop short of a member."""
     found = [each.theorem for each in instances(known, atom) if each.direct and not _is_in_range(each)]
     if _is_simple_sum(known, atom):
-        for source in (summed_facts, regrouping.by_value_of_index, regrouping.by_blocks, series.closed_forms):
+        for source in (
+            summed_facts,
+            regrouping.by_value_of_index,
+            regrouping.by_blocks,
+            series.closed_forms,
+            series.without_divisor,
+        ):
             found += source(known, atom)
+        found += filter(None, [theory.swapped(atom)])
         found += filter(None, [regrouping.by_stretches(known, atom), theory.narrowed(atom)])
+    found += triangle(known, atom)
     return [] if is_variable(atom) else found
 
 
 @remembered
 def _remote(known: Knowledge, atom: Term) -> list[Theorem]:
-    """The facts that only share a parameter with an atom or have it in a sum, and the totals of rules."""
-    found = [each.theorem for each in instances(known, atom) if is_variable(atom) or not each.direct]
+    """The facts that only share a parameter with an atom, and the totals of rules."""
+    found = [each.theorem for each in instances(known, atom) if is_variable(atom)]
     if _is_simple_sum(known, atom):
         found += filter(None, [theory.with_indicator(atom)])
-        found += series.by_integral(known, atom)
+        found += series.by_integral(known, atom) + regrouping.by_counting(known, atom)
     return found + summed_rules(known, atom) + (series.unrolled(known, atom) if is_member(atom) else [])
+
+
+@remembered
+def _in_sums(known: Knowledge, atom: Term) -> list[Theorem]:
+    """The facts about the sums that have a member in one of their terms."""
+    return [each.theorem for each in instances(known, atom) if not each.direct] if is_member(atom) else []
 
 
 _Source = Callable[[Knowledge, Term], list[Theorem]]
 _SOURCES: dict[_Source, float] = {
     _stated: 0,
     _derived: 0.5,
+    _in_sums: 0.75,
     _remote: 1.25,
 }  # How far each lies from its atom.
 
@@ -145,7 +165,7 @@ class Neighbourhood:
             if atom in self._atoms:
                 continue
             earlier, self._atoms[atom] = list(self._atoms), distance
-            for source, further in _SOURCES.items() if is_matched(atom) else ():
+            for source, further in _SOURCES.items() if is_matched(atom) or atom.op == "abs" else ():
                 if is_variable(atom):
                     further += atom.integer if distance or is_compound(self._goal) else 0.2
                 heapq.heappush(self._unread, (distance + further, next(self._order), source, atom))
@@ -153,11 +173,13 @@ class Neighbourhood:
                 self._admit(fact, distance + _STEP / 2)
             for other in earlier:
                 for total, part in ((atom, other), (other, atom)):
-                    if total.op == "sum" and part.args:
+                    if total.op == "sum" and part.args and not is_aggregate(total):
                         self._offer(
                             pairs.between_atoms(known, total, part),
                             distance + self._atoms[other] * (part.op != "sum"),
                         )
+                if atom.op == other.op == "if" and is_aggregate(atom):
+                    self._offer(aggregates.facts_about(atom, [other]), distance)
                 if atom.op == other.op == "^":
                     self._offer(power_steps(atom, other), distance)
 

@@ -23,12 +23,12 @@ from deltaphi.proofs.prover import core
 from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.core.triggers import linear
 from deltaphi.proofs.prover.logic import instance
-from deltaphi.proofs.prover.relevance.knowledge import Inside, Knowledge, Prove, remembered
-from deltaphi.proofs.prover.relevance.universals import bound_on
+from deltaphi.proofs.prover.relevance.knowledge import Inside, Knowledge, Prove, instances, remembered
+from deltaphi.proofs.prover.relevance.universals import bound_on, is_member
 from deltaphi.proofs.prover.relevance.values import met, spread, summed_equation, with_values
 from deltaphi.proofs.prover.sums import laws, theory
 from deltaphi.proofs.prover.sums.laws import c, d, f, g, i, k, m, n, sum_of
-from deltaphi.proofs.prover.sums.rewriting import cofactor, moved, outer_atoms, varies
+from deltaphi.proofs.prover.sums.rewriting import cofactor, moved, outer_atoms, replaced, varies
 
 
 def inner_sum(inside: Inside, total: Term) -> tuple[Term, Term] | None:
@@ -172,10 +172,10 @@ def by_value_of_index(known: Knowledge, total: Term) -> list[Theorem]:
 
 @cache
 def _blocks_law(rising: bool) -> Theorem:
-    """The sums of f between the marks `e[i]` and `e[i + 1]` make one sum."""
+    """The sums of f between the marks `mark[i]` and `mark[i + 1]` make one sum."""
 
     def mark(index: Term) -> Term:
-        return symbol("e", index, integer=True)
+        return symbol("mark", index, integer=True)
 
     def stretch(early: Term, late: Term) -> tuple[Term, Term]:
         low, high = (mark(early), mark(late))[:: 1 if rising else -1]
@@ -215,7 +215,9 @@ def by_blocks(known: Knowledge, total: Term) -> list[Theorem]:
     for rising, mark, following in ((True, normal(low - 1), high), (False, high, normal(low - 1))):
         is_chained = not varies(term, index) and moved(mark, index, index + 1) is following
         if is_chained and (ordered := inside.shows(low - 1 <= high)):
-            law = laws.applied(_blocks_law(rising), *inside.ends, ordered, {symbol("f", place): term}, e=mark)
+            law = laws.applied(
+                _blocks_law(rising), *inside.ends, ordered, {symbol("f", place): term}, mark=mark
+            )
             return [rules.conjunct(both, 1) for both in [met(known, law)] if both] + links
     return []
 
@@ -238,3 +240,30 @@ def by_stretches(known: Knowledge, total: Term) -> Theorem | None:
                     if equation := met(known, law):
                         return equation
     return None
+
+
+@remembered
+def by_counting(known: Knowledge, total: Term) -> list[Theorem]:
+    """`sum(t, f[a[t]])` is `sum(k, f[k]*count(t, a[t] == k))`, where k takes every value that a may have."""
+    inside = known.inside(*total.args[:2])
+    body, place = normal(body_at(total, inside.index)), inside.fresh()
+    for label in [
+        atom for atom in atoms_of(body) if is_member(atom) and atom.integer and varies(atom, inside.index)
+    ]:
+        term = replaced(body, label, place)
+        claims = [
+            replaced(each.claim, label, place) for each in instances(inside, label) if not each.undecided
+        ]
+        bounds = [bound for claim in claims if (bound := bound_on(normal(claim), place))]
+        ends = {side: end for side, end in bounds if not varies(end, inside.index)}
+        is_index = any(label in atom.args for atom in atoms_of(body) if is_member(atom))
+        if is_index and not varies(term, inside.index) and len(ends) == 2:
+            times = bind("sum", *inside.ends, make("if", equal(label, place), 1, 0))
+            grouped = normal(bind("sum", place, ends[1], ends[-1], term * times))
+            pieces = [
+                fact
+                for part in outer_atoms(spread(known, grouped).new)
+                for fact in by_value_of_index(known, part)
+            ]
+            return [spread(known, grouped).equation, *pieces]
+    return []

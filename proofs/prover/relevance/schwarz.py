@@ -66,7 +66,7 @@ def among(known: Knowledge, totals: Sequence[Term]) -> Iterator[Theorem]:
         inside = known.inside(low, high)
         terms = [normal(body_at(total, inside.index)) for total in totals if total.args[:2] == (low, high)]
         point = Point(is_generic=True)
-        sizes = {term: evaluate(term, point) for term in (*terms, ONE)}
+        sizes = {term: evaluate(term, point) for term in (*terms, ONE) if evaluate(term, point)}
         for first, second in combinations(sizes, 2):
             known.budget.check()
             wanted = sizes[first] * sizes[second]

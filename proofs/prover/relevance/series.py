@@ -27,7 +27,7 @@ from deltaphi.proofs.prover.logic import at, axiom, evident, use
 from deltaphi.proofs.prover.relevance.countermodels import Point, evaluate
 from deltaphi.proofs.prover.relevance.knowledge import Inside, Knowledge, Prove, remembered
 from deltaphi.proofs.prover.relevance.signs import sign
-from deltaphi.proofs.prover.relevance.totals import added_up, potential, summation
+from deltaphi.proofs.prover.relevance.totals import added_up, summation
 from deltaphi.proofs.prover.relevance.universals import is_member
 from deltaphi.proofs.prover.relevance.values import met
 from deltaphi.proofs.prover.sums.rewriting import (
@@ -73,10 +73,22 @@ def _by_ends(inside: Inside, body: Term) -> Iterator[Theorem]:
             yield _for_totals(inside, gap >= 0)
 
 
-def _for_totals(inside: Inside, claim: Term, weight: Term = ONE) -> Theorem:
+@remembered
+def without_divisor(known: Knowledge, total: Term) -> list[Theorem]:
+    """`sum(w[i]/x[i]) <= sum(w[i])`, where w is not negative and x is at least 1."""
+    inside = known.inside(*total.args[:2])
+    body = normal(body_at(total, inside.index))
+    return [
+        _for_totals(inside, body <= weight)
+        for atom in outer_atoms(body)
+        if atom.op == "/" and (weight := cofactor(body, atom)) is not ONE and sign(inside, weight)
+        if inside.shows((atom.args[1].args[0] if atom.args[1].op == "sqrt" else atom.args[1]) >= 1)
+    ]
+
+
+def _for_totals(inside: Inside, claim: Term, weight: Term = ONE, telescoping: Term = ZERO) -> Theorem:
     """The total of a conjecture about each term, times a weight if it is an equation."""
     term, kind = normal(weight * side(claim)), relation(claim)
-    telescoping = potential(term, inside.index)
 
     def proof(prove: Prove) -> Theorem | None:
         each = prove(inside, claim)
@@ -113,10 +125,11 @@ def _rate(atom: Term, index: Term) -> tuple[Term, Term] | None:
 def _geometric(inside: Inside, weight: Term, term: Term, grows: Term, falls: Term) -> list[Theorem]:
     """Add up `term[i + 1] == rate*term[i]`, or the same from the other end, and let it telescope."""
     index = inside.index
-    early, late = (
-        (term, moved(term, index, index + 1)) if grows is not ONE else (moved(term, index, index - 1), term)
-    )
-    return [_for_totals(inside, equal(falls * late, grows * early), weight)]
+    if grows is ONE:
+        before = moved(term, index, index - 1)
+        return [_for_totals(inside, equal(falls * term, before), weight, normal(weight * before))]
+    step = equal(falls * moved(term, index, index + 1), grows * term)
+    return [_for_totals(inside, step, weight, normal(falls * moved(weight, index, index - 1) * term))]
 
 
 def _exponent(term: Term, index: Term) -> Fraction | None:
@@ -223,6 +236,7 @@ def unrolled(known: Knowledge, member: Term) -> list[Theorem]:
             _at(known, claim, place)
             for place in rule.suggested(member)[time]
             if moved(early, time, place) is member
+            and not any(varies(place, index) for index in known.indices)
         ]
     return list(filter(None, found))
 

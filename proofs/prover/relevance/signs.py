@@ -14,6 +14,7 @@ from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.logic import axiom, evident, parts, restated
 from deltaphi.proofs.prover.relevance.knowledge import Knowledge, instances, remembered
 from deltaphi.proofs.prover.sums import laws
+from deltaphi.proofs.prover.sums.aggregates import is_aggregate
 from deltaphi.proofs.prover.sums.rewriting import cofactor, divided, monomials, outer_atoms
 
 _SECONDS = 0.03
@@ -90,7 +91,7 @@ def _of_polynomial(known: Knowledge, term: Term) -> Theorem | None:
 
 
 def _of_atom(known: Knowledge, atom: Term) -> Theorem | None:
-    if atom.op == "symbol":
+    if atom.op == "symbol" or (atom.op == "if" and is_aggregate(atom)):
         return None
     if atom.op == "exp":
         return axiom("exp-positive", x=atom.args[0])
@@ -143,15 +144,16 @@ class Mass(NamedTuple):
 
 @remembered
 def masses(known: Knowledge, total: Term) -> list[Mass]:
-    """The known totals over the range of a sum that share a family with it."""
+    """The known totals over the range of a sum, and the known bounds on those that share a family with it."""
     return list(dict.fromkeys(_masses(known, total)))
 
 
 def _masses(known: Knowledge, total: Term) -> Iterator[Mass]:
-    for each in instances(known, total):
-        if each.undecided or each.claim.op not in ("==", ">="):
+    stated = [each.claim for each in instances(known, total) if not each.undecided]
+    for claim in (*stated, *[claim for claim in known.plain if claim.op == "=="]):
+        if claim.op not in ("==", ">="):
             continue
-        term = each.claim.args[0]
+        term = claim.args[0]
         sums = [atom for atom in atoms_of(term) if atom.op == "sum"]
         if len(sums) == 1 and sums[0].args[:2] == total.args[:2]:
             slope = cofactor(term, sums[0])

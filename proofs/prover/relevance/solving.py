@@ -7,11 +7,12 @@ from functools import cache
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.kernel.terms import COMPARISONS, TRUE, Term, fresh
+from deltaphi.proofs.kernel.terms import COMPARISONS, TRUE, ZERO, Term, fresh
 from deltaphi.proofs.prover import core
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.logic import congruent, restated
+from deltaphi.proofs.prover.sums.aggregates import is_aggregate
 from deltaphi.proofs.prover.sums.rewriting import outer_atoms, replaced, solution, solved
 
 _LARGEST_GROWTH = 400  # The nodes that one substitution may add to a formula.
@@ -33,7 +34,7 @@ def _nested(formula: Term) -> frozenset[Term]:
 
 @cache
 def _with(formula: Term, atom: Term, value: Term) -> Term:
-    return normal(replaced(formula, atom, value)) if atom in atoms_of(formula) else formula
+    return normal(replaced(formula, atom, value))
 
 
 def _has_other_power(value: Term, atom: Term) -> bool:
@@ -74,7 +75,7 @@ class Solved:
             for atom in outer_atoms(equation.args[0])
             if (value := solution(equation.args[0], atom)) is not None
             and (value.integer or not atom.integer)
-            and (atom.op in ("sum", "symbol") or _has_other_power(value, atom))
+            and (atom.op in ("sum", "symbol") or is_aggregate(atom) or _has_other_power(value, atom))
         ]
         return min(
             options,
@@ -120,7 +121,7 @@ class Solved:
 def _links(formula: Term, equation: Theorem) -> list[Theorem] | None:
     """That each polynomial of a formula stays the same under an equation. None if it lacks the atom."""
     atom = equation.conclusion.args[0]
-    if atom not in atoms_of(formula):
+    if replaced(formula, atom, ZERO) is formula:
         return None
     hole = fresh("_h", atom.integer, formula, equation.conclusion)
     return [congruent(equation, hole, replaced(side, atom, hole)) for side in sides(formula)]

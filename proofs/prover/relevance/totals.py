@@ -19,6 +19,7 @@ from deltaphi.proofs.prover.relevance.values import met, spread
 from deltaphi.proofs.prover.sums import laws, rewriting, theory
 from deltaphi.proofs.prover.sums.rewriting import (
     cofactor,
+    divided,
     monomials,
     moved,
     outer_atoms,
@@ -118,7 +119,31 @@ def pointwise_facts(inside: Inside, term: Term) -> list[Theorem]:
         if atom.op == "sum" and varies(atom, inside.index):
             inner = [fact for fact in summed_facts(inside, atom) if fact.conclusion.op in SIGNS]
             found |= {normal(fact.conclusion): fact for fact in inner if normal(fact.conclusion).args}
+        if varies(atom, inside.index):
+            found |= {normal(fact.conclusion): fact for fact in triangle(inside, atom)}
     return [fact for whole in found.values() for fact in _without_abs(inside, whole)]
+
+
+@remembered
+def triangle(known: Knowledge, atom: Term) -> list[Theorem]:
+    """`abs(sum(p[i]*x[i])) <= sum(p[i]*abs(x[i]))`, where p is not negative."""
+    if atom.op != "abs" or (total := atom.args[0]).op != "sum":
+        return []
+    inside = known.inside(*total.args[:2])
+    body = normal(body_at(total, inside.index))
+    signed = [part for part in outer_atoms(body) if divided(body, part) is not None and sign(inside, part)]
+    weight = rewriting.product(signed)
+    rest, scale = divided(body, weight), sign(inside, weight)
+    if rest is None or scale is None:
+        return []
+    size, bounds = make("abs", rest), []
+    for term in (rest, -rest):
+        below = core.routine(size - term >= 0)
+        each = rules.arithmetic(weight * (size - term) >= 0, [(ONE, [scale, below])])
+        bounds += added_up(inside, each, ZERO)
+    whole = bind("sum", *inside.ends, weight * size)
+    links = [spread(known, total).equation, spread(known, whole).equation]
+    return [core.routine(atom <= whole, *bounds, *links)]
 
 
 def _without_abs(known: Knowledge, fact: Theorem) -> Iterator[Theorem]:

@@ -13,6 +13,7 @@ from deltaphi.proofs.prover.logic import congruent, restated
 from deltaphi.proofs.prover.relevance.knowledge import Inside, Knowledge, instances, remembered
 from deltaphi.proofs.prover.relevance.universals import is_member
 from deltaphi.proofs.prover.sums import laws, theory
+from deltaphi.proofs.prover.sums.aggregates import is_aggregate
 from deltaphi.proofs.prover.sums.rewriting import (
     Rewritten,
     by_linearity,
@@ -35,7 +36,7 @@ def met(known: Knowledge, law: Theorem) -> Theorem | None:
 
 @remembered
 def _simplest(known: Knowledge, atom: Term) -> Theorem | None:
-    if atom.op != "sum":
+    if atom.op != "sum" or is_aggregate(atom):
         return None
     known.budget.spend("law", atom.size)
     low, high, body = atom.args
@@ -58,6 +59,8 @@ def spread_fact(known: Knowledge, theorem: Theorem) -> Theorem:
 @remembered
 def value(known: Knowledge, atom: Term) -> Theorem | None:
     """`atom == value`, where the value is simpler, or belongs to an earlier time."""
+    if is_aggregate(atom):
+        return None
     if is_member(atom):
         return next(_definitions(known, atom), None)
     if atom.op == "sum":
@@ -74,7 +77,7 @@ def value(known: Knowledge, atom: Term) -> Theorem | None:
 def test_of(atom: Term) -> Term | None:
     """The condition under which an `if`, `abs`, `min` or `max` has its first value."""
     match atom.op, atom.args:
-        case "if", (test, _, _):
+        case "if", (test, _, _) if not is_aggregate(atom):
             return test
         case "abs", (argument,):
             return argument >= 0

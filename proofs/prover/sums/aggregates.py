@@ -216,6 +216,13 @@ def _last_factor_law() -> Theorem:
     return rules.discharge(m <= n, rules.arithmetic(equal(_product(n), _product(n - 1) * last), links))
 
 
+def is_aggregate(atom: Term) -> bool:
+    """Whether an atom in normal form is a maximum or a product, and so is best left whole."""
+    return (atom.op == "sum" and _greatest(atom) is not None) or (
+        atom.op == "if" and _multiplied(atom) is not None
+    )
+
+
 def facts_about(atom: Term, earlier: Iterable[Term]) -> Iterator[Theorem]:
     """The laws for an atom in normal form, if it is a maximum or a product. `earlier` are the other atoms."""
     if (span := _greatest(atom)) is not None:

@@ -26,6 +26,7 @@ from deltaphi.proofs.prover.core.elimination import quotient
 from deltaphi.proofs.prover.core.rows import Terms, terms_of, to_term
 from deltaphi.proofs.prover.core.triggers import linear
 from deltaphi.proofs.prover.logic import instance, restated
+from deltaphi.proofs.prover.sums import aggregates
 from deltaphi.proofs.prover.sums.laws import (
     a,
     by_length,
@@ -81,7 +82,11 @@ def simplified(total: Term) -> Theorem | None:
         result = make("+", *[factor * bind("sum", index, low, high, first) for factor, first in pieces])
         return rules.arithmetic(equal(total, result), [(ONE, [link]) for link in links])
     for serial in next(iter(groups)):
-        if ATOMS[serial].op == "sum" and (inner := simplified(ATOMS[serial])) is not None:
+        if (
+            ATOMS[serial].op == "sum"
+            and not aggregates.is_aggregate(ATOMS[serial])
+            and (inner := simplified(ATOMS[serial])) is not None
+        ):
             return _rewritten(total, index, inner)
     return None
 
@@ -305,7 +310,9 @@ def reindexed(first: Term, second: Term) -> Theorem | None:
 
 def theory(atom: Term, earlier: Iterable[Term]) -> Iterator[Theorem]:
     """What to know of a sum: its simpler form, its value when empty, and how it relates to its like."""
-    if atom.op != "sum":
+    if aggregates.is_aggregate(atom):
+        yield from aggregates.facts_about(atom, earlier)
+    if atom.op != "sum" or aggregates.is_aggregate(atom):
         return
     if (equation := simplified(atom)) is not None:
         yield equation

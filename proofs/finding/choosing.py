@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -169,8 +170,13 @@ class Chooser:
     def _local(self, cuts: Sequence[Cut], values: Numbers) -> Numbers | None:
         """A local optimum near the values. It is sought again, since the cuts are scaled at the start."""
         self.was_local = True
-        for _ in range(3):
-            start, values = values, self._descended(cuts, values)
+        working: dict[Cut, None] = {}  # Most cuts are far from binding, and would only slow each step.
+        for _ in range(5):
+            nearest = sorted(cuts, key=partial(self.gauge.room, values=values))
+            working |= dict.fromkeys(
+                [*nearest[: 3 * len(self.reals)], *[cut for cut in cuts if not cut.place][:20]]
+            )
+            start, values = values, self._descended(list(working), values)
             moved = max(abs(float(values[name] - start[name])) for name in self.reals)
             feasible = self._meets(cuts, values)
             if moved < 1e-3 and feasible:

@@ -17,7 +17,7 @@ from deltaphi.proofs.kernel.terms import TRUE, substitute
 from deltaphi.proofs.prover.budget import Budget
 
 _BOXES = (8, 256, 10**5, 10**9)
-_ROUNDS, _MOST_NEW, _MOST_KEPT, _STARTS = 80, 10, 8, 4
+_ROUNDS, _MOST_NEW, _MOST_KEPT, _STARTS = 80, 10, 4, 4
 _POINTS_PER_AXIS, _MOST_POINTS, _POOLED = 80, 1200, 160
 TIGHT = 1e-7  # The room below which a cut counts as binding.
 
@@ -98,6 +98,11 @@ def estimate(
     return search.run(search.chooser.cost(earlier.values) + 1e-9 if hasty and earlier else math.inf)
 
 
+def _bearing(cut: Cut, direction: Sequence[float], digits: int) -> object:
+    """What cuts share if they push the values in about the same direction."""
+    return cut.requirement, *[round(part, digits) for part in direction]
+
+
 def _of(need: Requirement, cuts: Iterable[Cut]) -> Iterable[Cut]:
     return (cut for cut in cuts if cut.requirement is need)
 
@@ -127,6 +132,7 @@ class _Search:
 
     def run(self, ceiling: float) -> Estimate:
         chooser, boxes = self.chooser, list(_BOXES)
+        restarted = math.inf  # The cost at which other starts were last tried.
         while boxes[1:] and self._size() > boxes[0]:
             boxes.pop(0)
         if ceiling == math.inf:
@@ -154,7 +160,9 @@ class _Search:
             ):
                 self._add(found)
                 continue
-            other = chooser.afresh(self.cuts, chosen) if chooser.was_local else None
+            other = None
+            if chooser.was_local and abs(chooser.cost(chosen) - restarted) > 1e-6:
+                other, restarted = chooser.afresh(self.cuts, chosen), chooser.cost(chosen)
             if other is not None and chooser.cost(other) < chooser.cost(chosen) - 1e-6:
                 self.values = other
                 continue
@@ -181,13 +189,18 @@ class _Search:
         return Estimate(self.values, self.cuts, ending, self.gauge, 10 * self.tolerance * scale, marked)
 
     def _add(self, found: Sequence[Cut]) -> None:
-        """Keep the new cuts, and those of the old that have the least room."""
+        """Keep the new cuts, the old that have the least room, and the deepest in each direction."""
         old = [cut for cut in self.cuts if cut not in self.standing]
         if len(old) > (most := _MOST_KEPT * len(self.task.aim.unknowns)) and not self.chooser.integers:
-            rooms = {cut: self.gauge.room(cut, self.values) for cut in old}
+            lines = {cut: self.gauge.line(cut, self.values) for cut in old}
+            ranked = sorted(old, key=lambda cut: lines[cut][0])
             # A cut that is far from these values may be all that keeps the next choice from others.
-            spare = sorted((cut for cut in old if abs(rooms[cut]) < FAR), key=rooms.__getitem__)[most:]
-            old = [cut for cut in old if cut not in spare]
+            leaders: dict[object, Cut] = {}
+            for cut in ranked:
+                room, direction = lines[cut]
+                leaders.setdefault(cut if abs(room) == FAR else _bearing(cut, direction, 1), cut)
+            kept = {*ranked[:most], *leaders.values()}
+            old = [cut for cut in old if cut in kept]
         self.cuts = list(dict.fromkeys([*self.standing, *old, *found]))
 
     def _failing(self, cuts: Iterable[Cut]) -> list[Cut]:
@@ -196,7 +209,7 @@ class _Search:
         chosen: dict[object, Cut] = {}
         for room, direction, cut in lines:
             if room < -self.tolerance * (1 + self._size()) and cut not in self.cuts:
-                key = cut if room == -FAR else (cut.requirement, *[round(part, 2) for part in direction])
+                key = cut if room == -FAR else _bearing(cut, direction, 2)
                 chosen.setdefault(key, cut)
         return list(chosen.values())[:_MOST_NEW]
 

@@ -21,7 +21,7 @@ from deltaphi.proofs.finding.writing import briefly
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.terms import ONE, Term, fresh, make, number, substitute
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
-from deltaphi.proofs.refuter.problem import conjuncts, exact
+from deltaphi.proofs.refuter.problem import exact
 
 _PLAN_SECONDS, _MOST_WITNESSES = 2.5, 40
 _NEAR = Fraction(1, 16)  # Objectives within this of the best have witnesses that move with them.
@@ -150,11 +150,6 @@ class Excluder:
         if not tight or self.objective.integer:
             return
         renaming, meaning = {self.objective: best - self.task.sign * self.gain}, {self.gain: lead}
-        if len(self.task.aim.unknowns) > 1 and not limits:
-            # The rest of the claim may give the sign of what multiplies the objective, such as a potential.
-            whole = [it._replace(part=part) for it in plain for part in conjuncts(it.demand.claim)]
-            beyond = self.gain >= 0 if or_equal else self.gain > 0
-            yield [_Plan([beyond], [*standing, *whole], (), renaming, meaning)]
         # Close to the best, the witnesses move with the objective. Further off, they stay where they got to.
         scale = 1 + make("+", *[parameter**2 for parameter in self.task.aim.parameters])
         shares = [

@@ -18,7 +18,7 @@ from deltaphi.proofs.language.spellings import sound
 from deltaphi.proofs.library.reports import FALSIFIED
 from deltaphi.proofs.library.shelf import load_blocks
 from deltaphi.proofs.library.worker import Examiner, Options
-from deltaphi.proofs.prover.budget import PRICES, Budget
+from deltaphi.proofs.prover.budget import PRICES, Budget, OutOfTime
 from deltaphi.proofs.verdicts import Verdict
 from deltaphi.reference.errors import InputError
 
@@ -90,6 +90,8 @@ class ProofFile(NamedTuple):
         """The verdict that `verify` gives on the theorem with the values in."""
         if (failure := _within_limits(task, values, (), budget)) is not None:
             return failure
+        if budget.left < _STEP_SECONDS:
+            raise OutOfTime
         text = self.filled(values)
         entry = next(it for it in load_blocks(split_blocks(text, self.path)) if it.outline.name == self.name)
         before, after = (
@@ -102,8 +104,8 @@ class ProofFile(NamedTuple):
         report = Examiner(Options(_STEP_SECONDS), {}, lambda _: None).theorem(entry)
         failed = [step for step in report.steps if step.verdict is not Verdict.PROVED]
         false = next((step for step in failed if step.verdict in FALSIFIED), None)
-        if failed and false is None:  # The steps have budgets of their own.
-            budget.spend("step", 1e6 * _STEP_SECONDS / PRICES["step"])
+        if failed and false is None:  # The prover and the refuter have each used up a budget of their own.
+            budget.spend("step", 2e6 * _STEP_SECONDS / PRICES["step"])
         worst = false or next(iter(failed), None)
         note = report.note or (worst and f"the step {worst.name} is {worst.verdict}") or None
         witness = None if false is None else false.witness

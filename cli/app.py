@@ -20,6 +20,7 @@ _COMMANDS = {
     "export": "Write proofs out for Coq to check, or as LaTeX.",
     "vectors": "Write test vectors for a port.",
     "conform": "Test a port against the reference.",
+    "lsp": "Check proof files in an editor, as you type.",
 }
 """Each is the function of its name, in the module of its name. That may have `REGISTRATION` for Typer."""
 

@@ -37,6 +37,7 @@ def verify(
     no_cache: Annotated[
         bool, typer.Option("--no-cache", help="Neither use nor keep earlier proofs.")
     ] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Verify again whenever a file is saved.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Prove theorems step by step, and show each erratum false.
@@ -56,24 +57,33 @@ def verify(
             _print_erratum(result)
         sys.stdout.flush()
 
-    with progress("theorems and errata") as report:
-        found = verifying.verify(
-            *targets or (),
-            timeout=timeout,
-            jobs=jobs,
-            certificates=certificates,
-            progress=report if as_json or not sys.stdout.isatty() else None,
-            explain=explain,
-            cache=not (no_cache or times),
-            each=None if as_json else tell,
-        )
-    if as_json:
-        print_json(found.to_json(times))
-    else:
-        print(found.summary)
-    for path in found.stale:
-        warn_of_stale(path)
-    raise typer.Exit(exit_code(found))
+    in_terminal = sys.stdout.isatty()
+
+    def run() -> Exit:
+        with progress("theorems and errata") as report:
+            found = verifying.verify(
+                *targets or (),
+                timeout=timeout,
+                jobs=jobs,
+                certificates=certificates,
+                progress=report if as_json or not in_terminal else None,
+                explain=explain,
+                cache=not (no_cache or times),
+                each=None if as_json else tell,
+            )
+        if as_json:
+            print_json(found.to_json(times))
+        else:
+            print(found.summary)
+        for path in found.stale:
+            warn_of_stale(path)
+        return exit_code(found)
+
+    if watch:
+        from deltaphi.cli.editor import watching
+
+        watching.watch(watching.watched_files(targets or ()), run)
+    raise typer.Exit(run())
 
 
 def exit_code(found: Verification) -> Exit:

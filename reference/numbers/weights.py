@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
 from math import gcd
-from operator import add, mul
+from operator import add, mul, rshift
 
-from deltaphi.reference.numbers.rationals import Rational, common_denominator
+from deltaphi.reference.numbers.rationals import Rational
 from deltaphi.reference.numbers.rounding import must_round
 from deltaphi.reference.numbers.scaled import Scaled
 
@@ -18,14 +18,14 @@ class Weights:
     """Positive weights that start at 1.
 
     Once the exact weights are long, each is followed by a mantissa and an exponent of its own, rounded
-    down. The factors are kept, and multiplied out only if a draw falls too near a boundary to call.
+    down. The losses are kept, and multiplied out only if a draw falls too near a boundary to call.
     """
 
     def __init__(self, count: int, exact: bool) -> None:
         self._exact = exact
         self._integers = [1] * count
         self._unit = Fraction(1)
-        self._pending_factors: list[list[int]] = []
+        self._pending: list[tuple[Sequence[int], int, int, int]] = []
         self._pending_units: list[tuple[int, int]] = []
         self._mantissas: list[int] = []
         self._exponents = [0] * count
@@ -33,17 +33,19 @@ class Weights:
 
     def shrink(self, losses: Sequence[Rational], rate: Fraction) -> None:
         """Multiply weight i by 1 − rate · losses[i], which must be positive."""
-        numerators, denominator = common_denominator(losses)
-        top, bottom = rate.numerator, rate.denominator * denominator
-        factors = [bottom - top * numerator for numerator in numerators]
+        row = Scaled.of(losses)
+        top, bottom = rate.numerator, rate.denominator * row.denominator
+        factors = _factors(row.numerators, top, bottom, 1)
         shared = gcd(*factors)
         self._pending_units.append((shared, bottom))
         if shared > 1:
-            factors = [factor // shared for factor in factors]
-        self._pending_factors.append(factors)
+            factors = _factors(row.numerators, top, bottom, shared)
         if self._mantissas:
+            self._pending.append((row.numerators, top, bottom, shared))
             self._round_down(list(map(mul, self._mantissas, factors)))
-        elif must_round(self._multiply_out(), self._exact):
+            return
+        self._integers = list(map(mul, self._integers, factors))
+        if must_round(self._integers, self._exact):
             self._exponents = [-_MANTISSA_BITS] * len(factors)
             self._round_down([integer << _MANTISSA_BITS for integer in self._integers])
 
@@ -70,16 +72,21 @@ class Weights:
         return Scaled(self._multiply_out() if top == 1 else [top * x for x in self._multiply_out()], bottom)
 
     def _multiply_out(self) -> list[int]:
-        for factors in self._pending_factors:
-            self._integers = list(map(mul, self._integers, factors))
-        self._pending_factors.clear()
+        for step in self._pending:
+            self._integers = list(map(mul, self._integers, _factors(*step)))
+        self._pending.clear()
         return self._integers
 
     def _round_down(self, products: list[int]) -> None:
         shifts = [product.bit_length() - _MANTISSA_BITS for product in products]
-        self._mantissas = [product >> shift for product, shift in zip(products, shifts, strict=True)]
+        self._mantissas = list(map(rshift, products, shifts))
         self._exponents = list(map(add, self._exponents, shifts))
         self._roundings += 1
+
+
+def _factors(losses: Sequence[int], top: int, bottom: int, shared: int) -> list[int]:
+    factors = [bottom - top * loss for loss in losses]
+    return factors if shared == 1 else [factor // shared for factor in factors]
 
 
 def first_above(weights: Sequence[Rational], draw: Fraction, error: int) -> tuple[int, int]:

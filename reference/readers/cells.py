@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from itertools import repeat
 from operator import mul
 from typing import TypeVar
 
@@ -31,34 +30,33 @@ def convert(cells: Sequence[Cell], read: Callable[[Cell], Value], place: Place) 
     return values
 
 
-def _all_match(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
-    joined = ",".join(cells) + ","
-    return joined.count(",") == len(cells) and pattern.fullmatch(joined) is not None
+def _digits(pattern: re.Pattern[str], cells: Sequence[str]) -> list[int] | None:
+    """If all cells are of the pattern's form, each as an integer with its decimal point left out."""
+    joined = ",".join(cells)
+    if joined.count(",") != len(cells) - 1 or not pattern.fullmatch(joined + ","):
+        return None
+    return list(map(int, joined.replace(".", "").split(",") if "." in joined else cells))
 
 
 def numbers(cells: Sequence[str], place: Place) -> Sequence[Rational]:
     """Read numbers exactly."""
-    if _all_match(_INTEGERS, cells):
-        return list(map(int, cells))
-    return convert(cells, cache(parse_rational), place)
+    return _digits(_INTEGERS, cells) or convert(cells, cache(parse_rational), place)
 
 
 def scaled_numbers(cells: Sequence[str], place: Place) -> tuple[Sequence[Rational], int]:
     """Read numbers as numerators and one denominator, so that decimals need no fraction each."""
     fixed = len(cells[0].partition(".")[2]) if cells else 0
-    if 0 < fixed <= 40 and _all_match(re.compile(rf"(?:-?[0-9]{{1,99}}+\.[0-9]{{{fixed}}},)*+"), cells):
+    if 0 < fixed <= 40 and (
+        digits := _digits(re.compile(rf"(?:-?[0-9]{{1,99}}+\.[0-9]{{{fixed}}},)*+"), cells)
+    ):
         # A log written with a fixed number of places needs no scaling cell by cell.
-        return list(_without_points(cells)), 10**fixed
-    if any("." in cell for cell in cells) and _all_match(_DECIMALS, cells):
+        return digits, 10**fixed
+    if any("." in cell for cell in cells) and (digits := _digits(_DECIMALS, cells)):
         places = [len(cell.partition(".")[2]) for cell in cells]
         most = max(places)
         factors = [10 ** (most - count) for count in range(most + 1)]
-        return list(map(mul, _without_points(cells), map(factors.__getitem__, places))), 10**most
+        return list(map(mul, digits, map(factors.__getitem__, places))), 10**most
     return numbers(cells, place), 1
-
-
-def _without_points(cells: Sequence[str]) -> Iterator[int]:
-    return map(int, map(str.replace, cells, repeat("."), repeat("")))
 
 
 @contextmanager

@@ -95,7 +95,7 @@ def _requests(table: Table, domain: Domain, chosen: Sequence[str | int] | None) 
             )
         return [list(filter(str.strip, row)) for row in data_columns(table, chosen).rows]
     if _has_entries(domain):
-        return data_columns(table, chosen, words=_words(domain)).rows
+        return list(data_columns(table, chosen, words=_words(domain)).rows)
     if chosen is None and len(marked := HEADINGS.intersection(table.names)) == 1:
         chosen = list(marked)
     data = data_columns(table, chosen)

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, MutableSequence, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -11,11 +11,14 @@ from itertools import chain, islice
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.numbers.text import MAX_CHARACTERS
 from deltaphi.reference.readers.cells import Value
+from deltaphi.reference.readers.packed import PackedRows
 
 TOP = 20
 """The header is looked for in this many rows."""
 # A summary of the table is looked for in this many last rows.
 _BOTTOM = 6
+# Rows are packed if they have more characters than this on average.
+_WIDE = 200
 _SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|])"?[^\S\n]*$', re.IGNORECASE | re.MULTILINE)
 _QUOTED = re.compile(r'(?<![^,;|\s])"(?:[^"]++|"")*+"?')
 _NUMERIC = re.compile(r"\s*[-+−]?[.,]?\d[-+\d.,/eE]*\s*")
@@ -23,6 +26,8 @@ _DECIMAL_COMMA = re.compile(r"\s*[-+−]?\d*,\d+(?:[eE][-+]?\d+)?\s*")
 _THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2},\d{3}\s*")
 _DOTTED_THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2}(?:\.\d{3})*\s*")
 _SUMMARY = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|mean|average|avg|median|min|max|count) *:?")
+
+Rows = MutableSequence[list[str]]
 
 
 def name_of(cell: str) -> str:
@@ -35,7 +40,7 @@ class Table:
     """Rows of equal length under a header, with the line on which each ends."""
 
     headings: list[str]
-    rows: list[list[str]]
+    rows: Rows
     lines: list[int]
     # The first line below the header with separators and nothing else.
     empty_line: int | None
@@ -77,12 +82,10 @@ class Table:
         """A table of these columns, in this order."""
         if list(columns) == list(range(len(self.headings))):
             return self
-        rows = [[row[column] for column in columns] for row in self.rows]
+        kept = ([row[column] for column in columns] for row in self.rows)
+        rows = PackedRows(kept) if isinstance(self.rows, PackedRows) else list(kept)
         headings = [self.headings[column] or f"{column + 1}" for column in columns]
         return Table(headings, rows, self.lines, self.empty_line)
-
-
-Rows = list[list[str]]
 
 
 def read_table(
@@ -117,10 +120,11 @@ def read_table(
 def _split(text: str, separator: str) -> tuple[Rows, list[int], list[int]]:
     """Return the rows that hold something, their lines, and the lines of separators alone."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CHARACTERS))
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    rows, lines, empty_lines = [], [], []
+    # A StringIO would take four bytes for each character.
+    stream = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
+    rows: Rows = PackedRows() if len(text) > _WIDE * (text.count("\n") + text.count("\r") + 1) else []
+    lines, empty_lines = [], []
     try:
         for row in reader:
             if row and (row[0].strip() or "".join(row).strip()):
@@ -152,13 +156,14 @@ def is_numeric(cell: str) -> bool:
 def _square(table: Table, has_header: bool) -> None:
     """Refuse ragged rows, and drop empty cells to the right of the header."""
     width = len(table.names)
-    if set(map(len, table.rows)) - {width}:
+    widths = table.rows.widths() if isinstance(table.rows, PackedRows) else set(map(len, table.rows))
+    if widths - {width}:
         for index, row in enumerate(table.rows):
             if len(row) < width or "".join(row[width:]).strip() or (len(row) > width and not has_header):
                 raise InputError(
                     f"{table.line(index)}: the row has length {len(row)}, but there are {width} columns"
                 )
-            del row[width:]
+            table.rows[index] = row[:width]
 
 
 def _refuse_summaries(table: Table) -> None:
@@ -191,5 +196,7 @@ def _use_decimal_points(table: Table) -> None:
         _THOUSANDS.fullmatch(cell) for cell in numeric if "," in cell
     ):
         return
-    for row in table.rows:
-        row[:] = [cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell for cell in row]
+    for index, row in enumerate(table.rows):
+        table.rows[index] = [
+            cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell for cell in row
+        ]

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, cast
 from deltaphi.reference.catalogue import name_of_problem
 from deltaphi.reference.errors import AlgorithmError, InputError, ProblemError, UnsuitableInstanceError
 from deltaphi.reference.instances import Instance
-from deltaphi.reference.numbers import Enclosure, Rational
+from deltaphi.reference.numbers import Enclosure, Rational, common_denominator
 from deltaphi.reference.numbers.rounding import SizeLimitError
 from deltaphi.reference.players import Algorithm, Event
 from deltaphi.reference.values import describe
@@ -150,10 +150,14 @@ class Runner(ABC):
             raise self._illegal(f"{name} is negative: {describe(value)}")
         return value
 
-    def _amounts(self, values: object, count: int, name: str) -> Sequence[Rational]:
+    def _scaled_amounts(self, values: object, count: int, name: str) -> tuple[Sequence[int], int]:
+        """A list of `count` amounts, as integers and their denominator."""
         if not isinstance(values, list | tuple) or len(values) != count:
             raise self._illegal(f"{name} must be a list of {count} numbers, not {describe(values)}")
-        if set(map(type, values)) != {int} or min(values) < 0:
-            for value in values:
-                self._amount(value, f"an entry of {name}")
-        return values
+        if set(map(type, values)) == {int} and min(values) >= 0:
+            return values, 1
+        return common_denominator([self._amount(value, f"an entry of {name}") for value in values])
+
+    def _amounts(self, values: object, count: int, name: str) -> Sequence[Rational]:
+        self._scaled_amounts(values, count, name)
+        return cast(Sequence[Rational], values)

@@ -5,7 +5,7 @@ from operator import mul
 from typing import Any, Self
 
 from deltaphi.reference.instances import ExpertsInstance
-from deltaphi.reference.numbers import Enclosure, common_denominator
+from deltaphi.reference.numbers import Enclosure
 from deltaphi.reference.numbers.rounding import Total
 from deltaphi.reference.players import Algorithm, Event, Sample
 from deltaphi.reference.problems.experts.events import Advice, Outcome
@@ -66,7 +66,7 @@ class LearningRunner(Runner):
     def _checked(self, sample: Sample, count: int, name: str) -> Sample:
         """A copy with integer weights, which the algorithm cannot change once it knows the losses."""
         choice = self._index(sample.choice, count, name)
-        weights, denominator = common_denominator(self._amounts(sample.weights, count, "the weights"))
+        weights, denominator = self._scaled_amounts(sample.weights, count, "the weights")
         if type(sample.error) is not int or sample.error < 0:
             raise self._illegal(f"the error must be a non-negative integer, not {describe(sample.error)}")
         if not any(weights) or not (weights[choice] or sample.error):

@@ -1,6 +1,7 @@
 """The problem, and the base class of its algorithms."""
 
 from abc import abstractmethod
+from typing import ClassVar
 
 from deltaphi.reference.parts import Parts
 from deltaphi.reference.players import Player, Sample
@@ -24,6 +25,8 @@ class Picker(Player):
     """Follows one expert in each turn, and suffers its loss. Made as `Class(experts, **options)`."""
 
     problem = ExpertLosses
+    takes_scaled: ClassVar[bool] = False
+    """Whether the losses may come as a `Scaled`, which spares a fraction each. It is not inherited."""
 
     @abstractmethod
     def decide(self, event: Turn) -> int | Sample:

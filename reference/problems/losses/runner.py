@@ -1,9 +1,11 @@
 """The turns in which a picker follows an expert."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from typing import Any
 
-from deltaphi.reference.numbers import Rational, common_denominator, format_decimal
+from deltaphi.reference.numbers import Rational, format_decimal
+from deltaphi.reference.numbers.scaled import Scaled
 from deltaphi.reference.numbers.weights import first_above
 from deltaphi.reference.players import Algorithm, Sample
 from deltaphi.reference.problems.experts.runner import LearningRunner
@@ -17,7 +19,7 @@ class LossesRunner(LearningRunner):
 
     def __init__(self, algorithm: Algorithm, experts: int, observer: Observer | None = None) -> None:
         super().__init__(algorithm, experts, observer)
-        self._losses: list[tuple[Fraction, ...]] = []
+        self._losses: list[Sequence[Fraction]] = []
 
     def pick(self) -> int | Sample:
         """Return the algorithm's expert for this turn."""
@@ -26,19 +28,23 @@ class LossesRunner(LearningRunner):
     def reveal(self, losses: Iterable[Rational]) -> None:
         """Settle the last pick."""
         row = tuple([Fraction(loss) if isinstance(loss, int) else loss for loss in losses])
-        self._losses.append(row)
-        self._learn(Losses(row), *common_denominator(row))
+        self._reveal(row, Scaled.of(row))
 
     def play(self, instance: LossesInstance, progress: Progress | None = None) -> None:
         """Play every turn."""
-        for losses in instance.losses:
+        bare = self._observer is None and vars(type(self.player)).get("takes_scaled", False)
+        for shown, row in zip(instance.rows if bare else instance.losses, instance.rows, strict=True):
             self.pick()
-            self.reveal(losses)
+            self._reveal(shown, row)
             self._report(progress, len(instance))
 
     def instance(self) -> LossesInstance:
         """The steps so far. Losses that are not yet revealed are taken as 0."""
         return LossesInstance([*self._losses, (Fraction(0),) * self.experts][: self.steps], self.experts)
+
+    def _reveal(self, shown: Any, row: Scaled) -> None:
+        self._losses.append(shown)
+        self._learn(Losses(shown), list(row.numerators), row.denominator)
 
     def _require_drawn(self, event: Turn, sample: Sample) -> None:
         if event.draw is None:

@@ -21,6 +21,7 @@ class MultiplicativeWeights(Picker):
     """The weights do not depend on the draws."""
 
     randomized = True
+    takes_scaled = True
 
     def __init__(self, experts: int, eta: Fraction = DEFAULT_RATE, exact: bool = False) -> None:
         self.eta = learning_rate("eta", eta)

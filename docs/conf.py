@@ -28,7 +28,8 @@ def _mathml(display: str):
     """Browsers draw MathML themselves, so the pages load no script for it, and work offline."""
 
     def visit(writer, node) -> None:
-        writer.body.append(convert(node.astext(), display=display))
+        formula = convert(node.astext(), display=display)
+        writer.body.append(f"<p>{formula}</p>" if display == "block" else formula)
         raise nodes.SkipNode
 
     return visit, None

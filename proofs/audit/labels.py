@@ -1,14 +1,15 @@
 """Requests, decisions and configurations as a theorem sees them: as numbers, or as families of numbers."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from math import isfinite
-from typing import Any
+from typing import Any, cast
 
-from deltaphi.proofs.audit.families import Family, Member, exact
+from deltaphi.proofs.audit.families import Family, Member, Table, exact
 from deltaphi.proofs.evaluation import Number
 from deltaphi.reference.values import rank
 
@@ -41,6 +42,7 @@ class SetAt:
         return bisect_right(self.whole.toggles.get(member, ()), self.event) % 2 == 1
 
 
+_PLAIN = {int, Fraction, str, type(None)}
 _LISTS = tuple, list
 _SETS = set, frozenset, SetAt
 _CONTAINERS = *_LISTS, *_SETS, Mapping
@@ -57,7 +59,7 @@ class Labels:
 
     def learn(self, values: Iterable[Any]) -> None:
         """Take in some values, and number the labels that they hold."""
-        atoms = dict.fromkeys(atom for value in values for atom in _atoms(value))
+        atoms = dict.fromkeys(chain.from_iterable(map(_atoms, values)))
         self._taken.update(atom for atom in atoms if isinstance(atom, int | Fraction) and atom < 0)
         for atom in atoms:
             if (atom is None or isinstance(atom, str)) and atom not in self.codes:
@@ -86,7 +88,12 @@ class Labels:
         depths = set().union(*map(_depths, value.values())) if timed else _depths(value)
         depths = {depth + timed for depth in depths} or {wanted or 1}
         arity = wanted if wanted in depths else max(depths)
+        if timed and arity == 2 and all(map(is_flat, value.values())):
+            return Table(value, self._numbered)
         return Nested(value, arity, self, timed) if arity else self.number(value)
+
+    def _numbered(self, row: Sequence[Any]) -> Sequence[Number]:
+        return row if set(map(type, row)) <= {int} else list(map(self.number, row))
 
 
 class Nested(Family):
@@ -127,8 +134,15 @@ class Nested(Family):
         return enumerate(value, 1) if isinstance(value, _LISTS) else ()
 
 
+def is_flat(value: Any) -> bool:
+    """Whether a value is a list of exact numbers and labels, which can be taken whole."""
+    return type(value) in _LISTS and set(map(type, value)) <= _PLAIN
+
+
 def copied(value: Any) -> Any:
     """A copy of nested containers, which their owner may go on to change."""
+    if is_flat(value):
+        return tuple(value)
     if isinstance(value, Mapping):
         return {key: copied(inner) for key, inner in value.items()}
     if isinstance(value, AbstractSet):
@@ -145,23 +159,25 @@ def width(value: Any) -> int:
 
 def holds_floats(value: Any) -> bool:
     """Whether a float lies anywhere in a value."""
-    return any(isinstance(atom, float) for atom in _atoms(value))
+    return not is_flat(value) and any(isinstance(atom, float) for atom in _atoms(value))
 
 
-def _atoms(value: Any) -> Iterator[Any]:
+def _atoms(value: Any) -> Iterable[Any]:
+    if is_flat(value):
+        return cast(Iterable[Any], value)
     if isinstance(value, _SETS):
         # In order, so that labels get the same numbers in every process.
         value = sorted(value.changed if isinstance(value, SetAt) else value, key=rank)
     if isinstance(value, tuple | list | Mapping):
-        for part in value.items() if isinstance(value, Mapping) else value:
-            yield from _atoms(part)
-    elif value is None or isinstance(value, str | int | Fraction | float):
-        yield value
+        return chain.from_iterable(map(_atoms, value.items() if isinstance(value, Mapping) else value))
+    return [value] if value is None or isinstance(value, str | int | Fraction | float) else []
 
 
 def _depths(value: Any) -> set[int]:
     """The counts of indices that lead to a number."""
     if not isinstance(value, _CONTAINERS):
         return {0}
+    if is_flat(value):
+        return {1}
     inner = () if isinstance(value, _SETS) else value.values() if isinstance(value, Mapping) else value
     return {depth + 1 for part in inner for depth in _depths(part)} or {1}

@@ -25,7 +25,7 @@ from deltaphi.reference.settings import fields_of
 from deltaphi.reference.values import describe
 
 _RIVAL = "rival_"
-_WORK_PER_ENTRY, _WORK_PER_MEMBER = 0.5, 0.003
+_WORK_PER_ENTRY, _WORK_PER_MEMBER = 0.3, 0.003
 _MOVES_TO_EXPLORE = 2_000
 
 

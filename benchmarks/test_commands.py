@@ -160,7 +160,7 @@ WORKS = [
         "conform srpt --examples {n} -- node port.mjs",
         (1, 50, 500),
         "random cases",
-        lambda _: shutil.copy(PORT, "."),
+        lambda _: shutil.copytree(PORT.parent, ".", dirs_exist_ok=True),
         "porting",
         "with Port(['node', 'port.mjs']) as port: assert conform(port, ['srpt'], examples={n}).passed",
     ),

@@ -20,6 +20,7 @@ from deltaphi.porting.transcripts import Case
 from deltaphi.reference.players import Algorithm, Player
 from deltaphi.reference.registry import load_algorithm, settled
 from deltaphi.reference.rules import TooLargeError
+from deltaphi.reference.runners.requests import RequestRunner
 
 DIALECTS: Sequence[type[Dialect]] = [
     import_module(f"{problems.__name__}.{module.name}").DIALECT for module in iter_modules(problems.__path__)
@@ -53,6 +54,9 @@ def _specified(name: str) -> tuple[Case, ...]:
 
 def _derived(algorithm: Algorithm) -> Iterator[Case]:
     """At each size, some starting points of the search for the worst case, and the worst of a climb."""
+    if algorithm.problem.parts is None:
+        # This raises if the algorithm declines its setting, where a port could pass without one decision.
+        RequestRunner(algorithm)
     for size in _SIZES:
         space = tactics_for(algorithm.problem).space(algorithm, size, None)
         found = {f"random-{size}-{seed}": _first_point(space, seed) for seed in range(1, 5)}

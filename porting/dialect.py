@@ -9,10 +9,13 @@ from deltaphi.porting.comparison import Mismatch, Tolerance
 from deltaphi.porting.margins import Margin
 from deltaphi.porting.messages import Reply, Start
 from deltaphi.reference.errors import InputError
+from deltaphi.reference.instances.base import Instance
 from deltaphi.reference.numbers import Rational
-from deltaphi.reference.players import Event
+from deltaphi.reference.players import Algorithm, Event
 
 if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
     from deltaphi.porting.transcripts import Case, Exchange
 
 _Field = TypeVar("_Field")
@@ -38,7 +41,13 @@ class Dialect(ABC):
     cases: ClassVar[Cases] = {}
     """For each algorithm that has a specification, what makes its vectors from a `CaseMaker`."""
     variations: ClassVar[Variations] = {}
-    """For each of those, the values that random cases give its options. None leaves one out."""
+    """For each of those, the values that random cases give its options and setting. None leaves one out."""
+
+    def instances(self, algorithm: Algorithm) -> "SearchStrategy[Instance]":
+        """The instances of the random cases."""
+        from deltaphi.adversaries.strategies.choosing import instances_for
+
+        return instances_for(algorithm)
 
     def message(self, method: str, *arguments: Any) -> Event:
         """The message for a call of the player's `decide`, `learn` or `drawn`."""

@@ -81,6 +81,13 @@ class RequestDialect(Dialect):
         return draws
 
 
+def as_rationals(decision: Any) -> Any:
+    """A list of amounts with each int as a `Fraction`, so that it is sent as a string and has a tolerance."""
+    if not isinstance(decision, tuple | list):
+        return decision
+    return [Fraction(entry) if type(entry) is int else entry for entry in decision]
+
+
 class _Members(list[Any]):
     """A set as it is sent. A port may list it in any order."""
 

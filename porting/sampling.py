@@ -4,7 +4,6 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from deltaphi.adversaries.strategies.choosing import instances_for
 from deltaphi.porting.cases import SPECIFIED, Tested
 from deltaphi.porting.catalogue import dialect_for
 from deltaphi.porting.transcripts import Case
@@ -16,17 +15,18 @@ _DRAWS = st.lists(st.integers(0, 59).map(lambda top: Fraction(top, 60)), min_siz
 
 
 def random_cases(algorithm: Tested, count: int, random_seed: int) -> list[Case]:
-    """Up to `count` cases, the same ones for the same seed. A specified algorithm's options vary too."""
+    """Up to `count` cases, the same ones for the same seed. A specified algorithm's `variations` apply."""
     loaded, cases = settled(algorithm), list[Case]()
     is_specified = isinstance(algorithm, str) and algorithm in SPECIFIED
-    variations = dialect_for(loaded.problem).variations.get(loaded.name, {}) if is_specified else {}
+    dialect = dialect_for(loaded.problem)
+    variations = dialect.variations.get(loaded.name, {}) if is_specified else {}
 
     @st.composite
     def build(draw: st.DrawFn) -> Case:
         drawn = {name: draw(st.sampled_from(values)) for name, values in variations.items()}
         options = {name: value for name, value in drawn.items() if value is not None}
         varied = load_algorithm(loaded.name, options) if options else loaded
-        instance, draws = draw(instances_for(varied)), draw(_DRAWS) if loaded.randomized else ()
+        instance, draws = draw(dialect.instances(varied)), draw(_DRAWS) if loaded.randomized else ()
         catches = f"Any departure on a random instance from seed {random_seed}"
         name, fixed = f"random-{len(cases) + 1}", None if is_specified else loaded
         return Case(loaded.name, name, catches, instance, options, tuple(draws), loaded=fixed)

@@ -1,6 +1,6 @@
 """A test case, and the messages and replies of the reference's run on it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -87,10 +87,11 @@ class Recorder(Player):
     def __init__(
         self, algorithm: Algorithm, known: Sequence[int | Problem], exchanges: list[Exchange]
     ) -> None:
-        self._player = algorithm.factory(*known)
         self._exchanges = exchanges
         self._dialect = dialect_for(algorithm.problem)
-        exchanges.append(Exchange(Start.of(algorithm, *known), Reply()))
+        start = Start.of(algorithm, *known)
+        self._player = self._call(start, algorithm.factory, known)
+        exchanges.append(Exchange(start, Reply()))
 
     def decide(self, *shown: Any) -> Any:
         return self._record("decide", *shown)
@@ -107,11 +108,14 @@ class Recorder(Player):
 
     def _record(self, method: str, *arguments: Any) -> Any:
         message = self._dialect.message(method, *arguments)
-        try:
-            decision = getattr(self._player, method)(*arguments)
-        except UnsuitableInstanceError:
-            self._exchanges.append(Exchange(message, Reply(unsuitable="the instance is unsuitable")))
-            raise
+        decision = self._call(message, getattr(self._player, method), arguments)
         reply = Reply() if method == "learn" else self._dialect.reply(message, decision)
         self._exchanges.append(Exchange(message, reply))
         return decision
+
+    def _call(self, message: Event, function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+        try:
+            return function(*arguments)
+        except UnsuitableInstanceError:
+            self._exchanges.append(Exchange(message, Reply(unsuitable="the instance is unsuitable")))
+            raise

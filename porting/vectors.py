@@ -29,11 +29,11 @@ MAX_FILE_BYTES = 32 * 2**20
 _RATIONAL_SCHEMA = {"type": "string", "pattern": "^-?[0-9]+(/[1-9][0-9]*)?$"}
 
 
-_KINDS = [Start, *(kind for dialect in DIALECTS for kind in dialect.messages), *RequestDialect.messages]
+_KINDS = dict.fromkeys(kind for dialect in (*DIALECTS, RequestDialect) for kind in dialect.messages)
 if TYPE_CHECKING:
     Message = Event
 else:
-    Message = reduce(or_, _KINDS)
+    Message = reduce(or_, _KINDS, Start)
 
 
 class Step(Struct, forbid_unknown_fields=True):

@@ -1,3 +1,4 @@
+import shutil
 import sys
 from pathlib import Path
 
@@ -32,12 +33,12 @@ def edited(tmp_path):
     """The JavaScript port with each given piece of text, which must occur once, replaced by the next."""
 
     def edit(*pieces):
-        source = (EXAMPLES / "port.mjs").read_text()
+        folder = shutil.copytree(EXAMPLES, tmp_path / "edited", dirs_exist_ok=True)
         for old, new in zip(pieces[::2], pieces[1::2], strict=True):
-            assert source.count(old) == 1, old
-            source = source.replace(old, new)
-        (path := tmp_path / "port.mjs").write_text(source)
-        return Port(["node", str(path)], PATIENCE)
+            files = [folder / "port.mjs", *folder.glob("problems/*.mjs")]
+            (path,) = (file for file in files for _ in range(file.read_text().count(old)))
+            path.write_text(path.read_text().replace(old, new))
+        return Port(["node", str(folder / "port.mjs")], PATIENCE)
 
     return edit
 

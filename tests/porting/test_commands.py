@@ -10,7 +10,7 @@ JOBS = '{"jobs": [{"release": 0, "size": 3}, {"release": 1, "size": "1/3"}, {"re
 def test_the_javascript_port_conforms(deltaphi, javascript, tmp_path):
     done = deltaphi("conform", "--json", "--", *javascript.command, cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert [result["status"] for result in json.loads(done.stdout)["algorithms"]] == ["passed"] * 11
+    assert [result["status"] for result in json.loads(done.stdout)["algorithms"]] == ["passed"] * 25
     assert not list(tmp_path.iterdir())
 
 

@@ -46,9 +46,9 @@ FAULTS = {
         "flipped tie": ("if (tied) return false;", "if (tied) return true;"),
         "loads kept on doubling": (
             "loads.fill(ZERO);",
-            "loads.forEach((l, i) => (loads[i] = l.times(HALF)));",
+            "loads.forEach((l, i) => (loads[i] = l.over(TWO)));",
         ),
-        "loads restart at a half": ("loads.fill(ZERO);", "loads.fill(HALF);"),
+        "loads restart at a half": ("loads.fill(ZERO);", "loads.fill(ratio(1, 2));"),
         "refusal on equality": ("** b > ceiling.top", "** b >= ceiling.top"),
         "slow machines allowed": (" || time.compare(target) > 0", ""),
         "limit for c = 2": ("ONE.plus(base.minus(ONE).times(ratio(size - 1)))", "ratio(size)"),
@@ -95,6 +95,36 @@ FAULTS = {
         "refusal on equality": ("budget.top < weights.total", "budget.top <= weights.total"),
         "one attempt too many": ("plus(half))) > 0", "plus(half))) >= 0"),
         "search at full delta": ("costs, budget, half)", "costs, budget, delta)"),
+    },
+    "lru": {
+        "a hit changes nothing": ("pages.delete(page);", ""),
+        "pages in doubles": ("read(line)))", "JSON.parse(line)))"),
+    },
+    "fifo-paging": {"a hit renews": ("admit(queue,", "admit((queue.delete(page), queue),")},
+    "clock": {"a new page has its bit set": ("used.set(page, hit)", "used.set(page, true)")},
+    "sieve": {
+        "the hand starts again": ("if (hand === queue.length) hand = 0;", "hand = 0;"),
+        "the hand stays on the new page": ("if (hand === queue.length) hand = 0;", ""),
+    },
+    "tree-plru": {
+        "filling by the pointers": ("if (pageAt.size < cache) return cache + pageAt.size;", ""),
+        "page 0 as none": ("pageAt.get(leaf) ?? null", "pageAt.get(leaf) || null"),
+        "any size": ("cache & (cache - 1)", "false"),
+    },
+    "move-to-front": {"the request as a place": ("order.indexOf(item)", "item")},
+    "transpose": {"the first item wraps round": ("Math.max(place - 1, 0)", "place - 1")},
+    "timestamp": {"one request is enough": ("secondLast[other] <", "last[other] <=")},
+    "double-coverage": {
+        "only one moves": ("positions[right].minus(way)", "positions[right]"),
+        "a metric as a line": ("if (setting.metric)", "if (false)"),
+    },
+    "nearest-server": {"flipped tie": ("distances.findIndex(", "distances.findLastIndex(")},
+    "greedy-matching": {"neighbours sorted as text": ("neighbours.find(", "neighbours.sort().find(")},
+    "water-filling": {"levels above 1": ("let height = ONE;", "let height = ratio(2);")},
+    "gradient-descent": {"a square's root raised": ("root * root < time", "root * root <= time")},
+    "adagrad": {
+        "an exact root raised": ("compare(number) >= 0", "compare(number) > 0"),
+        "a fixed grid": ("while (reaches(8)) unit = unit.times(HALF);", "unit = ratio(1, 2 ** 40);"),
     },
 }
 

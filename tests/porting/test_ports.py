@@ -77,7 +77,7 @@ def test_two_runs_may_share_one_port(javascript):
 
 def test_a_scheduler_in_doubles_can_play_but_one_that_overfills_the_machine_cannot(doubles, edited):
     assert outcome(doubles.playing("round-robin"), JOBS)[0].lower == 14
-    with edited("ratio(1, active)", "ONE") as port, pytest.raises(AlgorithmError, match="add up to 2"):
+    with edited("ratio(1, active)", "ratio(1)") as port, pytest.raises(AlgorithmError, match="add up to 2"):
         run(port.playing("round-robin"), JOBS)
 
 

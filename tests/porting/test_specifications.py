@@ -8,9 +8,12 @@ from deltaphi.porting import SPECIFIED, Reply
 from deltaphi.porting.catalogue import dialect_for
 from deltaphi.porting.comparison import Tolerance, compare_faults
 from deltaphi.porting.messages import Start, decode
+from deltaphi.porting.requests import Decide, Reveal
 from deltaphi.porting.transcripts import Recorder
 from deltaphi.porting.vectors import Step
 from deltaphi.reference import Losses, Outcome, UnsuitableInstanceError, load_algorithm
+from deltaphi.reference.rules import Rules
+from deltaphi.reference.runners.requests import Request
 
 PAGES = Path(__file__).parents[2] / "docs" / "algorithms"
 
@@ -40,11 +43,15 @@ def test_the_worked_example_is_what_the_reference_does(algorithm):
     steps, exchanges = worked_example(algorithm), []
     for event in (step.send for step in steps):
         if isinstance(event, Start):
-            size = () if event.size is None else (event.size,)
-            player = Recorder(load_algorithm(algorithm, **event.options), size, exchanges)
+            loaded = load_algorithm(algorithm, event.setting, **event.options)
+            known = event.size if event.setting is None else loaded.setting
+            player = Recorder(loaded, () if known is None else (known,), exchanges)
             continue
+        shown = [] if isinstance(event, Decide) else [event]
+        if isinstance(event, Request | Reveal):
+            shown = [Rules(known).requests.read(event.request)]
         try:
-            (player.learn if isinstance(event, Outcome | Losses) else player.decide)(event)
+            (player.learn if isinstance(event, Outcome | Losses | Reveal) else player.decide)(*shown)
         except UnsuitableInstanceError:
             assert event is steps[-1].send
     assert [exchange.send for exchange in exchanges] == [step.send for step in steps]

@@ -29,7 +29,9 @@ MAX_FILE_BYTES = 32 * 2**20
 _RATIONAL_SCHEMA = {"type": "string", "pattern": "^-?[0-9]+(/[1-9][0-9]*)?$"}
 
 
-_KINDS = dict.fromkeys(kind for dialect in (*DIALECTS, RequestDialect) for kind in dialect.messages)
+_KINDS = dict.fromkeys(
+    [*(kind for dialect in DIALECTS for kind in dialect.messages), *RequestDialect.messages]
+)
 if TYPE_CHECKING:
     Message = Event
 else:

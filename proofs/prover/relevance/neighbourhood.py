@@ -14,7 +14,7 @@ from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.relevance import pairs, regrouping, schwarz, series
 from deltaphi.proofs.prover.relevance.knowledge import Instance, Knowledge, instances, is_matched, remembered
 from deltaphi.proofs.prover.relevance.pruning import useful
-from deltaphi.proofs.prover.relevance.signs import sign
+from deltaphi.proofs.prover.relevance.signs import of_terms, sign
 from deltaphi.proofs.prover.relevance.totals import summed_facts, summed_rules, triangle
 from deltaphi.proofs.prover.relevance.universals import is_compound, is_member, topics
 from deltaphi.proofs.prover.relevance.values import value, with_values
@@ -48,6 +48,8 @@ def _at_once(known: Knowledge, atom: Term) -> list[Theorem]:
         found += filter(None, [sign(known, atom.args[atom.op == "/"])])
     if is_aggregate(atom):
         found += aggregates.facts_about(atom, ())
+        if (total := aggregates.factors_added(atom)) is not None and (each := of_terms(known, total)):
+            found += aggregates.with_signs(atom, known.inside(*total.args[:2]).ends[0], each)
     elif atom.op == "sum":
         simpler = value(known, atom)
         found += filter(None, [simpler, sign(known, atom)])

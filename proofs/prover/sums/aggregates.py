@@ -1,7 +1,8 @@
 """What to know of a maximum or a product over a range, which the language writes as closed forms.
 
 A maximum bounds each of its terms and equals one of them: `x[k] <= max(i in 1..n: x[i])` for k in 1..n.
-A product is 1 when empty, and otherwise its last factor times the rest.
+A product is 1 when empty, and otherwise its last factor times the rest. With no negative factor,
+`prod(i in 1..n: 1 - x[i])` is at most `exp(-sum(i in 1..n: x[i]))`.
 """
 
 from collections.abc import Iterable, Iterator
@@ -26,9 +27,20 @@ from deltaphi.proofs.kernel.terms import (
 )
 from deltaphi.proofs.language.notation import aggregates
 from deltaphi.proofs.language.notation.aggregates import Span
-from deltaphi.proofs.prover.analysis.lemmas import exp_zero
+from deltaphi.proofs.prover.analysis.lemmas import exp_monotone, exp_zero, log_tangent
 from deltaphi.proofs.prover.core import routine
-from deltaphi.proofs.prover.logic import axiom, choose, congruent, either, exhibit, instance, restated, use
+from deltaphi.proofs.prover.logic import (
+    at,
+    axiom,
+    choose,
+    congruent,
+    either,
+    exhibit,
+    instance,
+    parts,
+    restated,
+    use,
+)
 from deltaphi.proofs.prover.sums.laws import f, g, i, j, k, m, n, proved_law, summed, throughout, unfolding
 
 _SPAN = Span(i, m, n, f, g > 0)
@@ -163,7 +175,7 @@ def _signed_law() -> Theorem:
     )
     return rules.cases(
         positive,
-        rules.arithmetic(goal, [(ONE if at == 1 else -ONE, [link]) for at, link in enumerate(links)]),
+        rules.arithmetic(goal, [(ONE if place == 1 else -ONE, [link]) for place, link in enumerate(links)]),
         mixed,
     )
 
@@ -214,6 +226,47 @@ def _last_factor_law() -> Theorem:
     signed = routine(equal(longer, shorter * last), general, *zeros, effort=2)
     links = [(ONE, [_signed_law()]), (ONE, [signed]), (-last, [instance(_signed_law(), {n: n - 1})])]
     return rules.discharge(m <= n, rules.arithmetic(equal(_product(n), _product(n - 1) * last), links))
+
+
+@cache
+def _tangent_law() -> Theorem:
+    """With no negative factor, a product is between 0 and `exp(sum(f[i] - 1))`."""
+    whole, excess = _product(n), _SPAN.total(f - 1)
+    (positive, growth, signed), last = whole.args, _at(f, j)
+    signs, every = rules.assume(_SPAN.each(f >= 0)), rules.assume(positive)
+    goal, logs = between(0, whole, make("exp", excess)), growth.args[0]
+    tangent = rules.apply(
+        at(log_tangent(), x=last), rules.apply(rules.specialise(every, j), rules.assume(between(m, j, n)))
+    )
+    below = summed(j, m, n, restated(tangent, last - 1 - make("log", last) >= 0))
+    spread = instance(proved_law("linear"), {symbol("a"): -1, f: make("log", f), g: f - 1})
+    grown = rules.apply(at(exp_monotone(False), x=logs, y=excess), routine(logs <= excess, below, spread))
+    zero = routine(signed.args[0], signs, rules.assume(make("not", positive)))
+    return rules.discharge(
+        signs.conclusion,
+        rules.cases(
+            positive, routine(goal, every, grown), routine(goal, zero, rules.assume(make("not", positive)))
+        ),
+    )
+
+
+def factors_added(atom: Term) -> Term | None:
+    """For a product, the sum of its factors. Otherwise None."""
+    span = _multiplied(atom) if atom.op == "if" else None
+    return None if span is None else span.total(span.body)
+
+
+def with_signs(atom: Term, index: Term, sign: Theorem) -> list[Theorem]:
+    """What follows for a product if its factor at any index of its range is `>= 0`, or `> 0`."""
+    span = _multiplied(atom)
+    assert span is not None
+    weak = routine(substitute(span.body, {span.index: index}) >= 0, sign)
+    found = parts(
+        rules.apply(instance(_tangent_law(), _values(span)), throughout(index, span.low, span.high, weak))
+    )
+    if normal((signs := throughout(index, span.low, span.high, sign)).conclusion) is atom.args[0]:
+        found.append(rules.apply(rules.conjunct(rules.conditional(atom), 0), signs))
+    return found
 
 
 def is_aggregate(atom: Term) -> bool:

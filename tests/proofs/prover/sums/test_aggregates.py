@@ -1,5 +1,6 @@
 import pytest
 
+from deltaphi.proofs import check
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.language import parse_claim, parse_term
@@ -37,3 +38,9 @@ def test_an_ordinary_sum_has_no_such_law():
     assert not list(
         facts_about(normal(parse_term("sum(i in 1..n: if x[i] > 0 then x[i] else 0)", ["n"])), [])
     )
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [("<= 1", "proved"), ("< 1", "proved"), ("<= 9", "refuted")])
+def test_a_product_of_factors_with_a_sign_is_below_an_exponential(bound, verdict):
+    claim = "prod(i in 1..n: 1 - x[i]) <= exp(-sum(i in 1..n: x[i]))"
+    assert check(claim, [f"forall i in 1..n: x[i] {bound}"], ["n"]).verdict == verdict

@@ -62,7 +62,10 @@ class Excluder:
         self.task, self.estimates, self.budget = task, estimates, budget
         self.objective = task.aim.objective
         formulas = [it.claim for it in (task.statement, *task.steps)] + list(task.statement.given)
-        self.small, self.gain = (fresh(name, False, *formulas) for name in ("small", "gain"))
+        self.small, self.gain = (
+            fresh(name, False, *formulas, *task.aim.unknowns, *task.aim.parameters)
+            for name in ("small", "gain")
+        )
 
     def better_than(self, best: Term, values: Values, or_equal: bool = False) -> Exclusion | None:
         """That no objective better than `best` works. `values` are those of the unknowns that are known."""

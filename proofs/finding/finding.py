@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from deltaphi.proofs.finding.results import Found, Outcome
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import Term, symbol
+from deltaphi.proofs.language.claims import Reading, read_claim
 from deltaphi.proofs.language.layout import split_blocks
 from deltaphi.proofs.language.outline import Find
 from deltaphi.proofs.language.printing import show
 from deltaphi.proofs.language.scanner import spelling
 from deltaphi.proofs.language.source import MAX_FILE_BYTES
 from deltaphi.proofs.language.spellings import sound
-from deltaphi.proofs.language.sympy import prepare
+from deltaphi.proofs.language.sympy import holds_sympy, prepare
 from deltaphi.proofs.library.shelf import load_blocks
 from deltaphi.proofs.prover.budget import Budget, backstops
 from deltaphi.reference.errors import InputError
@@ -77,7 +78,12 @@ def find(
             raise InputError(f"only one constant can be best; {more[0]} may be an unknown that helps")
         names = _Names(objective, least is None, _listed(unknown), _listed(in_terms_of))
         statement, symbols = prepare(claim, given, integers)
-        work = partial(_in_claim, statement, names, timeout)
+        read = (
+            partial(_reading, statement)
+            if holds_sympy(claim, given, integers)
+            else partial(read_claim, claim, given, integers)
+        )
+        work = partial(_in_claim, read, names, timeout)
     started, result, (clock, processor) = time.monotonic(), Found(), backstops(timeout)
     for _, event in isolated([work], clock, processor_seconds=processor):
         if isinstance(event, InputError):
@@ -128,15 +134,19 @@ def _aim(statement: Statement, names: _Names) -> Find:
     )
 
 
+def _reading(statement: Callable[[], Statement]) -> Reading:
+    return Reading(statement())
+
+
 def _in_claim(
-    read: Callable[[], Statement], names: _Names, seconds: float, send: Callable[[Found | InputError], None]
+    read: Callable[[], Reading], names: _Names, seconds: float, send: Callable[[Found | InputError], None]
 ) -> None:
     from deltaphi.proofs.finding.task import Task
     from deltaphi.proofs.finding.trials import try_claim
 
     try:
-        statement = read()
-        _solve(Task(statement, _aim(statement, names)), try_claim, seconds, send)
+        reading = read()
+        _solve(Task(reading.statement, _aim(reading.statement, names)), reading, try_claim, seconds, send)
     except InputError as error:
         send(InputError(str(error)))
 
@@ -152,19 +162,28 @@ def _in_file(text: str, path: Path, seconds: float, send: Callable[[Found | Inpu
             raise InputError(f"{path}: no theorem has a line such as 'find a, b, least ratio'")
         if asking[1:]:
             raise InputError(f"{path}:{asking[1][1].line}: only one theorem of a file may have a 'find' line")
-        _solve(task_of(*asking[0]), ProofFile(text, path, asking[0][0].outline.name).attempt, seconds, send)
+        task = task_of(*asking[0])
+        _solve(
+            task,
+            Reading(task.statement),
+            ProofFile(text, path, asking[0][0].outline.name).attempt,
+            seconds,
+            send,
+        )
     except InputError as error:
         send(InputError(str(error)))
 
 
-def _solve(task: "Task", attempt: "Attempt", seconds: float, send: Callable[[Found], None]) -> None:
+def _solve(
+    task: "Task", reading: Reading, attempt: "Attempt", seconds: float, send: Callable[[Found], None]
+) -> None:
     from deltaphi.proofs.finding.solving import findings
 
     aim, statement = task.aim, task.statement
     if len(aim.unknowns) > MOST_UNKNOWNS:
         raise InputError(f"there are {len(aim.unknowns)} unknowns, and the limit is {MOST_UNKNOWNS}")
     formulas = (statement.claim, *statement.given)
-    claim, *given = [show(formula, *formulas) for formula in formulas]
+    claim, *given = reading.texts()
     integers = sorted({known.name for formula in formulas for known in formula.symbols if known.integer})
     for found in chain([Found()], findings(task, attempt, Budget(seconds))):
         read = replace(found, claim=claim, given=tuple(given), integers=tuple(integers))

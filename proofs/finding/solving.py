@@ -43,6 +43,7 @@ Attempt = Callable[[Task, Values, Budget], Trial]
 _SIZES = (4, 10, 20)  # How many sizes of a statement with families are written out, at first and on failure.
 _RESTARTS, _MOST_GUESSES = 6, 3
 _DIGITS = (12, 7, 3)  # Those of the decimals that are tried, if no closed form is proved.
+_BOUND_DIGITS = 25
 _FIRST_SAMPLES, _MORE_SAMPLES = 4, (6, 9, 13)
 
 
@@ -236,6 +237,9 @@ class _Solver:
         bounds = (
             Enclosure(min(it.lower for it in known), max(it.upper for it in known)) if known[1:] else None
         )
+        if bounds is not None and not bounds.is_exact:
+            unit = last_place(bounds.upper, _BOUND_DIGITS)
+            bounds = Enclosure(math.floor(bounds.lower / unit) * unit, math.ceil(bounds.upper / unit) * unit)
         return replace(result, bounds=bounds, witnesses=exclusion.cases, sharpness=exclusion.certificates)
 
     def _impossible(self) -> Found | None:
@@ -253,7 +257,12 @@ class _Solver:
         values = simple_helpers(
             self.task, self.needs, {self.name: start}, replace(found, values={}), self.budget
         )
-        if values is None or (result := self._try(values)[0]).verdict is not Verdict.PROVED:
+        if values is None:
+            return
+        result, _ = self._try(values)
+        if result.verdict is not Verdict.PROVED:
+            # With no case at all, any values seem to work.
+            yield from [result] if result.verdict is Verdict.VACUOUS else []
             return
         yield replace(result, note=note)
         beyond = self.objective >= start if self.task.aim.greatest else self.objective <= start

@@ -100,6 +100,11 @@ def test_a_best_value_beyond_the_search_is_not_called_missing(solve, claim, give
     assert solve(claim, given, aim).outcome not in (Outcome.IMPOSSIBLE, Outcome.UNBOUNDED)
 
 
+def test_hypotheses_that_contradict_each_other_are_called_vacuous(solve):
+    found = solve("x <= c", ["x <= 1", "x >= 2"], "least c")
+    assert (found.verdict, found.outcome) == (Verdict.VACUOUS, Outcome.UNKNOWN)
+
+
 def test_a_value_just_past_a_simple_one_is_not_taken_for_it(solve):
     found = solve("x <= c", ["x <= 1 + 1/10^13"], "least c")
     assert found.outcome is not Outcome.NOT_ATTAINED

@@ -70,6 +70,7 @@ def _summary(audit: "Audit") -> str:
     causes = [f"{len(audit.violations)} of the theorem's lines did not hold"] * bool(audit.violations)
     causes += ["the bound does not hold"] * (audit.meets_bound is False and not audit.violations)
     causes += ["the choices do not follow their odds"] * (audit.bias is not None)
+    causes += [str(audit.reason)] * (audit.run.runner.stopped is not None)
     events = counted(audit.events, audit.noun)
     if audit.audited < audit.events:
         events = f"{audit.audited:,} of {events}"

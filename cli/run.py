@@ -51,7 +51,10 @@ def run(
         ),
     ] = None,
     timeout: Annotated[
-        float | None, typer.Option("--timeout", metavar="S", help="Seconds to spend on the optimum.")
+        float | None,
+        typer.Option(
+            "--timeout", metavar="S", help="Seconds for the optimum, and for a solver that can stop early."
+        ),
     ] = None,
     plot: PlotOption = None,
     port: PortOption = None,
@@ -64,6 +67,7 @@ def run(
     """
     from deltaphi.reference import running
     from deltaphi.reference.readers import read_instance
+    from deltaphi.reference.runners.base import Early
 
     if timeout is not None and not timeout > 0:
         raise InputError(f"--timeout must be above 0, not {timeout}")
@@ -76,14 +80,20 @@ def run(
             tracing.require_trace_format(trace)
             require_destination("--trace", trace, file)
     audit = None
+    standing = [""]
+    early = Early(timeout, lambda text: standing.append(f"; {text}"))
     # What a user's class prints must not end up inside the JSON.
     with redirect_stdout(sys.stderr):
         player = settings.load(algorithm)
         instance = read_instance(file, layout.options, player.problem, player.fields)
         try:
-            with played_by(port, player) as player, progress(f"{player.name}, step") as report:
+            with played_by(port, player) as player, progress(f"{player.name}, step") as show:
+
+                def report(done: int, total: int | None) -> None:
+                    show(done, total, standing[-1])
+
                 if no_audit:
-                    result = running.run(player, instance, with_optimum=False, progress=report)
+                    result = running.run(player, instance, with_optimum=False, progress=report, early=early)
                 else:
                     with progress("optimum, seconds") as searching, progress("audit, checks") as checked:
                         audit = auditing.audit(
@@ -96,6 +106,7 @@ def run(
                             progress=report,
                             searching=searching,
                             checked=checked,
+                            early=early,
                             announce=lambda cost: print(cost, file=sys.stderr, flush=True),
                         )
                     result = audit.run
@@ -116,6 +127,8 @@ def run(
             tracing.write_trace(trace, audit.trace)
         else:
             print(f"{trace} is not written, since no theorem applies", file=sys.stderr)
+    if result.runner.stopped is not None:
+        raise typer.Exit(Exit.UNKNOWN)
     raise typer.Exit(audit_exit(audit) if result.too_small is None else Exit.NEGATIVE)
 
 
@@ -144,6 +157,9 @@ def _as_lines(result: "Run", audit: "Audit | None") -> list[str]:
         rows["gain" if algorithm.problem.maximise else "cost"] = (
             format_quantity(result.cost, whole=True) + kind
         )
+    if (stopped := result.runner.stopped) is not None:
+        cause = "--timeout" if stopped == "timeout" else "Ctrl-C"
+        rows["stopped"] = f"by {cause} at step {result.runner.steps:,}: {result.runner.standing}"
     if result.optimum is not None:
         rows["optimum"] = format_quantity(result.optimum.value, whole=True)
     if result.ratio is not None:

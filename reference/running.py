@@ -16,7 +16,7 @@ from deltaphi.reference.players import Algorithm, Player
 from deltaphi.reference.problem import on_trust, replaces
 from deltaphi.reference.readers.given import InstanceLike, as_instance, require_problem
 from deltaphi.reference.registry import settled
-from deltaphi.reference.runners.base import Observer, Progress, Runner
+from deltaphi.reference.runners.base import Early, Observer, Progress, Runner
 from deltaphi.reference.settings import setting_to_json
 from deltaphi.reference.values import value_to_json
 from deltaphi.reference.watching import watching
@@ -119,24 +119,27 @@ def run(
     observer: Observer | None = None,
     progress: Progress | None = None,
     searching: Progress | None = None,
+    early: Early | None = None,
 ) -> Run:
     """Run an algorithm on an instance, and seek the offline optimum for at most `timeout` seconds.
 
     A name or a class stands for that algorithm with its default options; `load_algorithm` sets others.
-    `progress` is told the steps played, and `searching` the seconds spent on the optimum.
+    `progress` is told the steps played, and `searching` the seconds spent on the optimum. `early` lets a
+    solver stop with its best answer so far; `runner.stopped` then says why.
     """
     algorithm = settled(algorithm)
     instance = prepare(algorithm, instance)
     cost = too_small = None
     with watching(algorithm):
         runner = parts_of(algorithm.problem).runner.ready_for(algorithm, instance, observer)
+        runner.early = early
         try:
             runner.play(instance, progress)
             cost = runner.cost
         except TooSmallError as answer:
             too_small = str(answer)
     best = None
-    if with_optimum:
+    if with_optimum and runner.stopped != "interrupt":
         best = optimum(instance, timeout=timeout, progress=searching)
         _require_unbeaten(algorithm, cost, best)
         if cost is not None and not best.value.is_exact and cost.upper < best.value.upper:

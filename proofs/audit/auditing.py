@@ -26,6 +26,7 @@ from deltaphi.reference.players import Algorithm, Player
 from deltaphi.reference.readers.given import InstanceLike
 from deltaphi.reference.registry import settled
 from deltaphi.reference.runners import Progress, Step
+from deltaphi.reference.runners.base import Early
 
 WORK_LIMIT = 60 * UNITS_PER_SECOND
 """The units of work beyond which an audit spreads its checks over the run. It is a count, not a time."""
@@ -46,13 +47,15 @@ def audit(
     searching: Progress | None = None,
     checked: Progress | None = None,
     announce: Callable[[str], None] | None = None,
+    early: Early | None = None,
 ) -> Audit:
     """Run an algorithm, and check its theorem's hypotheses, step inequality and conclusion on the trace.
 
     `proof` names another theorem of the library, or a proof file. A user's theorem with a bound is proved
     too. A run that would take more than `WORK_LIMIT` is audited in part, unless `whole` or `trace` is set.
     `timeout` is for the optimum. `progress` is told the steps played, `searching` the optimum's seconds,
-    `checked` the checks made, and `announce` what a long audit will cost.
+    `checked` the checks made, and `announce` what a long audit will cost. A run that `early`
+    stops is not audited.
     """
     algorithm = settled(algorithm)
     instance = running.prepare(algorithm, instance)
@@ -66,8 +69,17 @@ def audit(
         recorder = kind(algorithm, instance, promised.theorem, limit)
     replay = Replay(algorithm) if kind.replays_draws else None
     run = recorded_run(
-        algorithm, instance, recorder, replay, timeout=timeout, progress=progress, searching=searching
+        algorithm,
+        instance,
+        recorder,
+        replay,
+        timeout=timeout,
+        progress=progress,
+        searching=searching,
+        early=early,
     )
+    if run.runner.stopped is not None:
+        return Audit(run, reason="the run was stopped early", gaps=["every round, since the run did not end"])
     result = Audit(run, reason=f"{algorithm.name} has no theorem")
     if promised is not None:
         assert run.optimum is not None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import cycle
 from random import Random
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar, Literal, cast
 
 from deltaphi.reference.catalogue import name_of_problem
 from deltaphi.reference.errors import AlgorithmError, InputError, ProblemError, UnsuitableInstanceError
@@ -38,11 +38,25 @@ Progress = Callable[[int, int | None], None]
 """Is told how many events or rounds are done, and of how many if that is known."""
 
 
+@dataclass(frozen=True)
+class Early:
+    """Lets a solver that always has an answer stop with it: after `seconds`, or on `KeyboardInterrupt`.
+
+    `tell` is told now and then, in words, how near to the optimum that answer is certified to be.
+    """
+
+    seconds: float | None = None
+    tell: Callable[[str], None] | None = None
+
+
 class Runner(ABC):
     """One run of one algorithm. Steps count from 1."""
 
     derived: ClassVar[bool] = False
     """Whether it runs the problems that have no runner of their own."""
+    early: Early | None = None
+    stopped: Literal["timeout", "interrupt"] | None = None
+    """What ended the run before its algorithm did, if `early` allowed that."""
 
     def __init__(self, algorithm: Algorithm, observer: Observer | None, *size: object) -> None:
         parts = algorithm.problem.parts
@@ -79,6 +93,11 @@ class Runner(ABC):
     @property
     def obstacle(self) -> str | None:
         """Why the expectation of a randomised rule was given up, so that the cost is that of this one run."""
+        return None
+
+    @property
+    def standing(self) -> str | None:
+        """What the run itself certifies about its distance from the optimum, in words."""
         return None
 
     def details(self) -> dict[str, object]:

@@ -28,3 +28,7 @@ class CoverSolver(Player):
     @abstractmethod
     def decide(self, event: Program) -> Cover | Refusal:
         """Cover every element. Under a budget, cover each to 1 − delta within it, or refuse."""
+
+    def so_far(self, event: Program) -> Cover | None:
+        """A cover with prices from the rounds so far, if the solver can be stopped early."""
+        return None

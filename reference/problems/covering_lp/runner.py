@@ -2,11 +2,19 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from operator import mul
+from math import inf
+from time import monotonic
 from typing import Self
 
 from deltaphi.reference.errors import TooSmallError
-from deltaphi.reference.numbers import Enclosure, Rational, common_denominator, exact_sum, format_rational
+from deltaphi.reference.numbers import (
+    Enclosure,
+    Rational,
+    common_denominator,
+    exact_sum,
+    format_decimal,
+    format_rational,
+)
 from deltaphi.reference.players import Algorithm, Refusal
 from deltaphi.reference.problems.covering_lp.events import Cover, Program
 from deltaphi.reference.problems.set_cover.instance import SetCoverInstance
@@ -14,6 +22,14 @@ from deltaphi.reference.problems.set_cover.runner import CoverRunner
 from deltaphi.reference.readers.json_fields import number_texts
 from deltaphi.reference.runners.base import Observer, Progress
 from deltaphi.reference.values import describe
+
+# Between two looks at the answer so far, the solver gets this many times as long as the last look took.
+_WORK_PER_LOOK = 20
+_FIRST_LOOK_SECONDS = 1.5
+
+
+class _TimeUp(BaseException):
+    """Unwinds a solver, which must not catch it."""
 
 
 class CoveringRunner(CoverRunner):
@@ -31,6 +47,7 @@ class CoveringRunner(CoverRunner):
         self.lower_bound: Fraction | None = None
         self._program = program
         self._refused = False
+        self._cheapest: tuple[Fraction, list[Fraction]] | None = None
 
     @classmethod
     def ready_for(cls, algorithm: Algorithm, instance: SetCoverInstance, observer: Observer | None) -> Self:
@@ -40,10 +57,22 @@ class CoveringRunner(CoverRunner):
         """Solve and check. Raises `TooSmallError` if the solver proves its budget too small."""
         event = Program(self._program.elements, self._program.costs)
         interrupted: list[BaseException] = []
+        early = self.early
+        deadline = monotonic() + ((early and early.seconds) or inf)
+        due = monotonic() + _FIRST_LOOK_SECONDS
 
         def on_round() -> None:
+            nonlocal deadline, due
             try:
                 self._observe(event, None)
+                if early is not None and (now := monotonic()) > min(due, deadline):
+                    if not self._keep_best(event):
+                        deadline = inf
+                    elif now > deadline:
+                        raise _TimeUp
+                    elif early.tell is not None:
+                        early.tell(str(self.standing))
+                    due = monotonic() + max(_FIRST_LOOK_SECONDS, _WORK_PER_LOOK * (monotonic() - now))
                 self._report(progress, None)
             except Exception as error:
                 interrupted.append(error)
@@ -54,10 +83,19 @@ class CoveringRunner(CoverRunner):
         self.player.on_round = on_round
         try:
             answer = self._ask(self.player.decide, event)
+        except _TimeUp:
+            self.stopped = "timeout"
+            return
+        except KeyboardInterrupt:
+            if early is None or not self._keep_best(event):
+                raise
+            self.stopped = "interrupt"
+            return
         finally:
             if interrupted:
                 # The observer's own error must not be blamed on the solver.
                 raise interrupted[0]
+        self.prices = self.lower_bound = None
         self._check(answer)
         self._observe(event, answer)
         if isinstance(answer, Refusal):
@@ -72,7 +110,17 @@ class CoveringRunner(CoverRunner):
     @property
     def cost(self) -> Enclosure:
         """The cost of x."""
-        return Enclosure.exactly(exact_sum(map(mul, self._program.costs, self.x)))
+        return Enclosure.exactly(
+            exact_sum(cost * x for cost, x in zip(self._program.costs, self.x, strict=True) if x)
+        )
+
+    @property
+    def standing(self) -> str | None:
+        if self.lower_bound is None or self._refused:
+            return None
+        cost, bound = self.cost.upper, self.lower_bound
+        gap = f", a certified gap of {format_decimal(100 * (cost / bound - 1), 6)}%" if bound > 0 else ""
+        return f"a cover costs {format_decimal(cost, 6)} and none less than {format_decimal(bound, 6)}{gap}"
 
     def instance(self) -> SetCoverInstance:
         """The program."""
@@ -83,10 +131,21 @@ class CoveringRunner(CoverRunner):
             return {}
         x = None if self._refused else number_texts(self.x)
         prices, bound = number_texts(self.prices or ()), format_rational(self.lower_bound)
-        return {"certificate": {"x": x, "prices": prices, "lower_bound": bound}}
+        stopped = {} if self.stopped is None else {"stopped": self.stopped}
+        return {"certificate": {"x": x, "prices": prices, "lower_bound": bound}, **stopped}
 
     def _state(self) -> dict[str, object]:
         return {}
+
+    def _keep_best(self, event: Program) -> bool:
+        """Check the solver's answer so far, and keep the cheapest cover seen. Say whether there is one."""
+        if (answer := self._ask(self.player.so_far, event)) is None:
+            return False
+        self._check(answer)
+        if self._cheapest is None or self.cost.upper < self._cheapest[0]:
+            self._cheapest = self.cost.upper, self.x
+        self.x = self._cheapest[1]
+        return True
 
     def _check(self, answer: object) -> None:
         options = self.algorithm.options
@@ -115,5 +174,9 @@ class CoveringRunner(CoverRunner):
             for index in sets:
                 collected[index] += price
         pairs = zip(collected, self._program.costs, strict=True)
-        excess = exact_sum(max(Fraction(0), income - cost * denominator) for income, cost in pairs)
+        excess = exact_sum(
+            income - cost * denominator
+            for income, cost in pairs
+            if income * cost.denominator > cost.numerator * denominator
+        )
         return (sum(numerators) - excess) / denominator

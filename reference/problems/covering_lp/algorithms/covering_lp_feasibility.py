@@ -68,24 +68,25 @@ class CoveringFeasibility(CoverSolver):
         )
         rate, enough = delta / 2, (1 - delta) / budget
         times_chosen = [0] * len(program.costs)
-        times_covered = [0] * len(program.elements)
+        times_covered = weights.zeros()
         rounds = 0
         while True:
-            chosen, heaviest = next(weights.cheapest_first())
+            *_, chosen, heaviest = weights.cheapest(1)
             rounds += 1
             self.round = {"budget": budget, "delta": delta, "round": rounds, "chosen": chosen}
             if heaviest * budget.numerator < weights.total * budget.denominator:
                 price = program.costs[0] / heaviest
                 reason = f"the weights show that any cover costs at least {abbreviate(price * weights.total)}"
-                return Refusal(reason, [price * weight for weight in weights.of_element])
+                return Refusal(reason, [price * weight for weight in weights.of_element.tolist()])
 
             times_chosen[chosen] += 1
-            for element in weights.members[chosen]:
-                times_covered[element] += 1
-            weights.shrink(dict.fromkeys(weights.members[chosen], 1), rate)
+            losses = weights.zeros()
+            losses[weights.members(chosen)] = 1
+            times_covered += losses
+            weights.shrink(losses, rate)
             self.on_round()
 
-            if min(times_covered) * enough.denominator >= rounds * enough.numerator:
+            if int(times_covered[times_covered.argmin()]) * enough.denominator >= rounds * enough.numerator:
                 return Cover([budget * times / rounds for times in times_chosen])
 
     @property

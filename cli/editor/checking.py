@@ -13,7 +13,7 @@ from deltaphi.proofs.language.layout import Block, split_blocks
 from deltaphi.proofs.language.outline import Outline, named_steps
 from deltaphi.proofs.language.printing import show
 from deltaphi.proofs.library.reports import FALSIFIED, ErratumReport, StepReport, TheoremReport
-from deltaphi.proofs.library.shelf import Entry, Shelf, library
+from deltaphi.proofs.library.shelf import FOLDER, Entry, Shelf, library
 from deltaphi.proofs.library.verifying import Report, verify_entries
 from deltaphi.proofs.verdicts import LONGEST_WITNESS, Verdict, describe_point
 from deltaphi.reference.errors import InputError
@@ -71,6 +71,8 @@ class Checked(NamedTuple):
 
 def check(text: Text, path: Path, timeout: float, send: Callable[[Parsed | Checked], None]) -> None:
     """Parse a text and verify it. A block with a fault in its text does not stop the others."""
+    # An erratum of the library may need its stored instance, which is found by the library's own path.
+    path = next((own for own in FOLDER.glob("*/*.proof") if own.resolve() == path), path)
     try:
         blocks = split_blocks(text.plain, path)
     except InputError as error:

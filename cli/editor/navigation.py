@@ -21,7 +21,22 @@ LINE_WORDS = (
     *("theorem", "erratum", "integer", "given", "trust", "vector", "vectors", "define", "let"),
     *("step", "obtain", "show", "by", "example", "find", "repair"),
 )
-_FORMULA_WORDS = ("forall", "exists", "implies", "and", "or", "not", "if", "then", "else", "in", "by", "real")
+_FORMULA_WORDS = (
+    "forall",
+    "exists",
+    "implies",
+    "and",
+    "or",
+    "not",
+    "if",
+    "then",
+    "else",
+    "in",
+    "by",
+    "real",
+    "true",
+    "false",
+)
 _VARIABLE = re.compile(r"[^\W\d][^\W²³¹⁰-ⁿ]*")
 _UNFINISHED_LABEL = re.compile(r"\w[\w'.-]*")
 _EXISTS = re.compile(r"(?:\bexists\b|∃)([^:]*)")

@@ -3,8 +3,9 @@
 import asyncio
 import os
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from lsprotocol import types
@@ -12,7 +13,9 @@ from pygls.lsp.client import LanguageClient
 from pygls.uris import to_fs_path
 
 from deltaphi.cli import lsp
+from deltaphi.cli.editor import server
 from deltaphi.reference.errors import InputError
+from deltaphi.reference.processes import DIED
 
 FLIPPED = """\
 theorem flipped
@@ -160,16 +163,27 @@ def test_an_edit_kills_the_old_work_and_takes_down_its_results(editor):
     editor.wait(
         lambda: editor.published and any(d.code == "refuted" for d in editor.published[-1].diagnostics)
     )
-    server, working = editor.client._server.pid, []
+    root, working = editor.client._server.pid, []
     # The server has a nursery, which has the job, which has the provers.
-    editor.wait(lambda: working.extend(descendants(server, 3)) or working)
-    working += descendants(server, 2)
+    editor.wait(lambda: working.extend(descendants(root, 3)) or working)
+    working += descendants(root, 2)
     assert editor.diagnostics("theorem t\n  show 1 < 2\n") == []
     editor.wait(lambda: not any(map(is_running, working)))
     versions = [news.version for news in editor.published]
     assert versions == sorted(versions)
     latest = [d.code for news in editor.published if news.version == editor.version for d in news.diagnostics]
     assert set(latest) == {"checking"}
+
+
+def test_a_text_whose_job_died_is_never_left_looking_proved():
+    async def published():
+        draft, said = server.Draft("untitled:1", "theorem t\n  show 1 < 2", 1), []
+        await draft.check(5.0, lambda draft: said.extend(draft.remarks()))
+        return said
+
+    with mock.patch.object(server, "job", lambda *_: nullcontext(lambda _: [DIED])):
+        (warning,) = asyncio.run(published())
+    assert (warning.severity, warning.message) == (2, f"not checked: {DIED.cause}")
 
 
 def test_without_pygls_the_command_names_the_extra(monkeypatch):

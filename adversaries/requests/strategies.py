@@ -21,8 +21,10 @@ def request_instances(
 ) -> st.SearchStrategy[RequestInstance]:
     """Requests in one setting, with runs and repeated patterns. Items are the integers below `max_items`."""
     require_positive(max_requests=max_requests, max_items=max_items)
-    requests = streams(_members(Rules(setting).requests, max_items), max_requests)
-    return requests.map(partial(RequestInstance, setting))
+    member = _members(Rules(setting).requests, max_items)
+    # Runs of one request seldom make an algorithm choose, so half of the instances have none on purpose.
+    mixed = st.lists(member, min_size=(max_requests + 1) // 2, max_size=max_requests)
+    return (streams(member, max_requests) | mixed).map(partial(RequestInstance, setting))
 
 
 def _members(domain: Domain, labels: int) -> st.SearchStrategy[Any]:

@@ -99,7 +99,9 @@ class Examiner:
         if cache and self._begin("recall", entry, entry.outline.line) and (found := cache.recall(entry)):
             self._recalled[entry] = found.certificate
             return found.proof
-        proof = prove_outline(entry.outline, self._cited(entry).get, self._seconds, begin, self._is_false)
+        # A step of the library that resists is true, so an early look for a witness would be wasted.
+        is_false = (lambda *_: False) if is_from_library(entry.outline) else self._is_false
+        proof = prove_outline(entry.outline, self._cited(entry).get, self._seconds, begin, is_false)
         if cache and proof.theorem is not None and self._begin("keep", entry, entry.outline.line):
             cache.keep(entry, proof)
         return proof

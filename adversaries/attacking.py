@@ -5,7 +5,7 @@ from pathlib import Path
 
 from deltaphi.adversaries.adversary import Adversary, Attack
 from deltaphi.adversaries.catalogue import ADVERSARIES
-from deltaphi.adversaries.outcomes import Finding, keeping, measure, require_repeatable
+from deltaphi.adversaries.outcomes import Finding, keeping, measure, reporting_to, require_repeatable
 from deltaphi.reference.catalogue import name_of_problem
 from deltaphi.reference.errors import InputError, unknown_name
 from deltaphi.reference.instances import Instance
@@ -13,6 +13,7 @@ from deltaphi.reference.numbers import Enclosure, exact_sum
 from deltaphi.reference.players import Algorithm, Player
 from deltaphi.reference.problem import Problem
 from deltaphi.reference.registry import settled
+from deltaphi.reference.runners import Progress
 from deltaphi.reference.tables import is_file_name
 from deltaphi.reference.watching import watching
 
@@ -35,11 +36,13 @@ def attack(
     seed: int = 0,
     *,
     schedule: Path | None = None,
+    progress: Progress | None = None,
 ) -> Attack:
     """Play the named adversary against an algorithm. Raises `VictimError` if the algorithm fails.
 
     The cost is that of a fresh run on the finished instance, so the instance replays to it.
-    `schedule` is a file to start from, for an adversary that takes one.
+    `schedule` is a file to start from, for an adversary that takes one. `progress` is told the steps of
+    each game in turn.
     """
     victim = settled(algorithm or adversary(name).victim)
     chosen = adversary(name, victim.problem)
@@ -55,7 +58,7 @@ def attack(
             f"the size of {name} counts {chosen.unit}, from 1 to {chosen.max_size:,}, not {size}"
         )
     start = None
-    with watching(victim):
+    with watching(victim), reporting_to(progress):
         if schedule is not None and chosen.from_file is not None:
             instance, start = chosen.from_file(schedule)
             findings = [_replay(victim, instance)]

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from math import isfinite
 
@@ -15,9 +16,28 @@ from deltaphi.reference.optima import optimum
 from deltaphi.reference.players import Algorithm
 from deltaphi.reference.problem import on_trust
 from deltaphi.reference.rules import TooLargeError
+from deltaphi.reference.runners import Progress
 from deltaphi.reference.running import play, prepare
 
 _REPEATS = 2
+
+_listener: ContextVar[Progress | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def reporting_to(progress: Progress | None) -> Iterator[None]:
+    """Tell `progress` the steps of each game that is played inside this block."""
+    before = _listener.set(progress)
+    try:
+        yield
+    finally:
+        _listener.reset(before)
+
+
+def tell_progress(done: int, total: int | None) -> None:
+    """For a construction that plays a long game by itself."""
+    if (progress := _listener.get()) is not None:
+        progress(done, total)
 
 
 @dataclass(frozen=True)
@@ -93,7 +113,7 @@ def keeping(instance: Callable[[], Instance]) -> Iterator[None]:
 def cost_of(algorithm: Algorithm, instance: Instance) -> Enclosure:
     """Play a whole instance. A refusal of the instance or of a target passes through as it is."""
     try:
-        runner = play(algorithm, instance)
+        runner = play(algorithm, instance, progress=_listener.get())
     except AlgorithmError as error:
         raise VictimError(str(error), instance) from error
     if runner.obstacle is not None:

@@ -9,7 +9,7 @@ from deltaphi.cli import completion
 from deltaphi.cli.attacks import Output, report, victim
 from deltaphi.cli.groups import with_groups
 from deltaphi.cli.options import Settings
-from deltaphi.cli.output import JsonFlag, require_destination
+from deltaphi.cli.output import JsonFlag, progress, require_destination
 from deltaphi.cli.plot import PlotOption, draw
 from deltaphi.cli.port import PortOption
 from deltaphi.reference.errors import InputError
@@ -74,7 +74,8 @@ def adversary(
     if schedule is not None and output is not None:
         require_destination("--output", output, schedule)
     with victim(against or attacking.adversary(name).victim, port, output, settings) as algorithm:
-        found = attacking.attack(name, algorithm, size, settings.seed, schedule=schedule)
+        with progress(f"playing {algorithm.name}, step") as played:
+            found = attacking.attack(name, algorithm, size, settings.seed, schedule=schedule, progress=played)
         story = found.story
         if plot is not None:
             draw(story.picture or found, plot)

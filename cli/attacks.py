@@ -28,6 +28,8 @@ Tries = Annotated[
     int | None, typer.Option("--tries", metavar="N", help="Stop earlier, after about this many instances.")
 ]
 
+_TOO_LONG = "too long to show; save it with --output"
+
 
 @contextmanager
 def victim(name: str, port: str | None, output: Path | None, settings: Settings) -> Iterator["Algorithm"]:
@@ -82,10 +84,12 @@ def report(
             lines["ratio"] = "none: the optimum is 0"
         if output is not None:
             lines["instance"] = f"saved in {output}"
+        elif longest is not None and len(finding.instance) > longest:
+            lines["instance"] = _TOO_LONG
         else:
             text = json.dumps(instance_to_json(finding.instance))
             fits = longest is None or len(text) <= longest
-            lines["instance"] = text if fits else "too long to show; save it with --output"
+            lines["instance"] = text if fits else _TOO_LONG
     if trusted := on_trust(algorithm.problem):
         lines["on trust"] = trusted
     print("\n".join(f"{name:<10} {text}" for name, text in lines.items()))

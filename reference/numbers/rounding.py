@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.numbers.enclosure import Enclosure
+from deltaphi.reference.numbers.unreduced import reduce
 
 SMALL_BITS = 4096
 """Numbers are exact while their denominators have at most this many bits."""
@@ -81,12 +82,12 @@ class RefiningGrid:
         self._exact = exact
         self.in_use = False
 
-    def round_up(self, values: list[Fraction], step: int) -> list[Fraction]:
-        """Round the values of step number `step`, counted from 1."""
-        self.in_use = self.in_use or must_round((value.denominator for value in values), self._exact)
+    def round_up(self, quotients: list[tuple[int, int]], step: int) -> list[Fraction]:
+        """Round the values of step number `step`, counted from 1. Each is a numerator and a denominator."""
         if not self.in_use:
-            return values
+            values = [reduce(top, bottom) for top, bottom in quotients]
+            self.in_use = must_round((value.denominator for value in values), self._exact)
+            if not self.in_use:
+                return values
         bits = self._bits + 2 * step.bit_length()
-        return [
-            Fraction(divide_up(value.numerator << bits, value.denominator), 1 << bits) for value in values
-        ]
+        return [Fraction(divide_up(top << bits, bottom), 1 << bits) for top, bottom in quotients]

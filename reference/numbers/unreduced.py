@@ -1,16 +1,13 @@
 """Exact rationals for long chains of sums, such as the times of round robin."""
 
-import numbers
-from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd
-from typing import Any, cast
+from typing import Any
 
-from deltaphi.reference.numbers.rationals import Rational
+from deltaphi.reference.numbers.rationals import LONG_BITS, Rational, from_lowest_terms
 
-# An `int`, or past this length FLINT's integer, which multiplies and divides several times faster.
+# An `int`, or past `LONG_BITS` one of FLINT's.
 _Integer = Any
-_LONG_BITS = 2048
 
 
 class Unreduced:
@@ -103,20 +100,11 @@ def divide(value: Exact, divisor: Rational) -> Exact:
     numerator, denominator = numerator // shared, value.denominator * (top // shared)
     if denominator == 1:
         return int(numerator)
-    if type(denominator) is int and denominator.bit_length() > _LONG_BITS:
+    if type(denominator) is int and denominator.bit_length() > LONG_BITS:
         from flint import fmpz
 
         return Unreduced(fmpz(numerator), fmpz(denominator))
     return Unreduced(numerator, denominator)
-
-
-@numbers.Rational.register
-@dataclass
-class _LowestTerms:
-    """`Fraction` takes the parts of another rational as they are, without a gcd of its own."""
-
-    numerator: int
-    denominator: int
 
 
 def reduce(value: Exact, divisor: int = 1) -> Fraction:
@@ -124,6 +112,10 @@ def reduce(value: Exact, divisor: int = 1) -> Fraction:
     numerator = value.numerator
     denominator: _Integer = value.denominator * divisor
     if type(denominator) is int:
-        return Fraction(int(numerator), denominator)
+        if denominator.bit_length() <= LONG_BITS:
+            return Fraction(int(numerator), denominator)
+        from flint import fmpz
+
+        denominator = fmpz(denominator)
     shared = denominator.gcd(numerator)
-    return Fraction(cast(Fraction, _LowestTerms(int(numerator // shared), int(denominator // shared))))
+    return from_lowest_terms(int(numerator // shared), int(denominator // shared))

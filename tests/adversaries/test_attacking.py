@@ -4,6 +4,7 @@ from math import log
 import pytest
 
 from deltaphi.adversaries import ADVERSARIES, VictimError, attack
+from deltaphi.adversaries.problems.set_cover.constructions import _uncovered
 from deltaphi.reference.errors import AlgorithmError, InputError
 from deltaphi.reference.readers import instance_from_json, instance_to_json
 from deltaphi.reference.running import run
@@ -146,3 +147,18 @@ def test_a_senseless_request_is_refused(arguments, message):
 def test_an_instance_that_would_be_huge_is_refused(load):
     with pytest.raises(InputError, match="lower the size or raise epsilon"):
         attack("weighted-majority", load("weighted-majority", epsilon="1e-400"))
+
+
+def test_a_construction_reports_its_own_game_and_the_replay():
+    told = []
+    attack("set-cover", size=4, progress=lambda done, total: told.append((done, total)))
+    assert told[0] == (1, None)
+    assert told[-1] == (4, 4)
+
+
+@pytest.mark.parametrize(("nudge", "element"), [(0, [0, 2]), (Fraction(-1, 10**99), [0, 3, 1])])
+def test_the_next_element_is_exactly_uncovered(nudge, element):
+    third = Fraction(1, 3)
+    x = [third, third, third, third + nudge]
+    x[1] = third if nudge else Fraction(1, 2)
+    assert _uncovered(x) == element

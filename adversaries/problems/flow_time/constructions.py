@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import floor
 
-from deltaphi.adversaries.outcomes import keeping
+from deltaphi.adversaries.outcomes import keeping, tell_progress
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import FlowTimeInstance
 from deltaphi.reference.players import Algorithm
@@ -50,4 +50,5 @@ def round_robin(victim: Algorithm, jobs: int, seed: int) -> Iterator[FlowTimeIns
             fall = sizes[-1] * power / (active + shift)
             releases.append(releases[-1] + active * fall / speed)
             sizes.append(sizes[-1] - fall)
+            tell_progress(active, jobs)
         yield FlowTimeInstance(releases, sizes)

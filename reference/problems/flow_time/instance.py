@@ -14,6 +14,7 @@ from deltaphi.reference.instances.base import Instance
 from deltaphi.reference.instances.entries import non_negative_entry, rational_entry
 from deltaphi.reference.numbers import Rational, common_denominator, format_rational
 from deltaphi.reference.numbers.rounding import SMALL_BITS
+from deltaphi.reference.numbers.unreduced import reduce
 from deltaphi.reference.readers.cells import Place, convert, located, scaled_numbers
 from deltaphi.reference.readers.json_fields import check_keys, index_from, json_list, json_row, number_texts
 from deltaphi.reference.values import number_from
@@ -49,6 +50,8 @@ class FlowTimeInstance(Instance):
             for job, (release, size) in enumerate(zip(releases, sizes, strict=True)):
                 rational_entry(release, "release time", "jobs", job)
                 rational_entry(size, "size", "jobs", job)
+        if kinds == {Fraction} and denominator == 1:
+            vars(self).update(releases=releases, sizes=sizes)
         if Fraction in kinds and _share_small_denominator(numbers):
             numbers, common = common_denominator(numbers)
             denominator *= common
@@ -67,12 +70,12 @@ class FlowTimeInstance(Instance):
     @cached_property
     def releases(self) -> tuple[Fraction, ...]:
         """Each job's release time."""
-        return tuple(Fraction(ticks, self.ticks_per_unit) for ticks in self.release_ticks)
+        return tuple(reduce(ticks, self.ticks_per_unit) for ticks in self.release_ticks)
 
     @cached_property
     def sizes(self) -> tuple[Fraction, ...]:
         """Each job's size."""
-        return tuple(Fraction(ticks, self.ticks_per_unit) for ticks in self.size_ticks)
+        return tuple(reduce(ticks, self.ticks_per_unit) for ticks in self.size_ticks)
 
     def __len__(self) -> int:
         return len(self.size_ticks)
@@ -134,11 +137,13 @@ def jobs_from_text(releases: Sequence[str], sizes: Sequence[str], place: Place) 
         return FlowTimeInstance(values[:count], values[count:], denominator=denominator)
 
 
-def _share_small_denominator(numbers: Iterable[Rational]) -> bool:
+def _share_small_denominator(numbers: Sequence[Rational]) -> bool:
+    """Whether their common denominator is short, or no more than a few times as long as their own are."""
+    denominators = [number.denominator for number in numbers]
+    limit = max(SMALL_BITS, 8 * sum(map(int.bit_length, denominators)) // len(denominators))
     common = 1
-    for denominator in {number.denominator for number in numbers}:
-        common = lcm(common, denominator)
-        if common.bit_length() > SMALL_BITS:
+    for denominator in set(denominators):
+        if common % denominator and (common := lcm(common, denominator)).bit_length() > limit:
             return False
     return True
 

@@ -68,7 +68,10 @@ class SetCoverRunner(CoverRunner):
             )
         for index, value in raised.items():
             self._index(index, len(self.x), "set")
-            if self._amount(value, f"x[{index}]") < self.x[index]:
+            if type(value) is not Fraction or value.numerator < 0:
+                self._amount(value, f"x[{index}]")
+            (top, bottom), (old_top, old_bottom) = value.as_integer_ratio(), self.x[index].as_integer_ratio()
+            if top * old_bottom < old_top * bottom:
                 raise self._illegal(f"x[{index}] falls from {describe(self.x[index])} to {describe(value)}")
             self.x[index] = value if isinstance(value, Fraction) else Fraction(value)
         self._require_covered(event.sets, 1, self.steps - 1)

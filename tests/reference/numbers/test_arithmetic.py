@@ -71,6 +71,10 @@ def test_a_rational_root_is_compared_exactly(nudge, exceeds):
 
 def test_the_grid_rounds_up_by_less_than_its_promise_and_stays_in_use():
     grid, long = RefiningGrid(5, exact=False), Fraction(3**3000 // 7, 3**3000 + 2)
-    assert grid.round_up([Fraction(1, 3)], 1) == [Fraction(1, 3)]
+    assert grid.round_up([(2, 6)], 1) == [Fraction(1, 3)]
     for step, value in [(2, long), (3, Fraction(1, 3))]:
-        assert 0 < grid.round_up([value], step)[0] - value < Fraction(1, 2**128 * 5 * step * (step + 1))
+        assert (
+            0
+            < grid.round_up([value.as_integer_ratio()], step)[0] - value
+            < Fraction(1, 2**128 * 5 * step * (step + 1))
+        )

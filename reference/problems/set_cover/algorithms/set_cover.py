@@ -10,7 +10,7 @@ The exact x doubles in length every few elements, so once it is long it is round
 
 from fractions import Fraction
 
-from deltaphi.reference.numbers import exact_sum
+from deltaphi.reference.numbers import common_denominator, exact_sum
 from deltaphi.reference.numbers.rounding import RefiningGrid
 from deltaphi.reference.problems.set_cover.events import Element
 from deltaphi.reference.problems.set_cover.problem import OnlineCover
@@ -34,8 +34,13 @@ class FractionalSetCover(OnlineCover):
             return {}
         offsets = len(event.sets) * self.offset
         self.growth = (1 + offsets) / (coverage + offsets)
-        grown = [(self.x[index] + self.offset) * self.growth - self.offset for index in event.sets]
-        raised = dict(zip(event.sets, self.grid.round_up(grown, self.arrived), strict=True))
+        # (x + δ)·growth − δ is (x·times + plus) / over. Sets with equal x are worked out once.
+        (times, plus), over = common_denominator([self.growth, self.offset * (self.growth - 1)])
+        before = [self.x[index].as_integer_ratio() for index in event.sets]
+        distinct = list(set(before))
+        grown = [(top * times + bottom * plus, bottom * over) for top, bottom in distinct]
+        after = dict(zip(distinct, self.grid.round_up(grown, self.arrived), strict=True))
+        raised = dict(zip(event.sets, map(after.__getitem__, before), strict=True))
         for index, value in raised.items():
             self.x[index] = value
         return raised

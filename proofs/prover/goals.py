@@ -24,8 +24,8 @@ class _Round(NamedTuple):
 
 
 _REASONING = (
-    _Round(0.3, 1, 0.2),
-    _Round(0.4, 2, 0.5),
+    _Round(0.35, 1, 0.3),
+    _Round(0.5, 2, 0.7),
     _Round(0.6, 3, 1),
     _Round(0.7, 4, 2),
     _Round(0.7, 5, 4),

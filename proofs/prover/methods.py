@@ -178,6 +178,7 @@ SUMS: list[Method[Close]] = [
     Method(logical.by_naming),
     Method(logical.by_options),
     Method(termwise.termwise, 1),
+    Method(elimination.by_parts, 1),
     Method(averages.by_symmetry, 1),
     Method(induction.by_strengthening, 1),
     Method(induction.by_induction, 1),

@@ -14,11 +14,12 @@ from deltaphi.proofs.kernel.terms import (
     make,
 )
 from deltaphi.proofs.prover import core
-from deltaphi.proofs.prover.logic import exhibit, restated
+from deltaphi.proofs.prover.analysis.lemmas import square_reflects
+from deltaphi.proofs.prover.logic import at, exhibit, restated
 from deltaphi.proofs.prover.reasoning.nearby import is_plausible
 from deltaphi.proofs.prover.reasoning.tasks import Task
 from deltaphi.proofs.prover.relevance.neighbourhood import has_sum, is_quantified
-from deltaphi.proofs.prover.relevance.signs import positive
+from deltaphi.proofs.prover.relevance.signs import positive, sign
 from deltaphi.proofs.prover.relevance.totals import added_up
 from deltaphi.proofs.prover.relevance.values import spread
 from deltaphi.proofs.prover.sums.rewriting import (
@@ -96,7 +97,8 @@ def by_symmetry(task: Task) -> Theorem | None:
             return None
         for places in ((rows.index, cells.index), (cells.index, rows.index)):
             pair = [
-                ONE if atom is count else body_at(atom, at) for atom, at in zip(sums, places, strict=True)
+                ONE if atom is count else body_at(atom, place)
+                for atom, place in zip(sums, places, strict=True)
             ]
             terms.append(product([coefficient / 2, *pair, *[atom for atom in factors if atom not in sums]]))
     each = task.then(total(terms) >= 0, cells)
@@ -129,6 +131,12 @@ def by_isolating(task: Task) -> Theorem | None:
             direction
             and task.then(make(kind, direction * (inner - inverse), 0), without=[by_isolating]).prove()
         )
+        if lemma and atom.op == "sqrt":
+            sides = {"x": bound, "y": atom} if direction > 0 else {"x": atom, "y": bound}
+            signs = filter(None, [sign(task.known, bound), sign(task.known, inner)])
+            links = [lemma, at(square_reflects(kind == ">"), **sides), *signs]
+            if found := core.prove(links, task.formula, task.budget.part(task.seconds), 0):
+                return found
         if lemma and (found := task.then(task.formula, task.known.knowing(lemma)).scalar().prove()):
             return found
     return None

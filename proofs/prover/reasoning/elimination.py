@@ -14,6 +14,7 @@ from deltaphi.proofs.prover.analysis import lemmas
 from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.logic import at, restated
 from deltaphi.proofs.prover.reasoning.tasks import Task
+from deltaphi.proofs.prover.reasoning.termwise import termwise
 from deltaphi.proofs.prover.relevance import pairs, regrouping
 from deltaphi.proofs.prover.relevance.knowledge import Knowledge
 from deltaphi.proofs.prover.relevance.neighbourhood import facts_about, has_sum
@@ -108,7 +109,7 @@ def _facts(known: Knowledge, goal: Term, atom: Term) -> Iterator[Theorem]:
             yield known.memory[key]
 
 
-def _by_parts(known: Knowledge, term: Term) -> Iterator[Rewritten]:
+def _shifted(known: Knowledge, term: Term) -> Iterator[Rewritten]:
     """Summation by parts: where a family is summed at i and at i + 1, the terms with it at i are shifted."""
     totals = [atom for atom in outer_atoms(term) if atom.op == "sum"]
     for low, high in dict.fromkeys(atom.args[:2] for atom in totals):
@@ -134,6 +135,21 @@ def _by_parts(known: Knowledge, term: Term) -> Iterator[Rewritten]:
             yield rewritten(term, equations.get)
 
 
+def by_parts(task: Task) -> Theorem | None:
+    """Closes a comparison by summation by parts, and then term by term.
+
+    Example: `sum(t in 1..T: w[t]*(d[t] - d[t + 1])) <= w[1]*d[1]` given `T >= 1`,
+    `forall t in 1..T + 1: d[t] >= 0 and w[t] >= 0`, `forall t in 1..T: w[t + 1] <= w[t]` for integer `T`.
+    """
+    if not task.is_comparison:
+        return None
+    whole = spread(task.known, side(task.formula))
+    for change in _shifted(task.known, whole.new):
+        if found := termwise(task.then(make(relation(task.formula), change.new, 0))):
+            return whole.backwards(change.backwards(found))
+    return None
+
+
 def _without_an_end(known: Knowledge, total: Term, first: bool) -> Theorem | None:
     """A sum over a..b as one term and a sum over a..b - 1."""
     if not first:
@@ -148,7 +164,7 @@ def _without_an_end(known: Knowledge, total: Term, first: bool) -> Theorem | Non
 def _moves(task: Task, goal: Reduced) -> Iterator[tuple[float, Reduced]]:
     """The goals that follow by one link, each with how unlikely that link is."""
     known = task.known
-    for change in _by_parts(known, goal.term):
+    for change in _shifted(known, goal.term):
         yield -2, _by_rewriting(goal, change)
     for atom in outer_atoms(goal.term):
         for fact in filter(task.may_use, _facts(known, goal.term, atom)):

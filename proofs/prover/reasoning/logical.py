@@ -83,7 +83,7 @@ def _conditions(task: Task) -> Iterator[Term]:
         if atom.op in ("abs", "min", "max") and (test := test_of(atom)) is not None:
             # On the larger side, `abs` and `max` are bounded below by both of their values at once.
             slope = cofactor(side(goal), atom) * (-1 if atom.op == "min" else 1)
-            yield from [test] if has_sum(atom) or goal.op == "==" or not sign(known, slope) else []
+            yield from [test] if has_sum(atom) or goal.op == "==" or sign(known, -slope) else []
     for atom in [atom for atom in atoms_of(goal) if atom.args]:
         for each in instances(known, atom):
             if has_sum(each.claim) or is_quantified(each.claim):

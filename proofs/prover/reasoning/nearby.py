@@ -27,7 +27,8 @@ from deltaphi.proofs.prover.sums.aggregates import is_aggregate
 from deltaphi.proofs.prover.sums.rewriting import cofactor, monomials, outer_atoms, replaced, solution
 
 _RADIUS = (1, 2, 3, 3, 4)  # By allowance.
-_STEPS, _MOST_CASES, _FEW = 25, 5, 16
+_STEPS, _MOST_CASES = 25, 5
+_HANDFUL, _FEW = 13, 20  # So many facts are tried at once, and so many after the essential ones.
 
 
 def _facts_within(task: Task, radius: int) -> list[Theorem]:
@@ -240,7 +241,7 @@ def nearby(task: Task) -> Theorem | None:
         if found := _attempt(task, facts, is_linear=True):
             return found
         if not all(_is_linear(formula) for formula in (goal, *[normal(fact.conclusion) for fact in facts])):
-            few = _essential(task.known, goal, facts)
+            few = facts if len(facts) <= _HANDFUL else _essential(task.known, goal, facts)
             if found := _by_guard(task, few) or _attempt(_with_patience(task, facts), few, is_linear=False):
                 return found
             is_worthwhile = len(facts) <= _FEW or (task.allowance > 2 and not task.is_doubtful)

@@ -32,7 +32,7 @@ _REASONING = (
 )
 _GLANCE, _LOOK, _STUDY = _Round(0.1, seconds=0.02), _Round(0.2, seconds=0.4), _Round(0.7, seconds=60)
 _WITHOUT_HINTS = (_GLANCE, _REASONING[0], _LOOK, *_REASONING[1:], _STUDY._replace(share=1))
-_WITH_HINTS = (_LOOK._replace(seconds=0.25), _REASONING[0]._replace(share=0.15), _STUDY, *_REASONING[1:])
+_WITH_HINTS = (_Round(0.25, seconds=60), _REASONING[0], _STUDY, *_REASONING[1:])
 _GOOD_FAITH = 0.3  # Seconds before a goal is suspected of being false.
 
 

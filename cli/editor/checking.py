@@ -12,6 +12,7 @@ from deltaphi.cli.editor.text import Span, Text
 from deltaphi.proofs.language.layout import Block, split_blocks
 from deltaphi.proofs.language.outline import Outline, named_steps
 from deltaphi.proofs.language.printing import show
+from deltaphi.proofs.library.cache import Cache, default_folder
 from deltaphi.proofs.library.reports import FALSIFIED, ErratumReport, StepReport, TheoremReport
 from deltaphi.proofs.library.shelf import FOLDER, Entry, Shelf, library
 from deltaphi.proofs.library.verifying import Report, verify_entries
@@ -109,21 +110,30 @@ def _verify(entries: list[Entry], path: Path, timeout: float, send: Callable[[Ch
         found = (
             _of_theorem(block, report) if isinstance(report, TheoremReport) else _of_erratum(block, report)
         )
-        if last_pass or _is_settled(report):
+        if last_pass or (isinstance(report, TheoremReport) and _is_settled(report)):
             del left[report.name]
             send(found)
         else:
             errors = [remark for remark in found.remarks if remark.severity is Severity.ERROR]
             send(Checked(report.name, errors, {}, final=False))
 
-    for seconds in sorted({min(_GLANCE_SECONDS, timeout), timeout}):
-        verify_entries(list(left.values()), timeout=seconds, each=partial(tell, last_pass=seconds == timeout))
+    if timeout > _GLANCE_SECONDS:
+        # An erratum would bring in its repair, however long that takes.
+        unseen = [entry for entry in entries if not (entry.repair or _has_kept_proofs(entry, timeout))]
+        verify_entries(unseen, timeout=_GLANCE_SECONDS, each=partial(tell, last_pass=False))
+    verify_entries(list(left.values()), timeout=timeout, each=partial(tell, last_pass=True))
 
 
-def _is_settled(report: Report) -> bool:
+def _has_kept_proofs(entry: Entry, timeout: float) -> bool:
+    """Whether the cache has this theorem, or one of the file's that it cites. A glance would search again."""
+    if (folder := default_folder()) is None:
+        return False
+    own = [used for used in entry.foundation() if used.shelf is entry.shelf]
+    return any(map(Cache(folder, timeout).holds, own))
+
+
+def _is_settled(report: TheoremReport) -> bool:
     """Whether the verdicts are in. A step that only waits for a false one needs no more time."""
-    if isinstance(report, ErratumReport):
-        return report.verdict is not Verdict.UNKNOWN
     is_open = any(step.verdict is Verdict.UNKNOWN and not step.rests_on for step in report.steps)
     is_false = any(step.verdict in FALSIFIED for step in report.steps)
     return not is_open and (is_false or report.verdict is not Verdict.UNKNOWN)

@@ -62,6 +62,10 @@ class Cache:
         key = sha256(f"{self._setting} {_outline((entry.outline, cited))}".encode()).hexdigest()
         return self._folder / f"{key[:40]}.json"
 
+    def holds(self, entry: Entry) -> bool:
+        """Whether a file is kept for a theorem. Only `recall` says whether it proves anything."""
+        return os.path.isfile(self._path(entry))
+
     def recall(self, entry: Entry) -> Recalled | None:
         """The stored proof of a theorem, if there is one that proves it."""
         path = self._path(entry)

@@ -7,6 +7,7 @@ import pytest
 from deltaphi.cli.editor import checking
 from deltaphi.cli.editor.checking import Severity
 from deltaphi.cli.editor.text import Text
+from deltaphi.proofs.library.verifying import verify, verify_entries
 
 ERROR, WARNING, INFORMATION, HINT = Severity
 
@@ -106,3 +107,17 @@ def test_an_open_step_is_a_warning_once_it_has_had_the_full_time(monkeypatch):
     (warning,) = told[-1].remarks
     assert warning.severity is WARNING
     assert warning.message.startswith("not proved: ") and "c^5" in warning.message
+
+
+def test_a_kept_proof_is_replayed_without_a_glance(monkeypatch, tmp_path):
+    monkeypatch.setenv("DELTAPHI_CACHE", str(tmp_path))
+    written, passes = "theorem kept\n  show 1 < 2\n", []
+    assert verify(written, timeout=5).passed
+
+    def spy(entries, timeout, each):
+        passes.append((timeout, [entry.outline.name for entry in entries]))
+        verify_entries(entries, timeout=timeout, each=each)
+
+    monkeypatch.setattr(checking, "verify_entries", spy)
+    messages(f"{written}theorem new\n  show 2 < 3\n", timeout=5)
+    assert passes == [(0.5, ["new"]), (5, ["kept"])]

@@ -16,6 +16,11 @@ class Series:
     values: Sequence[float]
     dashed: bool = False
 
+    @property
+    def is_point(self) -> bool:
+        """Whether it has only one value, and so is drawn as a ring."""
+        return sum(map(is_drawable, self.values)) == 1
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -53,11 +58,13 @@ class Axis:
 class Chart:
     """Series over shared `positions`. A `discrete` chart has a dot at each, and `marked` is one to point out.
 
-    With `names`, the positions are labelled by those and not by their values.
+    `across` and `up` say what the axes measure. With `names`, the positions are labelled by those and not
+    by their values.
     """
 
     title: str
     across: str
+    up: str
     positions: Sequence[float]
     series: Sequence[Series]
     discrete: bool = False
@@ -68,7 +75,7 @@ class Chart:
     @cached_property
     def x(self) -> Axis:
         """The horizontal axis."""
-        return Axis.around(self.positions, 48, 392)
+        return Axis.around(self.positions, 62, 392)
 
     @cached_property
     def y(self) -> Axis:

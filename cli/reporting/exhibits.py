@@ -18,7 +18,8 @@ class Plan:
 
     The instance of each of the `sizes` is made by `build`, or else by the `adversary`, or else by the
     worst-case search. The run that is traced is on the instance that `random` makes, or else on that of the
-    size `traced`. The `algorithm` is by default the theorem's namesake.
+    size `traced`. The `algorithm` is by default the theorem's namesake. If OPT is 0 on all of those,
+    `lengthened` makes an instance of any length, on which it grows.
     """
 
     adversary: str | None = None
@@ -28,6 +29,7 @@ class Plan:
     algorithm: str | None = None
     build: Callable[[int], Instance] | None = None
     random: Callable[[Algorithm], Instance] | None = None
+    lengthened: Callable[[int], Instance] | None = None
     unit: str | None = None
     note: str | None = None
     shows_slack: bool = False
@@ -36,14 +38,28 @@ class Plan:
 SEARCHED = Plan(traced=16, sizes=(2, 4, 8, 16, 32))
 
 
+Table = list[Sequence[object]]
+"""Rows, of which the first holds the headings."""
+
+
+def numbered(heading: str, columns: Mapping[str, Sequence[object]]) -> Table:
+    """A table whose rows count from 1, as formulas do."""
+    rows = enumerate(zip(*columns.values(), strict=True), 1)
+    return [(heading, *columns), *[(number, *row) for number, row in rows]]
+
+
 @dataclass(frozen=True)
 class Exhibit:
-    """A problem's main theorems, under a topic. Topics come in the order of `place`."""
+    """A problem's main theorems, under a topic. Topics come in the order of `place`.
+
+    `tables` lays out the JSON of an instance on which an erratum fails.
+    """
 
     place: int
     topic: str
     theorems: Sequence[str]
     plans: Mapping[str, Plan] = field(default_factory=dict)
+    tables: Callable[[Any], list[Table]] | None = None
 
 
 @cache

@@ -1,25 +1,23 @@
 """Verifying, and arranging what was found into the page."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from deltaphi.cli.reporting.charts import Chart
+from deltaphi.cli.reporting.articles import Theorem, articles
 from deltaphi.cli.reporting.exhibits import exhibits
 from deltaphi.cli.reporting.showcases import Showcase, library_showcase, showcase
-from deltaphi.cli.reporting.sides import sides_chart
 from deltaphi.proofs.audit.theorems import theorem_for
 from deltaphi.proofs.language.mathml import typeset_point, typeset_text
-from deltaphi.proofs.library.passages import Exposition, expose, typeset_prose
-from deltaphi.proofs.library.reports import ErratumReport, TheoremReport, Verification
-from deltaphi.proofs.library.shelf import Entry, library, load, stored_instance
+from deltaphi.proofs.library.passages import typeset_prose
+from deltaphi.proofs.library.reports import Verification
+from deltaphi.proofs.library.shelf import Entry, library, load
 from deltaphi.proofs.library.verifying import verify_entries
 from deltaphi.reference.catalogue import ALGORITHMS
 from deltaphi.reference.errors import InputError
@@ -40,25 +38,6 @@ class Report:
         require_kind(Path(path), PAGE)
         # The name of a proof file need not be valid text.
         write_whole(Path(path), self.html.encode(errors="replace"))
-
-
-@dataclass(frozen=True)
-class _Theorem:
-    anchor: str
-    entry: Entry
-    found: TheoremReport
-    text: Exposition
-
-
-@dataclass(frozen=True)
-class _Erratum:
-    anchor: str
-    comment: str
-    found: ErratumReport
-    text: Exposition
-    repair: _Theorem
-    chart: Chart | None
-    instance: dict[str, Any] | None
 
 
 def report(
@@ -89,8 +68,26 @@ def report(
     if proof is not None and not charted:
         raise InputError("--proof names the theorem of an algorithm, so name the algorithm too")
     asked = list(dict.fromkeys(entries))
-    found = verify_entries(asked, timeout=timeout, jobs=jobs, progress=progress)
-    return Report(_render(asked, found, charted, bare, whole_library=not targets), found)
+    own = list(dict.fromkeys([*asked, *[entry.repair for entry in asked if entry.repair]]))
+    shown_too = [lemma for entry in own if not entry.repair for lemma in entry.foundation()]
+    entries = list(dict.fromkeys([*own, *shown_too, *_errata_of(asked)]))
+    found = verify_entries(entries, timeout=timeout, jobs=jobs, progress=progress)
+    html = _render(asked, entries, found, charted, bare, whole_library=not targets)
+    # The verdicts handed back are those that `verify` gives for the same targets.
+    errata = sum(entry.repair is not None for entry in own)
+    return Report(html, Verification(found.theorems[: len(own) - errata], found.errata[:errata]))
+
+
+def _errata_of(theorems: Sequence[Entry]) -> list[Entry]:
+    """The library's errata that these theorems mend. The others are not parsed."""
+    names = {entry.outline.name for entry in theorems if entry.shelf is library() and not entry.only}
+    return [
+        library().entry(name)
+        for name, block in library().blocks.items()
+        if block.head.keyword == "erratum"
+        for line in block.nested()
+        if line.keyword == "repair" and block.source.text[line.start : line.end].strip() in names
+    ]
 
 
 def names_an_algorithm(target: str | Path) -> bool:
@@ -102,22 +99,18 @@ def names_an_algorithm(target: str | Path) -> bool:
 
 def _render(
     asked: Sequence[Entry],
+    entries: Sequence[Entry],
     found: Verification,
     charted: Mapping[Entry, Showcase],
     bare: Sequence[Showcase],
     whole_library: bool,
 ) -> str:
-    entries = list(dict.fromkeys([*asked, *[entry.repair for entry in asked if entry.repair]]))
     anchors = _anchors(entries)
-    theorems = {
-        entry: _Theorem(anchors[entry], entry, result, expose(entry, {s.line: s for s in result.steps}))
-        for entry, result in zip([e for e in entries if not e.repair], found.theorems, strict=True)
-    }
-    errata = [
-        _erratum(entry, result, anchors[entry], theorems[entry.repair])
-        for entry, result in zip([e for e in entries if e.repair], found.errata, strict=True)
-        if entry.repair
-    ]
+    theorems, errata = articles(
+        dict(zip([entry for entry in entries if not entry.repair], found.theorems, strict=True)),
+        dict(zip([entry for entry in entries if entry.repair], found.errata, strict=True)),
+        anchors,
+    )
     chapters, lemmas = _arranged(theorems, asked, whole_library)
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
@@ -127,6 +120,7 @@ def _render(
         lstrip_blocks=True,
     )
     environment.filters["point"] = lambda point: Markup(typeset_point(point))
+    environment.filters["slug"] = lambda heading: re.sub(r"\s", "-", heading)
     environment.filters["prose"] = typeset_prose
     environment.filters["maths"] = lambda text: Markup(typeset_text(text))
     environment.globals |= {
@@ -144,16 +138,6 @@ def _render(
     )
 
 
-def _erratum(entry: Entry, found: ErratumReport, anchor: str, repair: _Theorem) -> _Erratum:
-    chart = instance = None
-    if found.shown and found.witness:
-        if stored_instance(entry.outline):
-            instance = json.loads(found.witness["instance"])
-        else:
-            chart = sides_chart(entry.outline.statement, found.witness)
-    return _Erratum(anchor, entry.outline.comment, found, expose(entry, {}), repair, chart, instance)
-
-
 def _anchors(entries: Sequence[Entry]) -> dict[Entry, str]:
     """A distinct id for each block, although two files may use one name. No name holds `~` or `:`."""
     counts: dict[str, int] = {}
@@ -166,15 +150,15 @@ def _anchors(entries: Sequence[Entry]) -> dict[Entry, str]:
 
 
 def _arranged(
-    theorems: dict[Entry, _Theorem], asked: Sequence[Entry], whole_library: bool
-) -> tuple[dict[str, list[_Theorem]], dict[str, list[_Theorem]]]:
+    theorems: dict[Entry, Theorem], asked: Sequence[Entry], whole_library: bool
+) -> tuple[dict[str, list[Theorem]], dict[str, list[Theorem]]]:
     """The theorems to lead with, by topic or file, and those that only serve others, by file."""
     topics = {name: exhibit.topic for exhibit in exhibits() for name in exhibit.theorems}
     order = {name: place for place, name in enumerate(topics)}
     cited = {used for entry in theorems for used in entry.cited.values()}
     wanted = set(asked)
-    chapters: dict[str, list[_Theorem]] = {}
-    lemmas: dict[str, list[_Theorem]] = {}
+    chapters: dict[str, list[Theorem]] = {}
+    lemmas: dict[str, list[Theorem]] = {}
 
     def is_main(entry: Entry) -> bool:
         return entry.shelf is library() and entry.outline.name in topics

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import accumulate
-from math import log2, nan
+from math import isnan, log2, nan
 from pathlib import Path
+from typing import NamedTuple
 
 from deltaphi.adversaries.attacking import attack
 from deltaphi.adversaries.catalogue import ADVERSARIES
@@ -21,15 +22,24 @@ from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.running import run
 
 _TRIES = 150
+_LENGTHS = (2, 16, 32, 48, 64, 80)
 
 
 @dataclass(frozen=True)
 class Showcase:
-    """Two charts, what they were made from, and the audit of the run in the first."""
+    """Charts, what they were made from, and the audit of the run in the first."""
 
-    charts: tuple[Chart, Chart]
+    charts: tuple[Chart, ...]
     source: str
     audit: Audit
+
+
+class _Measure(NamedTuple):
+    """ALG, the theorem's bound on it and OPT, on one instance."""
+
+    cost: float
+    bound: float
+    best: float
 
 
 def library_showcase(entry: Entry) -> Showcase | None:
@@ -50,8 +60,15 @@ def showcase(algorithm: Algorithm, plan: Plan = SEARCHED, proof: str | Path | No
     against = f"against the adversary {plan.adversary}" if plan.adversary else "on the worst instances found"
     which = "a random instance" if plan.random else f"the one of {traced.size}"
     source = f"{algorithm}, {plan.note or f'{against}. The run is on {which}.'}"
-    sweep = _by_size(algorithm, proof, plan, unit, list(map(hard, plan.sizes)))
-    return Showcase((_over_a_run(audited, plan), sweep), source, audited)
+    charts = [
+        _over_a_run(audited),
+        _by_size(_measured(algorithm, proof, map(hard, plan.sizes)), plan, unit, algorithm.problem.maximise),
+        _behind_a_run(audited, plan),
+    ]
+    if plan.lengthened is not None:
+        source += " The last chart is on other instances, which get longer but no wider."
+        charts.append(_by_optimum(_measured(algorithm, proof, map(plan.lengthened, _LENGTHS))))
+    return Showcase(tuple(filter(None, charts)), source, audited)
 
 
 def _hard_instance(algorithm: Algorithm, plan: Plan, size: int) -> Instance:
@@ -70,24 +87,47 @@ def _totals(changes: Iterable[Enclosure | None]) -> list[float]:
     return list(accumulate(map(_rough, changes), initial=0.0))
 
 
-def _over_a_run(audited: Audit, plan: Plan) -> Chart:
+def _steps(audited: Audit) -> tuple[str, range]:
+    """What a run's steps are called, and the moments between them."""
     rows = audited.trace
-    lines = [Series("ALG", _totals(row.delta_alg for row in rows))]
+    named = len(rows) < 2 or audited.noun in rows[0].place
+    return audited.noun if named else rows[0].place.split()[0], range(len(rows) + 1)
+
+
+def _over_a_run(audited: Audit) -> Chart:
+    ours = Series("ALG", _totals(row.delta_alg for row in audited.trace))
+    best = Series("OPT", _totals(row.delta_opt for row in audited.trace))
+    maximise = audited.run.algorithm.problem.maximise
+    lines = [ours, best]
     if audited.bound is not None:
-        label = "conjectured bound" if audited.guarantee is None else "bound on ALG"
-        lines.append(Series(label, [_rough(audited.bound)] * (len(rows) + 1), dashed=True))
-    lines.append(Series("OPT", _totals(row.delta_opt for row in rows)))
+        level, steps = _rough(audited.bound), len(audited.trace)
+        label = f"{'conjectured ' * (audited.guarantee is None)}{'lower' if maximise else 'upper'} bound"
+        # The bound is on the final total. A line that others cross on the way would look like a violation.
+        crossed = maximise or any(value > level for value in (*ours.values, *best.values))
+        values = [nan if crossed else level] * steps + [level]
+        lines.insert(1, Series(f"{label} on the final ALG", values, dashed=True))
+    across, moments = _steps(audited)
+    return Chart("Over one run", across, f"{'gain' if maximise else 'cost'} so far", moments, lines)
+
+
+def _behind_a_run(audited: Audit, plan: Plan) -> Chart | None:
+    """The potential or the slack. It has a chart of its own, since the bound says nothing of it."""
+    rows = audited.trace
     if plan.shows_slack:
-        lines.append(Series(f"slack of the {audited.noun}", [nan, *[_rough(row.slack) for row in rows]]))
+        title, up = "The slack over the run", "slack"
+        line = Series(f"slack of the {audited.noun}", [nan, *[_rough(row.slack) for row in rows]])
     elif any(row.delta_phi not in (None, Enclosure.exactly(0)) for row in rows):
-        lines.append(Series("change in Φ", _totals(row.delta_phi for row in rows)))
-    across = rows[0].place.split()[0] if len(rows) > 1 else audited.noun
-    return Chart("Over one run", across, range(len(rows) + 1), lines)
+        title, up = "The potential over the run", "change in Φ"
+        line = Series("Φ, less its first value", _totals(row.delta_phi for row in rows))
+    else:
+        return None
+    across, moments = _steps(audited)
+    return Chart(title, across, up, moments, [line], from_zero=True)
 
 
-def _by_size(
-    algorithm: Algorithm, proof: str | Path | None, plan: Plan, unit: str, instances: Iterable[Instance]
-) -> Chart:
+def _measured(
+    algorithm: Algorithm, proof: str | Path | None, instances: Iterable[Instance]
+) -> list[_Measure]:
     promised, rows = guarantee(algorithm, proof), []
     for instance in instances:
         result = run(algorithm, instance)
@@ -96,15 +136,31 @@ def _by_size(
         bound = None
         if promised is not None:
             bound = promised.judge(instance, result.cost, best, rounded=result.rounded).bound
-        rows.append((_rough(result.cost), _rough(bound), _rough(best)))
-    if all(best > 0 for *_, best in rows):
-        title, sides = "ALG / OPT as size grows", [[row[side] / row[2] for row in rows] for side in (0, 1)]
+        rows.append(_Measure(_rough(result.cost), _rough(bound), _rough(best)))
+    return rows
+
+
+def _beside_bound(label: str, costs: list[float], bounds: list[float]) -> list[Series]:
+    if all(map(isnan, bounds)):
+        return [Series(label, costs)]
+    return [Series(label, costs), Series("the theorem's bound", bounds, dashed=True)]
+
+
+def _by_size(rows: list[_Measure], plan: Plan, unit: str, maximise: bool) -> Chart:
+    if all(row.best > 0 for row in rows):
+        up, costs, bounds = "ALG / OPT", [r.cost / r.best for r in rows], [r.bound / r.best for r in rows]
     else:
-        zero = not any(best for *_, best in rows)
-        title = "ALG as size grows, where OPT is 0" if zero else "ALG − OPT as size grows"
-        sides = [[row[side] - row[2] for row in rows] for side in (0, 1)]
-    lines = [Series("forced by the adversary" if plan.adversary else "measured", sides[0])]
-    if promised is not None:
-        lines.append(Series("the theorem's bound", sides[1], dashed=True))
-    names = [str(size) for size in plan.sizes]
-    return Chart(title, unit, list(map(log2, plan.sizes)), lines, discrete=True, names=names, from_zero=True)
+        up, costs, bounds = "ALG − OPT", [r.cost - r.best for r in rows], [r.bound - r.best for r in rows]
+    title = f"{up} as size grows"
+    if not any(row.best for row in rows):
+        up, title = "ALG", "ALG as size grows, where OPT is 0"
+    title += ": higher is better" * maximise
+    lines = _beside_bound("forced by the adversary" if plan.adversary else "measured", costs, bounds)
+    names, places = [str(size) for size in plan.sizes], list(map(log2, plan.sizes))
+    return Chart(title, f"{unit} (log scale)", up, places, lines, discrete=True, names=names, from_zero=True)
+
+
+def _by_optimum(rows: list[_Measure]) -> Chart:
+    lines = _beside_bound("measured", [row.cost for row in rows], [row.bound for row in rows])
+    title = "ALG as OPT grows: the slope is the factor on OPT"
+    return Chart(title, "OPT", "ALG", [row.best for row in rows], lines, discrete=True, from_zero=True)

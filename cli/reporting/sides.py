@@ -11,7 +11,7 @@ from deltaphi.proofs.evaluation import Evaluator, Truth, Undefined, as_ball
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import COMPARISONS, Symbol, Term
 from deltaphi.proofs.language import parse_term
-from deltaphi.proofs.language.mathml import typeset_point, typeset_text
+from deltaphi.proofs.language.mathml import letter, typeset_point, typeset_text
 
 _SAMPLES = 80
 _WHOLE_REACH = 12
@@ -74,8 +74,9 @@ def _along(
         return None
     held = {other: witness[other] for other in sorted(point) if other != name}
     title = Markup(f"Both sides along {typeset_text(name)}" + (f", at {typeset_point(held)}" if held else ""))
+    positions = [float(place) for place in places]
     return Chart(
-        title, name, [float(p) for p in places], lines, variable.integer, marked=places.index(centre)
+        title, letter(name), "value", positions, lines, variable.integer, marked=places.index(centre)
     )
 
 

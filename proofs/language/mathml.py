@@ -1,5 +1,6 @@
 """Formulas as MathML, the way they are written: `let` names stay, and nothing is rearranged."""
 
+import re
 import unicodedata
 from html import escape
 from itertools import pairwise
@@ -24,6 +25,9 @@ _LOGICAL = ("implication", "conjunction", "disjunction", "quantified", "comparis
 _TALL = ("<mfrac", "<munder", "<mtable")
 _THIN, _WIDE = '<mspace width="0.17em"></mspace>', '<mspace width="0.5em"></mspace>'
 _COMMA = "<mo>,</mo>"
+_LONG, _WIDEST = 14, 28  # Widths past which a term may break, and a fraction or cases are written in a row.
+# An inline block would stand on its last line, and so put the start of a formula below its middle.
+_BOX = "display:inline-flex;flex-wrap:wrap;align-items:baseline"
 
 
 def typeset_text(text: str) -> str:
@@ -41,33 +45,106 @@ def typeset_point(point: dict[str, str]) -> str:
 
 def typeset_definition(left: Node, right: Node) -> str:
     """HTML for the two sides of a `let` line."""
-    return f"{typeset(left)}<wbr>{typeset(right, _operator('≔'))}"
+    return _boxed([typeset(left), typeset(right, _operator("≔"))])
 
 
-def typeset(node: Node, before: str = "", after: str = "") -> str:
+def typeset(node: Any, before: str = "", after: str = "") -> str:
     """HTML for a syntax tree, between two pieces of MathML.
 
     Browsers do not break MathML across lines. So each operand is a box of its own, nested as in the tree,
     and a line breaks at the loosest operator that lets it fit.
     """
-    if isinstance(node, Tree) and node.data == "group" and is_rule(node.children[0], *_LOGICAL):
-        return typeset(node.children[0], before + _bracket("("), _bracket(")") + after)
+    if is_rule(node, "group") and is_rule(node.children[0], *_LOGICAL):
+        return _bracketed(node.children[0], before, after)
     operands = _operands(node)
-    if isinstance(node, Tree) and node.data == "quantified":
-        boxes = [_math(before + operands[0][0]), typeset(operands[0][1], "", after)]
-    elif operands:
-        last = len(operands) - 1
-        boxes = [
+    if is_rule(node, "quantified"):
+        return _boxed([_math(before + operands[0][0]), typeset(operands[0][1], "", after)])
+    if operands:
+        return _broken(operands, before, after)
+    row = _row(node)
+    return (_width(row) > _LONG and _opened(node, before, after)) or _math(before + row + after)
+
+
+def _opened(node: Any, before: str, after: str) -> str | None:
+    """A long term with places to break inside it, or None if it has to stay in one piece."""
+    if isinstance(node, Token):
+        return None
+    parts = node.children
+    match node.data:
+        case "group":
+            if is_rule(parts[0], "conditional"):
+                return _opened(parts[0], before, after)
+            return _bracketed(parts[0], before, after)
+        case "sign" | "denial":
+            return typeset(parts[1], before + _prefix(node), after)
+        case "total":
+            inside = _bracketed if is_rule(parts[2], "addition", *_LOGICAL) else typeset
+            return _boxed(
+                [_math(before + _big_signs(parts[0], parts[1].children)), inside(parts[2], "", after)]
+            )
+        case "call" if parts[0] not in (*_FENCES, "sqrt"):
+            opening, closing = _brackets(_row(node))
+            arguments = [(_COMMA, argument) for argument in parts[1].children]
+            return _broken(arguments, before + _function(parts[0]) + opening, closing + after)
+        case "product":
+            return _opened_product(flattened(node), before, after)
+        case "conditional" if _width(_row(node)) > _WIDEST:
+            _, test, value, other = parts
+            opening, closing = _brackets(_row(test) + _row(value))
+            branches = [("", test), (_word("then"), value), (_word("else"), other)]
+            return _broken(branches, f"{before}{opening}<mtext>if</mtext>{_WIDE}", closing + after)
+    return None
+
+
+def _opened_product(parts: list[Any], before: str, after: str) -> str | None:
+    """Factors side by side. A last divisor follows a slash, if the fraction would be too wide for a phone."""
+    factors, operators = parts[::2], parts[1::2]
+    if any(operator != "*" for operator in operators[:-1]) or operators[-1] not in ("*", "/"):
+        return None
+    if operators[-1] == "/" and _width(_product(*parts)) <= _WIDEST:
+        return None
+    leads = [_THIN if _may_touch(left, right) else "<mo>·</mo>" for left, right in pairwise(factors)]
+    if operators[-1] == "/":
+        leads[-1] = "<mo>/</mo>"
+    closed = [Tree("group", [f]) if is_rule(_unsigned(f), "total") else f for f in factors[:-1]]
+    return _broken(list(zip(["", *leads], [*closed, factors[-1]], strict=True)), before, after)
+
+
+def _width(row: str) -> int:
+    """Roughly how wide some MathML is, in signs. Cases are as wide as the widest."""
+    return max(len(re.sub("<[^>]*>", "", line)) for line in row.split("<mtr>"))
+
+
+def _broken(operands: list[tuple[str, Node]], before: str, after: str) -> str:
+    last = len(operands) - 1
+    return _boxed(
+        [
             typeset(operand, lead if count else before, after if count == last else "")
             for count, (lead, operand) in enumerate(operands)
         ]
-    else:
-        return _math(before + _row(node) + after)
-    return f'<span style="display:inline-block">{"<wbr>".join(boxes)}</span>'
+    )
+
+
+def _boxed(boxes: list[str]) -> str:
+    return f'<span style="{_BOX}">{"<wbr>".join(boxes)}</span>'
+
+
+def _bracketed(node: Node, before: str, after: str) -> str:
+    opening, closing = _brackets(_row(node))
+    return typeset(node, before + opening, closing + after)
+
+
+def _brackets(content: str) -> tuple[str, str]:
+    """Brackets that may land on different lines, where they cannot stretch to fit what is between them."""
+    if not any(tag in content for tag in _TALL):
+        return _bracket("("), _bracket(")")
+    tall = '<mo minsize="2.2em" maxsize="2.2em" lspace="0" rspace="0">{}</mo>'
+    return tall.format("("), tall.format(")")
 
 
 def _math(content: str) -> str:
-    return f'<math displaystyle="true">{content}</math>'
+    # Firefox may wrap between the children of <math>, even where all of them fit. So it gets only one.
+    return f'<math displaystyle="true"><mrow>{content}</mrow></math>'
 
 
 def _operator(sign: str) -> str:
@@ -125,10 +202,8 @@ def _row(node: Any) -> str:
             return _fenced(_row(parts[0]))
         case "product":
             return _product(*flattened(node))
-        case "sign":
-            return f'<mrow><mo form="prefix">{_SIGNS.get(parts[0], parts[0])}</mo>{_row(parts[1])}</mrow>'
-        case "denial":
-            return f"<mrow><mtext>not</mtext>{_WIDE}{_row(parts[1])}</mrow>"
+        case "sign" | "denial":
+            return f"<mrow>{_prefix(node)}{_row(parts[1])}</mrow>"
         case "power":
             base = (
                 _fenced(_row(parts[0]))
@@ -180,16 +255,23 @@ def _row(node: Any) -> str:
     return _conditional(node)
 
 
+def _prefix(node: Any) -> str:
+    if node.data == "denial":
+        return f"<mtext>not</mtext>{_WIDE}"
+    return f'<mo form="prefix">{_SIGNS.get(node.children[0], node.children[0])}</mo>'
+
+
 def _name(name: str) -> str:
     base, _, suffix = name.partition("_")
     if base and suffix in _ACCENTS:
         return f"<msup>{_name(base)}<mo>{_ACCENTS[suffix]}</mo></msup>"
     if base and suffix.isdecimal():
         return f"<msub>{_name(base)}<mn>{suffix}</mn></msub>"
-    return f"<mi>{escape(_letter(name))}</mi>"
+    return f"<mi>{escape(letter(name))}</mi>"
 
 
-def _letter(name: str) -> str:
+def letter(name: str) -> str:
+    """The Greek letter that a name spells, such as η for eta, or else the name."""
     if name not in GREEK or name.startswith("var"):
         return name
     size = "CAPITAL" if name[0].isupper() else "SMALL"
@@ -201,8 +283,11 @@ def _call(function: str, arguments: str) -> str:
         return _fenced(arguments, _FENCES[function])
     if function == "sqrt":
         return f"<msqrt>{arguments}</msqrt>"
-    head = "<msub><mi>log</mi><mn>2</mn></msub>" if function == "log2" else _name(function)
-    return f"<mrow>{head}{_fenced(arguments)}</mrow>"
+    return f"<mrow>{_function(function)}{_fenced(arguments)}</mrow>"
+
+
+def _function(name: str) -> str:
+    return "<msub><mi>log</mi><mn>2</mn></msub>" if name == "log2" else _name(name)
 
 
 def _product(first: Node, *rest: Node) -> str:
@@ -250,10 +335,15 @@ def _may_touch(left: Any, right: Any) -> bool:
     left, right = head(_unsigned(left)), head(right)
     words = [part for part in (left, right) if isinstance(part, Token) and part.type == "NAME"]
     numeric = isinstance(right, Token) and right.type == "NUMBER"
-    return not (numeric or is_rule(right, "sign") or any(len(_letter(word)) > 1 for word in words))
+    return not (numeric or is_rule(right, "sign") or any(len(letter(word)) > 1 for word in words))
 
 
 def _total(word: str, binders: list[Any], body: Node) -> str:
+    term = _fenced(_row(body)) if is_rule(body, "addition", *_LOGICAL) else _row(body)
+    return f"<mrow>{_big_signs(word, binders)}{term}</mrow>"
+
+
+def _big_signs(word: str, binders: list[Any]) -> str:
     sign = f"<mo>{_BIG_SIGNS[word]}</mo>" if word in _BIG_SIGNS else _name(word)
     signs, waiting = [], []
     for binder in binders:
@@ -267,8 +357,7 @@ def _total(word: str, binders: list[Any], body: Node) -> str:
         else:
             signs = [f"<munder>{sign}<mrow>{_COMMA.join(map(_row, binders))}</mrow></munder>"]
             break
-    term = _fenced(_row(body)) if is_rule(body, "addition", *_LOGICAL) else _row(body)
-    return f"<mrow>{''.join(signs)}{term}</mrow>"
+    return "".join(signs)
 
 
 def _conditional(node: Any) -> str:

@@ -11,11 +11,13 @@ from markupsafe import Markup
 from deltaphi.proofs.language.layout import STEPS, Block, Line, label
 from deltaphi.proofs.language.mathml import typeset, typeset_definition, typeset_text
 from deltaphi.proofs.language.syntax import parse
+from deltaphi.proofs.language.trees import flattened, is_rule
 from deltaphi.proofs.library.reports import StepReport
 from deltaphi.proofs.library.shelf import Entry
 
 _DEFINITIONS = ("let", "define")
-MEMBER = re.compile(r"\b(\w+\[(?:[^\[\]]|\[[^\[\]]{1,40}\]){1,40}\])")
+_MEMBER = r"\w+\[(?:[^\[\]<>]|\[[^\[\]<>]{1,40}\]){1,40}\]"
+MEMBER = re.compile(rf"\b({_MEMBER})")
 _HYPOTHESES = ("given", "trust")
 
 
@@ -53,7 +55,8 @@ class Passage:
 class Exposition:
     """The `claim`, the definitions that it or its bound names (`where`), what else it needs, and the rest.
 
-    `gist` repeats the potential and the step inequality, if the block has them.
+    `gist` repeats the potential and the step inequality, if the block has them. If the claim has several
+    parts, `headline` is the first that names the bound.
     """
 
     claim: Passage
@@ -62,6 +65,7 @@ class Exposition:
     setting: list[Passage]
     integers: list[Markup]
     proof: list[Passage]
+    headline: Markup | None
 
 
 def expose(entry: Entry, outcomes: Mapping[int, StepReport]) -> Exposition:
@@ -91,13 +95,22 @@ def expose(entry: Entry, outcomes: Mapping[int, StepReport]) -> Exposition:
     declared = [name for line in lines if line.keyword == "integer" for name in _parts(block, line, "NAMES")]
     where.sort(key=lambda passage: passage.name != "bound")
     gist = [p for p in passages if (p.keyword, p.name) in (("let", "Phi"), ("step", "amortised"))]
-    return Exposition(claim, where, gist, setting, [Markup(typeset(name)) for name in declared], proof)
+    integers = [Markup(typeset(name)) for name in declared]
+    return Exposition(claim, where, gist, setting, integers, proof, _headline(block) if bounds else None)
+
+
+def _headline(block: Block) -> Markup | None:
+    claim = _parts(block, next(line for line in block.nested() if line.keyword == "show"), "STEP")[0]
+    parts = flattened(claim) if is_rule(claim, "conjunction") else []
+    return next((Markup(typeset(part)) for part in parts if "bound" in _names(part)), None)
 
 
 def typeset_prose(text: str) -> Markup:
-    """A comment, escaped, with each member of a family in it, such as w[t, i], typeset."""
-    pieces = MEMBER.split(text)
-    return Markup().join(Markup(typeset_text(p)) if place % 2 else p for place, p in enumerate(pieces))
+    """A comment, escaped, with each member of a family in it, such as w[t, i], and each `name` typeset."""
+    pieces = re.split(rf"(\b{_MEMBER}|`\w+`)", text)
+    return Markup().join(
+        Markup(typeset_text(p.strip("`"))) if place % 2 else p for place, p in enumerate(pieces)
+    )
 
 
 def _parts(block: Block, line: Line, form: str, start: int | None = None) -> list[Any]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from random import Random
 
 from deltaphi.cli.reporting.exhibits import Exhibit, Plan
+from deltaphi.cli.reporting.problems.set_cover import cover_tables
 from deltaphi.reference.problems.set_cover.instance import SetCoverInstance
 
 
@@ -23,4 +24,4 @@ _PLANS = {
     "covering-lp": replace(_PLAN, options={"delta": "1/4"}),
     "covering-lp-feasibility": replace(_PLAN, options={"delta": "1/2"}),
 }
-EXHIBIT = Exhibit(6, "Covering programs", tuple(_PLANS), _PLANS)
+EXHIBIT = Exhibit(6, "Covering programs", tuple(_PLANS), _PLANS, cover_tables)

@@ -23,6 +23,13 @@ theorem broken
     step wrong: x >= 1
   show x^2 >= x
 
+theorem detour
+  given 0 < x < 1
+  step fine: x^2 > 0
+  step wrong: x >= 1
+  show x^3 > 0
+    by wrong
+
 erratum slip
   repair helper
   given -1 <= x <= 2
@@ -41,3 +48,9 @@ def page(tmp_path_factory):
     path = tmp_path_factory.mktemp("report") / "<i>&mine.proof"
     path.write_text(_PROOFS)
     return report(path, "halving", "logarithm-fact-for-a-gain", jobs=1)
+
+
+@pytest.fixture(scope="session")
+def long_page():
+    """Long formulas, with sums, cases and powers."""
+    return report("theorem-3.1", "weight-upper-bound", jobs=1)

@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -57,6 +58,29 @@ def test_failures_and_trust_need_no_click(tab):
     assert tab.locator("#trusting .trusted").is_visible()
     alerts = tab.locator("#broken .alert").all()
     assert len(alerts) == 3 and all(alert.is_visible() for alert in alerts)
+
+
+def test_a_link_to_a_step_unfolds_what_hides_it(tab):
+    step = tab.locator("[id='trusting::outer.inner']")
+    assert not step.is_visible()
+    tab.evaluate("location.hash = 'trusting::outer.inner'")
+    assert step.is_visible()
+
+
+def test_printing_shows_what_is_folded(tab):
+    hidden = "[...document.querySelectorAll('math')].filter(piece => !piece.checkVisibility()).length"
+    assert tab.evaluate(hidden) > 10
+    tab.emulate_media(media="print")
+    assert tab.evaluate(hidden) == 0
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_long_formulas_break_and_none_is_cut(browser, long_page, width):
+    tab = browser.new_page(viewport={"width": width, "height": 900}, offline=True)
+    tab.set_content(long_page.html.replace("<details", "<details open"), timeout=0)
+    found = tab.evaluate(Path(__file__).with_name("layout.js").read_text())
+    tab.close()
+    assert found["broken"] and found["cut"] == found["disordered"] == []
 
 
 def test_fractions_are_stacked_and_charts_are_drawn(tab):

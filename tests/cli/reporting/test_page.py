@@ -1,11 +1,14 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
+from itertools import product
 from math import isnan, log
 
 import pytest
 
 from deltaphi.cli.reporting import report
+from deltaphi.cli.reporting.articles import _status
 from deltaphi.cli.reporting.charts import Chart, Series
 from deltaphi.cli.reporting.exhibits import exhibits
 from deltaphi.cli.reporting.showcases import library_showcase
@@ -13,6 +16,7 @@ from deltaphi.cli.reporting.sides import sides_chart
 from deltaphi.proofs.language import parse_claim
 from deltaphi.proofs.library.passages import expose
 from deltaphi.proofs.library.shelf import library
+from deltaphi.proofs.verdicts import Verdict
 from deltaphi.reference.catalogue import ALGORITHMS
 
 MAIN = [name for exhibit in exhibits() for name in exhibit.theorems]
@@ -20,14 +24,16 @@ MAIN = [name for exhibit in exhibits() for name in exhibit.theorems]
 
 def test_theorems_lead_and_lemmas_come_last(page):
     order = re.findall(r'<article id="([^"]+)" class="(\w+)"', page.html)
-    assert [name for name, kind in order if kind == "theorem"] == ["trusting", "broken", "halving"]
-    assert [kind for _, kind in order[3:]] == ["erratum", "erratum", "lemma", "lemma"]
+    assert [name for name, kind in order if kind == "theorem"] == ["trusting", "broken", "detour", "halving"]
+    assert [kind for _, kind in order[4:]] == ["erratum"] * 2 + ["lemma"] * (len(order) - 6)
 
 
 def test_each_status_is_the_verifiers(page):
-    shown = dict(re.findall(r'<h3>(\S+) <span class="badge (\w+)"', page.html))
+    shown = dict(re.findall(r'<h3><a [^>]*>(\S+)</a> <span class="badge \w+">([^<]+)', page.html))
     found = page.verification
-    assert shown == {item.name: item.verdict for item in (*found.theorems, *found.errata)}
+    verdicts = {item.name: item.verdict for item in (*found.theorems, *found.errata)}
+    assert verdicts["detour"] == "unknown"
+    assert {name: shown[name] for name in verdicts} == verdicts | {"detour": "step refuted"}
     assert (shown["trusting"], shown["broken"], shown["slip"]) == ("proved", "refuted", "refuted")
 
 
@@ -40,14 +46,48 @@ def test_every_link_leads_to_one_place_although_names_repeat(tmp_path):
     path.write_text("theorem potential-method\n  show 1 > 0\n")
     html = report(path, "potential-method", jobs=1).html
     places = re.findall(r' id="([^"]+)"', html)
-    assert len(set(places)) == len(places) == 3
+    assert len(set(places)) == len(places) and "potential-method~2::show" in places
     assert set(re.findall(r'href="#([^"]+)"', html)) == set(places)
 
 
-def test_an_erratum_that_needs_an_instance_shows_it_with_both_sides():
-    html = report("theorem-3.1", jobs=1).html
-    witness = html.partition('class="breaks"')[2].partition('class="repair"')[0]
-    assert "The left side is" in witness and "<tr><th>sets</th><td>2</td></tr>" in witness
+def article(page, name):
+    return page.html.partition(f'<article id="{name}"')[2].partition("</article>")[0]
+
+
+def test_the_list_of_failures_leads_to_the_first_step_at_fault(page):
+    listed = page.html.partition("These need attention")[2].partition("</div>")[0]
+    assert re.findall(r'Step <a href="#([^"]+)"', listed) == ["broken::outer.wrong", "detour::wrong"]
+
+
+def test_a_theorem_left_open_by_a_false_lemma_says_so(page):
+    found = {theorem.name: theorem for theorem in page.verification.theorems}
+    left_open = replace(found["trusting"], verdict=Verdict.UNKNOWN)
+    assert _status(left_open, [found["broken"]]) == ("lemma fails", "refuted")
+    assert _status(left_open, [found["helper"]]) == ("unknown", "unknown")
+
+
+def test_one_theorem_brings_its_lemmas_and_errata_but_counts_as_verify_does(long_page):
+    page = report("one-minus-x", jobs=1)
+    assert page.verification.summary == "theorems proved: 1 of 1"
+    assert 'href="#equation-1"' in article(page, "one-minus-x") and "Instead" in article(page, "equation-1")
+    page = long_page
+    for name, other in (("set-cover", "theorem-3.1"), ("set-cover", "cover-price")):
+        assert f'href="#{other}"' in article(page, name) and f'href="#{name}"' in article(page, other)
+
+
+def test_each_erratum_of_the_library_says_what_holds_instead():
+    errata = [block for block in library().blocks.values() if block.head.keyword == "erratum"]
+    assert errata and all(". Instead " in " ".join(block.head.comment.split()) for block in errata)
+
+
+def test_a_long_repair_shows_only_its_bound(long_page):
+    repair = article(long_page, "theorem-3.1").partition('class="repair"')[2]
+    assert repair.count('class="maths"') == 2 and "ROUNDING" not in repair
+
+
+def test_an_erratum_that_needs_an_instance_shows_it_with_both_sides_counted_from_1(long_page):
+    witness = long_page.html.partition('class="breaks"')[2].partition('class="repair"')[0]
+    assert "The left side is" in witness and "<tr><td>1</td><td>1, 2</td></tr>" in witness
 
 
 def test_seventeen_theorems_lead_the_library():
@@ -63,22 +103,26 @@ def test_no_hypothesis_of_the_library_is_left_out_of_a_statement():
 @pytest.mark.parametrize("name", [name for name in MAIN if name in (*ALGORITHMS, "softmax-doubling")])
 def test_an_algorithms_charts_add_up_to_its_cost_and_stay_under_the_bound(name):
     shown = library_showcase(library().entry(name))
-    run, sweep = shown.charts
+    run = shown.charts[0]
     assert shown.audit.checks and not shown.audit.failed
     assert run.series[0].values[-1] == pytest.approx(float(shown.audit.run.cost.lower))
-    assert not any(isnan(value) for line in run.series for value in line.values[1:])
-    for chart in (run, sweep):
-        cost, bound = chart.series[:2]
-        pairs = list(zip(cost.values, bound.values, strict=True))
-        if shown.audit.run.algorithm.problem.maximise:
-            # A gain need only reach its bound by the end of a run.
-            pairs = [pair[::-1] for pair in (pairs if chart is sweep else pairs[-1:])]
-        assert all(low <= high + 1e-9 for low, high in pairs)
+    sign = -1 if shown.audit.run.algorithm.problem.maximise else 1
+    for chart in shown.charts:
+        assert chart.across and chart.up and not any(isnan(line.values[-1]) for line in chart.series)
+        for bound, line in product([line for line in chart.series if line.dashed], chart.series):
+            pairs = zip(line.values, bound.values, strict=True)
+            assert not any(sign * (value - limit) > 1e-9 for value, limit in pairs)
+    assert run.series[1].dashed and shown.charts[1].series[1].dashed
+
+
+def test_a_chart_of_weighted_majority_shows_the_factor_on_the_optimum():
+    chart = library_showcase(library().entry("weighted-majority")).charts[-1]
+    assert chart.positions[-1] == 40 and chart.series[0].values == [2 * best for best in chart.positions]
 
 
 def test_halving_is_forced_up_to_its_bound():
-    run, sweep = library_showcase(library().entry("halving")).charts
-    assert run.series[-1].values == pytest.approx([0, -1, -2, -3, -4, -5, -6])
+    _, sweep, potential = library_showcase(library().entry("halving")).charts
+    assert potential.series[0].values == pytest.approx([0, -1, -2, -3, -4, -5, -6])
     assert [line.values for line in sweep.series] == [pytest.approx([1, 2, 3, 4, 5, 6])] * 2
 
 
@@ -110,7 +154,7 @@ def test_what_cannot_be_drawn_gets_no_chart(claim, witness):
 
 @pytest.mark.parametrize("values", [[0, 0], [1e-200, 2e-200], [1e90, 1e90], [-3, 7], [1, 1 + 1e-8]])
 def test_an_axis_has_a_few_distinct_ticks_whatever_its_range(values):
-    ticks = Chart("", "x", [0, 1], [Series("y", values)]).y.ticks()
+    ticks = Chart("", "x", "y", [0, 1], [Series("y", values)]).y.ticks()
     assert 2 <= len(ticks) == len({name for _, name in ticks}) <= 7
 
 

@@ -28,6 +28,13 @@ def read_aloud(html):
         ("u·v/2 <= ||u||_1^2", "{u·v}/{2}≤‖u‖_{1}^{2}"),
         ("<u, ∇f[t](x)> == n % 2", "⟨u,∇f_{t}(x)⟩=(n mod 2)"),
         ("max(i in 1..n if x > 0: x) < prod(i in 1..n: x)", "maxi∈1 .. n if x>0x<∏[i=1;n]x"),
+        ("(alpha + aaaaaaaaaaaaaaa + bbbbbbbbbbbbbbb)/(2*c)", "(α+aaaaaaaaaaaaaaa+bbbbbbbbbbbbbbb)/(2 c)"),
+        ("-sum(i in 1..n: first[i] + second[i])*(b - c)", "(−∑[i=1;n](first_{i}+second_{i})) (b−c)"),
+        ("a - max(first + second, third)", "a−max(first+second,third)"),
+        (
+            "(if aaaaaaaaaaaaaaa > bbbbbbbbbbbbbbb then 1 else 0) + 2",
+            "(if aaaaaaaaaaaaaaa>bbbbbbbbbbbbbbb then 1 else 0)+2",
+        ),
         ("a/b/c", "{{a}/{b}}/{c}"),
         ("(a + b)/(c - d)", "{a+b}/{c−d}"),
         ("(a + b)*c/d", "{(a+b) c}/{d}"),

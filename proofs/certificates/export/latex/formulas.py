@@ -64,6 +64,8 @@ def _part(element: Element, level: int | None) -> str:
             return _name(text)
         case "mn":
             return text if text.replace(".", "").isdigit() else rf"\text{{{escaped(text)}}}"
+        case "mo" if element.get("minsize"):
+            return (r"\biggl" if text == "(" else r"\biggr") + text
         case "mo":
             return _sign(element)
         case "mtext" | "code":

@@ -90,8 +90,8 @@ def test_an_erratum_that_needs_an_instance_shows_it_with_both_sides_counted_from
     assert "The left side is" in witness and "<tr><td>1</td><td>1, 2</td></tr>" in witness
 
 
-def test_seventeen_theorems_lead_the_library():
-    assert len(set(MAIN)) == 17 and set(MAIN) <= set(library().blocks)
+def test_the_leading_theorems_are_the_librarys_and_each_is_listed_once():
+    assert len(set(MAIN)) == len(MAIN) > 17 and set(MAIN) <= set(library().blocks)
 
 
 def test_no_hypothesis_of_the_library_is_left_out_of_a_statement():

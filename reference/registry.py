@@ -149,6 +149,9 @@ def _checked(name: str, found: object) -> type[Player]:
         )
     if not (isinstance(found.problem, type) and issubclass(found.problem, Problem)):
         raise InputError(f"{name}: problem must be a subclass of Problem, not {describe(found.problem)}")
+    for word, value in vars(found).items():
+        if found.proof is None and isinstance(value, str) and value.endswith(".proof"):
+            raise InputError(f"{name}: nothing reads {word}; the audit looks for proof = {value!r}")
     needed = ["decide", *["learn"] * found.problem.decides_first]
     if lacking := {*found.__abstractmethods__, *[method for method in needed if not hasattr(found, method)]}:
         raise InputError(f"{name} must define {' and '.join(sorted(lacking))}")

@@ -79,7 +79,7 @@ def cluster_workers(algorithm: Algorithm, address: str) -> Iterator[Workers]:
 
     if not address.strip():
         raise InputError("the cluster's address is empty; it looks like tcp://HOST:8786")
-    parcel = _pack(algorithm)
+    parcel = _pack(algorithm, algorithm)
     try:
         client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
@@ -90,7 +90,7 @@ def cluster_workers(algorithm: Algorithm, address: str) -> Iterator[Workers]:
 
     def start(climb: Climb) -> None:
         with _watching(address):
-            future = client.submit(_work, parcel, climb, pure=False)
+            future = client.submit(_work, parcel, _pack(algorithm, climb), pure=False)
         running.add(future)
         future.add_done_callback(done.put)
 
@@ -133,30 +133,28 @@ class _Parcel:
     algorithm: Algorithm
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _opened, (_pack(self.algorithm),)
+        return _opened, (_pack(self.algorithm, self.algorithm),)
 
 
 def _opened(packed: bytes) -> _Parcel:
     return _Parcel(pickle.loads(packed))
 
 
-def _pack(algorithm: Algorithm) -> bytes:
-    """Send the module of a user's class along, since a worker may lack the file, or find it changed."""
+def _pack(algorithm: Algorithm, cargo: object) -> bytes:
+    """Send the modules of a user's classes along, since a worker may lack the files, or find them changed."""
     import cloudpickle
 
-    module = sys.modules.get(algorithm.name.rpartition(":")[0])
+    names = {algorithm.player.__module__, algorithm.problem.__module__} & sys.modules.keys()
     unpicklable = (pickle.PicklingError, AttributeError, TypeError)
     with _packing:
-        if module is not None and not module.__name__.startswith("deltaphi."):
-            cloudpickle.register_pickle_by_value(module)
-            try:
-                # A module that holds a lock or an open file cannot be sent, but may still be imported.
-                with suppress(*unpicklable):
-                    return bytes(cloudpickle.dumps(algorithm))
-            finally:
-                cloudpickle.unregister_pickle_by_value(module)
+        # A module that holds a lock or an open file cannot be sent, but may still be imported.
+        with suppress(*unpicklable), ExitStack() as registered:
+            for module in [sys.modules[name] for name in names if not name.startswith("deltaphi.")]:
+                cloudpickle.register_pickle_by_value(module)
+                registered.callback(cloudpickle.unregister_pickle_by_value, module)
+            return bytes(cloudpickle.dumps(cargo))
         try:
-            return bytes(cloudpickle.dumps(algorithm))
+            return bytes(cloudpickle.dumps(cargo))
         except unpicklable as error:
             raise InputError(f"{algorithm.name} cannot be sent to another process: {error}") from None
 
@@ -176,5 +174,5 @@ def _unpack(parcel: bytes, thread: int) -> Algorithm:
     return algorithm
 
 
-def _work(parcel: bytes, climb: Climb) -> Summit:
-    return run_climb(_unpack(parcel, get_ident()), climb)
+def _work(parcel: bytes, climb: bytes) -> Summit:
+    return run_climb(_unpack(parcel, get_ident()), pickle.loads(climb))

@@ -1,9 +1,11 @@
 import os
+import shutil
 import signal
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -151,6 +153,13 @@ def test_a_failure_on_a_cluster_comes_back_with_its_instance(cluster, load):
     with pytest.raises(VictimError, match="the vote must be") as caught:
         worst_case(load("VotesTwo"), 3, seconds=600, cluster=cluster.scheduler_address)
     assert caught.value.instance.experts == 3
+
+
+def test_a_problem_that_the_workers_cannot_import_is_sent_to_them(cluster, tmp_path, monkeypatch):
+    shutil.copy(Path(__file__).parents[2] / "examples" / "problems" / "selling.py", tmp_path / "far_away.py")
+    monkeypatch.syspath_prepend(tmp_path)
+    found = worst_case("far_away:RisingPrice", 4, seconds=600, tries=30, cluster=cluster.scheduler_address)
+    assert (found.stopped, found.tried >= 30, found.ratio.upper < 0.5) == (None, True, True)
 
 
 def test_a_cluster_that_loses_a_worker_still_ends_with_a_replayable_instance(cluster, load):

@@ -51,6 +51,7 @@ def test_an_algorithm_can_be_sent_to_another_process(name):
         ("rules.py:Rule", {}, "as Python imports it"),
         ("fractions:Rule", {}, "has no class 'Rule'"),
         ("fractions:Fraction", {}, "must say which problem it solves"),
+        (type("Slip", (Voter,), {"proofs": "mine.proof"}), {}, "the audit looks for proof = "),
         (Voter, {}, "must define decide and learn"),
     ],
 )

@@ -22,7 +22,7 @@ from deltaphi.proofs.refuter.smt import Untranslatable
 from deltaphi.reference.processes import Ended, isolated
 
 FOLDER = Path(__file__).with_name("find")
-SECONDS, Z3_SECONDS = 30, 10
+SECONDS, Z3_SECONDS = 30, 3
 LOOSE, EXACT = Fraction(1, 10**10), Fraction(1, 10**25)  # For an answer in digits, and in closed form.
 PARAMETERS = (Fraction(5, 2), Fraction(7, 2))  # A formula is compared with the answer here.
 
@@ -123,48 +123,35 @@ def z3_term(term):
     return operations[term.op](*parts)
 
 
-def ask_z3(task, send):
-    """z3's optimiser takes no quantifier, so it is asked for values that work while no better ones do."""
+def ask_z3(task, best, send):
+    """z3's optimiser takes no quantifier. So it is told the best value, and has to confirm it to 9 digits."""
     import z3
-
-    def constant(known):
-        return (z3.Int if known.integer else z3.Real)(known.name)
-
-    def quantified(quantifier, names, body):
-        return quantifier(names, body) if names else body
 
     statement = task.statement
     given = z3_term(make("and", *map(assumption, statement.given)))
-    variables = [
-        constant(it) for it in sorted(make("and", statement.claim, *statement.given).symbols - task.constants)
-    ]
-    holds = quantified(z3.ForAll, variables, z3.Implies(given, z3_term(obligation(statement.claim))))
-    works = z3.And(holds, quantified(z3.Exists, variables, given))
-    unknowns, objective = [constant(it.value) for it in task.aim.unknowns], constant(task.aim.objective.value)
-    pairs = [(it, z3.FreshConst(it.sort())) for it in unknowns]
-    better = task.sign * z3.substitute(objective, *pairs) < task.sign * objective
-    solver = z3.Solver()
-    solver.add(
-        works, z3.ForAll([other for _, other in pairs], z3.Not(z3.And(better, z3.substitute(works, *pairs))))
-    )
-    send(None)
-    if solver.check() == z3.sat:
-        best = solver.model().eval(objective, model_completion=True)
-        send(float(best.as_long() if z3.is_int_value(best) else best.as_decimal(15).rstrip("?")))
+    names = sorted(make("and", statement.claim, *statement.given).symbols - task.constants)
+    variables = [(z3.Int if known.integer else z3.Real)(known.name) for known in names]
+    holds = z3.Implies(given, z3_term(obligation(statement.claim)))
+    loss = task.sign * (z3_term(task.aim.objective) - z3.RealVal(best))
+    send("stated")
+    answers = []
+    for side in (1, -1):
+        solver = z3.Solver()
+        solver.add(given, z3.ForAll(variables, holds) if variables else holds, loss * 10**9 <= side)
+        answers.append(solver.check())
+    send("settled" if answers == [z3.sat, z3.unsat] else "open")
 
 
 def z3_settles(task, answer):
     """None if z3 cannot state the task: it has no exp or log, and gives no formulas."""
     if task.aim.parameters:
         return None
-    events = [
-        event for _, event in isolated([partial(ask_z3, task)], 20 * Z3_SECONDS, processor_seconds=Z3_SECONDS)
-    ]
+    work = partial(ask_z3, task, Fraction(answer) if isinstance(answer, float) else value(answer, task))
+    events = [event for _, event in isolated([work], 50 * Z3_SECONDS, processor_seconds=Z3_SECONDS)]
     if isinstance(events[0], Ended):
         assert "Untranslatable" in events[0].cause
         return None
-    best = answer if isinstance(answer, float) else value(answer, task)
-    return any(isinstance(event, float) and abs(event - best) < 1e-9 for event in events)
+    return "settled" in events
 
 
 @pytest.mark.parametrize("prefix", ["", "further-"], ids=["tasks", "further"])

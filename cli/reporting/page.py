@@ -67,6 +67,9 @@ def report(
             entries.append(theorem)
     if proof is not None and not charted:
         raise InputError("--proof names the theorem of an algorithm, so name the algorithm too")
+    if any(entry.only for entry in entries):
+        # The verdict on one step would stand above the claim of its whole theorem.
+        raise InputError("a report shows whole theorems; name the theorem without its ::STEP")
     asked = list(dict.fromkeys(entries))
     own = list(dict.fromkeys([*asked, *[entry.repair for entry in asked if entry.repair]]))
     shown_too = [lemma for entry in own if not entry.repair for lemma in entry.foundation()]
@@ -80,7 +83,7 @@ def report(
 
 def _errata_of(theorems: Sequence[Entry]) -> list[Entry]:
     """The library's errata that these theorems mend. The others are not parsed."""
-    names = {entry.outline.name for entry in theorems if entry.shelf is library() and not entry.only}
+    names = {entry.outline.name for entry in theorems if entry.shelf is library()}
     return [
         library().entry(name)
         for name, block in library().blocks.items()
@@ -128,7 +131,7 @@ def _render(
         "showcase": lambda entry: charted.get(entry) or library_showcase(entry),
     }
     return environment.get_template("page.html").render(
-        title="Guarantees of online algorithms" if whole_library else _title(asked),
+        title="Guarantees of online algorithms" if whole_library else _title(asked, bare),
         found=found,
         theorems=list(theorems.values()),
         chapters=chapters,
@@ -172,6 +175,7 @@ def _arranged(
     return chapters, lemmas
 
 
-def _title(asked: Sequence[Entry]) -> str:
+def _title(asked: Sequence[Entry], bare: Sequence[Showcase]) -> str:
     names = dict.fromkeys(e.outline.name if e.shelf is library() else e.outline.path.name for e in asked)
+    names |= dict.fromkeys(shown.audit.run.algorithm.name for shown in bare)
     return ", ".join(names) if 0 < len(names) <= 3 else "Proof report"

@@ -28,6 +28,8 @@ _COMMA = "<mo>,</mo>"
 _LONG, _WIDEST = 14, 28  # Widths past which a term may break, and a fraction or cases are written in a row.
 # An inline block would stand on its last line, and so put the start of a formula below its middle.
 _BOX = "display:inline-flex;flex-wrap:wrap;align-items:baseline"
+# Firefox leaves a big sign's own spacing out of a formula's width, so that the next piece would overlap it.
+_SPACED = 'style="padding:0 0.12em"'
 
 
 def typeset_text(text: str) -> str:
@@ -89,11 +91,19 @@ def _opened(node: Any, before: str, after: str) -> str | None:
         case "product":
             return _opened_product(flattened(node), before, after)
         case "conditional" if _width(_row(node)) > _WIDEST:
-            _, test, value, other = parts
-            opening, closing = _brackets(_row(test) + _row(value))
-            branches = [("", test), (_word("then"), value), (_word("else"), other)]
-            return _broken(branches, f"{before}{opening}<mtext>if</mtext>{_WIDE}", closing + after)
+            return _opened_conditional(node, before, after)
     return None
+
+
+def _opened_conditional(node: Any, before: str, after: str) -> str:
+    """Cases in words, as they are written: (if A then x else if B then y else z)."""
+    branches: list[tuple[str, Node]] = []
+    while is_rule(node, "conditional"):
+        _, test, value, node = node.children
+        branches += [(_word("else if"), test), (_word("then"), value)]
+    branches.append((_word("else"), node))
+    opening, closing = _brackets("".join(_row(part) for _, part in branches))
+    return _broken(branches, f"{before}{opening}<mtext>if</mtext>{_WIDE}", closing + after)
 
 
 def _opened_product(parts: list[Any], before: str, after: str) -> str | None:
@@ -344,7 +354,7 @@ def _total(word: str, binders: list[Any], body: Node) -> str:
 
 
 def _big_signs(word: str, binders: list[Any]) -> str:
-    sign = f"<mo>{_BIG_SIGNS[word]}</mo>" if word in _BIG_SIGNS else _name(word)
+    sign = f'<mo lspace="0" rspace="0">{_BIG_SIGNS[word]}</mo>' if word in _BIG_SIGNS else _name(word)
     signs, waiting = [], []
     for binder in binders:
         if isinstance(binder, Token):
@@ -352,10 +362,10 @@ def _big_signs(word: str, binders: list[Any]) -> str:
         elif word in _BIG_SIGNS and is_rule(binder, "membership") and is_rule(binder.children[2], "span"):
             low, high = map(_row, binder.children[2].children)
             starts = [f"<mrow>{name}<mo>=</mo>{low}</mrow>" for name in (*waiting, _row(binder.children[0]))]
-            signs += [f"<munderover>{sign}{start}{high}</munderover>" for start in starts]
+            signs += [f"<munderover {_SPACED}>{sign}{start}{high}</munderover>" for start in starts]
             waiting = []
         else:
-            signs = [f"<munder>{sign}<mrow>{_COMMA.join(map(_row, binders))}</mrow></munder>"]
+            signs = [f"<munder {_SPACED}>{sign}<mrow>{_COMMA.join(map(_row, binders))}</mrow></munder>"]
             break
     return "".join(signs)
 

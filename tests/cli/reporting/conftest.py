@@ -52,5 +52,6 @@ def page(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def long_page():
-    """Long formulas, with sums, cases and powers."""
-    return report("theorem-3.1", "weight-upper-bound", jobs=1)
+    """Long formulas, with sums, cases and powers, and one that begins with a narrow letter."""
+    narrow = "theorem narrow\n  show i != j and i != j + 1 implies (i - j)^2 > 0\n"
+    return report("theorem-3.1", "weight-upper-bound", narrow, jobs=1)

@@ -4,7 +4,7 @@
   const boxes = [...document.querySelectorAll(".maths, .by")].filter((box) => box.checkVisibility());
   const isDisordered = (box) => {
     const pieces = [...box.querySelectorAll("math")].map((piece) => piece.getBoundingClientRect());
-    return pieces.slice(1).some((piece, place) => piece.bottom <= pieces[place].top + 2);
+    return pieces.slice(1).some((piece, place) => piece.bottom <= pieces[place].top + pieces[place].height / 4);
   };
   const lines = (box) => {
     const starts = [...box.querySelectorAll("math")].map((piece) => piece.getBoundingClientRect().left);

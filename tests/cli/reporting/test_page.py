@@ -18,6 +18,7 @@ from deltaphi.proofs.library.passages import expose
 from deltaphi.proofs.library.shelf import library
 from deltaphi.proofs.verdicts import Verdict
 from deltaphi.reference.catalogue import ALGORITHMS
+from deltaphi.reference.errors import InputError
 
 MAIN = [name for exhibit in exhibits() for name in exhibit.theorems]
 
@@ -73,6 +74,11 @@ def test_one_theorem_brings_its_lemmas_and_errata_but_counts_as_verify_does(long
     page = long_page
     for name, other in (("set-cover", "theorem-3.1"), ("set-cover", "cover-price")):
         assert f'href="#{other}"' in article(page, name) and f'href="#{name}"' in article(page, other)
+
+
+def test_one_step_is_refused_since_its_verdict_is_not_that_of_the_claim():
+    with pytest.raises(InputError, match="whole theorems"):
+        report("halving::amortised")
 
 
 def test_each_erratum_of_the_library_says_what_holds_instead():

@@ -35,6 +35,10 @@ def read_aloud(html):
             "(if aaaaaaaaaaaaaaa > bbbbbbbbbbbbbbb then 1 else 0) + 2",
             "(if aaaaaaaaaaaaaaa>bbbbbbbbbbbbbbb then 1 else 0)+2",
         ),
+        (
+            f"if {'a' * 30} > 0 then 1 else if b > 0 then 2 else 3",
+            f"(if {'a' * 30}>0 then 1 else if b>0 then 2 else 3)",
+        ),
         ("a/b/c", "{{a}/{b}}/{c}"),
         ("(a + b)/(c - d)", "{a+b}/{c−d}"),
         ("(a + b)*c/d", "{(a+b) c}/{d}"),

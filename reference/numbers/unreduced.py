@@ -26,10 +26,12 @@ class Unreduced:
     def _align(self, other: "Exact") -> tuple[int, int, int]:
         """Both numerators over the least common denominator, and that denominator."""
         mine, theirs = self.denominator, other.denominator
+        if mine is theirs:
+            return self.numerator, other.numerator, mine
+        if type(other) is int:
+            return self.numerator, other.numerator * mine, mine
         if mine == theirs:
             return self.numerator, other.numerator, mine
-        if theirs == 1:
-            return self.numerator, other.numerator * mine, mine
         if mine > theirs:
             multiplier, rest = divmod(mine, theirs)
             if not rest:
@@ -63,10 +65,11 @@ class Unreduced:
     def __mul__(self, factor: Rational) -> "Exact":
         if factor == 1:
             return self
-        return divide(Unreduced(self.numerator * factor.numerator, self.denominator), factor.denominator)
+        product = Unreduced(self.numerator * factor.numerator, self.denominator)
+        return product if type(factor) is int else divide(product, factor.denominator)
 
     def __floordiv__(self, divisor: int) -> int:
-        return int(self.numerator // (self.denominator * divisor))
+        return int(self.numerator // (self.denominator if divisor == 1 else self.denominator * divisor))
 
     def __bool__(self) -> bool:
         return bool(self.numerator)
@@ -95,9 +98,10 @@ def divide(value: Exact, divisor: Rational) -> Exact:
     if divisor == 1:
         return value
     top, bottom = divisor.as_integer_ratio()
-    numerator = value.numerator * bottom
+    numerator = value.numerator if bottom == 1 else value.numerator * bottom
     shared = gcd(int(numerator % top), top)
-    numerator, denominator = numerator // shared, value.denominator * (top // shared)
+    numerator = numerator if shared == 1 else numerator // shared
+    denominator = value.denominator * (top // shared)
     if denominator == 1:
         return int(numerator)
     if type(denominator) is int and denominator.bit_length() > LONG_BITS:

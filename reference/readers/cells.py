@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import repeat
 from operator import mul
 from typing import TypeVar
 
@@ -35,7 +36,7 @@ def _digits(pattern: re.Pattern[str], cells: Sequence[str]) -> list[int] | None:
     joined = ",".join(cells)
     if joined.count(",") != len(cells) - 1 or not pattern.fullmatch(joined + ","):
         return None
-    return list(map(int, joined.replace(".", "").split(",") if "." in joined else cells))
+    return list(map(int, map(str.replace, cells, repeat("."), repeat("")) if "." in joined else cells))
 
 
 def numbers(cells: Sequence[str], place: Place) -> Sequence[Rational]:

@@ -24,7 +24,7 @@ from deltaphi.reference.runners.base import Observer, Progress
 from deltaphi.reference.values import describe
 
 # Between two looks at the answer so far, the solver gets this many times as long as the last look took.
-_WORK_PER_LOOK = 20
+_WORK_PER_LOOK = 10
 _FIRST_LOOK_SECONDS = 1.5
 
 

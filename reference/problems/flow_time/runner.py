@@ -46,7 +46,9 @@ class FlowTimeRunner(Runner):
         self._releases: list[Rational] = []
         self._works: list[Any] = []
         self._completions: list[Exact | None] = []
-        self._flow: Exact = 0
+        # Over the complete jobs, the sums of their completions and of their releases.
+        self._ended: Exact = 0
+        self._begun: Rational = 0
         # The remaining work of each active job without a share. An open size counts as 0 until it is fixed.
         self._waiting: dict[int, Exact] = {}
         self._running: dict[int, _Running] = {}
@@ -117,7 +119,7 @@ class FlowTimeRunner(Runner):
     @property
     def cost(self) -> Enclosure:
         """The total flow time of the jobs that are complete."""
-        return Enclosure.exactly(reduce(self._flow, self._ticks))
+        return Enclosure.exactly(reduce(self._ended - self._begun, self._ticks))
 
     @property
     def decisions(self) -> list[Fraction | None]:
@@ -165,7 +167,8 @@ class FlowTimeRunner(Runner):
     def _complete(self, job: int) -> None:
         now: Any = self._now
         self._completions[job] = now
-        self._flow += now - self._releases[job]
+        self._ended += now
+        self._begun += self._releases[job]
         self._wakes_in_a_row = 0
         self._tell(Completion(now if self._raw_times else self.time, job))
 
@@ -216,8 +219,7 @@ class FlowTimeRunner(Runner):
             raise self._failure(error) from error
         if type(decision) is not Shares or not isinstance(changes := decision.changes, _MAPPINGS):
             raise self._illegal(f"the decision must be Shares({{job: share}}), not {describe(decision)}")
-        for job in changes:
-            share = changes[job]
+        for job, share in changes.items():
             if type(job) is not int or type(share) is not int or share < 0:
                 self._amount(share, f"the share of job {self._index(job, len(self._works), 'job')}")
             self._set_share(job, share)

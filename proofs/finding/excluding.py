@@ -148,7 +148,8 @@ class Excluder:
                 marked = self._plain(
                     cut for one in self.estimates for cut in (*one.marked, *one.cuts) if not cut.free
                 )
-                yield [_Plan([better], [*plain, *marked], limits)]
+                if any(unknown.integer for unknown in self.task.aim.unknowns):
+                    yield [_Plan([better], [*plain, *marked], limits)]
                 yield [_Plan([better], [*plain, *others], limits)]
         if not tight or self.objective.integer:
             return

@@ -216,7 +216,9 @@ class _Solver:
 
     def _sharpened(self, result: Found, values: Values) -> Found:
         best = values[self.objective]
-        if exclusion := self._excluder().better_than(best, values):
+        # Multipliers that are irrational are found at once or not at all.
+        is_hard = len(values) > 1 and best.op != "number" and not best.symbols
+        if exclusion := self._excluder(2.5 if is_hard else 6).better_than(best, values):
             return self._bounded(replace(result, outcome=Outcome.BEST, note=None), values, best, exclusion)
         return result if self.task.aim.parameters else self._enclosed(result, values)
 

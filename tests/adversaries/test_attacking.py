@@ -6,7 +6,7 @@ import pytest
 from deltaphi.adversaries import ADVERSARIES, VictimError, attack
 from deltaphi.adversaries.problems.set_cover.constructions import _uncovered
 from deltaphi.reference.errors import AlgorithmError, InputError
-from deltaphi.reference.readers import instance_from_json, instance_to_json
+from deltaphi.reference.readers import instance_to_json
 from deltaphi.reference.running import run
 
 BALANCERS = ["softmax-greedy", "LeastLoaded", "LastMachine"]
@@ -20,7 +20,7 @@ def harmonic(count):
 @pytest.mark.parametrize("name", ADVERSARIES)
 def test_every_instance_replays_to_the_same_cost(name, size):
     found = attack(name, size=size, seed=3)
-    again = run(ADVERSARIES[name].victim, instance_from_json(instance_to_json(found.instance)))
+    again = run(ADVERSARIES[name].victim, instance_to_json(found.instance))
     assert (again.cost, again.optimum.value) == (found.cost, found.optimum)
 
 

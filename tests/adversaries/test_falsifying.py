@@ -7,6 +7,7 @@ from deltaphi.proofs.library.shelf import library
 from deltaphi.reference.catalogue import ALGORITHMS
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances import FlowTimeInstance, SetCoverInstance
+from deltaphi.reference.registry import load_algorithm
 from deltaphi.reference.running import run
 
 # The searches end by their number of tries, so the machine's speed does not matter.
@@ -113,7 +114,9 @@ def test_the_claim_says_what_its_unit_and_its_abbreviations_stand_for(load):
     )
 
 
-@pytest.mark.parametrize("name", [name for name in ALGORITHMS if name in library().blocks])
+@pytest.mark.parametrize(
+    "name", [name for name in ALGORITHMS if name in library().blocks and load_algorithm(name).problem.parts]
+)
 def test_the_reference_raises_no_alarm(load, name):
     options = {"speed": 3} if name == "round-robin" else {"delta": "1/2"} if "-lp" in name else {}
     result = falsify(load(name, **options), seconds=600, tries=170)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deltaphi import attack, audit, load_algorithm, ratio
+from deltaphi import attack, audit, falsify, load_algorithm, ratio
 from deltaphi.adversaries.strategies import instances_for
 from deltaphi.reference.numbers.roots import integer_root_above, short_root_above
 
@@ -39,6 +39,12 @@ def test_every_run_passes_its_audit(name, data):
     algorithm = load_algorithm(name, SETTINGS[name])
     found = audit(algorithm, data.draw(instances_for(algorithm)))
     assert (found.status, found.holds) == ("passed", True)
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_no_guarantee_is_falsified(name):
+    found = falsify(load_algorithm(name, SETTINGS[name]), seconds=600, tries=40)
+    assert (found.counterexample, found.undecided) == (None, 0)
 
 
 @pytest.mark.parametrize(("theorem", "name", "requests", "line", "event"), IMPOSTORS)

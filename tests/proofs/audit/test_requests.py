@@ -16,8 +16,8 @@ SEASON = ["ski"] * 7
 @pytest.fixture(scope="module")
 def break_even():
     with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(Path(__file__).parents[3] / "examples" / "skis")
-        from skis import BreakEven
+        patch.syspath_prepend(Path(__file__).parents[3] / "examples")
+        from skis.skis import BreakEven
     return BreakEven
 
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from deltaphi.adversaries import attack
-from deltaphi.proofs.audit.families import column, table
+from deltaphi.proofs.audit.families import Column, Table
 from deltaphi.proofs.evaluation import Truth, evaluate
 from deltaphi.proofs.library.shelf import library
 from deltaphi.reference import FlowTimeInstance, FlowTimeRunner, load_algorithm, play
@@ -21,9 +21,9 @@ def unmet(name, point):
 def test_two_experts():
     instance = attack("two-experts", "weighted-majority", size=9).instance
     votes = play(load_algorithm("weighted-majority"), instance).decisions
-    point = {"T": 9, "vote": column(votes), "outcome": column(instance.outcomes)}
+    point = {"T": 9, "vote": Column(votes), "outcome": Column(instance.outcomes)}
     assert unmet("two-experts-lower-bound", point) == []
-    assert unmet("two-experts-lower-bound", point | {"outcome": column(votes)}) == ["adversary", "show"]
+    assert unmet("two-experts-lower-bound", point | {"outcome": Column(votes)}) == ["adversary", "show"]
 
 
 @pytest.mark.parametrize("machines", [2, 5, 8])
@@ -39,9 +39,9 @@ def test_load_balancing_against_any_choices(machines):
         load.append([before + share for before, share in zip(load[-1], odds[-1], strict=True)])
         retired.append(min((i for i in range(machines) if alive[-1][i]), key=load[-1].__getitem__))
         alive.append([flag * (i != retired[-1]) for i, flag in enumerate(alive[-1])])
-    point = {"m": machines, "K": rounds, "survivors": column(map(len, field)), "survivor": table(field)}
-    point |= {"alive": table(alive), "load": table(load), "x": table(odds)}
-    assert unmet("load-balancing-lower-bound", point | {"retired": column(i + 1 for i in retired)}) == []
+    point = {"m": machines, "K": rounds, "survivors": Column(map(len, field)), "survivor": Table(field)}
+    point |= {"alive": Table(alive), "load": Table(load), "x": Table(odds)}
+    assert unmet("load-balancing-lower-bound", point | {"retired": Column(i + 1 for i in retired)}) == []
 
 
 @pytest.mark.parametrize("scheduler", ["round-robin", "fifo", "shortest-elapsed-first"])
@@ -65,6 +65,6 @@ def test_non_clairvoyant(scheduler):
         replay.run_until(time)
         return [replay.received(job) - (sizes[job] - 1) if job in arrived else 0 for job in order]
 
-    point = {"n": jobs, "k": held, "got": column(sorted(got)), "C": column(ends[job] for job in order)}
-    point["work"] = table([work_by(ends[job]) for job in order])
+    point = {"n": jobs, "k": held, "got": Column(sorted(got)), "C": Column(ends[job] for job in order)}
+    point["work"] = Table([work_by(ends[job]) for job in order])
     assert unmet("non-clairvoyant-lower-bound", point) == []

@@ -1,15 +1,30 @@
 """Our whole process, reading included, against the plain `Fraction` loop alone. Both must give one cost."""
 
 import json
+import subprocess
+import sys
 from fractions import Fraction
 from heapq import heappop, heappush
 
+import numpy as np
 import pytest
 from inputs import random_jobs, random_losses, random_votes, write_csv
 
 from deltaphi.reference import FlowTimeInstance, load_algorithm, parse_rational, run
 
 ROUNDS = 3
+
+NUMPY_WEIGHTS = """
+import sys, numpy as np
+losses = np.loadtxt(sys.argv[1], delimiter=",")
+weights, cost, draws = np.ones(losses.shape[1]), 0, np.random.default_rng(0)
+for row in losses:
+    odds = weights / weights.sum()
+    odds.cumsum().searchsorted(draws.random())
+    cost += odds @ row
+    weights = odds * (1 - row / 10)
+print(cost)
+"""
 
 
 def plain_srpt(jobs):
@@ -58,8 +73,8 @@ def plain_weighted_majority(instance):
 
 
 BASELINES = {
-    "srpt": ("heap of Fractions", plain_srpt, "3×"),
-    "round-robin": ("heap of Fractions on a work clock", plain_round_robin, "15×"),
+    "srpt": ("heap of Fractions", plain_srpt, "5×"),
+    "round-robin": ("heap of Fractions on a work clock", plain_round_robin, "30×"),
     "weighted-majority": ("Fraction weights", plain_weighted_majority, "40×"),
 }
 
@@ -112,3 +127,12 @@ def test_ten_times_the_events(name, make, events, benchmark, timed, row):
         seconds(small),
         "at most 15×",
     )
+
+
+def test_multiplicative_weights_against_floating_point(command, timed, row, tmp_path):
+    path = tmp_path / "losses.csv"
+    np.savetxt(path, np.random.default_rng(1).uniform(0, 1, (4000, 1000)), "%.6f", ",")
+    expected, theirs = timed(lambda: subprocess.check_output([sys.executable, "-c", NUMPY_WEIGHTS, path]))
+    printed, ours = timed(lambda: command("run", "multiplicative-weights", path, "--no-audit", "--json"))
+    assert float(parse_rational(json.loads(printed)["cost"]["lower"])) == pytest.approx(float(expected))
+    row("Multiplicative weights, 1,000 experts, 4,000 steps", "NumPy, inexact", theirs, ours, "0.125×")

@@ -13,7 +13,9 @@ from deltaphi.reference.problems.load_balancing.optimum.schedules import Times, 
 # HiGHS needs almost a kilobyte for each variable, so past this many a job keeps only its best machines.
 _MOST_CHOICES = 100_000
 _SHORTLIST = 4
-_BALANCINGS = 100
+_POWERS = (1, 2, 4, 8, 16, 32, 64, 128, 256)
+_SCALINGS = 25
+_TINY = 1e-30
 
 
 class _Assignment:
@@ -30,8 +32,8 @@ class _Assignment:
         if sum(map(len, times)) > _MOST_CHOICES and machines > _SHORTLIST:
             table = _relative_times(times, machines, capacity)
             self.estimate = _balancing_weights(table)
-            # The jitter spreads the choice among equal machines.
-            table *= self.estimate * np.random.default_rng(0).uniform(1, 1.001, table.shape)
+            # This noise draws a job's machines by their shares, which spreads the choice among equals.
+            table *= self.estimate * np.random.default_rng(0).exponential(1, table.shape) ** (1 / _POWERS[-1])
             cheapest = np.argpartition(table, _SHORTLIST)[:, :_SHORTLIST].tolist()
             allowed = [
                 sorted(row.keys() & {*best, own})
@@ -70,34 +72,34 @@ class _Assignment:
 
 
 def _relative_times(times: Times, machines: int, capacity: int) -> Floats:
-    """The times over the capacity, and infinity where a job does not fit."""
+    """The times over the capacity, kept above 0, and infinity where a job does not fit."""
     table = np.full((len(times), machines), np.inf)
     for job, row in enumerate(times):
         fitting = [machine for machine, time in row.items() if time <= capacity]
         table[job, fitting] = [row[machine] / max(capacity, 1) for machine in fitting]
-    return table
+    return np.maximum(table, _TINY, out=table)
 
 
 def _balancing_weights(table: Floats) -> Floats:
-    """Send each job where its weighted time is least, raise the weights of the fuller machines, and repeat.
+    """Weights at which the machines fill evenly, if each job goes mostly where its weighted time is least.
 
-    Return the weights that gave the highest lower bound.
+    A job's shares are in proportion to a negative power of its weighted times. As in Sinkhorn's scaling,
+    each machine's shares are scaled in turn to even out the loads, and then the power is made steeper.
     """
-    jobs, machines = table.shape
-    weights = best = np.full(machines, 1 / machines)
-    highest, step = 0.0, 0.5
-    for _ in range(_BALANCINGS):
-        chosen = (table * weights).argmin(axis=1)
-        loads = np.bincount(chosen, table[np.arange(jobs), chosen], machines)
-        if not 0 < (bound := loads @ weights) < np.inf:
-            break
-        if bound > highest:
-            highest, best = bound, weights
-        else:
-            step *= 0.85
-        weights = weights * np.exp(step * np.minimum(loads / bound - 1, 1))
-        weights /= weights.sum()
-    return best
+    weights, finite = np.ones(table.shape[1]), np.where(np.isfinite(table), table, 0)
+    for power in _POWERS:
+        shares = table * weights
+        np.divide(shares.min(axis=1, keepdims=True), shares, out=shares)
+        # Shares far below this would be subnormal floats, which are slow.
+        shares[shares < _TINY ** (1 / power)] = 0
+        shares **= power
+        work, scales = shares * finite, np.ones(len(weights))
+        for _ in range(_SCALINGS):
+            loads = scales * np.einsum("ji,j->i", work, 1 / np.einsum("ji,i->j", shares, scales))
+            mean = np.average(loads, weights=weights * scales ** (-1 / power))
+            scales /= (loads / mean).clip(0.5, 2)
+        weights *= scales ** (-1 / power)
+    return weights / float(weights.sum())
 
 
 def relaxation(

@@ -77,7 +77,8 @@ def _relative_times(times: Times, machines: int, capacity: int) -> Floats:
     for job, row in enumerate(times):
         fitting = [machine for machine, time in row.items() if time <= capacity]
         table[job, fitting] = [row[machine] / max(capacity, 1) for machine in fitting]
-    return np.maximum(table, _TINY, out=table)
+    np.maximum(table, _TINY, out=table)
+    return table
 
 
 def _balancing_weights(table: Floats) -> Floats:

@@ -1,2 +1,2 @@
-# This file is wrong on purpose.
-collect_ignore = ["flipped-step.proof"]
+# The first is wrong on purpose, and the theorems in the second have constants left to find.
+collect_ignore = ["flipped-step.proof", "find"]

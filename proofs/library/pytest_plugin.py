@@ -84,6 +84,9 @@ class ProofFile(pytest.File):
             raise self.CollectError(str(error)) from None
         for entry in entries:
             outline = entry.outline
+            if outline.find is not None:
+                yield UnsolvedItem.from_parent(self, name=outline.name, entry=entry, line=outline.find.line)
+                continue
             if entry.repair is not None:
                 yield ErratumItem.from_parent(self, name=outline.name, entry=entry, line=outline.line)
                 continue
@@ -96,7 +99,8 @@ class ProofFile(pytest.File):
         from deltaphi.proofs.library.verifying import verify_entries
 
         items = [item for item in self.session.items if isinstance(item, _Item) and item.parent is self]
-        return verify_entries([item.entry for item in items], timeout=self.seconds)
+        entries = [item.entry for item in items if not isinstance(item, UnsolvedItem)]
+        return verify_entries(entries, timeout=self.seconds)
 
 
 class _Item(pytest.Item):
@@ -129,6 +133,13 @@ class StepItem(_Item):
             pytest.fail(f"{theorem.verdict}: " + "\n".join(theorem.explanation), pytrace=False)
         if step.verdict != "proved":
             pytest.fail(f"{step.verdict}: " + "\n".join(step.explanation(self.path)), pytrace=False)
+
+
+class UnsolvedItem(_Item):
+    """Fails: a theorem with a `find` line claims nothing until its constants are filled in."""
+
+    def runtest(self) -> None:
+        pytest.fail(f"{self.name} has constants to find; run 'deltaphi find {self.path}'", pytrace=False)
 
 
 class ErratumItem(_Item):

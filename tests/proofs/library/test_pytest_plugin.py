@@ -55,6 +55,13 @@ def test_a_theorem_without_a_case_fails_unless_its_cases_are_on_trust(tmp_path):
     assert "give one with an 'example' line" in result.stdout and "on trust in waived: cases" in result.stdout
 
 
+def test_a_theorem_with_constants_to_find_fails_alone(tmp_path):
+    text = "theorem open\n find least c\n show 2*x <= x^2 + c\ntheorem done\n show 2*x <= x^2 + 1\n"
+    (tmp_path / "my.proof").write_text(text)
+    result = run_pytest(tmp_path, "-q")
+    assert "1 failed, 1 passed" in result.stdout and "open has constants to find" in result.stdout
+
+
 def test_a_senseless_time_limit_is_refused(tmp_path):
     (tmp_path / "my.proof").write_text("theorem t\n show true")
     result = run_pytest(tmp_path, "-o", "proof_timeout=abc")

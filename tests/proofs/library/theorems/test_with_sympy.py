@@ -1,7 +1,7 @@
 """sympy confirms the library's identities and derivatives on its own, with no help from the prover.
 
 An identity is an equation between variables and numbers that a step claims. Equations about sums or about
-members of a family follow from what is assumed of the family, and are not identities.
+members of a family follow from what is assumed of the family, and are not identities. Nor is `i == j`.
 """
 
 import pytest
@@ -67,7 +67,7 @@ def confirms(left, right, premises=()):
 
 
 CLAIMS = list(library_claims(errata=False))
-IDENTITIES = [claim for claim in CLAIMS if claim[1].op == "=="]
+IDENTITIES = [claim for claim in CLAIMS if claim[1].op == "==" and any(side.args for side in claim[1].args)]
 DERIVATIVES = {part: name for name, formula, _ in CLAIMS for part in subterms(formula) if part.op == "diff"}
 
 

@@ -74,7 +74,7 @@ _CROWDING = 10  # How many processes may share a core.
 
 
 def backstops(seconds: float) -> tuple[float, float]:
-    """The seconds on the clock, and of processor time, after which so much counted work must have hung."""
+    """The wall-clock and processor seconds after which a search with this budget counts as hung."""
     processor = _OVERRUN * seconds + _START_SECONDS
     return _CROWDING * processor, processor
 

@@ -1,4 +1,8 @@
-"""Proving one goal from a list of facts: rounds of reasoning with a rising allowance, and of saturation."""
+"""Proving one goal from a list of facts, in rounds that each get a share of the remaining work.
+
+The rounds alternate between two searches: `reasoning`, which may nest more methods each time, and
+`saturation`. A goal with witnesses, or with no sum or quantifier in it or its facts, gets only the latter.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,7 +20,7 @@ from deltaphi.proofs.prover.saturation import Saturation, is_scalar
 
 
 class _Round(NamedTuple):
-    """One try, with its share of the work that is left. Without an allowance, it is one of saturation."""
+    """One try at the goal: by `reasoning` with this `Task.allowance`, or by saturation if that is 0."""
 
     share: float
     allowance: int = 0
@@ -61,7 +65,11 @@ class Prover:
         witnesses: Sequence[Term] = (),
         is_hinted: bool = False,
     ) -> Theorem | None:
-        """The goal from the chosen facts and the others. If it `is_hinted`, the chosen ones should do."""
+        """Prove the goal from the `chosen` facts and the `others`, or return None.
+
+        `witnesses` are values for the goal's `exists`. `is_hinted` says that the step cites facts or has
+        inner steps, so the chosen facts probably suffice and saturation gets more work early.
+        """
         facts = [*chosen, *others]
         if witnesses or all(is_scalar(formula) for formula in (goal, *[fact.formula for fact in facts])):
             saturation = Saturation(self.budget, self._is_hopeless)
@@ -93,7 +101,10 @@ class Prover:
 
 @contextmanager
 def _keeping_names(formulas: Sequence[Term]) -> Iterator[None]:
-    """Give each binder its name back. A sum shows the variable that it was last built with."""
+    """Restore the printed names of the formulas' bound variables when the block ends.
+
+    Sums that differ only in their variable's name are one object, so building one can rename another.
+    """
     names = [(part, part.hint) for part in subterms(make("and", *formulas)) if part.op in BINDERS]
     try:
         yield

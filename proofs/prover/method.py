@@ -1,4 +1,4 @@
-"""What a row of the table of methods holds, and how rows that prove a formula from facts are tried."""
+"""One row of the tables in `methods`, and the loop that tries rows until one proves the goal."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress

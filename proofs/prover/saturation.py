@@ -35,7 +35,7 @@ from deltaphi.proofs.prover.sums.laws import summed
 
 
 class _Means(NamedTuple):
-    """One way to try a goal: the core solver, or the scalar prover on what the core's matching finds."""
+    """One way to try a goal: by the core solver or, if `scalar`, by the scalar prover on its instances."""
 
     settings: Settings
     seconds: float
@@ -246,7 +246,7 @@ class Saturation:
         return compared
 
     def _signs(self, goal: Term, facts: Sequence[Fact], means: _Means, budget: Budget) -> list[Fact]:
-        """For each sum with no negative term, that none of its parts exceeds it."""
+        """For each sum whose terms are `>= 0`: that it is `>= 0` and bounds each term, prefix and suffix."""
         index = fresh("i", True, goal, *_mentioned(facts))
         bounds: list[Fact] = []
         for total in _totals(goal, facts):
@@ -267,7 +267,7 @@ def _orders(goal: Term) -> Iterator[Theorem]:
 
 
 def _totals(goal: Term, facts: Sequence[Fact]) -> list[Term]:
-    """The sums in the goal, and in the facts that are as near as it."""
+    """The sums in the goal and in the facts at distance 0, such as cited facts and the goal's premises."""
     formulas = [normal(goal), *[fact.formula for fact in facts if not fact.distance]]
     return list({atom: None for formula in formulas for atom in atoms_of(formula) if atom.op == "sum"})
 

@@ -36,7 +36,10 @@ class Argument:
         self.stuck: Term | None = None
 
     def prove(self, scope: Scope, goal: Term) -> list[Theorem]:
-        """The goal, followed by the inner steps that may help to show it defined. Empty on failure."""
+        """The goal's theorem, then those of the inner steps that may help to show that it is defined.
+
+        The list is empty if the goal was not proved.
+        """
         if not has_hints(self._step):
             # The prover may need an induction, and so must see the quantifiers.
             return list(filter(None, [self._conclude(scope, goal, [], base=False)]))
@@ -130,7 +133,7 @@ def _is_bare(citation: Citation) -> bool:
 
 
 def _induction_form(goal: Term, variable: Term) -> tuple[Term, Term, Term]:
-    """The start, the upper limit as a formula, and the claim."""
+    """Split `forall k in a..b: P` into a, `k <= b` and P. With no upper end, the second is `true`."""
     if (ranged := index_range(goal, variable)) is not None:
         return ranged[0], variable <= ranged[1], ranged[2]
     body = body_at(goal, variable)

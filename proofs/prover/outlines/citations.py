@@ -33,7 +33,7 @@ class BadCitation(Exception):
 
 
 class Citer:
-    """Cites for one goal. `notes` tells which conditions of the cited facts could not be shown."""
+    """Turns one goal's citations into facts. `notes` lists the conditions of theirs that were not shown."""
 
     def __init__(self, prover: Prover, goal: Term, near: Sequence[Fact], far: Sequence[Fact]) -> None:
         self._prover, self._goal, self._near, self._far = prover, goal, list(near), far
@@ -51,7 +51,10 @@ class Citer:
         return facts
 
     def theorem(self, citation: Citation, theorem: Theorem) -> list[Fact]:
-        """Another theorem, of the form `hypotheses imply claim`, at the terms that fit."""
+        """The facts from citing another theorem, `hypotheses imply claim`, with its symbols bound to terms.
+
+        A hypothesis that cannot be shown here stays as a premise of the fact.
+        """
         instances = [
             logic.instance(theorem, matching.as_values(b)) for b in self._bindings(citation, theorem)
         ]

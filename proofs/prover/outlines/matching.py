@@ -1,4 +1,7 @@
-"""Finding the terms at which a cited theorem speaks about a goal."""
+"""Matching a cited theorem against a goal, to find the terms to put for the theorem's symbols.
+
+For example, the claim `log(x) <= x - 1` matches the goal `log(a*b) <= a*b - 1` with `a*b` for x.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
@@ -37,12 +40,12 @@ def _landmarks(formula: Term) -> list[Term]:
 
 
 def match(conclusion: Term, goal: Term, given: Bindings) -> Bindings | None:
-    """The bindings extended so that the conclusion is the goal."""
+    """Extend `given` so that the conclusion becomes the goal, or return None if no match is found."""
     return _match(conclusion, goal, given, ())
 
 
 def landmark_matches(conclusion: Term, goal: Term, given: Bindings) -> Iterator[Bindings]:
-    """Ways to extend the bindings so that the conclusion's landmarks are found in the goal."""
+    """Ways to extend `given` by matching the conclusion's sums, functions and powers with the goal's."""
     return _match_all(_landmarks(conclusion), _landmarks(goal), given)
 
 

@@ -14,7 +14,12 @@ from deltaphi.proofs.prover.core.search import Fact
 
 @dataclass
 class Scope:
-    """`ambient` facts take part in every step. `remote` ones do when a step cites nothing, or is stuck."""
+    """The facts, names and variables that are available to a step.
+
+    `ambient` facts are tried first for every step: the hypotheses without quantifiers, and local assumptions.
+    `remote` facts are the fallback: the quantified hypotheses, and earlier steps. `named` holds what a step
+    can cite, and `obtained` pairs each `exists` with the variable that names its witness.
+    """
 
     named: dict[str, Theorem | None] = field(default_factory=dict)  # None for a step that failed.
     ambient: list[Fact] = field(default_factory=list)
@@ -35,7 +40,7 @@ class Scope:
         return replace(inner, ambient=[*facts, *inner.ambient], assumptions=[*inner.assumptions, formula])
 
     def obtain(self, name: str, existence: Theorem, variables: tuple[Term, ...]) -> None:
-        """Name the values that an `exists` promises."""
+        """From `exists x: A`, fix x as a variable and add A to the scope as a fact called `name`."""
         for variable in variables:
             self.variables.append(variable)
             self.obtained.append((existence, variable))
@@ -50,7 +55,7 @@ class Scope:
         self.remote.append(Fact.of(existence, 1))
 
     def release(self, theorem: Theorem) -> Theorem:
-        """A theorem of this scope that mentions no obtained variable, freed of the hypotheses about them."""
+        """Remove a theorem's hypotheses about obtained variables, which its conclusion must not mention."""
         for existence, variable in reversed(self.obtained):
             if normal(body_at(existence.conclusion, variable)) in theorem.hypotheses:
                 theorem = logic.choose(existence, variable, theorem)

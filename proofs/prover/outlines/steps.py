@@ -70,12 +70,12 @@ def prove_outline(
     known: Sequence[tuple[Statement, Theorem]] = (),
     within: Budget | None = None,
 ) -> Proof:
-    """Try every step. `theorems` gives the `Proof.theorem` of a cited block, if it is proved.
+    """Try every step of an outline. `theorems` gives the `Proof.theorem` of a cited block, if proved.
 
-    `begin` hears each line that work turns to, and may give a reason to leave it out. The block's own line
-    stands for the work between steps. A step that resists is given up early if `is_false` says so of its
-    context and the work spent on it. `known` holds what was already proved from the same hypotheses. If
-    `within` is given, every step's work is charged to it.
+    `begin` is called with a step's line before work on it, and with the block's own line for the work between
+    steps. It may return a reason to skip that work. `is_false` is called with a step's context and the work
+    spent on it, and ends the search for that step by returning True. `known` holds what was already proved
+    from the same hypotheses. If `within` is given, every step's work is charged to it.
     """
     if cause := begin(outline.line):
         return Proof(None, [], [], cause)
@@ -92,7 +92,7 @@ def _claim_of(theorem: Theorem, claim: Term) -> Theorem:
 
 
 def _is_paired(given: Term) -> bool:
-    """Whether what may be assumed of a given is its definedness and, second, the given itself."""
+    """Whether a hypothesis H is assumed as the conjunction `H is defined and H`, and not as H alone."""
     return not given.derives and assumption(given) is not given
 
 
@@ -283,7 +283,7 @@ class _Prover:
                 self._results[place] = replace(result, theorem=None, note=cause)
 
     def _establish(self, context: Statement, theorem: Theorem) -> Theorem:
-        """Have the kernel confirm a step. What was assumed bare, the context assumes with its definedness."""
+        """Have the kernel confirm a step, after deriving each hypothesis H from `H is defined and H`."""
         for given in context.given:
             if _is_paired(given) and normal(given) in theorem.hypotheses:
                 theorem = rules.cut(rules.conjunct(rules.assume(assumption(given)), 1), theorem)

@@ -1,4 +1,9 @@
-"""Arguments about means: some term is no worse than the mean, and two sums whose terms rise together."""
+"""Closes goals by averaging, by symmetry in two indices, or by undoing a log or a root around a sum.
+
+`by_averaging` gets `exists i in 1..n: x[i] <= c` from `sum(i in 1..n: x[i]) <= n*c` and `n >= 1`.
+`by_symmetry` compares products of two sums, as in Chebyshev's sum inequality. `by_isolating` reduces
+`log(S) <= y` to `S <= exp(y)`.
+"""
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import negation, normal

@@ -1,4 +1,8 @@
-"""Chaining facts: taking from the goal the multiple of a fact that cancels one of its atoms."""
+"""Closes comparisons of sums by chaining facts, or by summation by parts.
+
+The goal is written as `term >= 0`, and each link subtracts the multiple of a fact that cancels one atom. For
+example, the fact `B - S >= 0` cancels the sum S in the goal `C - S >= 0`, and leaves `C - B >= 0`.
+"""
 
 import heapq
 from collections.abc import Callable, Iterator
@@ -42,7 +46,7 @@ _LONGEST_CHAIN = (0, 2, 4, 6, 8)
 
 
 class Reduced(NamedTuple):
-    """A goal `term relation 0`, and how the goal before it follows."""
+    """A goal `term relation 0`. `back` turns a proof of it into a proof of the goal that it came from."""
 
     term: Term
     relation: str
@@ -54,7 +58,11 @@ def _by_rewriting(goal: Reduced, change: Rewritten) -> Reduced:
 
 
 def _cancel(known: Knowledge, goal: Reduced, atom: Term, fact: Theorem) -> Reduced | None:
-    """The goal less a multiple of the fact. If need be, the goal is first multiplied by a positive term."""
+    """Subtract from the goal the multiple of the fact that cancels `atom`. None if the signs do not allow it.
+
+    Where the atom's coefficient in the fact does not divide that in the goal, the goal is first multiplied by
+    a positive term.
+    """
     term, kind = side(fact.conclusion), relation(fact.conclusion)
     wanted, present = cofactor(goal.term, atom), cofactor(term, atom)
     if present is ZERO or atom in outer_atoms(present) or (goal.relation == "==" and kind != "=="):
@@ -162,7 +170,7 @@ def _without_an_end(known: Knowledge, total: Term, first: bool) -> Theorem | Non
 
 
 def _moves(task: Task, goal: Reduced) -> Iterator[tuple[float, Reduced]]:
-    """The goals that follow by one link, each with how unlikely that link is."""
+    """The goals that one link leads to, each with a penalty. A lower penalty is tried sooner."""
     known = task.known
     for change in _shifted(known, goal.term):
         yield -2, _by_rewriting(goal, change)
@@ -205,7 +213,7 @@ def _ranges(term: Term) -> set[tuple[Term, ...]]:
 
 
 def _weight(term: Term) -> float:
-    """How far a goal looks from closing: by its families, its ranges, its atoms and its parameters."""
+    """An estimate of how hard a goal is, from its numbers of families, ranges of sums and atoms."""
     atoms = outer_atoms(term)
     families = {known for known in term.symbols if known.arity}
     loose = [atom for atom in atoms if atom.op != "sum" and (is_compound(atom) or not atom.integer)]

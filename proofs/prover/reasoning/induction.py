@@ -1,4 +1,8 @@
-"""Induction, on a variable that the goal and its recurrences suggest."""
+"""Closes goals about recurrences, or about sums up to n, by induction on an integer variable of the goal.
+
+For example, `x[T] > 0` for `T >= 0` follows from `x[0] == 1` and `forall t in 1..T: x[t] == x[t - 1]^3/2`.
+`by_strengthening` first makes the claim stronger, so that the step of the induction goes through.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -46,7 +50,10 @@ from deltaphi.proofs.prover.sums.rewriting import (
 
 
 def _lags(formula: Term, variable: Term) -> dict[tuple[Symbol, int], int]:
-    """For each family and place where the variable is an index, how far apart the indices there lie."""
+    """For each family and index position that has the variable, the largest gap between its indices.
+
+    For t in `x[t + 1] <= x[t - 1]`, the gap of `(x, 0)` is 2.
+    """
     offsets: dict[tuple[Symbol, int], list[Term]] = {}
     for member in filter(is_member, subterms(formula)):
         for place, index in enumerate(member.args):
@@ -59,7 +66,7 @@ def _lags(formula: Term, variable: Term) -> dict[tuple[Symbol, int], int]:
 
 
 def _is_termwise(goal: Term, variable: Term) -> bool:
-    """Whether a goal only adds up terms that know nothing of their place, so that induction gains nothing."""
+    """Whether a goal looks like a plain comparison of sums, which needs `termwise` and no induction."""
     if goal.op not in COMPARISONS or any(part.op == "sum" and part.args[1].loose for part in subterms(goal)):
         return False
     for _, factors in monomials(goal.args[0]):
@@ -92,7 +99,7 @@ def _order(known: Knowledge, goal: Term, variable: Term) -> int:
 
 
 def _starts(known: Knowledge, goal: Term, variable: Term) -> list[Term]:
-    """Where the induction may begin: at a lower bound of the variable, the greatest first."""
+    """The base of the induction, as a list of at most one: a greatest known lower bound of the variable."""
     bounds = [bound[1] for claim in known.plain if (bound := bound_on(claim, variable)) and bound[0] > 0]
     bounds = [bound for bound in bounds if variable in known.indices or bound.symbols <= goal.symbols]
     for part in subterms(goal):
@@ -103,7 +110,11 @@ def _starts(known: Knowledge, goal: Term, variable: Term) -> list[Term]:
 
 
 def _is_unlikely(known: Knowledge, goal: Term, variable: Term) -> bool:
-    """Whether the goal is itself one step of a recurrence, or the variable is a dimension and not a time."""
+    """Whether induction on a variable looks useless, so that it is put off to a later round.
+
+    That is so if the goal relates two times, as `x[t + 1] <= x[t]` does, or if the variable is the end of a
+    sum that a fact already speaks of, as a number of items would be.
+    """
     if lags := _lags(goal, variable):
         return any(lags.values())
     if any(part.op == "sum" and part.args[1].loose for part in subterms(goal)):

@@ -1,4 +1,8 @@
-"""Taking a goal apart by its logic, and arguing by cases."""
+"""Closes goals by their logical form, by cases, by naming a witness, or by the laws of a maximum.
+
+For example, `forall i in 1..n: x[i] > 1 implies x[i] > 0` becomes `x[i] > 0` for a fixed i with `x[i] > 1`. A
+goal with `abs(S)`, for a sum S, is split into the cases `S >= 0` and `S < 0`.
+"""
 
 from collections.abc import Iterator
 
@@ -76,7 +80,7 @@ def by_options(task: Task) -> Theorem | None:
 
 
 def _conditions(task: Task) -> Iterator[Term]:
-    """The test of an `if`, the sign of a sum under `abs`, a premise of a fact, or whether a sum is 0."""
+    """The conditions worth a case split, such as the test of an `if` or the undecided premise of a fact."""
     goal, known = normal(task.formula), task.known
     yield from (test for atom in atoms_of(goal) if atom.op == "if" and (test := test_of(atom)) is not None)
     for atom in outer_atoms(side(goal)):

@@ -1,4 +1,9 @@
-"""Closing a goal without quantifiers from the facts around it."""
+"""Closes a goal without quantifiers from the few facts that are most closely related to it.
+
+Sums and members count as plain unknowns. For example, `x[k] <= 2` with k in 1..n follows from the instance at
+k of `forall i in 1..n: x[i] <= 1`. Facts are gathered in rings of growing distance from the goal
+(`relevance.neighbourhood`), and a solver is called only if no numerical counterexample is found.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -39,7 +44,10 @@ def _facts_within(task: Task, radius: int) -> list[Theorem]:
 
 
 def _conflict(known: Knowledge, goal: Term, facts: Sequence[Theorem]) -> list[Term] | None:
-    """None if some numbers meet the facts and break the goal. Else the facts that stood in the way."""
+    """Search for numbers that meet the facts and break the goal, and return None if some are found.
+
+    Otherwise return the facts that the search kept breaking, which are likely to be those that a proof needs.
+    """
     formulas = [normal(fact.conclusion) for fact in facts]
     if (key := (Walk, goal, *formulas)) not in known.memory:
         problem = Solved(goal, formulas, known.budget)
@@ -81,7 +89,7 @@ def _rings(task: Task) -> Iterator[list[Theorem]]:
 
 
 def is_plausible(task: Task) -> bool:
-    """False if the facts around a goal are seen not to give it."""
+    """False if numbers show that a goal is false, or that the nearby facts do not imply it."""
     if task.known.doubts(task.formula):
         return False
     return normal(task.formula) is TRUE or next(_rings(task), None) is not None
@@ -132,7 +140,10 @@ def _is_linear(formula: Term) -> bool:
 
 
 def _tightened(task: Task, goal: Term, facts: Sequence[Theorem], budget: Budget) -> Theorem | None:
-    """Call the scalar prover, after each unknown that only passes a bound on has given way to that bound."""
+    """Call the solvers, after replacing unknowns by their bounds where the goal still seems to hold.
+
+    For example, the fact `S <= B` turns the goal `S <= C` into `B <= C`, and the facts about S are dropped.
+    """
     needed = useful([fact.conclusion for fact in facts], goal)
     facts = [fact for fact in facts if fact.conclusion in needed]
     for atom in outer_atoms(goal.args[0]) if goal.op in (">", ">=") else ():
@@ -205,7 +216,7 @@ def _by_guard(task: Task, facts: Sequence[Theorem]) -> Theorem | None:
 
 
 def _by_sign(known: Knowledge, goal: Term) -> Theorem | None:
-    """A bound on one monomial, as most conditions for a term to be defined are."""
+    """Prove a goal that is the sign of one monomial or a linear bound, as most definedness conditions are."""
     if goal.op == "or":
         shown = next(filter(None, (_by_sign(known, option) for option in goal.args)), None)
     elif goal.op in (">", ">=", "!=") and len(monomials(goal.args[0])) == 1:
@@ -216,7 +227,10 @@ def _by_sign(known: Knowledge, goal: Term) -> Theorem | None:
 
 
 def _with_patience(task: Task, facts: Sequence[Theorem]) -> Task:
-    """Where a goal and its facts are about parameters alone, no other method will do better."""
+    """Give the solver most of the remaining budget if the goal and facts have no sum or member.
+
+    No other method will do better on such a goal. A doubtful goal gets no more than before.
+    """
     if task.is_doubtful or any(
         is_compound(normal(formula)) for formula in (task.formula, *[f.conclusion for f in facts])
     ):

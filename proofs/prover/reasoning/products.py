@@ -1,4 +1,7 @@
-"""Taking a product apart, so that each factor needs only its own facts."""
+"""Closes an inequality by factoring it and proving the sign of each factor as a goal of its own.
+
+For example, `x[1]*y[2] + x[2]*y[1] <= x[1]*y[1] + x[2]*y[2]` is `(x[2] - x[1])*(y[2] - y[1]) >= 0`.
+"""
 
 from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel import rules

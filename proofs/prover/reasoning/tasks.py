@@ -1,4 +1,4 @@
-"""A goal at its place, with the methods and the effort that may be spent on it."""
+"""A goal of `reasoning` with its facts and limits, and the loop that tries the methods on it."""
 
 from __future__ import annotations
 
@@ -24,10 +24,16 @@ _CONJECTURES = "the facts that rest on a conjecture"
 
 @dataclass(frozen=True)
 class Task:
-    """`allowance` limits how many methods may follow one another, and `seconds` each call of a solver.
+    """The goal `formula`, to be proved from the facts in `known`.
 
-    `barred` holds what is ruled out from here on. A goal `is_doubtful` if it may be false though the first
-    goal is true, and `is_guess` if it is also one of many.
+    Each method has a cost, which is taken from the `allowance` of its subgoals, so the allowance limits how
+    deeply methods nest. `seconds` limits each call of a solver. `barred` holds the methods, case splits and
+    other moves that this goal and its subgoals may not use. `least_radius` is how many rings of facts
+    `nearby` must be willing to gather.
+
+    A goal `is_doubtful` if it may be false though the original goal is true, as one side of an `or` may be.
+    It is tested on small models first. A goal `is_guess` if it is one of many candidates, and so gets less
+    effort.
     """
 
     known: Knowledge
@@ -49,18 +55,18 @@ class Task:
         return self.formula.op in COMPARISONS and self.formula.op != "!="
 
     def then(self, formula: Term, known: Knowledge | None = None, without: Sequence[object] = ()) -> Task:
-        """A goal that this one leads to."""
+        """A subgoal with the same limits. `known` replaces the facts, and `without` is added to `barred`."""
         barred = self.barred.union(without)
         return replace(self, formula=formula, known=known or self.known, barred=barred, depth=self.depth + 1)
 
     def scalar(self) -> Task:
-        """The same goal, for the methods that do not look inside a sum."""
+        """The same goal with allowance 0, so that only the methods that cost nothing are tried."""
         return replace(
             self, allowance=0, least_radius=max(self.least_radius, 1 + (self.allowance > 0)), is_guess=False
         )
 
     def guess(self) -> Task:
-        """The same goal as one of many, which gets few facts and a part of the budget."""
+        """The same goal marked as a guess, with the budget of at most three calls of a solver."""
         return replace(self, is_guess=True, budget=self.budget.part(3 * self.seconds))
 
     def doubtful(self) -> Task:
@@ -68,7 +74,7 @@ class Task:
         return replace(self, is_doubtful=True)
 
     def afresh(self) -> Task:
-        """The same goal with what was ruled out for a guess allowed again, since it has other sums."""
+        """The same goal, no longer marked as a guess."""
         return replace(self, is_guess=False)
 
     def prove(self) -> Theorem | None:
@@ -107,7 +113,7 @@ class Task:
         return None
 
     def by_cases(self, condition: Term) -> Theorem | None:
-        """The goal where a condition holds, and where it fails."""
+        """Prove the goal twice, assuming the condition and then its negation, and join the two proofs."""
         holds, fails = (
             self.then(self.formula, self.known.assuming(case), [condition])
             for case in (condition, negation(condition))
@@ -121,6 +127,8 @@ class Task:
         return _CONJECTURES not in self.barred or self.known.conjectures.keys().isdisjoint(fact.hypotheses)
 
     def _settled(self, theorem: Theorem) -> Theorem | None:
+        """Prove the conjectures among a theorem's hypotheses and remove them. None if one is not proved."""
+
         def prove(known: Knowledge, formula: Term) -> Theorem | None:
             barred = frozenset([_CONJECTURES])
             return Task(known, formula, self.methods, self.budget, 1, 2 * self.seconds, barred).prove()

@@ -1,4 +1,8 @@
-"""Comparing sums term by term, after sharing out among the terms what stands outside the sums."""
+"""Closes a comparison of sums by proving a comparison for each index and adding these up.
+
+What stands outside the sums is shared out among the terms. For example, `sum(i in 1..n: x[i]) <= n*c` with
+`n >= 0` is reduced to `x[i] <= c` for each i in 1..n.
+"""
 
 import itertools
 from collections import Counter
@@ -53,7 +57,10 @@ class Opened(NamedTuple):
 
 
 class Proposal(NamedTuple):
-    """A term that should have the goal's sign at each index. It holds the differences of `telescoping`."""
+    """A candidate for the term whose sign is proved at each index.
+
+    If `telescoping` is a potential Phi, the term includes `Phi[i + 1] - Phi[i]`.
+    """
 
     term: Term
     telescoping: Term = ZERO
@@ -143,7 +150,7 @@ def _slopes(opened: Opened) -> Iterator[Term]:
 
 
 def _potentials(opened: Opened) -> Iterator[Term]:
-    """What may be made to telescope: as in a fact about the term, as under its `abs`, or by parts."""
+    """Candidates for a potential Phi, whose difference `Phi[i + 1] - Phi[i]` is added to each term."""
     inside, index = opened.inside, opened.inside.index
     term = normal(opened.term)
     yield from primitives(inside, term)
@@ -212,6 +219,7 @@ def _subtask(task: Task, formula: Term, inside: Inside) -> Task | None:
 
 
 def _leftover(task: Task, formula: Term, inside: Inside) -> Task | None:
+    """The goal for what remains once the terms are added up. None if numbers show it not worth trying."""
     outer = task.then(formula)
     ends = inside.low, inside.high
     if task.allowance and any(

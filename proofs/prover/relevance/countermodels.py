@@ -154,7 +154,10 @@ def _parts(formula: Term, point: Point) -> Sequence[Term]:
 
 @cache
 def denial(goal: Term) -> Term:
-    """That a goal fails. To floats, one that fails only by being an equality looks like one that holds."""
+    """The negation of a goal, without the cases of equality, which floats cannot detect.
+
+    `x > 0` and `x >= 0` both give `x < 0`, and `x != 0` gives `false`.
+    """
     if goal.op in ("and", "or"):
         return normal(make("or" if goal.op == "and" else "and", *map(denial, goal.args)))
     return normal(goal.args[0] < 0) if goal.op == ">" else FALSE if goal.op == "!=" else negation(goal)

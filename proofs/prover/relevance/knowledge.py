@@ -1,4 +1,8 @@
-"""The facts in force at one place of an argument, and their instances about a given atom."""
+"""The facts that hold at one point of a proof, and their instances about a given atom.
+
+Such a point is called a place, and is a `Knowledge`. Assuming a formula or fixing a variable makes an inner
+place, which has the facts of the outer one too.
+"""
 
 from __future__ import annotations
 
@@ -47,14 +51,14 @@ class Instance(NamedTuple):
 
 
 class Means(NamedTuple):
-    """What pays for finding facts, and the prover for goals without quantifiers."""
+    """The budget for finding facts, and the prover for goals without quantifiers."""
 
     budget: Budget
     scalar: method.Prove
 
 
 def remembered(function: Callable[[Knowledge, Term], T]) -> Callable[[Knowledge, Term], T]:
-    """Keep the answer for each term, at the outermost place where the term has its meaning."""
+    """Cache `function(known, term)` in `known.place_of(term)`, so that inner places share the answer."""
 
     @wraps(function)
     def ask(known: Knowledge, term: Term) -> T:
@@ -68,9 +72,10 @@ def remembered(function: Callable[[Knowledge, Term], T]) -> Callable[[Knowledge,
 
 
 class Knowledge:
-    """Rules, and what was found out from them. `indices` are the integer variables that were fixed so far.
+    """The facts at one place of a proof, as `rules`, with a cache (`memory`) of what was derived from them.
 
-    `budget` pays for finding out. A `conjecture` is a fact whose proof is put off until it has been of use.
+    `plain` maps each claim that has no variables and no guards to its theorem. `indices` are the integer
+    variables fixed so far. `conjectures` are facts whose proof is put off until a proof has used them.
     """
 
     def __init__(
@@ -149,7 +154,7 @@ class Knowledge:
         return found
 
     def fresh(self, name: str = "_i", integer: bool = True) -> Term:
-        """A variable that means nothing here."""
+        """A variable whose name no fact or fixed variable of this place uses."""
         names = (f"{name}{suffix or ''}" for suffix in count())
         return symbol(next(candidate for candidate in names if candidate not in self._names), integer=integer)
 
@@ -224,7 +229,10 @@ class Knowledge:
         return core.prove(facts, formula, self.budget.part(_LINEAR_SECONDS), 0)
 
     def at(self, rule: Rule, values: dict[Term, Term], depth: int = _DEEPEST) -> Instance | None:
-        """A rule at these values, less the guards that hold. None if a guard fails."""
+        """A rule's instance at these values, with the guards that can be shown removed.
+
+        None if a guard is shown to fail, or if the claim is trivially true.
+        """
         if (key := (rule, depth, *values.values())) not in self.memory:
             self.memory[key] = self._at(rule, values, depth)
         found: Instance | None = self.memory[key]
@@ -291,7 +299,7 @@ class Knowledge:
                 yield found._replace(direct=direct)
 
     def place_of(self, term: Term) -> Knowledge:
-        """The outermost place that knows as much of a term. A range says nothing of other variables."""
+        """The place reached by leaving each inner place that only fixes and bounds indices the term lacks."""
         known = self
         while known._outer and known._is_range and not any(varies(term, v) for v in known._variables):
             known = known._outer
@@ -344,7 +352,10 @@ def instances(known: Knowledge, atom: Term) -> list[Instance]:
 
 
 def _at_the_edge(known: Knowledge, atom: Term, found: Sequence[Instance]) -> list[Instance]:
-    """Where a rule may stop just short of a member, such as `U[t + 1]`, what is known of it if `t == T`."""
+    """Instances for a member whose index may lie one past the range of a rule.
+
+    If a rule covers `U[t + 1]` only for `t < T`, this gives `t == T implies U[t + 1] == U[T + 1]`.
+    """
     edges: dict[tuple[Term, Term], None] = {}
     for guard in [each.undecided[0] for each in found if len(each.undecided) == 1 and is_member(atom)]:
         for index in [i for i in known.indices if guard.op == ">=" and varies(guard, i) and varies(atom, i)]:

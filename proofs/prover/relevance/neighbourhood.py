@@ -35,7 +35,7 @@ def has_sum(formula: Term) -> bool:
 
 @remembered
 def _at_once(known: Knowledge, atom: Term) -> list[Theorem]:
-    """What comes with an atom: its sign, its simpler form, and the facts on parameters alone."""
+    """The facts admitted as soon as an atom is met: signs, simpler forms, and facts on parameters alone."""
     if is_variable(atom):
         return [
             each.theorem
@@ -65,7 +65,7 @@ def _is_simple_sum(known: Knowledge, atom: Term) -> bool:
 
 
 def _is_in_range(each: Instance) -> bool:
-    """Whether it is at most a premise about members, and not the range of an index, that is undecided."""
+    """Whether none of an instance's undecided guards is about integer indices alone, as `t <= T` is."""
     return all(is_compound(guard) or not all(a.integer for a in atoms_of(guard)) for guard in each.undecided)
 
 
@@ -80,7 +80,7 @@ def _stated(known: Knowledge, atom: Term) -> list[Theorem]:
 
 @remembered
 def _derived(known: Knowledge, atom: Term) -> list[Theorem]:
-    """What follows for a sum from the facts about its term, and the rules that may stop short of a member."""
+    """The facts derived for a sum or an `abs`, and the instances whose index may be out of range."""
     found = [each.theorem for each in instances(known, atom) if each.direct and not _is_in_range(each)]
     if _is_simple_sum(known, atom):
         for source in (
@@ -128,9 +128,10 @@ def facts_about(known: Knowledge, atom: Term) -> list[Theorem]:
 
 
 class Neighbourhood:
-    """The facts around a goal, the nearest first.
+    """The facts around a goal, gathered in rings of growing distance.
 
-    A fact lies beyond the atom that it speaks of, and the further the more new sums and members it brings.
+    The goal's atoms are at distance 0. A fact is further away than the atom that it is about, and further
+    still for each new sum or member that it brings in. Those new atoms lead to more facts in turn.
     """
 
     def __init__(self, known: Knowledge, goal: Term) -> None:
@@ -144,7 +145,7 @@ class Neighbourhood:
         self._meet(goal, 0)
 
     def within(self, radius: int) -> list[Theorem]:
-        """The useful facts up to so many rings away. Ring 0 has what comes with its atoms."""
+        """The useful facts in the rings up to `radius`. Ring 0 has only basic ones, such as signs."""
         while len(self._rings) <= radius:
             self._grow(*_RINGS[len(self._rings)])
             self._known.budget.spend("choice", sum(formula.size for formula in self._facts))

@@ -21,7 +21,7 @@ _FURTHEST_PEELED, _LONGEST_GROUP = 3, 4
 
 
 def between_atoms(known: Knowledge, total: Term, other: Term) -> list[Theorem]:
-    """What is known of a sum, given that another atom is in play."""
+    """The facts that link a sum to another atom, such as `x[k] <= sum(x[i])` if no term is negative."""
     if not any(symbol.arity for symbol in total.symbols & other.symbols) and topics(total) != topics(other):
         return []
     if (key := (between_atoms, total, other)) not in known.memory:

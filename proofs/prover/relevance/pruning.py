@@ -15,7 +15,11 @@ _UP, _DOWN, _EXACTLY, _TANGLED = "up", "down", "exactly", "tangled"
 
 @cache
 def _pulls(formula: Term) -> dict[Term, str]:
-    """For each atom of a formula, how it alone could make the formula true."""
+    """For each atom of a formula, how changing it alone could make the formula true.
+
+    That is by going up, by going down or by taking an exact value. It is `_TANGLED` if none of these is
+    clear.
+    """
     if formula.op in ("and", "or"):
         found: dict[Term, str] = {}
         for part in formula.args:

@@ -25,7 +25,7 @@ def _fits(first: Term, second: Term, middle: Term) -> Term:
 
 @cache
 def _two_terms() -> Theorem:
-    """If a, b and x fit, and so do c, d and y, then their sums do."""
+    """If `x^2 <= a*b` and `y^2 <= c*d` with a, b, c, d `>= 0`, then `(x + y)^2 <= (a + c)*(b + d)`."""
     a, b, x, c, d, y = map(symbol, "abxcdy")
     old, new = rules.assume(_fits(a, b, x)), rules.assume(_fits(c, d, y))
     (has_a, has_b, below), (has_c, has_d, under) = (
@@ -44,7 +44,7 @@ def _two_terms() -> Theorem:
 
 @cache
 def _law() -> Theorem:
-    """If the terms f, g and `middle` fit at each index, their sums do."""
+    """If `f >= 0`, `g >= 0` and `middle^2 <= f*g` at each index, the same holds of their sums."""
     n, names = laws.n, ("f", "g", "middle")
     terms = [symbol(name, laws.i) for name in names]
     sums = [laws.sum_of(term) for term in terms]
@@ -61,7 +61,10 @@ def _proof(inside: Inside, first: Term, second: Term, middle: Term, prove: Prove
 
 
 def among(known: Knowledge, totals: Sequence[Term]) -> Iterator[Theorem]:
-    """`sum(h)^2 <= sum(f)*sum(g)` wherever `h^2 == f*g`. One may be 1, and two squares bring their own h."""
+    """Cauchy-Schwarz, `sum(h)^2 <= sum(f)*sum(g)`, as a conjecture for terms of these sums with `h^2 == f*g`.
+
+    The constant 1 counts as a term too. Where f and g are squares, h may be the product of their roots.
+    """
     for low, high in dict.fromkeys(total.args[:2] for total in totals):
         inside = known.inside(low, high)
         terms = [normal(body_at(total, inside.index)) for total in totals if total.args[:2] == (low, high)]

@@ -1,4 +1,4 @@
-"""The series that everybody knows: geometric, harmonic and power sums, and linear recurrences."""
+"""Closed forms and bounds for geometric, harmonic and power sums, and for linear recurrences."""
 
 import math
 from collections.abc import Iterator

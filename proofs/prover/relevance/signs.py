@@ -1,4 +1,7 @@
-"""The signs that a reader sees at once: of products, squares, exponentials, and sums of such terms."""
+"""Quick proofs of `term > 0` or `term >= 0`, from the signs of the term's parts and from simple bounds.
+
+For example, `sum(i in 1..n: x[i]^2*exp(y[i])) >= 0` needs no facts at all.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -136,7 +139,7 @@ def _of_sum(known: Knowledge, total: Term) -> Theorem | None:
 
 
 class Mass(NamedTuple):
-    """A known total, such as `sum(i in 1..n: p[i]) == 1`, or a bound on one."""
+    """A sum and the positive amount that a fact equates it to or bounds it by: `sum(p[i])` and 1, say."""
 
     total: Term
     amount: Term

@@ -45,9 +45,10 @@ def _has_other_power(value: Term, atom: Term) -> bool:
 
 
 class Solved:
-    """A goal and facts in normal form, less each unknown whose value an equation gives.
+    """A goal and facts in normal form, after substituting away the unknowns that equations determine.
 
-    `facts` has what each of the other facts has become. An unknown under a function is the last to go.
+    With the fact `y == x + 1`, the goal `y > 0` may become `x + 1 > 0`. `facts` maps each fact that was not
+    used up to its new form. An unknown that occurs inside a function is chosen last.
     """
 
     def __init__(self, goal: Term, facts: Sequence[Term], budget: Budget) -> None:

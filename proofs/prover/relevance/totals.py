@@ -34,9 +34,9 @@ _LONGEST_LAG = 3
 
 @cache
 def potential(term: Term, index: Term) -> Term:
-    """The part that telescopes: Phi such that `term - (Phi[i + 1] - Phi[i])` has nothing at two times.
+    """The potential Phi whose difference `Phi[i + 1] - Phi[i]` is the telescoping part of a term.
 
-    For `paid[t] + t*D[t + 1] - (t - 1)*D[t]` that is `(t - 1)*D[t]`.
+    For `paid[t] + t*D[t + 1] - (t - 1)*D[t]` it is `(t - 1)*D[t]`. It is 0 if nothing telescopes.
     """
     found = ZERO
     for _ in range(_LONGEST_LAG):
@@ -95,7 +95,10 @@ def added_up(inside: Inside, pointwise: Theorem, telescoping: Term | None = None
 
 
 def weighted(inside: Inside, pointwise: Theorem, weight: Term) -> Theorem | None:
-    """A comparison times a weight, if that cannot turn it round."""
+    """A comparison times a weight, or times its negative if that is `>= 0`.
+
+    None for an inequality if the weight's sign is unknown.
+    """
     term, kind = side(pointwise.conclusion), relation(pointwise.conclusion)
     if kind == "==" or weight is ONE:
         return rules.arithmetic(make(kind, weight * term, 0), [(weight, [pointwise])])

@@ -1,4 +1,7 @@
-"""Facts as rules: for all values of some variables, these guards imply this claim."""
+"""Facts as rules: for all values of some variables, these guards imply this claim.
+
+`forall i in 1..n: x[i] >= 0` has the variable i, the guards `1 <= i` and `i <= n`, and the claim `x[i] >= 0`.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,7 +29,7 @@ from deltaphi.proofs.prover.sums.rewriting import cofactor, outer_atoms, varies
 
 
 def is_member(term: Term) -> bool:
-    """Whether a term is a family at some indices."""
+    """Whether a term is a member of a family, such as `x[i]` or `w[t, 1]`."""
     return term.op == "symbol" and bool(term.args)
 
 
@@ -91,7 +94,10 @@ def sums_with(member: Term) -> frozenset[object]:
 
 
 def bound_on(guard: Term, variable: Term) -> tuple[int, Term] | None:
-    """1 and the least value that a comparison leaves to an integer variable, or -1 and the greatest."""
+    """Read a comparison as a bound on an integer: `(1, least value)`, `(-1, greatest value)` or None.
+
+    For i, `i > k` gives `(1, k + 1)`, and `i <= n` gives `(-1, n)`.
+    """
     line = linear(guard.args[0], variable) if guard.op in (">", ">=") else None
     if line is None:
         return None

@@ -29,7 +29,7 @@ _SECONDS = 0.05
 
 
 def met(known: Knowledge, law: Theorem) -> Theorem | None:
-    """From `A implies B`, B if A is plain to see."""
+    """From `A implies B`, B if `known.shows` proves A. Otherwise None."""
     premise = known.shows(law.conclusion.args[0])
     return premise and rules.apply(law, premise)
 
@@ -47,7 +47,11 @@ def _simplest(known: Knowledge, atom: Term) -> Theorem | None:
 
 
 def spread(known: Knowledge, term: Term) -> Rewritten:
-    """A term with its sums multiplied out, so that each is the sum of one monomial, and counts counted."""
+    """Rewrite a term so that each of its sums is the sum of one monomial.
+
+    For `n >= 0`, `sum(i in 1..n: 2*x[i] + 1)` becomes `2*sum(i in 1..n: x[i]) + n`. A short sum of fixed
+    length is written out.
+    """
     return rewritten(term, lambda atom: _simplest(known, atom))
 
 

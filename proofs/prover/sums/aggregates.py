@@ -67,14 +67,14 @@ def _each(whole: Term, *facts: Theorem) -> Theorem:
 
 
 def _opened(leading: Theorem) -> list[Theorem]:
-    """The range, the condition and the `forall` of a theorem of `_leads`."""
+    """The three parts of a theorem of `_leads`: the index is in range, is admitted, and beats the others."""
     test = rules.conjunct(leading, 1)
     return [rules.conjunct(leading, 0), rules.conjunct(test, 0), rules.conjunct(test, 1)]
 
 
 @cache
 def _some_leader() -> Theorem:
-    """Either no index meets the condition, or one leads."""
+    """Either no index of m..n meets the condition, or one of those that do is the first greatest."""
 
     def claim(end: Term) -> Term:
         return make("or", _none(end), replace(_SPAN, high=end).some(_leads(i, end).args[1]))

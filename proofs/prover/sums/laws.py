@@ -43,7 +43,7 @@ def for_sum(law: Theorem, total: Term) -> Theorem:
 
 
 def unfolding(name: str, total: Term) -> Theorem:
-    """An axiom of sums, for this sum."""
+    """The axiom `sum-empty` or `sum-step`, instantiated for this sum."""
     return for_sum(axiom(name), total)
 
 
@@ -52,7 +52,7 @@ def _sums(formula: Term) -> list[Term]:
 
 
 def by_length(law: Term, *helps: Theorem) -> Theorem:
-    """A law about sums over m..n: first for an empty range, then by adding the last term."""
+    """Prove a law about sums over m..n by induction on n, from the empty range. `helps` are extra facts."""
 
     def follows(goal: Term, *facts: Theorem) -> Theorem:
         unfolded = [unfolding(name, total) for total in _sums(goal) for name in ("sum-empty", "sum-step")]
@@ -69,7 +69,10 @@ def by_length(law: Term, *helps: Theorem) -> Theorem:
 
 @cache
 def proved_law(name: str) -> Theorem:
-    """A law about the sum of f over m..n. A relation names the law that sums that sign."""
+    """The law of this name about the sum of f over m..n, such as `linear`, `shift` or `telescope`.
+
+    The names `>`, `>=` and `==` give the laws that pass a sign from every term to the sum.
+    """
     if name in (">", ">=", "=="):
         whole = make(name, sum_of(f), 0)
         strict = make("and", sum_of(f) >= 0, implies(m <= n, whole))

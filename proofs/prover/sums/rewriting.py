@@ -107,7 +107,10 @@ def solved(equation: Theorem, atom: Term) -> Theorem | None:
 
 
 class Rewritten(NamedTuple):
-    """A term that was `old`. It has lost these multiples of equations."""
+    """A term before and after rewriting: `old - new` is the sum of `factor*(left - right)` over `multiples`.
+
+    Each of the `multiples` is a factor and a theorem `left == right`.
+    """
 
     old: Term
     new: Term

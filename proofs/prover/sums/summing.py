@@ -47,7 +47,7 @@ def _range(total: Term) -> Range:
 
 
 class Termwise(NamedTuple):
-    """A term whose sum over a range is part of a comparison. `helps` give the sum of what it gained."""
+    """A term whose sign is to be proved at each index. `helps` sum the telescoping part added to it."""
 
     ends: Range
     term: Term
@@ -55,7 +55,11 @@ class Termwise(NamedTuple):
 
 
 def terms_to_compare(goal: Term, index: Term, thorough: bool) -> Iterator[Termwise]:
-    """For each range of a comparison's sums, their terms together: alone, and with a share of the rest."""
+    """The terms whose sign at each index may prove a comparison of sums.
+
+    For `sum(i in 1..n: x[i]) <= n*c` they are `-x[i]` and `c - x[i]`. If `thorough`, it also tries exchanging
+    a double sum, and writing what stands outside the sums as a telescoping sum.
+    """
     difference = terms_of(term_of(comparison(goal)[0]))
     totals = [ATOMS[atom] for monomial in difference for atom in monomial if ATOMS[atom].op == "sum"]
     # A double sum is opened in the order that the other sums have.
@@ -189,7 +193,10 @@ def _telescoping(law: _Law, part: Term) -> frozenset[Symbol]:
 
 @cache
 def _weights(law: _Law, part: Term, total: Term) -> list[Term]:
-    """The factors that give a comparison something in common with a sum over nearly its range."""
+    """The weights by which to multiply a comparison so that adding it up yields the sum `total`.
+
+    For `x[i] <= 1` and `sum(p[i]*x[i])`, one is `p[i]`. The two ranges may differ only by constants.
+    """
     if any(normal(ours - theirs).symbols for ours, theirs in zip(law.ends, _range(total), strict=True)):
         return []
     wanted = Counter(next(iter(terms_of(body_at(total, law.variable)))))
@@ -206,7 +213,10 @@ def _weights(law: _Law, part: Term, total: Term) -> list[Term]:
 
 @cache
 def _added_up(universal: Term, law: _Law, part: Term, weight: Term) -> Theorem:
-    """Under the hypothesis of the `forall`, the weighted sum of a part, if no weight can turn it round."""
+    """The sum over the range of `weight` times a comparison, with the `forall` as a hypothesis.
+
+    For an inequality and a weight other than 1, the result has the premise that no weight is negative.
+    """
     index, inside = law.variable, between(law.ends.low, law.variable, law.ends.high)
 
     def at_index(formula: Term, claim: Term) -> Theorem:

@@ -1,4 +1,4 @@
-"""What the laws of sums say of one particular sum, or of two. Every proof may use this unasked."""
+"""The laws of sums, instantiated for one given sum or for two. A proof need not cite these."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -198,13 +198,13 @@ def swapped(total: Term) -> Theorem | None:
 
 
 def telescoped(total: Term) -> Theorem:
-    """For the sum of f, by how much the sum of `f[i + 1]` exceeds it."""
+    """For the sum of f over m..n: if `m <= n + 1`, then `sum(f[i + 1]) - sum(f[i]) == f[n + 1] - f[m]`."""
     return for_sum(proved_law("telescope"), total)
 
 
 @cache
 def joined(first: Term, second: Term) -> Theorem | None:
-    """For two sums of one term, where the second starts just after the first, that they make one."""
+    """For sums of one term over a..k and k + 1..b, the law that they add up to the sum over a..b."""
     if first.args[2] is not second.args[2] or normal(first.args[1] + 1) is not second.args[0]:
         return None
     index, body = unbind(first)
@@ -214,7 +214,10 @@ def joined(first: Term, second: Term) -> Theorem | None:
 
 @cache
 def picked(total: Term) -> Theorem | None:
-    """Where a factor of the term asks whether the index has one value, that term and the sum of the rest."""
+    """For a sum with a factor such as `if i == k then a else b`, the law that isolates the term at k.
+
+    For example, `sum(i in 1..n: if i == k then f[i] else 0)` is `f[k]` if k is in 1..n, and 0 otherwise.
+    """
     low, high, _ = total.args
     index, body = unbind(total)
     for atom in factors(body):
@@ -248,7 +251,10 @@ def _window(test: Term, index: Term, low: Term, high: Term) -> tuple[Term, Term]
 
 @cache
 def narrowed(total: Term) -> Theorem | None:
-    """Where a conditional leaves only the terms of a stretch of the range, the sum over that stretch."""
+    """The law that turns a test on the index into a shorter range, or None if the sum has no such test.
+
+    For example, `sum(i in 1..n: if i <= k then f[i] else 0)` is the sum of `f[i]` over `1..min(n, k)`.
+    """
     low, high, _ = total.args
     index, body = unbind(total)
     for atom in factors(body):
@@ -309,7 +315,11 @@ def reindexed(first: Term, second: Term) -> Theorem | None:
 
 
 def theory(atom: Term, earlier: Iterable[Term]) -> Iterator[Theorem]:
-    """What to know of a sum: its simpler form, its value when empty, and how it relates to its like."""
+    """The facts that the core solver gets about a sum, a maximum or a product when it first meets it.
+
+    For a sum these are its expansion by linearity or else its value when empty, and the equations that link
+    it to `earlier` sums with nearly the same term and range.
+    """
     if aggregates.is_aggregate(atom):
         yield from aggregates.facts_about(atom, earlier)
     if atom.op != "sum" or aggregates.is_aggregate(atom):

@@ -1,4 +1,4 @@
-"""Holding a run to a theorem: its bound, and its formulas evaluated on the exact trace."""
+"""Checking a run of an algorithm against its theorem: the cost bound, and the formulas on the exact trace."""
 
 from deltaphi.proofs.audit.auditing import audit
 from deltaphi.proofs.audit.guarantees import Guarantee, Judgement, guarantee

@@ -105,7 +105,7 @@ def recorded_run(
     replay: Replay | None = None,
     **how: Any,
 ) -> running.Run:
-    """Run an algorithm under the eyes of a recorder and a replay. `how` is as for `run`."""
+    """Run an algorithm, passing each event to the recorder and the replay. `how` holds options of `run`."""
     recorder = recorder if recorder is not None and recorder.is_affordable else None
 
     def factory(*size: Any) -> Any:
@@ -218,7 +218,9 @@ def _duration(work: float) -> str:
 
 
 def _check(scene: Scene, limit: float, result: Audit, trace: bool, progress: Progress | None) -> set[str]:
-    """Check each line on a scene. Gives the names of the scene's that the lines use."""
+    """Check the theorem's lines on a scene, and record the findings. Returns the scene's names
+    that they use.
+    """
     if scene.cost is not None and scene.unit and result.run.optimum is not None:
         cost, best = scene.cost, result.run.optimum.value
         ends = {"#least": cost.lower, "#most": cost.upper, "#lowest": best.lower, "#highest": best.upper}
@@ -276,7 +278,7 @@ def _means_the_optimum(checker: Checker) -> bool:
 
 
 def _lines(checker: Checker) -> Iterator[tuple[str, int, str, Term]]:
-    """The name, line, text and formula of all that is audited."""
+    """The name, line number, text and formula of each line of the theorem that is audited."""
     theorem = checker.scene.theorem
     for given in theorem.given:
         if given not in checker.defining:

@@ -20,7 +20,7 @@ def effort(bits: int) -> float:
 
 
 class Prices:
-    """What a theorem costs at one event, for a run whose families have a row of entries at each."""
+    """Estimates the units of work that checking a theorem at one event takes."""
 
     def __init__(self, theorem: Outline) -> None:
         lines = [given.formula for given in theorem.given]
@@ -38,7 +38,7 @@ class Prices:
 
 
 def _takes_entries_singly(term: Term, is_irrational: bool = False) -> bool:
-    """Whether a row's entries stand under something like `exp`, which rows cannot do."""
+    """Whether a row's entries occur under a function such as `exp`, and so must be evaluated one by one."""
     if term.op == "symbol" and len(term.args) > 1 and term.args[-1].loose and is_irrational:
         return True
     if term.op in ("exp", "log", "log2", "sqrt") or (term.op == "^" and not is_natural(term.args[1])):
@@ -68,7 +68,10 @@ class Spread:
         return self.takes(row) or self.takes(row - 1)
 
     def add(self, work: float, ahead: float = 0.0) -> bool:
-        """Count the next event, and say whether the choice was thinned. Later ones take at least `ahead`."""
+        """Count the next event, whose checks take `work`, and return whether the stride had to grow.
+
+        `ahead` is a lower bound on the work of each later event.
+        """
         self.count += 1
         self.whole += work
         if self.takes(self.count):
@@ -93,7 +96,7 @@ class OutOfWorkError(Exception):
 
 
 class Meter:
-    """Counts the work that is done, since a theorem's lines can be dearer than any estimate from the run."""
+    """Counts the work actually done, since a theorem's lines can cost more than was estimated."""
 
     def __init__(self, limit: float = inf) -> None:
         self.spent, self.limit = 0.0, limit

@@ -41,7 +41,9 @@ class Failure:
 
 @dataclass
 class Outcome:
-    """`checks` counts the evaluations that came out true, and `undecided` those that could not tell.
+    """The result of checking one formula at all of its indices.
+
+    `checks` counts the evaluations that came out true, and `undecided` those that could not be settled.
 
     `cut_short` is set if the work ran out before the formula's last index.
     """
@@ -54,7 +56,7 @@ class Outcome:
 
 
 class Checker:
-    """Evaluates on one scene. `derived` names the families that it takes from the theorem's own equations.
+    """Checks formulas on one scene. `derived` names the families computed from the theorem's own equations.
 
     `limit` is the work that its formulas are expected to take together. They may take twice as much.
     """
@@ -102,7 +104,10 @@ class Checker:
         return outcome
 
     def fractional(self) -> dict[str, Member]:
-        """A member that is no integer, of each symbol declared one. Derived members count once read."""
+        """For each symbol that is declared an integer but has a non-integer member, one such member.
+
+        Of a derived family, only the members computed so far are examined.
+        """
         symbols = symbols_of(self.scene.theorem)
         found = fractional(symbols, self.scene.point)
         if derived := {known.name for known in symbols if known.integer and known.name in self.derived}:
@@ -144,7 +149,7 @@ class Checker:
         return enclose(_VALUE, {"#value": value if is_exact(value) else as_ball(value)}, bits=0)
 
     def truth(self, formula: Term, indices: Indices) -> int:
-        """The flags of what a formula may be."""
+        """The `Truth` flags of a formula at these indices, at the first precision that decides it, if any."""
         for model in self._models:
             model.values.update(indices)
             if (truth := int(model.value(formula))) == _TRUE or truth in _FAILED:

@@ -1,4 +1,7 @@
-"""Families that a run does not show, but that equations among the hypotheses determine."""
+"""Computing the families that a run does not record from equations among the theorem's hypotheses.
+
+For example, `w[1] == 1` and `forall t in 1..T: w[t + 1] == w[t]/2` determine w.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -62,7 +65,7 @@ def is_chain(name: str, rules: list[Rule], scene: Scene) -> bool:
 
 
 def _reach_every_index(rules: list[Rule]) -> bool:
-    """A start alone determines too little, and so does a step from t to t + 1 without a start."""
+    """Whether the rules can determine a family: a start alone cannot, nor a step to t + 1 without a start."""
     steps = [rule for rule in rules if not rule.starts]
     return bool(steps) and (len(steps) < len(rules) or any(rule.indices[0][1] <= 0 for rule in steps))
 

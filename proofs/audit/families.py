@@ -1,4 +1,7 @@
-"""The families of a run, indexed from 1. Outside its range a family is None, which no check can pass."""
+"""Indexed values recorded from a run, such as `w[t, i]`, with indices from 1.
+
+Outside its range a family gives None, with which no check can pass.
+"""
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
@@ -51,7 +54,7 @@ class Family(ABC):
 
 
 class Column(Family):
-    """Values from index 1 on, or those of a dict. With more indices than one, its keys are tuples."""
+    """A family stored as a list, indexed from 1, or as a dict, whose keys are tuples if `arity` exceeds 1."""
 
     def __init__(self, values: Iterable[Number] | Mapping[Any, Number], arity: int = 1) -> None:
         self._values, self.arity = {key: exact(value) for key, value in _numbered(values).items()}, arity
@@ -64,7 +67,10 @@ class Column(Family):
 
 
 class Table(Family):
-    """Lists or `Row`s, which are numbered as a `Column`'s values are, in multiples of `unit`.
+    """A family stored as rows, each a list or a `Row`. The last index selects an entry, counting from 1.
+
+    The other indices select the row, as they select a value of a `Column`. Entries are divided by `unit`, and
+    `convert` is applied to a row before it is read.
 
     `convert` is applied to a list before it is read.
     """

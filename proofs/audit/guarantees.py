@@ -78,7 +78,10 @@ class Guarantee:
     def judge(
         self, instance: Instance, cost: Enclosure | None, optimum: Enclosure, *, rounded: bool = True
     ) -> Judgement:
-        """The bound on this instance, and whether the cost meets it. Pass `rounded` if the run is at hand."""
+        """Evaluate the bound on this instance, and whether the cost meets it.
+
+        `rounded` says whether the run may have rounded its numbers. Pass the run's own flag if you have it.
+        """
         found = self._recorder.setting(self.algorithm, prepare(self.algorithm, instance), rounded)
         point: dict[str, Any] = {**found.point, "#unit": found.unit, "#cost": cost}
         point["OPT"] = optimum / Enclosure.exactly(found.unit or 1)

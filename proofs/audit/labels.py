@@ -22,7 +22,9 @@ class ChangingSet:
         self._members: set[Any] = set()
 
     def at(self, event: int, members: AbstractSet[Any]) -> "SetAt":
-        """Note the members at an event, which is later than all so far, and give what stands for them."""
+        """Record the members at an event later than all so far, and return a view of the set at
+        that event.
+        """
         changed = self._members.symmetric_difference(members)
         self._members ^= changed
         for member in changed:
@@ -97,7 +99,7 @@ class Labels:
 
 
 class Nested(Family):
-    """A value that is entered by indices. A tuple's count from 1, and a dict's are its keys.
+    """Nested containers read as a family. A tuple or list is indexed from 1, and a dict by its keys.
 
     A set gives 1 at each member. A set or a dict gives 0 anywhere else.
     """

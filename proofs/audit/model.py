@@ -1,4 +1,4 @@
-"""A theorem's terms on a long run, at one precision: its sums and its derived families, each found once."""
+"""Evaluating a theorem's terms on a long run at one precision, with sums and derived families cached."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -38,7 +38,10 @@ _Indices = tuple[Any, ...]
 
 
 class Model:
-    """A scene's values. Exact sums and derived members go into `shared`, for the other precisions too."""
+    """Evaluates terms on a scene at one precision.
+
+    Exact sums and derived members are cached in `shared`, which the models of other precisions also use.
+    """
 
     def __init__(
         self,
@@ -70,7 +73,9 @@ class Model:
             )
 
     def is_slow_in(self, term: Term, time: Term) -> bool:
-        """Whether the term follows histories, so that it is better walked along time than across it."""
+        """Whether the term reads a `History` at this time or compares the time, and so changes seldom with
+        it.
+        """
         return self._scene.horizon is not None and any(
             (part.op in COMPARISONS and time in part.args)
             or (
@@ -256,7 +261,10 @@ class Model:
     def _pairs(
         self, name: str, course: Course, variable: Term, indices: range, times: Sequence[int]
     ) -> list[Number]:
-        """All summands of one time must be at hand, so this takes one window of time after another."""
+        """The sum of min(f(i), f(j)) over all i and j, at each time.
+
+        It needs all values of f at one time together, so it works through one window of times after another.
+        """
         found: list[Number] = []
         waiting = defaultdict(list, {0: [(index, 0, 0) for index in indices]})
         for start in range(0, len(times), WINDOW):
@@ -290,7 +298,7 @@ class Model:
         return self._apply(name, indices)
 
     def _forget(self, key: tuple[Any, ...]) -> None:
-        """Most of a member's price is for the memory, and comes back."""
+        """Drop a cached member, and refund most of its work, which was charged for the memory."""
         for known in (self._shared, self.own):
             if is_exact(member := known.pop(key, None)) or type(member) is Row:
                 self._meter.spend(-0.95 * _work_of(member))

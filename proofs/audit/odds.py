@@ -35,7 +35,10 @@ _WORK_PER_COPY, _BYTES_PER_WORK, _WORK_PER_CALL = 4, 500, 10
 
 @dataclass(frozen=True)
 class Bias:
-    """At `step`, the choice came up in this `share` of so many `draws`, against these `odds`."""
+    """A choice that was not made with its reported probability.
+
+    In `draws` replays of `step`, its frequency was `share`, while the algorithm reported `odds`.
+    """
 
     step: int
     choice: object
@@ -51,7 +54,9 @@ class Bias:
 
 
 class Replay(Replayer):
-    """Logs a run as its observer, then plays it again on a fresh player. It has `replayed` some steps."""
+    """Logs a run, then plays it again on a fresh player with other draws. `replayed` counts the
+    steps tested.
+    """
 
     def __init__(self, algorithm: Algorithm) -> None:
         self.algorithm = algorithm
@@ -70,7 +75,9 @@ class Replay(Replayer):
         self._has_odds |= isinstance(step.decision, Sample)
 
     def bias(self, limit: float) -> Bias | None:
-        """The first step whose choices belie their odds, of as many as `limit` units of work can replay."""
+        """The first step whose choices do not follow their odds, among those that `limit` units of work can
+        test.
+        """
         if not self._has_odds:
             return None
         with watching(self.algorithm):

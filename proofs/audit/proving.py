@@ -31,7 +31,9 @@ _SECONDS = 0.5  # For getting from `show` to the bound, which is a short way or 
 
 
 class Standing(NamedTuple):
-    """Whether a theorem is `proved`, on which `assumptions`, and any `lack` that bars a guarantee."""
+    """Whether a theorem is `proved`, and on which `assumptions`. `lack` says why its bound is
+    no guarantee.
+    """
 
     proved: bool
     assumptions: tuple[str, ...]

@@ -1,4 +1,8 @@
-"""What all recorders share: the choice of events, and the names that an algorithm's `state()` brings."""
+"""The base class of recorders, which turn a run into values for the symbols of a theorem.
+
+It chooses the events to keep, and copies the entries of the algorithm's `state()` that the theorem names. The
+rival is the offline solution with which the theorem compares the algorithm.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -68,7 +72,9 @@ class Recorder(ABC):
 
     @classmethod
     def obstacle(cls, algorithm: Algorithm, optimum: Enclosure) -> str | None:
-        """What every theorem needs of the optimum, if this one does not give it."""
+        """A condition on the optimum that the problem's theorems need and this one fails, in
+        words, or None.
+        """
         return None
 
     @classmethod
@@ -125,7 +131,7 @@ class Recorder(ABC):
 
     @abstractmethod
     def scenes(self, run: Run) -> list[Scene]:
-        """The uses of theorems that the finished run makes."""
+        """The theorems to check on the finished run, each with values for its symbols."""
 
     def place(self, event: int) -> str:
         """An event in words."""

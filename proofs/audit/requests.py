@@ -1,4 +1,4 @@
-"""Runs of any problem that is defined by its methods: the symbols are derived, as its runner is."""
+"""Recording runs of any problem that is defined by its methods, with symbols derived from those methods."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -166,11 +166,14 @@ class RequestRecorder(Recorder):
         return [scene]
 
     def more_of_the_rival(self, decisions: Sequence[Any]) -> dict[str, dict[int, Any]]:
-        """By name, the value at each event of what the rival's configuration alone does not tell."""
+        """Further symbols that describe the rival, the offline optimum: by name, the value at each event."""
         return {}
 
     def _explored(self) -> Iterator[Any]:
-        """Values near the start, for a theorem may name a decision that this run never had the chance of."""
+        """The requests, and the decisions and configurations reachable from the start, breadth first.
+
+        A theorem may name a label that never occurs in this run.
+        """
         domain = self._rules.requests
         requests = list(
             islice(domain.members() if domain.count else dict.fromkeys(self.instance.requests), 50)

@@ -1,4 +1,4 @@
-"""A theorem with values for its symbols."""
+"""Scenes: a theorem together with the values that a run gives to its symbols."""
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -52,7 +52,7 @@ def symbols_of(theorem: Outline) -> list[Symbol]:
 
 
 def fractional(symbols: Iterable[Symbol], point: Mapping[str, Any]) -> dict[str, Member]:
-    """By name, a member that is no integer, of each symbol that is declared to be one."""
+    """For each symbol that is declared an integer but has a non-integer member, one such member."""
     found = {}
     for known in symbols:
         if known.integer and known.name in point and arity(value := point[known.name]) == known.arity:
@@ -63,7 +63,7 @@ def fractional(symbols: Iterable[Symbol], point: Mapping[str, Any]) -> dict[str,
 
 
 def is_whole(value: Number) -> bool:
-    """Whether a value is an integer, or missing. Of an enclosed optimum, the rival's cost counts."""
+    """Whether a value is an integer, or missing. Of an enclosure, such as OPT's, the upper end is tested."""
     value = value.upper if isinstance(value, Enclosure) else value
     return value is None or getattr(value, "denominator", None) == 1
 

@@ -1,4 +1,4 @@
-"""Which theorem speaks of an algorithm."""
+"""Finding the theorem against which an algorithm is audited."""
 
 import inspect
 from pathlib import Path

@@ -35,7 +35,7 @@ Stretch = tuple[int, int, Number]
 
 @dataclass(slots=True)
 class Course:
-    """A term along one variable, with what its walks so far say of the best way to go."""
+    """A term prepared for evaluation along one variable, with statistics for choosing stretches or rows."""
 
     term: Term
     prepared: Term
@@ -66,7 +66,9 @@ class Walker:
         return self.at.value(lifted)
 
     def inside(self, variables: Mapping[str, Any], work: Callable[..., Number], *arguments: Any) -> Number:
-        """Do some work with other values of some variables, and leave no mark on the walk outside."""
+        """Call `work` with some variables set to other values, then restore them and the current stretch
+        length.
+        """
         values, lasting = self.values, self._lasting
         outer = {name: values.get(name) for name in variables}
         values.update(variables)

@@ -1,4 +1,10 @@
-"""Proving that a need cannot be met, and saying which hypotheses are at fault.
+"""Proving that the hypotheses rule out a case that is needed, and saying which of them are at fault.
+
+This is called a collapse: the hypotheses allow no case, or only trivial ones. `needs.py` says which cases are
+needed.
+
+From `forall t in 1..T: w[t] <= w[t + 1] <= w[t] - 1` and T >= 1, the kernel accepts a contradiction. The
+report is then "the hypotheses force T = 0", whatever the claim.
 
 With `forall t in 1..T: w[t] <= w[t + 1] <= w[t] - 1`, the kernel accepts that T >= 1 is absurd. So "the
 hypotheses force T = 0", whatever the claim.
@@ -29,7 +35,11 @@ _PLAIN_SECONDS = 0.05
 
 @dataclass(frozen=True)
 class Collapse:
-    """What the hypotheses force, in words; those that do it; and the certificate that there is no case."""
+    """A proof that a needed case does not exist.
+
+    `cause` explains it in words, `culprits` are the hypotheses that the proof uses, and `certificate` is the
+    proof itself.
+    """
 
     cause: str
     culprits: tuple[Term, ...]
@@ -37,7 +47,7 @@ class Collapse:
 
 
 def collapse(statement: Statement, need: Need, hints: Hints, budget: Budget) -> Collapse | None:
-    """A kernel proof that a need cannot be met, if one is found."""
+    """A kernel proof that the hypotheses contradict the conditions of `need`, or None if none is found."""
     absurd = statement._replace(given=(*statement.given, *need.conditions), claim=FALSE)
     if (theorem := _absurdity(absurd, hints, budget)) is None:
         return None
@@ -57,7 +67,11 @@ def plain_part(*formulas: Term) -> Statement:
 
 
 def _absurdity(absurd: Statement, hints: Hints, budget: Budget) -> Theorem | None:
-    """Falsehood: from the first instances of the hypotheses, from their sums, or by the hints of `show`."""
+    """A proof that the hypotheses contradict each other, or None.
+
+    For quantified hypotheses it tries, in order: their first two instances, their sums over their ranges,
+    their first and last instances, and the citations and splits of the `show` step.
+    """
     facts = hypotheses(absurd)
     if not has_binders(*[fact.conclusion for fact in facts]):
         return theorem_of(absurd, budget, hints.known)
@@ -118,7 +132,7 @@ def _cause(statement: Statement, need: Need, has_culprits: bool) -> str:
 
 
 def _forced(statement: Statement, need: Need) -> str | None:
-    """The opposite of a need in one variable, such as "T = 0"."""
+    """What the hypotheses force on the variable in a range's length, such as "T = 0" if `1..T` is empty."""
     size = normal(need.range.high - need.range.low) if need.range else number(0)
     variable = next((node for node in subterms(size) if is_variable(node)), None)
     if variable is None or not all(part.formula for part in need.path):

@@ -1,4 +1,4 @@
-"""What a proof file gives towards showing that its own hypotheses collapse."""
+"""The facts and hints of a proof file that may help to prove that its hypotheses rule out a case."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ class Hints:
 
 
 def hints_of(outline: Outline, proof: Proof, theorems: Mapping[str, Theorem | None]) -> Hints:
-    """All that the file gives towards a contradiction. A nested step holds under its own assumptions."""
+    """Collect an outline's hints. A nested step becomes an implication from its local assumptions."""
     stated = (*outline.statement.given, *outline.statement.trusted)
     allowed = {normal(assumption(given)) for given in stated}
     known = [

@@ -1,4 +1,4 @@
-"""What the cases of a statement must show between them.
+"""The needs of a statement: conditions that some case must meet, so that the claim is not vacuous.
 
 For `sum(t in 1..T: y[t]) <= T`, some case must have T >= 2. For `x > 1 implies x^2 > 1`, one must have x > 1.
 """

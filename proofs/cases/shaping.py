@@ -1,4 +1,7 @@
-"""Formulas for whole families: those of an `example`, plain guesses, and recurrences run forward."""
+"""Formulas that give every member of an indexed family a value, such as `y[t] = 1/t`.
+
+They come from an `example` line, from a list of simple guesses, or from a recurrence among the hypotheses.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction

@@ -1,4 +1,8 @@
-"""Gathering cases until every need of a statement is met or excused."""
+"""Searching for cases until every need of a statement is met or excused.
+
+A need for two members of a range is excused if the hypotheses without a sum or a quantifier forbid it, as `n
+<= 1` does for `1..n`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -96,7 +100,10 @@ class Survey:
         return case is not None
 
     def _after_excuses(self, need: Need, effort: int, budget: Budget) -> Need | None:
-        """What is left of a need, if the hypotheses without a sum or a quantifier forbid it two members."""
+        """The need itself or, if it is excused, what remains of it: a need for one member, or None.
+
+        It is excused if the hypotheses without a sum or a quantifier forbid its range two members.
+        """
         if need.range is None or need.members < 2:
             return need
         if need.is_backward and not self._is_meant(need.range):
@@ -114,7 +121,11 @@ class Survey:
         return left
 
     def _is_meant(self, backward: Range) -> bool:
-        """Whether the claim gives a value, or `n + 1..0` stands beside `1..n`, as in a sum from sympy."""
+        """Whether a range that looks reversed is taken to be deliberate.
+
+        It is if the claim gives a value, or if its mirror image occurs too, as `n + 1..0` does beside `1..n`
+        in a sum from sympy.
+        """
         mirror = normal(backward.high + 1), normal(backward.low - 1)
         ranges = [need.range for need in needs(self.statement) if need.range]
         return gives_a_value(self.statement.claim) or any(
@@ -122,7 +133,10 @@ class Survey:
         )
 
     def collapse(self, hints: Hints, budget: Budget) -> Collapse | None:
-        """A proof that a missing need cannot be met. The starkest, such as an empty range, comes first."""
+        """A proof that no case can meet one of the missing needs, or None.
+
+        The most basic fault is tried first: that a range is empty, before that it never has two members.
+        """
         suspects = []
         for need in list(self.missing):
             if (left := self._after_excuses(need, 2, budget)) is not None:

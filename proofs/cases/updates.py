@@ -13,7 +13,10 @@ from deltaphi.proofs.kernel.terms import ONE, ZERO, Term, make, unbind
 
 
 def idle_updates(statement: Statement) -> list[Need]:
-    """For each such hypothesis, the need that its sides differ. No case can meet that for an equation."""
+    """For each hypothesis written like an assignment, the need for a case in which its two sides differ.
+
+    If the hypothesis is an equation, no case can meet that need.
+    """
     assumed = (*statement.given, *statement.trusted)
     scope = make("and", statement.claim, *assumed)
     return [need for given in assumed for need in _walk(given, (), scope)]

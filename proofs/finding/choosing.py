@@ -1,4 +1,7 @@
-"""The best values that pass some cuts: by a linear program, along one line, or by a local search."""
+"""Optimising the unknowns subject to finitely many cuts, by a linear program, bisection or local search.
+
+A cut is the statement's inequality at one point (see `cuts.py`).
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -147,7 +150,7 @@ class Chooser:
         return np.array([self.sign * float(name == self.objective) for name in self.reals])
 
     def _program(self, cuts: Sequence[Cut], values: Numbers) -> Numbers | None:
-        """The solution of the cuts' tangents, if the cuts agree with those there."""
+        """Solve the linear program of the linearised cuts. None if the true cuts disagree with it there."""
         start = np.array([float(values[name]) for name in self.reals])
         tangents = {cut: line for cut in cuts if (line := self.gauge.line(cut, values))[0] < FAR}
         lines = tangents.values()

@@ -1,4 +1,10 @@
-"""A cut is a requirement at one point, and so a condition on the unknowns. A deeper one rules out more."""
+"""Cuts: the conditions that single points put on the unknowns, and the search for stricter ones.
+
+A cut is a requirement `gap >= 0` at one point of its region. For `x^2 <= c*x`, the point x = 2 gives the cut
+`2*c - 4 >= 0`. A cut's room is its gap divided by the length of the gap's gradient in the unknowns: about how
+far they can move before the cut fails. It is negative if the cut fails already. A cut with less room is
+called deeper. `regions.py` explains marks, slots and shares.
+"""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,7 +31,7 @@ _NUDGE, _VAST = fmpq(1, 2**100), fmpq(10**200)
 
 
 class Cut(NamedTuple):
-    """A requirement at a place of its region."""
+    """A requirement at one point of its region. `place` gives the point, with one slot for each variable."""
 
     requirement: Requirement
     place: Place
@@ -37,7 +43,7 @@ class Cut(NamedTuple):
 
     @property
     def extreme(self) -> list[int]:
-        """The axes on which the point is all but at a mark, or at infinity."""
+        """The axes on which the point is very near a mark or very far out, and so stands for a limit."""
         return [position for position in self.free if abs(self.place[position].coordinate) > EXTREME]
 
     def is_whole(self, position: int) -> bool:
@@ -58,13 +64,17 @@ class Cut(NamedTuple):
 
 
 class Gauge:
-    """Measures cuts, as conditions on the real unknowns that are `moving`."""
+    """Computes the gap, slopes and room of cuts. `moving` names the real unknowns that may vary."""
 
     def __init__(self, moving: Sequence[str], budget: Budget) -> None:
         self.moving, self.budget = moving, budget
 
     def gap(self, cut: Cut, values: Numbers) -> fmpq | None:
-        """None if the point is outside its region. Where the gap has no value, it is vastly negative."""
+        """The value of the cut's gap, or None if the point is outside its region or the enclosure is too
+        wide.
+
+        A gap that is undefined counts as a huge negative number.
+        """
         region, term = cut.requirement.region, cut.requirement.gap
         self.budget.spend("candidate", len(cut.place) / 2)
         self.budget.spend("node", region.size + term.size)
@@ -88,7 +98,10 @@ class Gauge:
         return gap is None or gap > 0 or (gap == 0 and not cut.requirement.strict)
 
     def nearly_passes(self, cut: Cut, values: Numbers, slack: float) -> bool:
-        """Whether values within the slack meet the cut. Beside a pole, the room alone misleads."""
+        """Whether the values meet the cut, or would after a move of about `slack` at most.
+
+        The moved values are tested too, since the room is a linear estimate and misleads near a pole.
+        """
         if self.passes(cut, values):
             return True
         room, direction = self.line(cut, values)
@@ -106,7 +119,7 @@ class Gauge:
         return rates
 
     def line(self, cut: Cut, values: Numbers) -> tuple[float, list[float]]:
-        """The room, which is about the distance that the values may move, and the direction that adds to it.
+        """The cut linearised at the values: its room, and the unit direction in which the room grows.
 
         Unlike the gap, the room does not vanish at a point where the inequality is tight whatever the values.
         """
@@ -121,7 +134,7 @@ class Gauge:
         return float(gap / steepest) / length, [part / length for part in direction]
 
     def room(self, cut: Cut, values: Numbers) -> float:
-        """The room alone."""
+        """About how far the unknowns can move before the cut fails. Negative if it fails already."""
         return self.line(cut, values)[0]
 
     def descend(self, cut: Cut, values: Numbers, held: Sequence[int] = (), stride: float = 0.5) -> Cut:
@@ -170,7 +183,7 @@ class Gauge:
         return cut
 
     def tidy(self, cut: Cut, values: Numbers, tolerance: float) -> Cut:
-        """The cut with each share simple, if that adds less than the tolerance to its room."""
+        """Move the point to marks or simple fractions, wherever that adds at most `tolerance` to the room."""
         room, held = self.room(cut, values) + tolerance, list[int]()
         # The largest comes first. If only ratios matter, it becomes 1, and no other is then infinite.
         for position in sorted(cut.free, key=lambda position: -cut.place[position].share):

@@ -1,8 +1,10 @@
-"""Exact values from the equations that hold at the best choice.
+"""Guessing exact values by solving the equations that hold at the optimum.
 
-There each binding cut has no gap, its gap is least at its point, and no helper can widen all the gaps at
-once. sympy solves these equations one at a time, and the estimate says which root is meant. For example,
-`log(1 + x) >= x - c*x^2` binds at x = -1/2, where it is an equation for c. Whatever comes out is a guess.
+At the optimum, the gap of each binding cut is 0, and so is its derivative in each variable that is free to
+move. Also, no helper (an unknown other than the objective) can widen all the gaps at once. sympy solves these
+equations one at a time, and the numerical estimate says which root is meant. For example, if `log(1 + x) >= x
+- c*x^2` binds at x = -1/2, equality there is an equation for c. The result is only a guess, which still has
+to be proved.
 """
 
 from collections.abc import Iterator, Sequence
@@ -121,7 +123,7 @@ class _System:
         return gap
 
     def _balance(self, gaps: Sequence[Any], helpers: Sequence[Any]) -> list[Any]:
-        """That some weighted sum of the gaps does not change with any helper."""
+        """The Lagrange conditions: some weighted sum of the gaps has derivative 0 in every helper."""
         slopes = [[gap.diff(helper) for gap in gaps] for helper in helpers]
         matrix = np.array([[self._value(slope).real for slope in row] for row in slopes])
         if not gaps or not np.isfinite(matrix).all():

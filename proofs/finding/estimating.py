@@ -1,4 +1,8 @@
-"""Estimating the best values: choose values that pass the cuts so far, find deeper cuts, and repeat."""
+"""Estimating the best values numerically, by a cutting-plane method.
+
+Each round chooses the best values that pass the cuts found so far, and then searches for points at which
+those values fail. These points become new cuts.
+"""
 
 import math
 import random
@@ -44,12 +48,12 @@ class Estimate:
 
     @property
     def runs_away(self) -> bool:
-        """Whether a helper is so large that the best objective may be a limit."""
+        """Whether a real unknown is so large that the best objective may only be approached in a limit."""
         return any(abs(self.values[name]) >= _BOXES[2] for name in self.gauge.moving)
 
     @property
     def creeps(self) -> bool:
-        """Whether a binding cut stands for a limit, and is still far from it."""
+        """Whether a binding cut is still getting stricter at the farthest point that the search can reach."""
         for cut in self.tight:
             nearer = cut
             for axis in cut.extreme:
@@ -99,7 +103,7 @@ def estimate(
 
 
 def _bearing(cut: Cut, direction: Sequence[float], digits: int) -> object:
-    """What cuts share if they push the values in about the same direction."""
+    """A key that is equal for cuts of one requirement whose directions agree to so many digits."""
     return cut.requirement, *[round(part, digits) for part in direction]
 
 
@@ -225,17 +229,17 @@ class _Search:
         ]
 
     def _pooled(self) -> list[Cut]:
-        """Cuts from the last survey."""
+        """The cuts kept from the last random sample that the current values fail."""
         return self._failing(cut for cut in self.pool if not self.gauge.passes(cut, self.values))
 
     def _nearby(self) -> list[Cut]:
-        """Cuts near those that bind."""
+        """Cuts that the current values fail, found by local search from the binding ones."""
         rooms = {cut: self.gauge.room(cut, self.values) for cut in self.cuts}
         binding = sorted((cut for cut in self.cuts if rooms[cut] < TIGHT), key=rooms.__getitem__)
         return self._failing(self._deepened(binding, 1 + len(self.gauge.moving), 0.05))
 
     def _surveyed(self, descents: int) -> list[Cut]:
-        """Cuts from fresh random points."""
+        """Cuts that the current values fail, found at fresh random points or by local search from them."""
         regions: dict[Region, list[Requirement]] = {}
         for need in self.needs:
             if need.region.axes:
@@ -257,7 +261,7 @@ class _Search:
         return self._failing(ranked[:200]) or self._failing(self._deepened(ranked, descents))
 
     def _inhabiting(self) -> list[Cut]:
-        """Where the values leave no case, cuts that keep a point of the last survey a case."""
+        """If no sampled point meets the hypotheses: cuts that require an earlier point to meet them."""
         if self.inhabitant is None:
             return []
         region, unknowns = self.inhabitant.requirement.region, {it.value for it in self.task.aim.unknowns}

@@ -1,4 +1,4 @@
-"""What every choice that works must meet, and the kernel's proof that some objectives cannot meet it.
+"""Proving in the kernel that no better value of the objective works.
 
 If the statement holds for all values of its variables, it holds at any witness, which may be a term in the
 unknowns. So it gives a fact about the unknowns alone. If such facts contradict `c < 1/2`, no c below 1/2
@@ -48,7 +48,7 @@ class Witness(NamedTuple):
 
     @property
     def admissible(self) -> Term:
-        """That the terms have values, and meet the demand's hypotheses."""
+        """The formula that says that the point's terms are defined and meet the demand's hypotheses."""
         met = [substitute(obligation(given), self.point) for given in self.demand.given]
         return make("and", *map(defined, self.point.values()), *met)
 
@@ -88,16 +88,17 @@ class Facts:
             self.derived += [part for part in parts if part not in self.derived]
 
     def add(self, witness: Witness) -> None:
-        """The claim holds at the witness, if the hypotheses do."""
+        """Add the fact that the claim holds at the witness if the hypotheses do."""
         if not witness.demand.is_hint:
             self._add(witness.admissible, substitute(assumption(witness.part), witness.point))
 
     def add_case(self) -> None:
-        """Some case meets the hypotheses. The statement's variables now stand for its values."""
+        """Assume that some case meets the hypotheses. The statement's variables then stand for that case."""
         self.known += map(self._written, self._task.domain)
 
     def add_limit(self, witness: Witness, small: Term, estimate: Evaluator) -> bool:
-        """What the claim says as the variable `small` in the witness falls to 0, if it is smooth there.
+        """Add the fact that the claim gives as the witness's variable `small` falls to 0. False if that
+        fails.
 
         By Taylor's theorem, if f >= 0 just right of 0, its first derivative at 0 that is not 0 is positive.
         The `estimate` has values for the constants, and serves only to guess which derivative that is.

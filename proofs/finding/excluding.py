@@ -1,4 +1,8 @@
-"""Choosing the witnesses that show that no better value works."""
+"""Choosing the points at which to instantiate a statement, so as to prove that no better value works.
+
+These points are the witnesses. For `x^2 <= c*x` on `0 <= x <= 2`, the witness x = 2 rules out every c < 2.
+`evidence.py` makes the proof.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -28,7 +32,7 @@ _NEAR = Fraction(1, 16)  # Objectives within this of the best have witnesses tha
 
 
 class Exclusion(NamedTuple):
-    """Witnesses, and the certificates that they leave no room."""
+    """Witnesses, and the certificates that the excluded values fail at them."""
 
     witnesses: Sequence[Witness]
     certificates: tuple[str, ...]
@@ -68,13 +72,16 @@ class Excluder:
         )
 
     def better_than(self, best: Term, values: Values, or_equal: bool = False) -> Exclusion | None:
-        """That no objective better than `best` works. `values` are those of the unknowns that are known."""
+        """Try to prove that no objective better than `best` works, nor `best` itself if `or_equal`.
+
+        `values` holds the exact values of those unknowns that have been found.
+        """
         lead = self.task.sign * (best - self.objective)
         op = (">" if self.task.aim.greatest else "<") + "=" * or_equal
         return self._first(self._plans(make(op, self.objective, best), lead, best, values, or_equal))
 
     def everything(self) -> Exclusion | None:
-        """That no values work."""
+        """Try to prove that no values of the unknowns work."""
         cuts = self.estimates[0].cuts
         size = 1 + make("+", *[unknown**2 for unknown in self.task.aim.unknowns])
         moving = [cut for cut in reversed(cuts) if cut.extreme][:2]
@@ -88,7 +95,7 @@ class Excluder:
 
     @property
     def _may_be_empty(self) -> bool:
-        """Whether the values bear on which cases there are."""
+        """Whether the hypotheses mention an unknown, so that some values may leave no case at all."""
         unknowns = {unknown.value for unknown in self.task.aim.unknowns}
         return any(unknowns & given.symbols for given in self.task.domain)
 

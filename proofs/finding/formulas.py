@@ -29,7 +29,7 @@ _MOST_DRAWS = 2000
 
 
 def samples(task: Task) -> Iterator[Numbers]:
-    """Values of the parameters that meet their hypotheses, and are odd enough to rule out coincidences."""
+    """Values of the parameters that meet their hypotheses, made irregular so that no formula fits by luck."""
     parameters, chance = task.aim.parameters, random.Random(0)
     region = Region(task.assumed, make("and", *[it >= 0 for it in parameters]), frozenset(), frozenset())
     seen: list[Numbers] = []
@@ -63,7 +63,10 @@ def after(task: Task, witness: dict[str, str], others: Iterator[Numbers]) -> Ite
 
 
 def solved(task: Task, estimates: Sequence[Estimate], budget: Budget) -> Iterator[Values]:
-    """Formulas from where each estimate is tight. If they differ, also the greatest and the least of them."""
+    """Formulas got by solving the equations of each estimate's binding cuts.
+
+    If the estimates give different formulas, their maxima and minima are offered too.
+    """
     found: list[Values] = []
     for one in estimates:
         if any(fits(task, values, one) for values in found):
@@ -84,7 +87,11 @@ def _extreme(choice: str, terms: Sequence[Term]) -> Term:
 
 
 def fitted(task: Task, estimates: Sequence[Estimate]) -> Values | None:
-    """For each unknown, a product of powers, or a quotient of polynomials or its root, through its values."""
+    """Fit a formula in the parameters to each unknown's estimates, or return None.
+
+    The forms tried are a product of powers, a quotient of polynomials, and the square root of such a
+    quotient.
+    """
     values = {}
     for unknown in task.aim.unknowns:
         points = [one.values for one in estimates]

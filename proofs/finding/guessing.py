@@ -1,4 +1,4 @@
-"""Exact values near an estimate, the likeliest first. Each has passed the estimate's cuts, and no more."""
+"""Guessing exact values from a numerical estimate, the likeliest first. No guess is proved here."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -121,7 +121,10 @@ def _ties(gap: fmpq | None) -> bool:
 
 
 def simple_limits(task: Task, found: Estimate) -> Values | None:
-    """Simple values that the estimate is all but at, though they may not work. Vast helpers are left out."""
+    """Simple fractions that the estimate seems to converge to, though they may not work themselves.
+
+    Unknowns of size 10^4 or more are left out. None if the objective is not close to such a fraction.
+    """
     near = {it: fraction(found.values[it.value.name]) for it in task.aim.unknowns}
     simple = {it: value.limit_denominator(100) for it, value in near.items() if abs(value) < 10**4}
     objective = task.aim.objective
@@ -133,7 +136,10 @@ def simple_limits(task: Task, found: Estimate) -> Values | None:
 
 
 def rounded_up(task: Task, needs: Sequence[Requirement], found: Estimate, budget: Budget) -> Iterator[Values]:
-    """For an estimate that only creeps towards the best: simple values a little worse, the safest first."""
+    """Simple values whose objective is a little worse than the estimate's, the safest first.
+
+    They serve when the estimate approaches the best value too slowly to identify it.
+    """
     objective = task.aim.objective
     cost = task.sign * fraction(found.values[objective.value.name])
     forms = [it[objective] for it in _solved(task, found, budget)] if len(task.aim.unknowns) == 1 else []
@@ -177,7 +183,10 @@ def simple_helpers(
 
 
 def decimals(task: Task, found: Estimate, digits: int) -> Values:
-    """Rationals that leave every tight cut some room, at a cost in about this digit of the objective."""
+    """The estimate rounded to the safe side, so that every binding cut has some room.
+
+    The objective gets worse by about a unit in its last place, when written to `digits` significant digits.
+    """
     gauge, objective = found.gauge, task.aim.objective
     numbers = {it.value.name: fraction(found.values[it.value.name]) for it in task.aim.unknowns}
     unit = last_place(numbers[objective.value.name], digits)

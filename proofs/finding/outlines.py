@@ -24,7 +24,7 @@ def task_of(entry: Entry, aim: Find) -> Task:
 
 
 def _steps(steps: Sequence[Step], given: tuple[Term, ...]) -> Iterator[Statement]:
-    """Earlier steps are not assumed, since they must hold anyway."""
+    """Each step, nested or not, as a statement. Earlier steps must hold anyway, so none is assumed."""
     for step in steps:
         yield from _inner_steps(step, given)
         yield Statement(step.name, given, (), step.formula)
@@ -54,7 +54,7 @@ def _inner_steps(step: Step, given: tuple[Term, ...]) -> Iterator[Statement]:
 
 
 def _arguments(entry: Entry) -> Iterator[Term]:
-    """For an inequality that is proved by adding up another: that it has at least as much room as the sum."""
+    """For an inequality proved from a summed step or a cited theorem: that its gap is at least that one's."""
     earlier = {step.name: step for step in entry.outline.steps}
     for step in entry.outline.steps:
         for citation in step.citations if step.formula.op in _INEQUALITIES else ():

@@ -1,8 +1,10 @@
 """The points that meet some hypotheses, built one variable at a time.
 
-Each variable has marks: the values at which a hypothesis or the claim changes, as terms in the variables
-before it. A point places each variable at a mark, between two, or beyond the last. So it is a term, which
-moves with the unknowns: under `0 <= x <= b`, the points include x = b and x = b/2.
+Each variable is an axis with marks: the values at which a hypothesis or the claim changes, as terms in the
+variables before it. A slot puts the variable at a mark, between two, or beyond the outermost. Its share is
+the fraction of the way between the two marks, or the distance beyond the one. A place has a slot for each
+variable. So a point is made of terms, and moves with the unknowns: under `0 <= x <= b`, the points include x
+= b and x = b/2.
 """
 
 import math

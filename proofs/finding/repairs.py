@@ -28,7 +28,10 @@ class _Opening(NamedTuple):
 
 
 def repairs(statement: Statement, budget: Budget) -> tuple[str, ...]:
-    """At most one command for a constant, and one for a range. Each has a value that resists the refuter."""
+    """At most two `find` commands: one that loosens a constant, and one that narrows a range.
+
+    A command is offered only if, at some trial value of its unknown, the refuter finds no counterexample.
+    """
     formulas = (statement.claim, *statement.given)
     if has_families(statement) or not statement.claim.symbols or sum(it.size for it in formulas) > _MOST_SIZE:
         return ()

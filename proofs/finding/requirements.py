@@ -106,7 +106,11 @@ def gap_of(formula: Term) -> Term:
 
 
 def _pieces(term: Term, side: int, unknowns: frozenset[Symbol]) -> Iterator[Term]:
-    """Terms without kinks in the unknowns, whose least (or with side -1, greatest) is the term."""
+    """Split a term at each `min` that involves an unknown, into terms whose minimum it is.
+
+    For example, `min(a, b) + x` gives `a + x` and `b + x`. With `side` -1, it is split at `max` and `abs`,
+    into terms whose maximum it is.
+    """
     match term.op, term.args, side:
         case _ if unknowns.isdisjoint(term.symbols):
             yield term

@@ -29,7 +29,7 @@ _Form = dict[tuple[Any, ...], float]  # The coefficient of each product of at mo
 
 
 def hardest(task: Task, needs: Sequence[Requirement], parameters: Numbers, budget: Budget) -> Iterator[Cut]:
-    """Cuts for a lone unknown, from the requirements that are quadratic and linear in that unknown."""
+    """Worst-case cuts for a single unknown, from requirements quadratic in the variables and linear in it."""
     objective = task.aim.objective
     for need in needs if len(task.aim.unknowns) == 1 else ():
         given = [part for whole in need.region.given for part in conjuncts(whole) if part.symbols]

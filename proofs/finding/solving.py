@@ -1,4 +1,4 @@
-"""The order of the work: estimate, guess exact values, prove that they work, and rule out better ones."""
+"""The main loop of `find`: estimate, guess exact values, prove that they work, rule out better ones."""
 
 import math
 from collections.abc import Callable, Generator, Iterator
@@ -48,7 +48,7 @@ _FIRST_SAMPLES, _MORE_SAMPLES = 4, (6, 9, 13)
 
 
 def findings(task: Task, attempt: Attempt, budget: Budget) -> Generator[Found, None, None]:
-    """Results as they are reached. Each is right, and replaces the one before."""
+    """Yield results as the search progresses. Each is valid by itself, and supersedes the one before."""
     with precision(BITS), suppress(OutOfTime, Rejected):
         result = Found()
         for result in _Solver(task, attempt, budget).run():
@@ -81,7 +81,7 @@ class _Solver:
                 self._learn(missed.witness, restart)
 
     def _learn(self, witness: dict[str, str], restart: int) -> None:
-        """Take up a case that the refuter found, and larger sizes."""
+        """Add the refuter's counterexample as a cut, and write out any families at more sizes."""
         if any(need.demand.source for need in self.needs):
             self.needs = requirements(self.task, _SIZES[min(restart, len(_SIZES) - 1)], self.budget)
         point = {name: parse_term(value) for name, value in witness.items()}

@@ -1,4 +1,8 @@
-"""What is asked: the unknowns, and the statements that they must make true."""
+"""The problem that `find` solves: the unknowns, and the statements that they must make true.
+
+The objective is the unknown to make least or greatest, and the other unknowns are helpers. The parameters are
+the variables on which their values may depend.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -74,7 +78,10 @@ class Task:
         return Statement(self.statement.name, given, (), substitute(self.statement.claim, values))
 
     def demands(self, sizes: int, budget: Budget) -> list[Demand]:
-        """The statements that the choice bears on. One with families is written out at so many sizes."""
+        """The statement, and the steps and hints that mention an unknown, as demands.
+
+        One that has families is written out at up to `sizes` choices of its sizes.
+        """
         unknowns = {unknown.value for unknown in self.aim.unknowns}
         found: list[Demand] = []
         for statement in (*self.hints, *self.steps, self.statement):

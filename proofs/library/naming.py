@@ -27,7 +27,7 @@ _MOST_INSTANCES = 200  # Of one `let`, in one formula.
 
 
 def in_own_names(formula: Term, abbreviations: Mapping[str, Abbreviation]) -> Term:
-    """The formula with a name, as a symbol, wherever it has a `let`'s value. It is only for showing."""
+    """The formula with each occurrence of a `let`'s value replaced by its name. It is only for display."""
     with suppress(Rejected):
         return _folded(formula, _instances(formula, abbreviations), abbreviations)
     return formula

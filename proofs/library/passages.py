@@ -53,7 +53,10 @@ class Passage:
 
 @dataclass(frozen=True)
 class Exposition:
-    """The `claim`, the definitions that it or its bound names (`where`), what else it needs, and the rest.
+    """A block's lines, grouped for display.
+
+    `claim` is the `show` line, and `where` holds the definitions that it or its bound names. `setting` holds
+    the hypotheses and the other definitions that the statement needs, and `proof` the remaining lines.
 
     `gist` repeats the potential and the step inequality, if the block has them. If the claim has several
     parts, `headline` is the first that names the bound.

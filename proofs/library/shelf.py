@@ -53,7 +53,10 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 
 class Shelf:
-    """Blocks that are parsed when they are first needed.
+    """A collection of theorems and errata by name, each parsed and linked when it is first needed.
+
+    The library's blocks may cite each other in any order. A block of a user's file may cite the earlier ones,
+    and those of the shelf `beneath`, which is the library.
 
     The library's may cite each other in any order. A user's file stands on the library, and each of its
     blocks may cite the earlier ones.

@@ -39,7 +39,11 @@ def allowed(
     first: Sequence[Term],
     later: Sequence[Term] = (),
 ) -> Iterator[Term]:
-    """Values that meet formulas in one variable: the `first`, their edges, the `later`, and some nearby."""
+    """Values of a variable that the formulas, which mention no other, do not rule out.
+
+    The order is: the roots of an equation, `first`, the points where a formula may change its truth, `later`,
+    and values near those points.
+    """
     plain, stated = [formula for formula in formulas if not waiting(formula)], []
     if (equation := next((formula for formula in plain if formula.op == "=="), None)) is not None:
         left, right = equation.args
@@ -224,7 +228,7 @@ class Backtracking:
         heapq.heappush(self._queue, (self._ranks[variable], variable))
 
     def _time(self, variable: Term) -> tuple[float, ...]:
-        """Parameters come first, then members by their first index, and last the bounds that only follow."""
+        """A sort key: parameters first, then members by their first index, and last mere bounds."""
         luck = self._chance.random() if self._chance else 0.0
         if variable in self._reducer.members:
             return (1, float(self._reducer.members[variable][1][0]), variable in self._stated, luck)

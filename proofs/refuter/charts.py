@@ -1,4 +1,8 @@
-"""The domain, seen one variable at a time: what the assumptions allow each, given those before it."""
+"""Building points that meet the assumptions, one variable at a time.
+
+A chart is an order of the variables. Each variable is an axis, whose range follows from the assumptions and
+the values before it. Under `0 <= x <= y <= 1`, with y first and y = 1/2, the range of x is from 0 to 1/2.
+"""
 
 import random
 from collections.abc import Callable, Iterable, Sequence
@@ -109,7 +113,7 @@ class Axis:
 
 
 class Chart:
-    """The variables in one order."""
+    """The variables of a problem in one order, each as an `Axis` whose range depends on those before it."""
 
     def __init__(self, problem: Problem, order: Sequence[Term]) -> None:
         self.problem = problem

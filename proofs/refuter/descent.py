@@ -1,4 +1,4 @@
-"""Candidates by minimising the room that an inequality has left, with values in high precision.
+"""Searching for a counterexample by numerically minimising an inequality's room, `b - a` for `a <= b`.
 
 The search moves in coordinates that are logarithmic near each end of a range and towards infinity, so a
 fault within 10^-12 of a boundary, or beyond 10^12, is a few steps away.
@@ -30,7 +30,11 @@ _NUDGE = 1 + Fraction(1, 2**40)
 
 
 def measures(problem: Problem) -> list[Term]:
-    """Terms that are not positive where the claim fails, and whose minima are worth a visit."""
+    """The terms to minimise: the room of each comparison in the claim and in its conditions for being
+    defined.
+
+    For the claim's own inequalities, rescaled forms of the room are included.
+    """
     found: list[Term] = []
     for whole in (problem.claim, defined(problem.claim)):
         for node in subterms(expand(whole)):
@@ -136,7 +140,9 @@ def _size(term: Term, at: Evaluator) -> float:
 
 
 def descents(chart: Chart, measure: Term, chance: random.Random, starts: int) -> Iterator[Candidate]:
-    """Survey the domain, descend from the best points that beat their neighbours, and look around there."""
+    """Sample the domain, run Nelder-Mead from the best local minima, and try exact points near
+    each result.
+    """
     landscape, size = _Landscape(chart, measure), len(chart.axes)
     if size == 1:
         shift = chance.random()

@@ -1,4 +1,4 @@
-"""Candidates from Hypothesis, whose taste in numbers differs from that of the other searches."""
+"""Candidates from the Hypothesis library, which draws other kinds of numbers than the other searches do."""
 
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.refuter.problem import Candidate, Problem, exact
@@ -7,7 +7,9 @@ _EXAMPLES = 400
 
 
 def fuzz(problem: Problem, budget: Budget) -> Candidate:
-    """The first example that is a witness, or any candidate at all if none is."""
+    """The first example that refutes the claim. If none does, a candidate that is no witness,
+    perhaps empty.
+    """
     from hypothesis import strategies as st
 
     from deltaphi.reference.drawing import visit_examples

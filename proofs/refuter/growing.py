@@ -46,7 +46,10 @@ def middling(families: Families, effort: int, budget: Budget) -> Iterator[Candid
 
 
 def large(families: Families, budget: Budget) -> Iterator[Candidate]:
-    """Candidates in which the families are plain, and one size is as large as it has to be."""
+    """Candidates in which the families follow simple patterns, such as 1 or 1/t, and one size is large.
+
+    If the claim fails at a large size, bisection looks for a smaller one at which it fails too.
+    """
     whole = make("and", families.claim, *families.given)
     binders = [node for node in subterms(whole) if node.op in BINDERS]
     limits = [end for binder in binders for end in ends(binder)[1:]]

@@ -1,4 +1,7 @@
-"""Where things change: the terms whose sign matters to a formula, and where those terms are zero."""
+"""The points at which a formula may change its truth: its edges, and their roots.
+
+An edge is a term whose sign matters. Those of `log(x) <= 1` are `log(x) - 1` and `x`.
+"""
 
 from collections.abc import Iterator
 from functools import cache

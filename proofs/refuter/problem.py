@@ -1,4 +1,4 @@
-"""A statement as something to search, and the rigorous test that every witness must pass."""
+"""A statement prepared for the search for counterexamples, and the rigorous test of each candidate."""
 
 from collections.abc import Iterator
 from fractions import Fraction

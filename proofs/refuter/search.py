@@ -1,4 +1,4 @@
-"""The searches for a witness of a statement without families, from cheap to dear."""
+"""The searches for a counterexample to a statement without families, the cheapest first."""
 
 import random
 from collections.abc import Iterator

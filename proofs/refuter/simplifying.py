@@ -1,4 +1,4 @@
-"""Making a witness as simple as it can be while it stays one."""
+"""Replacing the values of a counterexample by simpler ones at which the claim still fails."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -87,7 +87,7 @@ def _approximations(value: Number) -> Iterator[Number]:
 
 
 def _joint(witness: Candidate) -> Iterator[Candidate]:
-    """All values rounded or scaled at once, for a fault that moving any one of them loses."""
+    """The witness with all values rounded, scaled or shifted together, for when no single one can change."""
     free = {name: fraction(value) for name, value in witness.items() if is_exact(value)}
     if len(free) < 2:
         return

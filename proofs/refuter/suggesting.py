@@ -18,7 +18,10 @@ _SECONDS = (0, 0.4, 2)  # What each effort allows z3 for one choice of sizes.
 
 
 class _Script(Script):
-    """Members whose indices are not known yet are functions, and exp and log get only their plain values."""
+    """A script for z3 in which members with unknown indices are uninterpreted functions.
+
+    An operation that z3 lacks, such as exp, is restricted to a few small arguments. That sets `is_narrowed`.
+    """
 
     def __init__(self) -> None:
         super().__init__(Problem(Statement("", (), (), FALSE), Budget(0)))

@@ -1,4 +1,4 @@
-"""What is particular to the audit of a problem: a file named after it, which has a `RECORDER`."""
+"""The recorders of particular problems. Each module is named after its problem, and defines `RECORDER`."""
 
 from deltaphi.proofs.audit.recording import Recorder
 from deltaphi.proofs.audit.requests import RequestRecorder

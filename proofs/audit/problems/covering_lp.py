@@ -1,4 +1,4 @@
-"""Runs of the LP solvers. Their rounds show only in `state()`."""
+"""Recording runs of the covering LP solvers, whose rounds are visible only through `state()`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -62,7 +62,7 @@ class SolverRecorder(Recorder):
 
     @property
     def is_affordable(self) -> bool:
-        """A single round is no longer than the instance."""
+        """Always true, since checking one round takes work in proportion to the size of the instance."""
         return True
 
     def observe(self, step: Step) -> None:
@@ -137,7 +137,7 @@ class SolverRecorder(Recorder):
         return {"R": count, "w": Table(weights), "chosen": Column(chosen)}
 
     def _search(self, run: Run, point: dict[str, Any], booked: dict[str, Fraction]) -> list[Scene]:
-        """Figure 2 once for each budget that was tried, and then the search itself."""
+        """A scene of `covering-lp-feasibility` for each budget that was tried, then one for the search."""
         assert run.optimum is not None
         figure, unit = library().entry("covering-lp-feasibility").outline, self.instance.costs[0]
         scenes, chosen = [], self.spread.sample

@@ -1,4 +1,4 @@
-"""Runs on experts' votes."""
+"""Recording runs of prediction with expert advice, in which each expert votes 0 or 1."""
 
 from fractions import Fraction
 from operator import mul

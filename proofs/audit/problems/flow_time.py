@@ -29,7 +29,11 @@ _BATCH = 32  # A spread audit takes this many intervals together, since rows of 
 
 
 class Remaining(History):
-    """The work that each job has left, in as little room as the schedule's own decisions.
+    """The work that each job has left before each interval, stored only where its share changes.
+
+    `levels[t]` is the work that a job with share 1 would have received before interval t, since the machine
+    was last idle. A job's history holds pairs (mark, share), and its remaining work is `mark -
+    share*levels[t]`.
 
     `levels[t]` is the work that a share of 1 would have got before interval t, since the machine was last
     idle. A job's history holds a mark and a share, and it has the mark less the share times the level left.

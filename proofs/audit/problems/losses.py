@@ -1,4 +1,4 @@
-"""Runs on experts' losses. They are as those on votes, with a choice for each expert."""
+"""Recording runs in which the algorithm picks an expert in each round, and pays that expert's loss."""
 
 from typing import Any
 

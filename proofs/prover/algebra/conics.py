@@ -1,7 +1,8 @@
-"""Removing a square root of a quadratic in one variable, by Euler's substitution.
+"""Closes inequalities with the square root of a quadratic in one variable, by Euler's substitution.
 
-The variable and the root lie on a conic. Lines through a rational point of it meet it once more, so both
-are rational functions of the line's slope.
+The variable and the root lie on a conic. Lines through a rational point of it meet it once more, so both are
+rational functions of the line's slope. For example, with `r = sqrt(1 - x^2)` and `t = r/(1 + x)`, x is
+`(1 - t^2)/(1 + t^2)` and r is `2*t/(1 + t^2)`.
 """
 
 from collections.abc import Iterator

@@ -55,7 +55,7 @@ class Workspace:
 
 
 class Bound(NamedTuple):
-    """A fact that is linear in a variable, and that the size of its coefficient is positive."""
+    """A fact `a*x + b >= 0` (or `> 0`) that bounds x, with `slope`, the fact `a > 0` or `-a > 0`."""
 
     fact: Sign
     slope: Sign
@@ -87,7 +87,11 @@ class Solved(NamedTuple):
 
 
 class Context:
-    """Facts in which no solved variable occurs. Adding one makes a new context."""
+    """The polynomial facts at one point of the search. Adding a fact makes a new context.
+
+    An equation that is linear in a variable goes into `solved`, if its coefficient is known not to be 0, and
+    that variable is eliminated from `facts`. `absurd` is a contradiction among the facts, if one was found.
+    """
 
     def __init__(
         self,
@@ -108,7 +112,7 @@ class Context:
         self._bounds: dict[int, tuple[list[Bound], list[Bound]]] = {}
 
     def prove(self, poly: Poly, strict: bool = False, effort: int = 0) -> Sign | None:
-        """That a polynomial is positive or, unless strict, zero. Lower efforts are tried first."""
+        """Prove `poly > 0` if `strict`, else `poly >= 0`, trying each effort up to `effort` in turn."""
         if self.absurd:
             return self.ring.refute(poly, strict, self.absurd)
         if strict and poly.is_zero():
@@ -183,7 +187,7 @@ class Context:
         self._false.add((str(goal.poly), goal.strict))
 
     def sign(self, poly: Poly, strict: bool = False, effort: int = 0) -> Sign | None:
-        """A fact about the polynomial or its negative."""
+        """Prove that the polynomial, or else its negative, is `>= 0` (`> 0` if `strict`)."""
         for level in range(effort + 1):
             if found := self.prove(poly, strict, level) or self.prove(-poly, strict, level):
                 return found

@@ -1,6 +1,9 @@
-"""Rewriting a goal in the slacks of one variable's bounds, so that it is enough to sign the coefficients.
+"""Closes polynomial inequalities by expanding them in the slacks of one variable's bounds.
 
-With one bound they are Taylor's coefficients, and with two Bernstein's. For a goal that is linear in the
+The slacks of `a <= x <= b` are `x - a` and `b - x`. If no coefficient of the expansion is negative, the goal
+holds. For example, `1 - x^2` on `0 <= x <= 1` is `(1 - x)^2 + 2*x*(1 - x)`.
+
+With one bound the coefficients are Taylor's, and with two Bernstein's. For a goal that is linear in the
 variable, they are its values at the ends.
 """
 

@@ -1,4 +1,7 @@
-"""The sign of a product, from the signs of its factors."""
+"""Closes polynomial inequalities by factoring them and proving the sign of each factor.
+
+For example, `a^3 + b^3 >= a^2*b + a*b^2` is `(a + b)*(a - b)^2 >= 0`, which holds if `a + b >= 0`.
+"""
 
 from deltaphi.proofs.prover.algebra.context import Context, Inequality
 from deltaphi.proofs.prover.algebra.polynomials import Poly

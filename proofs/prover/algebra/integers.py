@@ -1,4 +1,8 @@
-"""Goals that hold for integers but not for reals. Each case's new fact is rounded as it is added."""
+"""Closes polynomial inequalities that hold for integers but not for reals, such as `n^2 >= n`.
+
+The methods round a bound or split cases. The fact of each case is rounded as it is added, so that `n > 0`
+becomes `n >= 1`.
+"""
 
 from itertools import combinations
 

@@ -1,4 +1,8 @@
-"""Writing a goal as a sum of products of the facts: by linear programming, or with squares as multipliers."""
+"""Closes polynomial inequalities by writing them as sums of products of the facts.
+
+The multipliers are numbers, found by linear programming, or sums of squares. For example, `x + y + z >= 3` is
+half the sum of `x + y >= 2`, `y + z >= 2` and `x + z >= 2`.
+"""
 
 from itertools import combinations, combinations_with_replacement
 

@@ -1,4 +1,7 @@
-"""Forgetting a variable, while keeping what its facts say about the others."""
+"""Closes polynomial inequalities by eliminating from the facts a variable that the goal does not mention.
+
+For example, eliminating y from `x^2 + y^2 <= 1` leaves `x^2 <= 1`, which gives the goal `x <= 1`.
+"""
 
 from itertools import product
 
@@ -11,7 +14,7 @@ MOST_PAIRS = 12
 
 
 def gap(ring: OrderedRing, low: Bound, high: Bound) -> Sign:
-    """That an upper bound is above a lower one."""
+    """From a lower and an upper bound on a variable, the fact without it: `a <= b` from `a <= x <= b`."""
     return ring.total((1, [low.fact, high.slope]), (1, [high.fact, low.slope]))
 
 

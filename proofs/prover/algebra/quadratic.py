@@ -1,4 +1,8 @@
-"""Completing the square in one variable."""
+"""Closes inequalities that are quadratic in one variable, by completing the square.
+
+`a*x^2 + b*x + c >= 0` is reduced to `a > 0` and `4*a*c - b^2 >= 0`. For example, `x^2 - x*y + y^2 >= 0` is
+reduced to `3*y^2 >= 0`.
+"""
 
 from deltaphi.proofs.prover.algebra.context import Context, Inequality
 from deltaphi.proofs.prover.algebra.polynomials import Poly, coefficients, degree, variables

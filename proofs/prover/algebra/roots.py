@@ -1,4 +1,8 @@
-"""Using equations that cannot be solved for a variable: taking remainders, and squaring roots away."""
+"""Closes inequalities with roots, by taking remainders by a root's equation and by squaring both sides.
+
+A root is a variable with an equation, such as `r^2 == a^2 + b^2`. For example, `sqrt(a^2 + b^2) <= a + b` for
+`a >= 0` and `b >= 0` is reduced to `a^2 + b^2 <= (a + b)^2`.
+"""
 
 from math import comb
 

@@ -1,4 +1,8 @@
-"""Case splits on the signs that the other methods lack, and proof by contraposition."""
+"""Closes polynomial inequalities by cases on a sign, by contraposition, or from contradictory facts.
+
+For example, given `x*y == 1`, the cases on the sign of x let the equation be solved for y, which helps to
+prove `x^2 + y^2 >= 2`.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations

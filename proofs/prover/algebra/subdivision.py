@@ -1,7 +1,11 @@
-"""Cutting the domain into simplices until the goal's coefficients in their corners' slacks are all positive.
+"""Closes polynomial inequalities on a domain with flat sides, by cutting the domain into simplices.
+
+The slack of a linear fact `a >= b` is `a - b`. On each piece the goal is written as a polynomial in the
+slacks of the piece's sides, and it holds there if no coefficient is negative.
 
 Every cut compares two slacks, so the first ones order the variables, and each rational point is a corner
-sooner or later. That is what proves symmetric inequalities, and others that are tight at simple points.
+sooner or later. That proves symmetric inequalities, such as `a/(b + c) + b/(a + c) + c/(a + b) >= 3/2` for
+positive a, b and c, and others that are tight at simple points.
 """
 
 from dataclasses import dataclass

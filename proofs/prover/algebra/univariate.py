@@ -1,7 +1,8 @@
-"""A complete procedure for one variable, real or integer.
+"""Closes polynomial inequalities in one variable, real or integer, by a complete procedure.
 
-Bernstein's coefficients have one sign once no root lies in the disc over the interval. So it is enough to
-cut the line between the real roots, and under the complex ones that lie near it.
+An example is `x^3 - 2*x + 11/10 > 0` for `x >= 0`. A polynomial's Bernstein coefficients on an interval have
+one sign once no root lies in the disc with that interval as its diameter. So it is enough to cut the line
+between the real roots, and at the real parts of the complex roots that lie near it.
 """
 
 from itertools import combinations, pairwise

@@ -1,8 +1,8 @@
 """The prover for claims with exponentials, logarithms and real powers.
 
-`relaxation` restates a claim in real variables, and `search` tries the moves that `methods/` offer for it.
-A `region` holds the assumptions of a goal, simplifies terms by the `laws` that they allow, and has the
-samples that rule out false subgoals.
+`relaxation` restates a claim in real variables, and `search` tries the moves that `methods/` offer for it. A
+move reduces a goal to subgoals. A `region` holds the assumptions of a goal, simplifies terms by the `laws`
+that they allow, and has sample points, at which a false subgoal can be seen to fail.
 """
 
 from collections.abc import Sequence
@@ -66,7 +66,11 @@ def _relevant(facts: Sequence[Theorem], goal: Term) -> list[Theorem]:
 
 
 def _prove(search: GoalTree, facts: list[Theorem], goal: Term, gaps: int) -> Theorem | None:
-    """Prove the goal for real values, or else cut the gap between two integers in which it fails."""
+    """Prove the goal for real values of its variables, or split cases if samples show that this fails.
+
+    A goal about an integer n may fail only between two integers k and k + 1. The cases `n <= k` and
+    `n >= k + 1` leave those values out. `gaps` limits how deeply such splits nest.
+    """
     search.budget.check()
     problem = Relaxation(facts, goal)
     region = search.region(problem.facts)

@@ -90,7 +90,7 @@ class Solved:
         return list(dict.fromkeys(now for now in self.facts.values() if now is not TRUE))
 
     def restore(self, theorem: Theorem, facts: Sequence[Theorem]) -> Theorem:
-        """The first goal from the first facts, given the last goal under what remains of them."""
+        """Turn a proof of the new goal from `remaining` into a proof of the original goal from `facts`."""
         proofs = {normal(fact.conclusion): fact for fact in facts}
         equations: list[Theorem] = []
 

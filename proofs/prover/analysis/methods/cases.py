@@ -1,4 +1,7 @@
-"""Splitting a region in two."""
+"""Closes goals by a case split: on the branch of an `abs`, `min`, `max` or `if`, or on a sign.
+
+For example, `log(1 + exp(x)) <= max(x, 0) + log(2)` is proved on each side of `x == 0`.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -53,7 +56,7 @@ def _sign_change(region: Region, factor: Term) -> Term | None:
 
 
 def _rival_ends(region: Region, slope: Slope) -> list[Term]:
-    """Conditions that tell which of two bounds on the same side of the variable is the nearer."""
+    """At most one condition, which decides which of two bounds on one side of the variable is tighter."""
     pairs = combinations(region.bounds(slope.variable), 2)
     gaps = [first.term - second.term for first, second in pairs if first.direction == second.direction]
     return [gap >= 0 for gap in gaps if not region.samples(gap).sign(gap)][-1:]

@@ -1,4 +1,7 @@
-"""Comparing two sides through their logarithms, exponentials or squares."""
+"""Closes inequalities by comparing the logarithms, exponentials or squares of their two sides.
+
+For example, `sqrt(1 - exp(-x^2)) <= x` for `x >= 0` is reduced to `1 - exp(-x^2) <= x^2`.
+"""
 
 from fractions import Fraction
 from functools import partial

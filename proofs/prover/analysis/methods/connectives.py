@@ -1,4 +1,7 @@
-"""Reducing `and`, `or`, `==` and `!=` to inequalities."""
+"""Closes goals with `and`, `or`, `==` and `!=`, mostly by reducing them to inequalities.
+
+For example, `exp(x) != x` is reduced to `exp(x) > x`.
+"""
 
 from functools import partial
 
@@ -25,7 +28,7 @@ def conjunction(goal: Goal) -> Moves:
 
 
 def disjunction(goal: Goal) -> Moves:
-    """Closes `A or B` by proving one part, at need where the others fail.
+    """Closes `A or B` by proving one part: first outright, and then assuming that the others fail.
 
     Example: `x <= 0 or log(x) < x`.
     """

@@ -1,4 +1,7 @@
-"""Removing a variable that the facts fix."""
+"""Closes goals under an equation, by solving it for one variable and substituting the solution.
+
+For example, given `x + y == 2`, the goal `log(x) + log(y) <= 0` becomes `log(x) + log(2 - x) <= 0`.
+"""
 
 from functools import partial
 

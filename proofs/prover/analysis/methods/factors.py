@@ -1,4 +1,7 @@
-"""The sign of a term from the signs of its factors."""
+"""Closes inequalities by factoring them and proving the sign of each factor.
+
+For example, `(x - 1)*log(x) >= 0` for `x > 0` holds since both factors change sign at 1.
+"""
 
 from functools import partial
 

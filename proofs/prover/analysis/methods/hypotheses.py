@@ -1,4 +1,8 @@
-"""Using facts that hold exponentials, logarithms or powers."""
+"""Closes goals that follow from facts which themselves have exponentials, logarithms or powers.
+
+For example, `t*log(c) >= log(n)` is the fact `t >= log(n)/log(c)` times `log(c)`, which is positive for
+`c > 1`.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,4 +1,8 @@
-"""Interval arithmetic: for constants, for boxes, and around the points where a function turns."""
+"""Closes inequalities that hold with a margin, by interval arithmetic.
+
+It applies to constants, as in `log(2) > 0.693`, to variables with numbers for both bounds, and to a short
+interval around a root of the derivative, as in `exp(x) - log(x) > 2.33` for `x > 0`.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction

@@ -1,4 +1,7 @@
-"""A function is not negative if it is not at one point, the anchor, and grows on the way from there."""
+"""Closes `f(x) >= 0` by finding a point a, the anchor, with `f(a) >= 0` and f growing away from a.
+
+For example, `log(1 + x) - x + x^2/2` is 0 at 0, and its derivative `x^2/(1 + x)` is `>= 0` for `x >= 0`.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -24,9 +27,10 @@ _STEPS_FROM_ANCHOR = (2**-24, 1 / 2)
 
 
 def monotone(goal: Goal, simpler: bool) -> Moves:
-    """Closes goals that hold at one point, the anchor, and whose derivative leads up from there.
+    """Closes goals that hold at one point, the anchor, and whose term grows with the distance from it.
 
     `simpler` chooses the derivatives that are simpler than the goal, or the others.
+
     Example: `log(1 + x) >= x - x^2/2` given `x >= 0`.
     """
     for slope in slopes(goal):

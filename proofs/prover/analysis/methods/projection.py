@@ -1,4 +1,7 @@
-"""Forgetting the variables that a goal does not mention."""
+"""Closes goals by eliminating from the facts the variables that the goal does not mention.
+
+For example, for the goal `log(x) <= x - 1`, the facts `x > y` and `y > 0` become `x > 0`.
+"""
 
 from itertools import product
 

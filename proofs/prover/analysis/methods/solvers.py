@@ -1,4 +1,7 @@
-"""Goals that the solvers for linear and polynomial arithmetic can finish."""
+"""Closes goals by handing them to the solvers for linear and polynomial arithmetic.
+
+This ends a chain of reductions, as when derivatives have left only `x^2 >= 0` to prove.
+"""
 
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.shapes import transcendental

@@ -1,4 +1,7 @@
-"""Restating a fact so that it is solved for a variable, which sampling and anchors depend on."""
+"""Closes goals by first restating a fact so that it is linear in a variable.
+
+For example, `log(x) >= 1` becomes `x >= E`. Drawing samples and finding the ends of a range need that form.
+"""
 
 from functools import partial
 

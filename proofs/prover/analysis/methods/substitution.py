@@ -1,4 +1,7 @@
-"""Changing a variable, so that the goal has fewer variables or functions, or a limit becomes a point."""
+"""Closes goals by a change of variable that removes a variable or a function, or brings infinity to 0.
+
+For example, `x*log(x/y) >= x - y` for positive x and y becomes `u*log(u) >= u - 1` with `u = x/y`.
+"""
 
 from fractions import Fraction
 
@@ -69,7 +72,7 @@ def _move(goal: Goal, variable: Term, new: Term, changed: Goal, cost: int) -> Mo
 
 
 def _absorbs(term: Term, atom: Term, variable: Term) -> bool:
-    """Whether a function, taken for the variable, leaves the term with fewer functions."""
+    """Whether taking `atom`, such as `exp(x)`, as the new variable leaves the term with fewer functions."""
     others = [other for other in atoms(term) if other is not atom and mentions(other, variable)]
     if atom.op == "sqrt":
         return all(other.op != "sqrt" for other in others)

@@ -1,4 +1,7 @@
-"""Dropping the parts of a sum that are not negative."""
+"""Closes `a + b >= 0` by proving `a >= 0` and `b >= 0`, for some grouping of the goal's terms.
+
+For example, `x*log(1 + x) + exp(x) >= 1 + x` splits into `x*log(1 + x) >= 0` and `exp(x) >= 1 + x`.
+"""
 
 from functools import partial
 

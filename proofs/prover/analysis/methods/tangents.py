@@ -1,4 +1,8 @@
-"""Replacing a logarithm or an exponential by its tangent."""
+"""Closes inequalities by bounding a logarithm or an exponential by a tangent line.
+
+The bounds are `log(x) <= x - 1` and `exp(x) >= 1 + x`, and the same at other points. For example, the first
+at `1/x` gives `1 - 1/x <= log(x)` for `x > 0`.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -52,9 +56,11 @@ def _gaps(
 
 
 def tangents(goal: Goal, finishing: bool) -> Moves:
-    """Closes goals by putting a tangent for a log or an exp: at 1 or 0, or at the argument of another.
+    """Closes goals by replacing a log or an exp with its tangent line.
 
+    The tangent is taken at 1 for log and at 0 for exp, or at the argument of another log or exp in the goal.
     `finishing` chooses the tangents that leave no function of a variable, or the others.
+
     Example: `1 - 1/x <= log(x)` given `x > 0`.
     """
     region, found = goal.region, 0

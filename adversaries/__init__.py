@@ -1,4 +1,4 @@
-"""Attacks on online algorithms: known constructions, and two searches.
+"""Attacks on online algorithms: known constructions (`attack`), and searches (`falsify`, `worst_case`).
 
 The Hypothesis strategies are in `deltaphi.adversaries.strategies`.
 """

@@ -1,4 +1,4 @@
-"""A known construction, and what comes of playing it."""
+"""`Adversary`, a known construction of hard instances, and `Attack`, the result of playing one."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -23,10 +23,12 @@ class Story(NamedTuple):
 
 @dataclass(frozen=True)
 class Adversary:
-    """A construction, what its size counts, and the victim and size that it takes by default.
+    """A known construction of hard instances for one problem.
 
-    `candidates` takes the victim, the size and the seed. `from_file`, if there is one, reads an instance
-    and a start for `story` in place of building them.
+    `candidates` takes the victim (the algorithm under attack), the size and the seed, and yields instances.
+    `victim` and `size` are the defaults, and `unit` says what the size counts, such as requests. `story`
+    gives the additions to the report. `from_file`, if there is one, reads an instance and a start for `story`
+    in place of building them.
     """
 
     problem: type[Problem]
@@ -52,7 +54,7 @@ class Attack(Finding):
 
     @cached_property
     def story(self) -> Story:
-        """What this adversary has to add."""
+        """The JSON keys, rows of text and picture that this adversary adds to the report."""
         return self.adversary.story(self)
 
     def to_json(self) -> dict[str, object]:

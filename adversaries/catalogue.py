@@ -15,7 +15,7 @@ from deltaphi.reference.problem import Problem
 
 
 def tactics_for(problem: type[Problem]) -> Tactics:
-    """The problem's own tactics, or else the derived ones."""
+    """The `TACTICS` of the problem's module in `adversaries.problems`, or else `RequestTactics`."""
     if (own := particular("deltaphi.adversaries.problems", problem)) is not None:
         return cast(Tactics, own.TACTICS)
     if problem.parts is not None:

@@ -29,7 +29,11 @@ _ANSWERS: dict[Truth, bool | str] = {
 
 @dataclass(frozen=True)
 class Claim:
-    """`holds` answers True or False only when that is certain, and otherwise gives the reason."""
+    """A claim about runs, as text and as a test.
+
+    `holds` returns True or False only when that is certain, and otherwise a string that says why it cannot
+    tell.
+    """
 
     text: str
     holds: Callable[[Finding], bool | str]

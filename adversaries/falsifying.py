@@ -121,7 +121,7 @@ class _Stop(BaseException):
 
 
 class _Hunt:
-    """Rounds of growing size, so that a small counterexample is met first."""
+    """One `falsify` search. It works in rounds of growing size, to meet small counterexamples first."""
 
     def __init__(
         self, algorithm: Algorithm, claim: "Claim", deadline: float, tries: float, progress: Progress | None

@@ -35,7 +35,7 @@ def reporting_to(progress: Progress | None) -> Iterator[None]:
 
 
 def tell_progress(done: int, total: int | None) -> None:
-    """For a construction that plays a long game by itself."""
+    """Report progress to the callback of the enclosing `reporting_to` block, if there is one."""
     if (progress := _listener.get()) is not None:
         progress(done, total)
 
@@ -101,7 +101,10 @@ class VictimError(InputError):
 
 @contextmanager
 def keeping(instance: Callable[[], Instance]) -> Iterator[None]:
-    """Attach the instance so far to a failure of the victim, in a game where any target can be met."""
+    """Turn a failure of the algorithm inside the block into a `VictimError` that carries `instance()`.
+
+    Refusing a target counts as a failure too, so use this only in a game where the target can be met.
+    """
     try:
         yield
     except (AlgorithmError, UnsuitableInstanceError) as error:
@@ -131,7 +134,7 @@ def measure(algorithm: Algorithm, instance: Instance, timeout: float | None = No
 
 
 def require_repeatable(algorithm: Algorithm, finding: Finding) -> None:
-    """Refuse a finding that `run` would not repeat, since a user's class costs something else each time."""
+    """Run a user's algorithm on the finding's instance again, and raise `VictimError` if the cost differs."""
     if algorithm.name in ALGORITHMS:
         return
     for _ in range(_REPEATS):

@@ -30,10 +30,10 @@ _SYMBOLS = {
 
 
 class Tactics(ABC):
-    """A problem's strategies, search space and constructions.
+    """How to draw random instances of a problem, search for bad ones and shrink them; and its adversaries.
 
-    Those of a problem that is defined by its methods are derived. A module of `adversaries.problems` that is
-    named after a problem replaces them with its `TACTICS`.
+    A problem that is defined by its methods gets `RequestTactics`. A module of `adversaries.problems` that is
+    named after a problem replaces that with its `TACTICS`.
     """
 
     adversaries: ClassVar[Mapping[str, Adversary]] = {}
@@ -52,7 +52,7 @@ class Tactics(ABC):
 
     @abstractmethod
     def space(self, algorithm: Algorithm, size: int, events: int | None) -> Space[Any]:
-        """Where `worst_case` searches."""
+        """The space of instances of this size in which `worst_case` searches."""
 
     @abstractmethod
     def cells(self, instance: Any) -> Cells:
@@ -95,5 +95,8 @@ def simpler_numbers(value: Fraction) -> list[Fraction]:
 
 
 def complexity(value: Rational) -> int:
-    """How hard a number is to read."""
+    """A measure of how long a number is to write, by which shrinking orders numbers.
+
+    For p/q it is abs(p) + 2q, and 1 more if the number is negative.
+    """
     return abs(value.numerator) + 2 * value.denominator + (value < 0)

@@ -1,4 +1,4 @@
-"""The cases of an algorithm's vectors: those of its specification, or else derived ones."""
+"""The test cases in an algorithm's vectors: written out if it has a specification, and else generated."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -43,7 +43,7 @@ def cases_of(algorithm: Tested) -> Sequence[Case]:
 
 
 def name_of_tested(algorithm: Tested) -> str:
-    """The name that a port lists it under."""
+    """The name by which a port lists this algorithm in its handshake."""
     return algorithm if isinstance(algorithm, str) and algorithm in SPECIFIED else settled(algorithm).name
 
 
@@ -53,7 +53,10 @@ def _specified(name: str) -> tuple[Case, ...]:
 
 
 def _derived(algorithm: Algorithm) -> Iterator[Case]:
-    """At each size, some starting points of the search for the worst case, and the worst of a climb."""
+    """Generate cases for an algorithm with no specification.
+
+    At each size these are up to four random instances, and the worst one that a short search finds.
+    """
     if algorithm.problem.parts is None:
         # This raises if the algorithm declines its setting, where a port could pass without one decision.
         RequestRunner(algorithm)

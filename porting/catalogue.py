@@ -1,4 +1,4 @@
-"""The dialect of each problem, found by its name."""
+"""Finding a problem's `Dialect`, which defines its messages and replies in the wire protocol."""
 
 from typing import cast
 
@@ -10,7 +10,7 @@ from deltaphi.reference.problem import Problem
 
 
 def dialect_for(problem: type[Problem]) -> Dialect:
-    """A fresh dialect: the problem's own, or else the derived one."""
+    """A new `DIALECT` of the problem's module in `porting.problems`, or else the default `RequestDialect`."""
     if (own := particular("deltaphi.porting.problems", problem)) is not None:
         return cast(Dialect, own.DIALECT())
     if problem.parts is not None:

@@ -13,7 +13,10 @@ _ZERO, _ONE = Fraction(0), Fraction(1)
 
 
 class Mismatch(NamedTuple):
-    """How two replies differ. If in a discrete choice, `chosen` is the port's, or `REFUSED`."""
+    """How a port's reply differs from the reference's.
+
+    If they differ in a discrete choice, `chosen` is the port's choice, or `REFUSED` if the port refused.
+    """
 
     cause: str
     chosen: int | None = None
@@ -82,7 +85,7 @@ class Tolerance:
 
 
 def compare_faults(expected: Reply, actual: Reply) -> Mismatch | None:
-    """What any reply may say: that the port failed, or that the instance is unsuitable."""
+    """A mismatch if the port reports an error, or if only one side calls the instance unsuitable."""
     if actual.error is not None:
         return Mismatch(f"the port reports an error: {printable(actual.error)}")
     if (expected.unsuitable is None) != (actual.unsuitable is None):
@@ -91,7 +94,7 @@ def compare_faults(expected: Reply, actual: Reply) -> Mismatch | None:
 
 
 def compare_refusals(expected: Reply, actual: Reply, chosen: int | None = None) -> Mismatch | None:
-    """Whether just one side refuses. `chosen` is what the port chose instead."""
+    """A mismatch if only one side refuses the target or budget. `chosen` is what the port chose instead."""
     if expected.refusal is None and actual.refusal is not None:
         return Mismatch("the port refuses, and the reference does not", REFUSED)
     if expected.refusal is not None and actual.refusal is None:

@@ -83,7 +83,10 @@ class Difference:
 
 @dataclass(frozen=True)
 class Result:
-    """One algorithm's outcome: how many cases were run, the failure, shrunk, and every close call."""
+    """The outcome for one algorithm: the number of cases run, the shrunk failure if any, and the close calls.
+
+    A close call is a differing decision whose margin is within the tolerance, so rounding could explain it.
+    """
 
     algorithm: str
     status: Status
@@ -104,7 +107,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Conformance:
-    """The outcome for each algorithm."""
+    """What `conform` returns: a `Result` for each algorithm."""
 
     results: tuple[Result, ...]
 
@@ -170,7 +173,10 @@ def _cases(algorithm: Tested, examples: int, seed: int) -> Iterator[Case]:
 
 
 def margin_of(case: Case, step: int, chosen: int) -> Margin | None:
-    """The margin against the port's choice. Only a specified algorithm's state is known well enough."""
+    """How narrowly the reference decided against the port's choice at this step.
+
+    This is None for an algorithm with no specification, whose inner state is not known.
+    """
     if case.algorithm not in SPECIFIED:
         return None
     message, state = case.exchanges[step].send, case.state_after(step)

@@ -1,6 +1,7 @@
-"""One suite of checks that every problem must pass, with any algorithm for it.
+"""`check_problem`: consistency checks that every problem must pass, with any algorithm for it.
 
-It lies here because it needs all that is derived from a problem, from its files to its wire format.
+They are in this package because they cover the vectors of the wire protocol too, beside files, runs and
+optima.
 """
 
 import json

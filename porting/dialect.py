@@ -1,4 +1,4 @@
-"""What the porting kit needs to know of a problem."""
+"""`Dialect`: how one problem's events and decisions are sent to a port, and how replies are compared."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -31,10 +31,10 @@ class ReplyError(InputError):
 
 
 class Dialect(ABC):
-    """The messages and replies of one problem. Each run gets a fresh one, since it may have to keep count.
+    """The messages and replies of one problem. Each run gets a new dialect, since one may hold state.
 
-    That of a problem that is defined by its methods is derived. A module of `porting.problems` that is named
-    after a problem replaces it with its `DIALECT`.
+    A problem that is defined by its methods gets `RequestDialect`. A module of `porting.problems` that is
+    named after a problem replaces that with its `DIALECT`.
     """
 
     messages: ClassVar[tuple[type[Event], ...]]
@@ -76,23 +76,23 @@ class Dialect(ABC):
         return 0
 
     def draws(self, exchanges: Sequence["Exchange"]) -> list[Fraction]:
-        """Draws that give this run again."""
+        """The random draws that reproduce the run recorded in these exchanges."""
         sent = (getattr(exchange.send, "draw", None) for exchange in exchanges)
         return [draw for draw in sent if draw is not None]
 
 
 def required(value: _Field | None, name: str) -> _Field:
-    """A field of a reply that must be there."""
+    """Return a field of a port's reply, or raise `ReplyError` if it is missing."""
     if value is None:
         raise ReplyError(f'the port\'s reply lacks "{name}"')
     return value
 
 
 def by_index(values: Mapping[int, Rational]) -> dict[int, Fraction] | None:
-    """A table as a reply holds it."""
+    """Numbers by index as a `Reply` holds them: `Fraction` values in order of index, or None if empty."""
     return {index: Fraction(value) for index, value in sorted(values.items())} or None
 
 
 def listed(values: Sequence[Rational] | None) -> list[Fraction] | None:
-    """A list as a reply holds it."""
+    """Numbers in the form of a `Reply` field: a list of `Fraction` values. None stays None."""
     return None if values is None else list(map(Fraction, values))

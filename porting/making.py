@@ -1,4 +1,4 @@
-"""Writing the cases of a specified algorithm briefly."""
+"""Helpers for writing the test cases of an algorithm that has a specification."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -42,5 +42,5 @@ class CaseMaker:
 
 
 def numbers(text: str) -> list[Any]:
-    """The rationals that spaces part in a text, with None for a dash."""
+    """Parse rationals separated by spaces, with None for a dash: `1/2 - 3` gives 1/2, None and 3."""
     return [None if word == "-" else Fraction(word) for word in text.split()]

@@ -21,13 +21,13 @@ _Shape = TypeVar("_Shape")
 
 
 class Hello(Event, frozen=True):
-    """The first message."""
+    """The first message to a port. It gives the version of the protocol."""
 
     protocol: int
 
 
 class Greeting(Struct, frozen=True):
-    """The reply to the first message."""
+    """A port's reply to `Hello`: its version of the protocol, and the algorithms that it implements."""
 
     protocol: int
     algorithms: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""The derived dialect, for a problem that is defined by its methods."""
+"""The default messages and replies of the wire protocol, for any problem that is defined by its methods."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -38,7 +38,7 @@ class Drawn(Event, frozen=True):
 
 
 class RequestDialect(Dialect):
-    """A reply is a `decision`, or `odds` for deltaphi to draw from."""
+    """The dialect for sequences of requests. A reply is a `decision`, or `odds` for deltaphi to draw from."""
 
     messages = (Request, Decide, Reveal, Drawn)
 
@@ -120,7 +120,10 @@ def _compare_odds(
     expected: Sequence[tuple[Any, Fraction]],
     actual: Sequence[tuple[Any, Fraction]] | None,
 ) -> Mismatch | None:
-    """The order counts, since it decides which outcome a seed gives. An outcome of weight 0 does not."""
+    """Compare two lists of outcomes with their weights. The port's outcomes of weight 0 are ignored.
+
+    The order must agree, since it decides which outcome a seed gives.
+    """
     if actual is None:
         return Mismatch('the reply lacks "odds"')
     given = [pair for pair in actual if pair[1]]

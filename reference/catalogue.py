@@ -65,9 +65,11 @@ def reference_name(player: type) -> str | None:
 
 
 def particular(package: str, problem: type[Problem]) -> ModuleType | None:
-    """The module of `package` that is named after a problem of deltaphi's, or after one that it extends.
+    """The submodule of `package` that is named after a built-in problem or its nearest base that has one.
 
-    `particular("deltaphi.cli.plotting", problem)` is where a higher layer keeps what only that problem needs.
+    Other layers keep their code for single problems in such modules: for paging,
+    `particular("deltaphi.porting.problems", problem)` imports `deltaphi.porting.problems.paging`. If there is
+    no such module, this returns None.
     """
     for ancestor in problem.__mro__:
         name = _own_name(ancestor, _PROBLEM_MODULES)
@@ -77,7 +79,7 @@ def particular(package: str, problem: type[Problem]) -> ModuleType | None:
 
 
 def modules_named(name: str) -> list[ModuleType]:
-    """The module of this name of each problem that has one, such as `reading`, without the rest of it."""
+    """Import the module of this name, such as `reading`, from each problem's folder that has one."""
     folders = [path.parent.name for path in sorted(_FOLDER.glob(f"*/{name}.py"))]
     return [import_module(f"{_PACKAGE}.{folder}.{name}") for folder in folders]
 

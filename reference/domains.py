@@ -1,4 +1,4 @@
-"""Domains: what a problem's requests or decisions may be, where a list will not do.
+"""Domains: sets of possible requests or decisions, including those too large to write as a list.
 
 `Vectors(Interval(0, 1), 3)` holds the triples of rationals from 0 to 1. A domain reads its members from
 files, and the searches draw from it.

@@ -8,7 +8,7 @@ class InputError(ValueError):
 
 
 def unknown_name(kind: str, name: str, known: Collection[str], otherwise: str = "") -> InputError:
-    """The refusal of a name, with the nearest known one or else all of them."""
+    """The error for an unknown name. It suggests the nearest known name, or else lists them all."""
     from difflib import get_close_matches
 
     close = get_close_matches(name, known, n=1)

@@ -1,4 +1,8 @@
-"""The machinery of a problem: derived from its methods, or its own."""
+"""A problem's *parts*: its instance class, its runner, and the solver and certificate of its optimum.
+
+A problem that is defined by its methods gets the general parts for sequences of requests, which are called
+*derived*. Any other sets `Problem.parts`.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,9 +22,10 @@ from deltaphi.reference.runners.base import Runner
 class Parts:
     """What reads, runs and solves the instances of a problem.
 
-    `solve` seeks the optimum within the clock's time. `layouts` are the files that hold an instance, beside
-    JSON. A player is made with `sizes` first and then its options; the smallest sizes stand here, for
-    trying the options out. With None it is made with the setting.
+    `solve` seeks the optimum within the clock's time. `layouts` are the file formats of an instance other
+    than JSON. If `sizes` is None, a player's constructor takes the setting and then its options. Otherwise it
+    takes sizes, such as the number of machines, in place of the setting, and `sizes` holds the smallest valid
+    ones, with which a player is made to check its options.
     """
 
     instance: type[Instance]

@@ -16,7 +16,7 @@ from deltaphi.reference.values import show_value, value_to_json
 
 
 class Event(Struct, frozen=True, gc=False, tag_field="event", tag=str.lower):
-    """Something that an algorithm is told."""
+    """The base class of the inputs that an algorithm gets during a run, such as the arrival of a job."""
 
 
 class Sample(Struct, frozen=True):

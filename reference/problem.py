@@ -1,4 +1,4 @@
-"""What an online problem is."""
+"""`Problem`, the base class with which an online problem is defined."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -110,12 +110,12 @@ class Problem:
 
 
 def replaces(problem: type[Problem], method: str) -> bool:
-    """Whether a problem has a method of this name of its own."""
+    """Whether a problem overrides this method of `Problem`."""
     return getattr(problem, method) is not getattr(Problem, method)
 
 
 def on_trust(problem: type[Problem]) -> str | None:
-    """What every ratio rests on, if the problem has an `optimum` of its own that no `certify` checks."""
+    """The unchecked assumption, in words, if the problem defines `optimum` but no `certify`; else None."""
     if replaces(problem, "optimum") and not replaces(problem, "certify"):
         return f"that {problem.__name__}.optimum gives the best decisions, since it has no certify"
     return None

@@ -92,7 +92,7 @@ def load_algorithm(
 
 
 def settled(algorithm: Algorithm | str | type[Player]) -> Algorithm:
-    """An algorithm as it is, and a name or a class with its default options."""
+    """Return an `Algorithm` unchanged, and load a name or a class with its default options."""
     return algorithm if isinstance(algorithm, Algorithm) else load_algorithm(algorithm)
 
 

@@ -41,7 +41,11 @@ class TooLargeError(UnsuitableInstanceError):
 
 
 def check_definition(problem: type[Problem]) -> None:
-    """Refuse a class that lacks a method, or that says something which deltaphi would not hear."""
+    """Raise `ProblemError` for a mistake in a problem's class.
+
+    Examples are a missing method, fields without `@dataclass`, and a misspelt switch such as `maximize`,
+    which would otherwise be ignored.
+    """
     name, own = problem.__name__, vars(problem)
     fields = [field.name for field in dataclasses.fields(problem)]
     for word in fields:
@@ -69,7 +73,7 @@ def check_definition(problem: type[Problem]) -> None:
 
 
 class Rules:
-    """A problem with its setting, whose answers are checked."""
+    """A wrapper that calls a problem's methods and checks what they return. A fault raises `ProblemError`."""
 
     def __init__(self, setting: Problem) -> None:
         self.setting = setting
@@ -153,7 +157,11 @@ class Rules:
         return at, cost if type(cost) is int else self.amount(cost, "step_in_place", (at, request, decision))
 
     def walker(self) -> tuple[Any, Callable[[Any, Any, Any], tuple[Any, Rational]]]:
-        """For one pass through the requests: a first configuration, and the quickest step that fits it."""
+        """The first configuration and a step function, for one pass through the requests.
+
+        The function is `step_in_place`, with a mutable configuration, if the problem defines that, and
+        otherwise `step`.
+        """
         if replaces(type(self.setting), "step_in_place"):
             return thawed(self.start()), self.step_in_place
         return self.start(), self.step

@@ -65,7 +65,7 @@ class Run:
 
     @property
     def on_trust(self) -> str | None:
-        """What the optimum rests on, if nothing checked it."""
+        """The assumption that the problem's own `optimum` is right, in words, if no `certify` checked it."""
         return None if self.optimum is None else on_trust(self.algorithm.problem)
 
     def to_json(self, decisions: bool = False) -> dict[str, object]:

@@ -70,7 +70,7 @@ def _read(raw: object, hint: Any) -> Any:
 
 
 def _read_any_of(raw: object, hints: Sequence[Any]) -> Any:
-    """Text would take anything, so it comes last."""
+    """Read a value as the first of these types that accepts it. `str` is tried last, as it takes any text."""
     errors = []
     for hint in sorted(hints, key=lambda hint: (hint is str, hint is not NoneType)):
         try:
@@ -94,7 +94,7 @@ def _entries(raw: object) -> list[object]:
 
 
 def field_names(problem: type[Problem]) -> list[str]:
-    """The names of a problem's setting."""
+    """The names of the fields that make up a problem's setting."""
     return [field.name for field in dataclasses.fields(problem) if field.init]
 
 
@@ -131,12 +131,12 @@ def make_setting(problem: type[Problem], given: Mapping[str, object]) -> Problem
 
 
 def fields_of(setting: Problem) -> dict[str, Any]:
-    """The setting, by name."""
+    """The fields of a setting, as a dict from their names to their values."""
     return {name: getattr(setting, name) for name in field_names(type(setting))}
 
 
 def setting_to_json(setting: Problem) -> dict[str, Any]:
-    """The setting as an instance file holds it. A field that is None by default is left out while it is."""
+    """The setting as an instance file holds it. A field is left out if both it and its default are None."""
     return {
         name: value_to_json(frozen(value))
         for name, value in fields_of(setting).items()

@@ -1,4 +1,4 @@
-"""An object's whole state as one hashable value, so that equal states can be told and any be restored.
+"""Snapshots: an object's whole state as one hashable value, for comparing states and restoring them.
 
 A snapshot is an int, a str, None, or a tuple that begins with a word for its kind: `[1, "a"]` has the
 snapshot `("list", 1, "a")`. Mutable objects are numbered as they are met, and `("again", 0)` is the first.

@@ -27,7 +27,7 @@ Rows = list[list[tuple[Any, Any, int]]]
 
 
 class Table:
-    """The rows of an algorithm for one setting."""
+    """An algorithm for one setting: `rows[state][request]` is a decision and the next state."""
 
     def __init__(self, setting: Problem, rows: Rows) -> None:
         self.setting, requests = setting, Rules(setting).requests
@@ -49,7 +49,7 @@ class Table:
 
 
 class TablePlayer(Player):
-    """Looks each decision up."""
+    """The player that follows a `Table`, starting in state 0."""
 
     def __init__(self, setting: Problem, table: Table) -> None:
         if fields_of(setting) != fields_of(table.setting):

@@ -88,7 +88,7 @@ def whole(number: Rational) -> int:
 
 
 def kind_of(raw: object) -> str:
-    """What was found in place of the expected, for a message."""
+    """Describe a value of the wrong kind for an error message, as in `expected a number, not a list`."""
     if raw is None or isinstance(raw, bool):
         return {None: "null", True: "true", False: "false"}[raw]
     names = {list: "a list", tuple: "a list", dict: "an object", int: "a number"}
@@ -125,6 +125,9 @@ def describe(value: object) -> str:
 
 @dataclass(frozen=True)
 class Written:
-    """A decision as decoded JSON, from a port or a certificate. The legal ones tell what it stands for."""
+    """A decision that is still decoded JSON, from a port or a certificate.
+
+    `Rules.admit` converts it by reading it in the domain of the legal decisions.
+    """
 
     json: object

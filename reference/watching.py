@@ -34,7 +34,10 @@ class TooSlowError(UnsuitableInstanceError):
 
 
 class Replayer:
-    """Calls players outside a run, and is watched as a runner is. It counts its calls in `steps`."""
+    """The base class for code that calls players without a runner, so that `watching` limits its calls too.
+
+    A subclass counts its calls in `steps`.
+    """
 
     steps = 0
 
@@ -105,7 +108,7 @@ def _who_plays(frame: FrameType | None) -> tuple[Runner | Replayer | None, bool]
 
 
 def _timer_is_free() -> bool:
-    """Python delivers signals to the main thread only, and there is one timer, which its first user keeps."""
+    """Whether SIGALRM can be used: the timer exists and is idle, and this is the main thread."""
     return (
         hasattr(signal, "setitimer")
         and threading.current_thread() is threading.main_thread()

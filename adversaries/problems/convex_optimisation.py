@@ -29,7 +29,7 @@ def swings(victim: Algorithm, requests: int, seed: int) -> Iterator[RequestInsta
 
 
 class ConvexOptimisationTactics(RequestTactics):
-    """The derived tactics, and one construction."""
+    """The default tactics for requests, with the adversary `swings`."""
 
     adversaries: ClassVar[Mapping[str, Adversary]] = {
         "convex-optimisation": Adversary(

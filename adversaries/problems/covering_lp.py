@@ -9,7 +9,7 @@ from deltaphi.reference.players import Algorithm
 
 
 class CoveringTactics(SetCoverTactics):
-    """No construction is known, and the costs may differ."""
+    """The tactics of set cover without its adversary. Sets may have different costs if the solver allows."""
 
     adversaries: ClassVar[Mapping[str, Adversary]] = {}
     most_events = 12

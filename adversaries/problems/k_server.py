@@ -23,7 +23,7 @@ def empty_point(victim: Algorithm, requests: int, seed: int) -> Iterator[Request
 
 
 class KServerTactics(RequestTactics):
-    """The derived tactics, and one construction."""
+    """The default tactics for requests, with the adversary `empty_point`."""
 
     adversaries: ClassVar[Mapping[str, Adversary]] = {
         "k-server": Adversary(KServer, empty_point, "double-coverage", "requests", 300, 2_000)

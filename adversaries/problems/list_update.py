@@ -17,7 +17,7 @@ def last_item(victim: Algorithm, requests: int, seed: int) -> Iterator[RequestIn
 
 
 class ListUpdateTactics(RequestTactics):
-    """The derived tactics, and one construction."""
+    """The default tactics for requests, with the adversary `last_item`."""
 
     adversaries: ClassVar[Mapping[str, Adversary]] = {
         "list-update": Adversary(ListUpdate, last_item, "move-to-front", "requests", 200, 10_000)

@@ -29,7 +29,7 @@ def triangle(victim: Algorithm, offline: int, seed: int) -> Iterator[RequestInst
 
 
 class MatchingTactics(RequestTactics):
-    """The derived tactics, and one construction."""
+    """The default tactics for requests, with the adversary `triangle`."""
 
     adversaries: ClassVar[Mapping[str, Adversary]] = {
         "matching": Adversary(Matching, triangle, "water-filling", "vertices", 50, 500)

@@ -23,7 +23,7 @@ def missing_page(victim: Algorithm, requests: int, seed: int) -> Iterator[Reques
 
 
 class PagingTactics(RequestTactics):
-    """The derived tactics, and one construction."""
+    """The default tactics for requests, with the adversary `missing_page`."""
 
     adversaries: ClassVar[Mapping[str, Adversary]] = {
         "paging": Adversary(Paging, missing_page, "lru", "requests", 1000, 200_000)

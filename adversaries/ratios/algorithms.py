@@ -1,4 +1,4 @@
-"""An algorithm's ratio, from the first guard to the checked result."""
+"""Computing one algorithm's exact ratio: run the guards, find or take a certificate, and check it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +20,10 @@ Progress = Callable[[int, int | None, str], None]
 
 
 def find_ratio(contest: Contest, features: Features | None, progress: Progress) -> Ratio:
-    """Find a certificate and check it. A symmetric problem's items are not renamed if that fails."""
+    """Find a certificate of the algorithm's ratio, check it, and return the result.
+
+    If that fails while a symmetric problem's items are renamed, it is tried again without renaming.
+    """
     from deltaphi.adversaries.ratios.search.algorithms import find_certificate
 
     try:
@@ -73,7 +76,9 @@ def _refusal(deed: Inspected) -> InputError:
 
 
 def _culprit(deed: Inspected) -> str:
-    """The line of code that inspected an item, if one did."""
+    """The innermost function outside deltaphi in the traceback, with its file and line, or "the code" if
+    there is none.
+    """
     for frame, line in reversed(list(walk_tb(deed.__traceback__))):
         module = str(frame.f_globals.get("__name__"))
         if not module.startswith(("deltaphi.", "contextlib")):

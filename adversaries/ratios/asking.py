@@ -1,4 +1,4 @@
-"""The function `ratio`."""
+"""The entry function `ratio`: it reads its arguments, and computes an algorithm's or a problem's ratio."""
 
 from collections.abc import Mapping
 from dataclasses import replace

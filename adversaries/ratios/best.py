@@ -1,4 +1,8 @@
-"""The best ratio of any deterministic algorithm for a problem, between a table and an adversary."""
+"""The best ratio that any deterministic algorithm can have on a problem.
+
+It is bounded from one side by an algorithm, stored as a table, and from the other by an adversary's strategy.
+The ratio is settled when the two bounds meet.
+"""
 
 from time import monotonic
 

@@ -23,11 +23,11 @@ Node = tuple[int, int, tuple[int, ...]]
 
 
 class Part(Struct, forbid_unknown_fields=True):
-    """A part of a certificate."""
+    """The base class of the certificates' records. Reading one refuses unknown fields."""
 
 
 class Machine(Part):
-    """One side's states. Each holds its items under the numbers 0, 1, ..., and state 0 is the first.
+    """The algorithm or the rival as a state machine. State 0 is the first, and each numbers its items from 0.
 
     A move is a state, a request and a decision as text, the next state, and for each item of that state its
     number before the move. `start` numbers the first state's items. `alike` lists, for each state, the
@@ -51,10 +51,12 @@ Play = list[tuple[Any, Any]]
 
 
 class Formula(Part):
-    """The best combination of features, if there is one, and the edges that show that none is better.
+    """The best potential that is a linear combination of features, with the evidence that none is better.
 
-    An edge is its two nodes, its `over` and `under`, and a weight. `bound` has the combination's values.
-    `least` has the least potential at the same ratio, and `additive_play` needs all of it.
+    `coefficients` is None if no combination shows a ratio. `bound` has the combination's value at each node.
+    Each of `edges` is two nodes, `over`, `under` and a weight: with these weights the changes of every
+    feature cancel, so no combination can beat the quotient of their totals. `least` has the least potential
+    of any form at the same ratio, and `additive_play` attains its additive constant.
     """
 
     coefficients: dict[str, str] | None
@@ -65,7 +67,12 @@ class Formula(Part):
 
 
 class RatioCertificate(Part):
-    """An algorithm's ratio. `bound` and `strict_bound` limit it, and the plays attain them."""
+    """The evidence for an algorithm's ratio, additive constant and strict ratio (that with no constant).
+
+    The potentials in `bound` and `strict_bound` show that the algorithm is no worse than stated. The plays
+    show that it is no better: `prefix` and then `loop` repeated for the ratio, `additive_play` for the
+    constant, and `strict_play` for the strict ratio.
+    """
 
     format: Literal["deltaphi-ratio"]
     version: Literal[1]
@@ -132,7 +139,7 @@ def additive_of(bound: Bound, maximise: bool) -> Fraction | None:
 
 
 def text_of(number: Fraction | None) -> str | None:
-    """A number as JSON holds it."""
+    """A rational as text for JSON, such as `3/2`. None stays None."""
     return None if number is None else format_rational(number)
 
 

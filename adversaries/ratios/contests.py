@@ -1,6 +1,6 @@
-"""The question that a ratio answers: who plays, beside whom, and on which requests.
+"""What a ratio is computed for: an algorithm, the rival that it is compared with, and the requests.
 
-This is the statement, and holds no method. Both the search and the checker start from it.
+The search and the checker share these definitions. The rival is the offline optimum or a second algorithm.
 """
 
 import random
@@ -31,7 +31,10 @@ Features = Callable[[Any, Any, Any], Mapping[str, Rational]]
 
 
 class Entrant:
-    """An algorithm in a setting, or without one the offline rival, which may make any legal decision."""
+    """One side of a contest: an algorithm in a setting, or the offline rival if `algorithm` is None.
+
+    The offline rival may make any legal decision.
+    """
 
     def __init__(self, setting: Problem, algorithm: Algorithm | None = None) -> None:
         self.setting, self.algorithm, self.rules = setting, algorithm, Rules(setting)
@@ -61,7 +64,10 @@ class Entrant:
         return decision
 
     def moves(self, player: Any, at: Any, request: Any) -> list[Move]:
-        """What can happen on a request: the player's one move, which changes it, or else every legal one."""
+        """The possible moves on a request in the configuration `at`.
+
+        A player makes one move, and its state advances. If `player` is None, every legal move is returned.
+        """
         if player is None:
             return [self.move(at, request, decision) for decision in self.rules.listed(at, request)]
         if type(decision := self.ask(player, request)) is Odds:
@@ -97,7 +103,11 @@ class Contest:
 
     @classmethod
     def of(cls, own: Entrant, rival: Entrant) -> "Contest":
-        """The contest, with renaming if the problem has items."""
+        """Make the contest, and decide whether to rename items. Both sides must have the same requests.
+
+        Items are renamed if the requests are infinitely many, or if the problem is symmetric and its requests
+        are integers or strings.
+        """
         setting, domain = own.setting, own.rules.requests
         if _listing(domain) != _listing(rival.rules.requests):
             raise InputError("the rival's setting must have the same requests as the algorithm's")
@@ -168,7 +178,7 @@ class Contest:
 
 
 def require_ratio(problem: type[Problem]) -> None:
-    """Refuse a problem for which no exact ratio can be computed."""
+    """Refuse a problem that has no exact ratio: one judged by regret, or one with a runner of its own."""
     name = name_of_problem(problem)
     if problem.by_regret:
         raise InputError(f"{name} is judged by regret, which is a difference and not a ratio")

@@ -1,4 +1,4 @@
-"""Refusing, early and with the cause, a player that is not a finite machine whose state is its attributes.
+"""Early checks that a player is deterministic, has finitely many states, and keeps them in its attributes.
 
 The player is run on real items through the ordinary runner. Beside it runs a twin that is rebuilt from its
 snapshot before each step, sees labels if items are renamed, and goes through its sets backwards.
@@ -52,9 +52,10 @@ def attributes_of(state: Snapshot) -> dict[str, Snapshot]:
 
 @contextmanager
 def guarded(contest: Contest, entrant: Entrant) -> Iterator[list[Any]]:
-    """Try an entrant out, and after the block require that it has still changed nothing outside itself.
+    """Test a side of the contest on sample requests, and raise an error that names the cause if it is unfit.
 
-    This yields the constants that its code or the problem's has in sets and dicts.
+    After the block, check again that the player has changed nothing outside itself, such as a global. This
+    yields the constants that its code or the problem's has in sets and dicts.
     """
     if entrant.algorithm is None:
         yield []
@@ -144,7 +145,7 @@ def _pools(contest: Contest, constants: list[Any]) -> Iterator[list[Any]]:
 
 
 def _require_bounded(contest: Contest, entrant: Entrant) -> None:
-    """Refuse an attribute that, on some simple sequence, is larger each time that it is looked at."""
+    """Refuse a player with an attribute that keeps growing on a simple sequence of requests."""
     pool, draw = contest.requests(12), random.Random(0)
     sequences: list[Iterable[Any]] = [
         map(draw.choice, repeat(pool)),

@@ -26,7 +26,10 @@ from deltaphi.reference.values import Written
 
 
 def saved_adversary(name: str, problem: type[Problem] | None) -> Adversary:
-    """The adversary in a file, once it is checked. Where totals are bounded, it forces the strict ratio."""
+    """Load the adversary's strategy from a certificate file, check it, and return it as an `Adversary`.
+
+    If the file has no strategy for the ratio, as when totals are bounded, that for the strict ratio is used.
+    """
     path, setting, _ = open_saved(name, problem)
     require_ratio(type(setting))
     certificate = read_certificate(path, BestCertificate)
@@ -80,7 +83,10 @@ def _play(
 
 
 def _foreseen(entrant: Entrant, scout: object, at: object) -> object:
-    """The scout's next decision. If it fails, so will the runner's player, and the runner says why."""
+    """The next decision of `scout`, a second copy of the victim, or None if it fails.
+
+    The runner's own player will then fail in the same way, and the runner reports why.
+    """
     try:
         return entrant.rules.admit(at, None, scout.decide())  # type: ignore[attr-defined]
     except Exception:

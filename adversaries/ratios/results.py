@@ -48,17 +48,19 @@ class Ratio:
 
     @property
     def additive(self) -> Fraction | None:
-        """The least such b."""
+        """The additive constant: the least b for which the inequality of `ratio` holds."""
         return None if self._bound is None else additive_of(self._bound, self.contest.maximise)
 
     @property
     def exact(self) -> Fraction | None:
-        """The ratio, whatever the features show."""
+        """The algorithm's true ratio. It differs from `ratio` only if features were given and show a weaker
+        one.
+        """
         return ratio_of(self.certificate.bound.quotient, self.contest.maximise)
 
     @property
     def strict(self) -> Fraction | None:
-        """The best c with b = 0."""
+        """The strict ratio: the best c for which the inequality of `ratio` holds with b = 0."""
         return ratio_of(self.certificate.strict_bound.quotient, self.contest.maximise)
 
     @property
@@ -70,7 +72,7 @@ class Ratio:
 
     @property
     def states(self) -> int:
-        """The nodes of the graph."""
+        """The number of nodes in the graph. Each is a state of the algorithm with a state of the rival."""
         return len(self.certificate.nodes)
 
     @property
@@ -143,7 +145,7 @@ class Ratio:
 
 @dataclass(frozen=True)
 class Bounds:
-    """Where the best ratio of a problem lies. None is infinity."""
+    """A lower and an upper bound on the best ratio for a problem. None stands for infinity."""
 
     lower: Fraction | None
     upper: Fraction | None

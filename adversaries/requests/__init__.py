@@ -1,1 +1,1 @@
-"""The searches for a problem that is defined by its methods, derived from its domain of requests."""
+"""The default searches, for any problem that is defined by its methods. They draw on its request domain."""

@@ -42,7 +42,11 @@ class _Line(NamedTuple):
 def look_ahead(
     algorithm: Algorithm, setting: Problem, requests: Sequence[Any], length: int, seconds: float
 ) -> tuple[Any, ...] | None:
-    """The worst sequence that is found of `length` from among `requests`, or None if this way is barred."""
+    """Search for the sequence of `length` members of `requests` on which the algorithm's ratio is worst.
+
+    Return the worst one found in `seconds`. Return None for a randomised algorithm or a problem judged by
+    regret, and if none was found, as when the player fails or cannot be copied.
+    """
     if algorithm.randomized or setting.by_regret:
         return None
     best, ratio = None, Fraction(1)
@@ -82,7 +86,11 @@ class _Game:
         self._rival_moves = cache(self._move_rival)
 
     def worst(self, length: int, ratio: Fraction, beam: int) -> _Line:
-        """The sequence that does most harm beyond `ratio`. `overflowed` then says if the beam cut any off."""
+        """The sequence of this length with the most ALG - ratio·OPT, or OPT - ratio·ALG if the problem
+        maximises.
+
+        Only the best `beam` positions are kept at each step. `overflowed` then says whether any were dropped.
+        """
         top, bottom = ratio.as_integer_ratio()
         for_cost, for_optimum = (-top, bottom) if self._rules.setting.maximise else (bottom, -top)
 

@@ -1,4 +1,4 @@
-"""Making, changing and simplifying a member of a domain. Items are the integers below `labels`."""
+"""Drawing, mutating and simplifying members of a domain, for the searches. Items are 0 to `labels` - 1."""
 
 from collections.abc import Iterable
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""Building an instance by playing against the victim."""
+"""Building an instance adaptively: each request is chosen after seeing the algorithm's run so far."""
 
 from collections.abc import Callable, Mapping
 

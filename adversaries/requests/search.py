@@ -19,7 +19,7 @@ Requests = Script[int, Any]
 
 
 class Sequences(Scripts[int, Any]):
-    """`length` requests. A script's setting is how many items it draws from.
+    """The search space of sequences of `length` requests. A script's `setting` is the number of items in use.
 
     Bad sequences are mostly periodic, so beside the usual changes to one request there are some that repeat a
     request or a pattern.
@@ -73,6 +73,9 @@ class Sequences(Scripts[int, Any]):
 
 
 def usual_labels(setting: Problem) -> int:
-    """How many items are likely to be hardest: one more than the setting's largest count."""
+    """How many distinct items a search uses: one more than the setting's largest integer field below 10,000.
+
+    For a cache of 4 pages that is 5. It is at least 2, and 3 if there is no such field.
+    """
     counts = [value for value in fields_of(setting).values() if type(value) is int and value < 10_000]
     return max([1, *counts]) + 1 if counts else 3

@@ -1,4 +1,4 @@
-"""The derived tactics."""
+"""The default `Tactics`: how to draw, search and shrink instances of a problem defined by its methods."""
 
 from collections.abc import Sequence
 from random import Random
@@ -21,7 +21,10 @@ if TYPE_CHECKING:
 
 
 class RequestTactics(Tactics):
-    """Instances have the setting that the algorithm was loaded with. A row holds one request."""
+    """Tactics for sequences of requests, in the setting that the algorithm was loaded with.
+
+    For shrinking, each request is a row of one cell.
+    """
 
     length_names = ("T", "requests")
     fixed_columns = None

@@ -15,14 +15,17 @@ _MOVES_PER_COLUMN = 300
 
 
 class Script(NamedTuple, Generic[Setting, Row]):
-    """Events, and a setting that holds for all of them, such as which expert is never wrong."""
+    """A point of the search: the events in `rows`, and a `setting` that holds for all of them.
+
+    The setting is the search's own choice, such as which expert is never wrong.
+    """
 
     setting: Setting
     rows: tuple[Row, ...]
 
 
 class Scripts(Space[Script[Setting, Row]]):
-    """Up to `length` events over `width` sets, machines or experts."""
+    """A space that is searched by annealing: up to `length` events over `width` sets, machines or experts."""
 
     heat = 0.03
     """About the most score that a move may lose, at the start of a climb."""
@@ -37,7 +40,7 @@ class Scripts(Space[Script[Setting, Row]]):
 
     @abstractmethod
     def random_row(self, random: Random) -> Row:
-        """Any event."""
+        """A random event."""
 
     @abstractmethod
     def nearby_row(self, row: Row, random: Random) -> Row:
@@ -77,7 +80,7 @@ class Scripts(Space[Script[Setting, Row]]):
         return point
 
     def fresh(self, random: Random) -> Script[Setting, Row]:
-        """Where a climb starts that has no start of its own."""
+        """A random script, for a climb that is given no starting point."""
         return Script(self.random_setting(random), (self.random_row(random),))
 
     def move(self, script: Script[Setting, Row], random: Random) -> Script[Setting, Row]:

@@ -6,7 +6,7 @@ Bits = tuple[int, ...]
 
 
 def random_bits(width: int, random: Random) -> Bits:
-    """A row of any density."""
+    """A random row, in which each bit is 1 with one probability that is itself drawn uniformly."""
     density = random.random()
     return tuple(int(random.random() < density) for _ in range(width))
 

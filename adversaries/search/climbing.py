@@ -1,4 +1,4 @@
-"""One climb, which is the unit of work that a process or a cluster's worker is given."""
+"""A *climb* is one run of a local search for a bad instance. It is the unit of work that a worker gets."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ _SLOWER = 10
 
 @dataclass(frozen=True)
 class Climb:
-    """Where to start, or None for afresh, and the limits on evaluations and on seconds."""
+    """A climb to run: its space, its starting point or None for a random one, its seed and its limits."""
 
     space: Space[Any]
     start: object
@@ -27,7 +27,7 @@ class Climb:
 
 @dataclass
 class Summit:
-    """The best point of a climb, or None if the algorithm declined them all."""
+    """The result of a climb. `point` is the best one seen, or None if the algorithm declined them all."""
 
     point: object = None
     score: float = -inf

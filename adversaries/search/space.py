@@ -35,7 +35,7 @@ class Space(ABC, Generic[Point]):
         """A point that is easier to read and scores about as well."""
 
     def opening(self, algorithm: Algorithm, seconds: float) -> Point | None:
-        """A good point to start from, if a look inside the algorithm gives one in this time."""
+        """A good starting point, if one can be found in `seconds` by exploring the algorithm's states."""
         return None
 
     def planted_cost(self, point: Point) -> Fraction | None:
@@ -43,7 +43,7 @@ class Space(ABC, Generic[Point]):
         return None
 
     def score(self, algorithm: Algorithm, point: Point) -> float:
-        """The point's height. An instance that the algorithm declines is the lowest of all."""
+        """Run the algorithm on the point's instance, and return its `height`, or -inf if it is declined."""
         instance = self.instance(point)
         try:
             cost = cost_of(algorithm, instance)
@@ -54,7 +54,10 @@ class Space(ABC, Generic[Point]):
 
 
 def height(algorithm: Algorithm, cost: Enclosure, best: Enclosure) -> float:
-    """What a search maximises: the regret, or else the worse of cost and optimum over the better."""
+    """The score that a search maximises: cost / optimum, or optimum / gain if the problem maximises.
+
+    For a problem that is judged by regret, it is the regret.
+    """
     problem = algorithm.problem
     high, low = (best.lower, cost.upper) if problem.maximise else (cost.lower, best.upper)
     if problem.by_regret:

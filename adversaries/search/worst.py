@@ -1,4 +1,4 @@
-"""Sharing out climbs, and scoring the best result exactly."""
+"""`worst_case`: run many local searches (climbs) in parallel, and score the best instance exactly."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ class WorstCase(Finding):
 
 
 class Expedition:
-    """Plans climbs: half of them afresh, and half from one of the best points so far."""
+    """The best points found so far, and the planning of climbs: half start at random, half from those."""
 
     def __init__(self, space: Space[Any], seed: int) -> None:
         self.space = space
@@ -51,7 +51,7 @@ class Expedition:
         self._random = Random(seed)
 
     def plan(self, workers: int, seconds: float) -> Climb:
-        """Climbs start short and grow, so that an interruption loses little, however slow the algorithm."""
+        """The next climb. Climbs start short and grow, so that an interruption loses little."""
         random = self._random
         start = None
         if self.summits and random.random() < 0.5:

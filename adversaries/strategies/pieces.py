@@ -18,7 +18,10 @@ AMOUNTS = st.sampled_from([SMALL, SMALL | _WIDE, SMALL | _WIDE | ANY])
 
 @st.composite
 def streams(draw: st.DrawFn, event: st.SearchStrategy[_Event], limit: int) -> list[_Event]:
-    """Events, of which each and all together may repeat, since a few draws then make a long pattern."""
+    """Lists of up to `limit` events, in which single events and the whole pattern may repeat.
+
+    A few draws can thus make a long, regular sequence.
+    """
     count = st.just(1) | st.integers(1, limit)
     runs = draw(st.lists(st.tuples(event, count), min_size=1, max_size=limit))
     pattern = [drawn for drawn, repeats in runs for _ in range(repeats)][:limit]
@@ -26,7 +29,11 @@ def streams(draw: st.DrawFn, event: st.SearchStrategy[_Event], limit: int) -> li
 
 
 def columns_of(widest: int) -> st.SearchStrategy[list[int]]:
-    """The columns to keep of rows drawn at the widest, so that any one can shrink away on its own."""
+    """A sorted, non-empty list of column indices below `widest`.
+
+    Rows are drawn with `widest` entries and cut down to these columns, so that Hypothesis can drop one column
+    without changing the others.
+    """
     drawn = st.lists(st.integers(0, widest - 1), min_size=1, max_size=3 * widest)
     return drawn.map(lambda columns: sorted(set(columns)))
 
@@ -34,12 +41,12 @@ def columns_of(widest: int) -> st.SearchStrategy[list[int]]:
 def rows_of(
     entry: st.SearchStrategy[Fraction], columns: list[int], widest: int
 ) -> st.SearchStrategy[list[Fraction]]:
-    """Rows of entries, drawn at the widest and cut down to these columns."""
+    """Rows that are drawn with `widest` entries, and cut down to these columns."""
     return st.lists(entry, min_size=widest, max_size=widest).map(lambda row: [row[kept] for kept in columns])
 
 
 def bit_rows(columns: list[int], widest: int) -> st.SearchStrategy[list[int]]:
-    """Likewise, rows of zeros and ones."""
+    """Rows of zeros and ones that are drawn with `widest` entries, and cut down to these columns."""
     return st.integers(0, 2**widest - 1).map(lambda mask: [mask >> kept & 1 for kept in columns])
 
 

@@ -8,7 +8,7 @@ from deltaphi.reference.numbers import abbreviate
 
 
 def rational_entry(value: object, name: str, field: str, index: int) -> Fraction:
-    """An exact number."""
+    """Return an int or a `Fraction` as a `Fraction`, and raise `InstanceError` for anything else."""
     if type(value) is Fraction:
         return value
     if type(value) is int:
@@ -17,7 +17,7 @@ def rational_entry(value: object, name: str, field: str, index: int) -> Fraction
 
 
 def non_negative_entry(value: object, name: str, field: str, index: int) -> Fraction:
-    """An exact number that is at least 0."""
+    """Like `rational_entry`, but also refuse a negative number."""
     number = rational_entry(value, name, field, index)
     if number.numerator < 0:
         raise InstanceError(f"the {name} {abbreviate(number)} is negative", field, index)

@@ -16,7 +16,7 @@ from deltaphi.reference.values import describe, frozen, kind_of, show_value, val
 
 @dataclass(frozen=True, init=False)
 class RequestInstance(Instance):
-    """For example `RequestInstance(Paging(cache=2), ["a", "b", "a"])`."""
+    """A setting and a sequence of requests, such as `RequestInstance(Paging(cache=2), ["a", "b", "a"])`."""
 
     json_key = "requests"
     contents = "a setting and requests"

@@ -14,7 +14,10 @@ VERSION = 1
 
 
 class Certificate(ABC):
-    """A solution, with the evidence for a bound on the other side. `kind` marks its JSON."""
+    """Evidence for an offline optimum: a solution, and a bound that no solution can beat.
+
+    `kind` names the subclass in JSON.
+    """
 
     kind: ClassVar[str]
 
@@ -23,7 +26,7 @@ class Certificate(ABC):
         """The bounds on the optimum that this proves, or a CertificateError."""
 
     def with_solution(self, decisions: Sequence[Any]) -> Self:
-        """This evidence with a run's decisions as its solution, for a search that may end at bounds."""
+        """A copy with a run's decisions as its solution. By default the certificate is returned unchanged."""
         return self
 
     @property
@@ -52,7 +55,7 @@ class Optimum:
 
     @classmethod
     def shown_by(cls, instance: Instance, certificate: Certificate) -> "Optimum":
-        """What a certificate proves."""
+        """Check a certificate on an instance, and return the bounds that it proves."""
         return cls(certificate.check(instance), certificate, len(instance.skipped))
 
     def tightened(self, instance: Instance, decisions: Sequence[Any]) -> "Optimum":

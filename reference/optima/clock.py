@@ -11,7 +11,10 @@ from deltaphi.reference.optima.certificates import Certificate, Optimum
 
 
 class Clock:
-    """Started when it is made. `timeout` is what the user allowed, if anything."""
+    """The time limit and progress reports of one search, counted from when the clock is made.
+
+    `timeout` is the user's limit in seconds, or None for the problem's default.
+    """
 
     def __init__(self, timeout: float | None, progress: Callable[[int, int], None] | None) -> None:
         if timeout is not None and not (isfinite(timeout) and timeout > 0):
@@ -36,7 +39,10 @@ class Clock:
         search: Callable[..., Iterator[Certificate]],
         *arguments: object,
     ) -> Optimum | None:
-        """The last certificate that `search(*arguments)` yields in time, in another process."""
+        """Run `search(*arguments)` in another process, and check each certificate that it yields.
+
+        Return the bounds from the last one checked before the deadline, or None if there was none.
+        """
         from deltaphi.reference.optima.worker import last_answer
 
         # The checks run there too, so that the time limit covers them.

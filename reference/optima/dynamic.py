@@ -46,7 +46,7 @@ def best_sequence(rules: Rules, requests: Sequence[Any], tick: Callable[[], None
 
 
 def unwound(path: Any) -> list[Any]:
-    """The list that nested pairs (earlier ones, last) stand for."""
+    """Flatten nested pairs (earlier ones, last) into a list: `((None, 1), 2)` gives `[1, 2]`."""
     entries = []
     while path is not None:
         path, entry = path

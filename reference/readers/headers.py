@@ -9,7 +9,11 @@ from deltaphi.reference.readers.table import TOP, Rows, is_numeric, name_of
 
 
 def find_header(keys: Collection[str], rows: Rows) -> tuple[int, bool]:
-    """In a table of numbers, the header is the row with the most of `keys`, or else the first of words."""
+    """The index of the row at which a table of numbers starts, and whether that row is a header.
+
+    The header is the row near the top with the most of `keys`, or else the first row of words. If the first
+    row could be either data or column numbers, this raises an InputError.
+    """
     hits = [sum(name_of(cell) in keys for cell in row) for row in rows[:TOP]]
     if any(hits):
         return hits.index(max(hits)), True

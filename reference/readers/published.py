@@ -12,7 +12,10 @@ class MisfitError(InputError):
 
 
 class Numbers:
-    """The numbers of a file. `machines` is the option of that name."""
+    """The whitespace-separated numbers of a file, with methods that read them as counts, lists and indices.
+
+    `machines` is the reading option of that name.
+    """
 
     def __init__(self, text: str, machines: int | None) -> None:
         self.text, self.machines = text, machines

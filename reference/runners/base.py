@@ -50,7 +50,11 @@ class Early:
 
 
 class Runner(ABC):
-    """One run of one algorithm. Steps count from 1."""
+    """The base class of runners. A runner gives one algorithm its events, checks its decisions and adds
+    costs.
+
+    Each runner is for one run. Steps count from 1.
+    """
 
     derived: ClassVar[bool] = False
     """Whether it runs the problems that have no runner of their own."""
@@ -97,7 +101,9 @@ class Runner(ABC):
 
     @property
     def standing(self) -> str | None:
-        """What the run itself certifies about its distance from the optimum, in words."""
+        """In words, how near to the optimum the run itself proves its answer to be, or None if it proves
+        nothing.
+        """
         return None
 
     def details(self) -> dict[str, object]:

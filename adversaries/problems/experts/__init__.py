@@ -1,4 +1,4 @@
-"""Attacking a voter."""
+"""The adversaries and search tactics for voting with experts' advice."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class VotingTactics(Tactics):
-    """A row holds the predictions, and last the outcome."""
+    """Tactics for voting. For shrinking, each step is a row: the predictions, and then the outcome."""
 
     adversaries: ClassVar[Mapping[str, Adversary]] = {
         "two-experts": Adversary(

@@ -1,4 +1,4 @@
-"""Votes as events for annealing."""
+"""The space of voting instances that `worst_case` searches by annealing."""
 
 from random import Random
 

@@ -1,4 +1,4 @@
-"""Hypothesis strategies."""
+"""Hypothesis strategies for instances of voting with experts' advice."""
 
 from hypothesis import strategies as st
 

@@ -1,4 +1,4 @@
-"""Attacking a scheduler."""
+"""The adversaries and search tactics for flow-time scheduling."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -36,7 +36,7 @@ def _length(rows: Cells) -> int:
 
 
 class FlowTimeTactics(Tactics):
-    """A row is a release and a size."""
+    """Tactics for scheduling. For shrinking, each job is a row: its release time and its size."""
 
     adversaries: ClassVar[Mapping[str, Adversary]] = {
         "non-clairvoyant": Adversary(

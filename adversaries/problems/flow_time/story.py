@@ -11,7 +11,11 @@ from deltaphi.reference.problems.flow_time.instance import FlowTimeInstance
 
 
 def tell_exchanges(found: Attack) -> Story:
-    """Carry out the exchanges from a user's schedule, the victim's own, or against SRPT a poor random one."""
+    """Turn a schedule into SRPT's by exchanges, and report each one.
+
+    The start is the user's schedule if one was given, and otherwise the victim's own, or a random one if the
+    victim is SRPT itself.
+    """
     start, jobs = found.start, cast(FlowTimeInstance, found.instance)
     if start is None:
         is_srpt = found.algorithm.name == found.adversary.victim

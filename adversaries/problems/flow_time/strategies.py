@@ -1,4 +1,4 @@
-"""Hypothesis strategies."""
+"""Hypothesis strategies for flow-time instances and for schedules."""
 
 from itertools import accumulate
 

@@ -1,4 +1,4 @@
-"""Attacking a balancer."""
+"""The adversaries and search tactics for load balancing."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class BalancingTactics(Tactics):
-    """A row holds a job's times."""
+    """Tactics for load balancing. For shrinking, each job is a row with its time on each machine."""
 
     adversaries: ClassVar[Mapping[str, Adversary]] = {
         "load-balancing": Adversary(

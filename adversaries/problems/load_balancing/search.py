@@ -1,4 +1,4 @@
-"""Jobs for unrelated machines, around a planted schedule that spares finding the optimum.
+"""The search space of load balancing. Each instance has a planted schedule, in place of an optimum.
 
 The makespan is flat under most small changes, so annealing alone seldom builds up a high load. Half of the
 climbs therefore grow a script job by job instead, and search for each job's time on a second machine.

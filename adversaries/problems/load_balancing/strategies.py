@@ -1,4 +1,4 @@
-"""Hypothesis strategies."""
+"""Hypothesis strategies for load-balancing instances."""
 
 from hypothesis import strategies as st
 

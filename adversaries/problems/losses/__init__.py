@@ -1,4 +1,4 @@
-"""Attacking a picker."""
+"""The search tactics for following experts who suffer losses."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class PickingTactics(Tactics):
-    """A row holds a turn's losses."""
+    """Tactics for following experts. For shrinking, each turn is a row with every expert's loss."""
 
     width_names = ("n", "N", "experts")
     length_names = ("T", "steps")

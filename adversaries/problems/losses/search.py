@@ -1,4 +1,4 @@
-"""Losses as events for annealing."""
+"""The space of experts' losses that `worst_case` searches by annealing."""
 
 from random import Random
 
@@ -8,7 +8,7 @@ from deltaphi.reference.problems.losses.instance import LossesInstance
 
 
 class Turns(Scripts[None, Bits]):
-    """Losses of −1, 0 or 1."""
+    """Sequences of turns, in each of which every expert has the loss −1, 0 or 1."""
 
     heat = 0.1
 

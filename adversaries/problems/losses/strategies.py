@@ -1,4 +1,4 @@
-"""Hypothesis strategies."""
+"""Hypothesis strategies for instances of experts' losses."""
 
 from fractions import Fraction
 

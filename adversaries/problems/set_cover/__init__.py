@@ -1,4 +1,4 @@
-"""Attacking an online cover."""
+"""The adversary and search tactics for online fractional set cover."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 
 class SetCoverTactics(Tactics):
-    """The first row holds the costs, and each other one says which sets hold an element."""
+    """Tactics for set cover.
+
+    For shrinking, the first row holds the costs, and each other row says which sets contain one element.
+    """
 
     adversaries: ClassVar[Mapping[str, Adversary]] = {
         "set-cover": Adversary(SetCover, constructions.set_cover, "set-cover", "sets", 16, 512)

@@ -1,4 +1,7 @@
-"""Elements as events for annealing, mostly around a planted set, which spares finding the optimum."""
+"""The space of set-cover instances that `worst_case` searches by annealing.
+
+Most have a planted set that covers every element, so the optimum is 1 and need not be computed.
+"""
 
 from fractions import Fraction
 from random import Random

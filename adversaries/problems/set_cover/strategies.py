@@ -1,4 +1,4 @@
-"""Hypothesis strategies."""
+"""Hypothesis strategies for set-cover instances."""
 
 from hypothesis import strategies as st
 

@@ -1,8 +1,8 @@
-"""Checking an algorithm's ratio.
+"""Checking the certificate of an algorithm's ratio.
 
-A potential that is never negative, and pays for every edge, sums along any play to
-q·over ≤ p·under + the first potential. A play or a loop that meets this with equality shows that nothing
-smaller would do.
+The potential Φ must never be negative, and every edge must satisfy q·over + ΔΦ ≤ p·under. Summed along any
+play, that gives q·over ≤ p·under + Φ(start). A loop whose totals have the quotient p/q shows that no smaller
+quotient would do, and a play that meets the sum with equality shows the same of the constant.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -41,7 +41,10 @@ class Turn(NamedTuple):
 
 
 class Imbalance(NamedTuple):
-    """An edge that limits every formula, with both sides' configurations and the rise of each feature."""
+    """One of the weighted edges which together show that no formula in the features has a better ratio.
+
+    `before` has both sides' configurations before the step, and `rise` the change of each feature.
+    """
 
     weight: Rational
     request: Any
@@ -52,7 +55,7 @@ class Imbalance(NamedTuple):
 
 
 class Checked(NamedTuple):
-    """What the checker saw on its way."""
+    """The result of a check: the number of edges, the replayed plays, and the edges that limit a formula."""
 
     edges: int
     prefix: list[Turn]
@@ -67,7 +70,7 @@ def check(
     features: Features | None = None,
     progress: Callable[[int], None] = lambda _: None,
 ) -> Checked:
-    """Raise a CertificateError unless the certificate's three numbers are those of the contest."""
+    """Raise a CertificateError unless the certificate proves its ratio, constant and strict ratio."""
     bound, strict, formula = certificate.bound, certificate.strict_bound, certificate.formula
     bounds = [bound, strict, *([formula.bound, formula.least] if formula else [])]
     for each in bounds:
@@ -115,7 +118,11 @@ def _check_edges(
     listed: Mapping[tuple[int, int], dict[Any, Any]],
     progress: Callable[[int], None],
 ) -> int:
-    """Require each potential to pay for each edge, and count them. `listed` gets their requests."""
+    """Check q·over + ΔΦ ≤ p·under for each bound on each edge, and return the number of edges.
+
+    For each pair of nodes in `listed`, this fills in a request for each (over, under) of an edge between
+    them.
+    """
     sign, edges = -1 if graph.contest.maximise else 1, 0
     # For each bound: its potential, and what it is charged for a unit of each side's cost, or credited.
     accounts: list[tuple[list[int], Any, int, Any]] = []
@@ -138,7 +145,10 @@ def _check_edges(
 
 
 def replay(contest: Contest, play: Play, start: int = 0) -> tuple[list[Turn], list[object]]:
-    """Play on the items themselves. Also return both sides' states after `start` steps, and at the end."""
+    """Run a play on new players with real items, not labels, and return its turns.
+
+    Also return the fingerprints of both sides' states after `start` steps and at the end.
+    """
     own, rival = contest.own, contest.rival
     player, at, other, there = own.player(), own.rules.start(), rival.player(), rival.rules.start()
     turns, prints = [], []

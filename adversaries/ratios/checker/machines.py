@@ -71,7 +71,12 @@ def _contents(value: Any) -> list[object]:
 
 
 class State(NamedTuple):
-    """How to reach a state, which holds the labels below `size`: the first labels, and the requests."""
+    """A state of one side, with what is needed to reach it again.
+
+    It holds the labels below `size`. A new player reaches it by serving the requests in `history`, when a
+    symmetric problem's item i starts as label `first[i]`. `at` is the configuration, and `print` the
+    fingerprint.
+    """
 
     size: int
     first: Sequence[int]
@@ -81,7 +86,7 @@ class State(NamedTuple):
 
 
 class CheckedMachine:
-    """A side of the graph. Each move that `moves` returns has been played."""
+    """One side's state machine from a certificate. `moves` plays each move on the code to check it."""
 
     def __init__(self, contest: Contest, entrant: Entrant, claims: Machine) -> None:
         self._contest, self._entrant, self.alike = contest, entrant, claims.alike

@@ -1,1 +1,1 @@
-"""Finding ratios and their certificates. Nothing here is trusted: `checker/` has the last word."""
+"""Finding ratios and their certificates. Nothing here is trusted: `checker/` checks every result."""

@@ -35,15 +35,17 @@ class Value(NamedTuple):
 
     @property
     def size(self) -> tuple[Fraction | float, Fraction]:
-        """For comparing values."""
+        """The key by which values are compared: the quotient as a number, and then the additive constant."""
         return Fraction(*self.quotient) if self.quotient[1] else inf, self.additive
 
 
 def best_values(space: Space) -> tuple[list[Value], list[Value], Rows]:
     """Lower and upper bounds, each for the ratio and for the strict ratio; and a table that may be good.
 
-    Ever larger games are solved, until their values meet or a limit is reached. A strengthened game may be
-    only so much larger than the weakened one, which would otherwise get no time.
+    A game with a weakened adversary gives lower bounds, and one with a strengthened adversary upper bounds
+    (see `work_functions`). Ever larger games are solved, until the bounds meet or a limit is reached. The
+    size of the strengthened game is limited by that of the weakened one, so that it cannot use up all the
+    time.
     """
     guess, zero = space.greedy(), Fraction(0)
     lower, upper = [Value((0, 1), zero, None, guess)] * 2, [Value(INFINITY, zero, None, guess)] * 2
@@ -86,8 +88,12 @@ def solve(arena: Arena) -> list[Value]:
 
 
 def _improve(arena: Arena, quotient: Quotient) -> tuple[int, Array, Array, bool]:
-    """The weight that the adversary can force from the start; its option in each position, or -1 to stop;
-    what each edge leaves it; and whether it can force any weight at all."""
+    """Solve the game at one quotient by strategy improvement.
+
+    Return the weight that the adversary can force from the start; its option in each position, or -1 to stop;
+    for each edge, its weight plus what can be forced after it; and whether the weight from the start is
+    unbounded.
+    """
     size, targets = len(arena.positions), arena.targets
     weights = weigh(arena.over, arena.under, quotient, 4 * size + 4)
     # No walk without a cycle weighs as much as `far`, which so stands for infinity.
@@ -169,7 +175,7 @@ def _strategy(arena: Arena, options: Array) -> Strategy:
 
 
 def _table(arena: Arena, offers: Array) -> Rows:
-    """The algorithm that always takes the edge that leaves the adversary least."""
+    """The table of the algorithm that always takes the edge after which the adversary can force the least."""
     space, numbers, rows, leaves = arena.space, Numbering(), [], offers.tolist()
     numbers[0]
     for position in numbers.listed:

@@ -1,4 +1,4 @@
-"""Walks of the graph as plays on real items."""
+"""Turning a walk in the graph, whose items are renamed at each node, into requests on real items."""
 
 from collections.abc import Iterable
 from itertools import count, islice

@@ -125,7 +125,10 @@ def places(names: Sequence[int], among: Sequence[int]) -> list[int]:
 
 
 def spelled(names: Sequence[int], held: int) -> list[int]:
-    """A view's names, with `held`, `held` + 1, ... for each -1."""
+    """A view's names with each -1 replaced by a new number from `held` on.
+
+    `spelled([1, -1, -1], 3)` is `[1, 3, 4]`.
+    """
     private = count(held)
     return [name if name >= 0 else next(private) for name in names]
 

@@ -32,7 +32,10 @@ class Outcome(NamedTuple):
 
 
 class Side:
-    """A state is the snapshot of a player and a configuration, with its items numbered as they appear."""
+    """The states and moves of the algorithm or of the rival, worked out as they are asked for.
+
+    A state is the snapshot of a player and a configuration, with its items numbered in order of appearance.
+    """
 
     def __init__(self, contest: Contest, entrant: Entrant, tick: Callable[[], None]) -> None:
         self._contest, self._entrant, self._tick = contest, entrant, tick
@@ -73,7 +76,9 @@ class Side:
         return Machine(self.start, moves, self.alike)
 
     def too_large(self, limit: str) -> TooLargeError:
-        """The error for a limit, which names what varies most."""
+        """The error for passing a limit. It names the part of the state that has lately taken the most
+        values.
+        """
         values = defaultdict(set)
         for state in self.states[-2_000:]:
             for name, value in attributes_of(state).items():

@@ -49,7 +49,11 @@ class Walks(NamedTuple):
 
 
 class Graph:
-    """Node v has the edges from `starts[v]` to the next start, at least one. Node 0 reaches all."""
+    """A directed graph in arrays. Edge e leads to `targets[e]`, and carries `over[e]` and `under[e]`.
+
+    The edges of node v run from `starts[v]` to the next start. Every node has an edge, and can be reached
+    from node 0.
+    """
 
     def __init__(self, starts: Array, targets: Array, over: Array, under: Array) -> None:
         self.starts, self.targets, self.over, self.under = starts, targets, over, under
@@ -66,14 +70,22 @@ class Graph:
         return over // gcd(over, under), under // gcd(over, under)
 
     def worst_cycle(self, tick: Callable[[], None]) -> tuple[Quotient, list[int], Walks]:
-        """The greatest quotient of a cycle, such a cycle's edges unless that is 0, and the walks at it."""
+        """The greatest quotient of any cycle, the edges of such a cycle, and the heaviest walks at that
+        quotient.
+
+        If the quotient is 0, the list of edges is empty.
+        """
         quotient, cycle = (0, 1), []
         while not isinstance(found := self.heaviest(quotient, tick), Walks):
             quotient, cycle = self.quotient(found), found
         return quotient, cycle, found
 
     def worst_walk(self, quotient: Quotient, walks: Walks, tick: Any) -> tuple[Quotient, list[int], Walks]:
-        """From the worst cycle's quotient and walks, the same for the walks from node 0."""
+        """The greatest quotient of a walk from node 0, its edges, and the heaviest walks at that quotient.
+
+        This gives the strict ratio. It starts from the results of `worst_cycle`, and returns them with no
+        edges if no walk has a greater quotient.
+        """
         edges: list[int] = []
         while walks.potential[0] > 0:
             edges = self.walk(walks)

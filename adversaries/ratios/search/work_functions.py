@@ -1,9 +1,12 @@
-"""The game of a problem, whose positions are a work function and the algorithm's configuration.
+"""The game between an adversary and any algorithm. A position is a work function and a configuration.
 
-A *work function* gives each configuration the best total of an offline solution that ends there. Less its
-minimum, it is all that the past can mean for the optimum, and the minimum's *rise* is the optimum's cost.
-An entry is dropped if another is cheaper by more than it could ever lose. To keep the game finite and small,
-high entries are dropped too, which weakens the adversary, or else lowered, which strengthens it.
+A *work function* gives each configuration the best total of an offline solution that ends there. It is stored
+with its minimum subtracted, since the optimum's future costs depend on nothing else. The *rise* of the
+minimum in a step is the optimum's cost for that step.
+
+An entry is dropped if another configuration is so much cheaper that this one can never do better. To keep the
+game finite and small, high entries are dropped too, which weakens the adversary, or else lowered, which
+strengthens it.
 """
 
 from collections.abc import Callable, Iterator
@@ -66,7 +69,9 @@ class Space:
         self._tick(self.positions)
 
     def greedy(self) -> Rows:
-        """The table that makes the best decision for the moment, or the first if it must decide first."""
+        """The table of the greedy algorithm. If it must decide before the request, it takes the first
+        decision.
+        """
         rows: Rows = []
         for row in self.choices:
             rows.append([])

@@ -1,4 +1,4 @@
-"""Porting an LP solver."""
+"""The wire protocol's messages and replies for the covering LP."""
 
 from fractions import Fraction
 from typing import Any, ClassVar

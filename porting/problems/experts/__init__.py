@@ -1,4 +1,4 @@
-"""Porting a voter."""
+"""The wire protocol's messages and replies for voting with experts' advice."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction

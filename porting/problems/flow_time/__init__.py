@@ -1,4 +1,4 @@
-"""Porting a scheduler."""
+"""The wire protocol's messages and replies for flow-time scheduling."""
 
 from collections.abc import Mapping
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""Porting a balancer."""
+"""The wire protocol's messages and replies for load balancing."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar

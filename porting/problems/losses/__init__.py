@@ -1,4 +1,4 @@
-"""Porting a picker."""
+"""The wire protocol's messages and replies for following experts who suffer losses."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar

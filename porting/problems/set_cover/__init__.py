@@ -1,4 +1,4 @@
-"""Porting an online cover."""
+"""The wire protocol's messages and replies for online fractional set cover."""
 
 from fractions import Fraction
 from typing import Any, ClassVar

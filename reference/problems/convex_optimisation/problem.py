@@ -1,4 +1,4 @@
-"""The problem."""
+"""The definition of online convex optimisation on a box, with linear losses."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The problem, and the base class of its algorithms."""
+"""The covering LP as a problem, and `CoverSolver`, the base class of its algorithms."""
 
 from abc import abstractmethod
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The check of an LP solver's answer."""
+"""The runner for the covering LP: it gives a solver the program, and checks the answer."""
 
 from collections.abc import Sequence
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""The problem, and the base class of its algorithms."""
+"""The problem of voting with experts' advice, and `Voter`, the base class of its algorithms."""
 
 from abc import abstractmethod
 

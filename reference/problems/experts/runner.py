@@ -1,4 +1,4 @@
-"""Learning from experts: choose, then see what every choice would have cost."""
+"""The runner for voting with experts' advice: the algorithm votes, and then learns the outcome."""
 
 from collections.abc import Iterable, Sequence
 from operator import mul

@@ -1,4 +1,4 @@
-"""The problem, and the base class of its algorithms."""
+"""The problem of flow-time scheduling, and `Scheduler`, the base class of its algorithms."""
 
 from abc import abstractmethod
 from collections.abc import Mapping

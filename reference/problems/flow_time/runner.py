@@ -1,4 +1,4 @@
-"""The machine that a scheduler drives."""
+"""The runner for flow-time scheduling: it simulates one machine under a scheduler's decisions."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""The problem."""
+"""The definition of the k-server problem."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""The problem."""
+"""The definition of the list update problem."""
 
 from bisect import bisect
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""The machines that a balancer fills."""
+"""The runner for load balancing: it presents jobs, checks each placement, and keeps the machines' loads."""
 
 from collections.abc import Iterable
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""The problem, and the base class of its algorithms."""
+"""The problem of following experts who suffer losses, and `Picker`, the base class of its algorithms."""
 
 from abc import abstractmethod
 from typing import ClassVar

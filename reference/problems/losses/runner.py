@@ -1,4 +1,4 @@
-"""The turns in which a picker follows an expert."""
+"""The runner for experts' losses: in each turn the algorithm picks an expert, and then learns the losses."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""The problem."""
+"""The definition of online fractional bipartite matching."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

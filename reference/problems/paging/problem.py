@@ -1,4 +1,4 @@
-"""The problem."""
+"""The definition of the paging problem."""
 
 from collections.abc import Collection, Sequence
 from collections.abc import Set as AbstractSet

@@ -1,4 +1,4 @@
-"""The sets that an online cover raises."""
+"""The runner for online set cover: it presents elements, and checks that the algorithm covers each."""
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction

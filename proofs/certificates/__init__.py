@@ -1,1 +1,1 @@
-"""Certificates: writing them, rechecking them, and telling their argument."""
+"""Certificates: writing them, rechecking them, explaining their proofs in words, and exporting them."""

@@ -53,7 +53,9 @@ def explain(certificate: str) -> list[str]:
 
 
 def argument(step: Statement, theorem: Theorem, known: Iterable[Theorem]) -> list[str]:
-    """The ideas in the proof of a step, but not in the `known` theorems. Formulas stand in backticks.
+    """Lines that explain the proof of a step, leaving out the `known` theorems. Formulas stand in backticks.
+
+    Overlong lines are dropped, as are those that only announce an induction or clearing denominators.
 
     A step's hints already name its induction, and a line too long to read helps nobody: both are left out.
     """

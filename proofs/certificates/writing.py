@@ -74,7 +74,7 @@ class _Writer:
 
 
 class Written(NamedTuple):
-    """A certificate's text, and further theorems and terms that go on from its tables."""
+    """A certificate's text, and an appendix of further theorems and terms that continues its numbering."""
 
     certificate: str
     appendix: str
@@ -105,7 +105,9 @@ def write(
 
 
 def replay(written: Written) -> tuple[list[tuple[Statement, Theorem]], Sequence[Theorem], Sequence[Term]]:
-    """What was written, as the kernel makes it anew. Raises `Rejected` if it refuses any of it."""
+    """Have the kernel rebuild the claims, theorems and terms that were written. Raises
+    `Rejected` on a fault.
+    """
     forget()  # What the search computed would be free here, but not in a later check.
     reader = Reader()
     statements = check(written.certificate, reader)

@@ -79,7 +79,10 @@ def _line(number: int, text: str) -> BatchLine:
 
 
 def _refuse_if_meant(key: str, entry: dict[str, Any]) -> None:
-    """Ignoring assumptions under another name would settle a claim that nobody made."""
+    """Refuse an unknown key that looks like a misspelt one, or that seems to hold assumptions.
+
+    Ignoring it would check a different claim from the one that was meant.
+    """
     word, value = key.lower(), entry[key]
     close = difflib.get_close_matches(word, [*_KEYS, *_SYNONYMS], 1, 0.8)
     meant = _SYNONYMS.get(close[0], close[0]) if close else None

@@ -1,4 +1,4 @@
-"""The order in which a statement meets the refuter and the prover: cheap searches of both kinds first."""
+"""Deciding a statement by running the refuter, the case search and the prover in turn, at rising effort."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -56,7 +56,7 @@ def decide(statement: Statement, budget: Budget, examples: Sequence[Example] = (
 def decisions(
     statement: Statement, budget: Budget, examples: Sequence[Example] = (), certificate: str | None = None
 ) -> Iterator[Decision]:
-    """Decisions as they are reached. Each is right, and replaces the one before.
+    """Yield decisions as the search progresses. Each is valid by itself, and supersedes the one before.
 
     If the statement has a `certificate` already, only its cases are sought.
     """

@@ -73,7 +73,9 @@ class Evaluator:
         self.assign(point)
 
     def assign(self, point: Point) -> None:
-        """Give values to more names, or new values to some. Only integer variables keep the known sums."""
+        """Give values to more names, or new values to some. Cached sums are dropped unless only integers
+        change.
+        """
         for name, value in point.items():
             if type(value) is not int or type(self.values.get(name, 0)) is not int:
                 self.sums.clear()
@@ -102,7 +104,10 @@ class Evaluator:
             self.values[name] = outer
 
     def truth(self, formula: Term) -> Truth:
-        """What the formula may be. `and`, `or`, `implies` and `if` need only the parts that they reach."""
+        """The truth values that the formula may have at the point.
+
+        `and`, `or`, `implies` and `if` short-circuit, so a part that is not reached may be undefined.
+        """
         return _TRUTHS[self.value(formula)]
 
     def allows(self, formula: Term) -> bool:

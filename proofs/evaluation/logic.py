@@ -73,7 +73,9 @@ def negated(truth: int | Mask) -> int | Mask:
 
 
 def connective(parts: list[Code], onward: int) -> Code:
-    """The code of `and`, which goes `onward` at YES, or of `or`, which does so at NO."""
+    """Compile `and` (if `onward` is YES) or `or` (if it is NO). `onward` is the value that does
+    not stop it.
+    """
 
     def run(at: Evaluator) -> int | Mask:
         possible = 0

@@ -15,7 +15,7 @@ _MAX_MAGNITUDE_BITS = 1 << 20
 
 
 def evaluate(formula: Term, point: Point, *, steps: int = 10**9) -> Truth:
-    """What a formula is at a point. Several flags remain only if no attempt could tell them apart."""
+    """The truth of a formula at a point. Several flags are set only if no precision tried could decide it."""
     possible = Truth.TRUE | Truth.FALSE | Truth.UNDEFINED
     for precision, symbolic in _ATTEMPTS:
         possible &= Evaluator(point, precision, symbolic=symbolic, steps=steps).truth(formula)

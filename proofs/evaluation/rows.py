@@ -128,7 +128,10 @@ def quotient(top: int, bottom: int) -> Any:
 
 
 def aligned(numbers: Sequence[Any]) -> tuple[list[Iterable[int]], int]:
-    """The numerators of rows over a common denominator, and that. A single number's are repeated for ever."""
+    """The numerators of some rows and numbers over a common denominator, and that denominator.
+
+    A single number gives an endless repetition of its numerator, so that it can be zipped with a row.
+    """
     ratios = [(x.values, x.denominator) if type(x) is Row else _ratio(x) for x in numbers]
     common = lcm(*{bottom for _, bottom in ratios})
     return [

@@ -1,4 +1,4 @@
-"""What `let` and `define` lines must meet, and the form in which the kernel takes a recursion."""
+"""Checks on `let` and `define` lines, and rewriting a recursion into the form that the kernel accepts."""
 
 from typing import Any
 
@@ -9,7 +9,10 @@ _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def refuse_unused(builder: Builder, left: Any, parameters: tuple[Term, ...], value: Term) -> None:
-    """`let Phi[t] = w[T]` is the same for every t. A number may be, and so may a parameter such as `_t`."""
+    """Refuse a definition that ignores a parameter, as `let Phi[t] = w[T]` does.
+
+    That is allowed if the value has no variables, or if the parameter's name begins with `_`.
+    """
     for count, parameter in enumerate(parameters):
         name, token = left.children[0], left.children[1].children[count]
         if value.symbols and parameter.value not in value.symbols and not token.startswith("_"):

@@ -1,4 +1,4 @@
-"""Uses of `diff` whose author likely means another derivative. Each function gives the cause, or None.
+"""Detecting uses of `diff` that probably do not mean what was intended. Each check gives a message or None.
 
 The kernel holds every other symbol fixed, and differentiates only after each `let` is written out.
 """
@@ -15,7 +15,10 @@ def _derivatives(term: Term) -> Iterator[tuple[Term, Term]]:
 
 
 def capture(value: Term, arguments: Mapping[Term, Term]) -> str | None:
-    """With `let g(a) = diff(a*x, x)`, `g(x)` may be x or 2*x."""
+    """A message if a `let` is applied to an argument that mentions the variable of a `diff` inside it.
+
+    With `let g(a) = diff(a*x, x)`, `g(x)` could mean `x` or `2*x`.
+    """
     for body, variable in _derivatives(value):
         for parameter, argument in arguments.items():
             if parameter.value in body.symbols and variable.value in argument.symbols:
@@ -27,7 +30,7 @@ def capture(value: Term, arguments: Mapping[Term, Term]) -> str | None:
 
 
 def of_a_constant(body: Term, variable: Term) -> str | None:
-    """`diff(Phi, t)` looks like the rate at which Phi changes, but is 0."""
+    """A message if the body has variables but not this one: `diff(Phi, t)` looks like a rate, but is 0."""
     if body.symbols and variable.value not in body.symbols:
         return (
             f"the term does not hold {variable}, so this derivative is 0; write the term as a formula in "
@@ -52,7 +55,10 @@ def _is_linear(term: Term) -> bool:
 
 
 def held_fixed(assumptions: Sequence[Term], formulas: Iterable[Term]) -> tuple[int, str] | None:
-    """Under `y == x^2`, `diff(y, x)` is 0. Also gives the position of the assumption that ties the two."""
+    """Find an assumption that makes a symbol depend on the variable of a `diff` that holds it fixed.
+
+    Under `y == x^2`, `diff(y, x)` would still be 0. Returns the assumption's position and a message.
+    """
     taken = dict.fromkeys(pair for formula in formulas for pair in _derivatives(formula))
     equations = [
         (place, tied, node.symbols)

@@ -25,7 +25,11 @@ class Binder(NamedTuple):
 
 
 class Head:
-    """A head that is read. `scope` is the one inside it. `body` helps to tell integers from reals."""
+    """The parsed head of a quantifier or a sum: its `binders`, its `conditions`, and the `scope` inside it.
+
+    `body` is used to tell integer variables from real ones. With `counts`, as for a sum, every variable needs
+    a range of integers.
+    """
 
     def __init__(self, builder: "Builder", scope: Scope, tree: Any, body: Any, counts: bool) -> None:
         self.builder, self.scope, self.body, self.counts = builder, dict(scope), body, counts

@@ -57,7 +57,7 @@ def objection(name: str) -> str | None:
 
 @dataclass
 class Names:
-    """The names of one claim or theorem that no scope holds, and those that some scope has held."""
+    """The free and bound names of one claim or theorem, with what the checks in `slips.py` need to know."""
 
     integers: set[str] = field(default_factory=set)
     free: dict[str, Symbol] = field(default_factory=dict)

@@ -57,7 +57,7 @@ def _joined(factors: list[Term]) -> Term:
 
 
 def _refuse_loose_end(builder: "Builder", left: Any, operator: Any, right: Any) -> None:
-    """`log n/2`, `x^1/2`, `diff(x^2, x)(0)` and `5% + x` are hardly meant as they group."""
+    """Refuse text such as `log n/2`, `x^1/2`, `diff(x^2, x)(0)` or `5% + x`, which may not parse as meant."""
     text, at = builder.source.text, position(operator)
     while is_rule(left, "sign"):
         left = left.children[1]
@@ -90,7 +90,9 @@ def refuse_loose_mod(builder: "Builder", operators: Sequence[Any]) -> None:
 
 
 def refuse_glued(builder: "Builder", middle: Any) -> None:
-    """`x > 1` above `-1 <= y` would be the one chain `x > 1 - 1 <= y`."""
+    """Refuse a line that begins with a sign inside a chain: `x > 1` above `-1 <= y` reads `x >
+    1 - 1 <= y`.
+    """
     if is_rule(middle, "addition"):
         signs = flattened(middle)[1::2]
         text, end = builder.source.text, position(signs[-1]) + 2

@@ -1,4 +1,4 @@
-"""Writing out what plain text leaves short: `2x`, `|x|`, `x = y`, `log_2 n`, `M^*` and `for all`.
+"""Expanding the shorthand of plain text: `2x`, `|x|`, `x = y`, `log_2 n`, `M^*` and `for all`.
 
 Tokens pass through here on their way from the scanner to the grammar. Whatever has two readings is refused.
 """

@@ -31,7 +31,10 @@ class Source(NamedTuple):
             raise self.error(start, f"this is longer than the limit of {MAX_LENGTH:,} characters")
 
     def is_pasted(self, position: int) -> bool:
-        """Whether the line has the signs of a typeset page, but no power: one may have lost its place."""
+        """Whether the line seems pasted from a typeset page, which turns x² into x2.
+
+        It does if it has one of the signs −, ≤ and ≥, but no `^`, ², ³ or ⁿ.
+        """
         line = self.text[self.text.rfind("\n", 0, position) + 1 :].partition("\n")[0]
         return any(sign in line for sign in "−≤≥") and not any(mark in line for mark in "^²³ⁿ")
 

@@ -1,4 +1,4 @@
-"""When two ways to write a name are one variable, and when they may be one or two."""
+"""Deciding whether two spellings, such as η and eta, name one variable, and refusing the doubtful cases."""
 
 import re
 import unicodedata
@@ -34,7 +34,7 @@ def in_words(name: str) -> str:
 
 @cache
 def sound(name: str) -> str:
-    """What a name shares with all that could be meant for it: η and eta, x1 and x_1, eps and varepsilon."""
+    """A key that is equal for names that could mean the same: η and eta, x1 and x_1, eps and varepsilon."""
     found = _STEM.match(in_words(name).translate(_LOOKALIKES))
     stem, rest = found.groups() if found else (name, "")
     if stem + rest in GREEK and rest:
@@ -69,7 +69,9 @@ class Spellings:
             self._by_sound.setdefault(sound(spelling), [name, spelling])
 
     def name(self, written: str) -> str:
-        """The variable that a spelling stands for. In doubt, raises `ValueError` with its rival."""
+        """The variable that a spelling stands for. If that is ambiguous, raises `ValueError` with the other
+        one.
+        """
         known = self._by_sound.setdefault(sound(written), [written])
         if written not in known:
             for other in known:

@@ -146,7 +146,10 @@ def _make_folder(folder: Path) -> None:
 
 
 def _write_certificates(verification: Verification, folder: Path) -> tuple[Path, ...]:
-    """Gives the stale files. A failed theorem keeps its file's name, so that no other stands in for it."""
+    """Write each certificate, and return the stale files: those named for a theorem that now has none.
+
+    A theorem without a certificate still reserves its file name, so no other theorem is written there.
+    """
     seen: Counter[str] = Counter()
     stale = []
     for theorem in verification.theorems:

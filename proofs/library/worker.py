@@ -59,7 +59,11 @@ def assumptions(entry: Entry) -> tuple[str, ...]:
 
 
 class Examiner:
-    """Announces each task before it begins, and leaves out those that an earlier worker was stopped in."""
+    """Proves, certifies and refutes theorems and errata in one process.
+
+    It calls `announce` before each task, so that the parent knows which one a stopped worker was in. It skips
+    the `abandoned` tasks, in which an earlier worker was stopped.
+    """
 
     def __init__(
         self, options: Options, abandoned: Mapping[Task, str], announce: Callable[[Task], None]
@@ -81,7 +85,10 @@ class Examiner:
         return self._abandoned.get(Task(action, str(entry.outline.path), line))
 
     def _proof(self, entry: Entry) -> Proof:
-        """A proof from the cache holds all that it cites, so the library's are tried only when needed."""
+        """The proof of a theorem, found once, after those of the user's theorems that it rests on.
+
+        A cached proof includes all that it cites, so the library's theorems are proved only when needed.
+        """
         for needed in entry.foundation():
             if needed not in self._proofs and (needed is entry or not is_from_library(needed.outline)):
                 self._proofs[needed] = self._prove(needed)

@@ -1,1 +1,1 @@
-"""LaTeX as papers write it, in and out."""
+"""Reading claims that are written in LaTeX, and printing terms as LaTeX."""

@@ -1,4 +1,4 @@
-"""What the letters of a LaTeX claim and its assumptions stand for. One place may settle that for another."""
+"""What each letter of a LaTeX claim stands for, judged from all its uses in the claim and the assumptions."""
 
 from collections.abc import Iterable
 
@@ -54,7 +54,9 @@ class Notation:
         self._applied.setdefault(name, (source, position))
 
     def refuse_ambiguities(self, first: Source) -> None:
-        """Refuse what still has two readings, now that every part was seen."""
+        """Refuse any notation that is still ambiguous once the claim and all its assumptions
+        have been read.
+        """
         for name, (source, position) in self.bold.items():
             if sound(name) not in map(sound, self.vectors):
                 raise source.error(

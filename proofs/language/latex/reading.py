@@ -95,7 +95,7 @@ class Translator:
         return placed(item, "==")
 
     def refuse_merged(self, items: list[Item]) -> None:
-        r"""`x > 2 \; y > 0` would be one chain with the product 2y in its middle."""
+        r"""Refuse two formulas with only a space between them: `x > 2 \; y > 0` would read as x > 2y > 0."""
         joints = [at for at, item in enumerate(items) if item.has(*_JOINTS)]
         for start, end in pairwise(joints):
             if not (items[start].has("RELATION") and items[end].has("RELATION")):

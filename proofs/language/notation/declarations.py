@@ -106,7 +106,10 @@ class Assumption:
 
 
 class Declarations:
-    """Those of one claim or theorem. `words` are all that its text holds, and `lets` its `let` names."""
+    """The vectors, functions and permutations that the assumptions of one claim or theorem declare.
+
+    `words` holds every word of its text, which new names must avoid, and `lets` its `let` names.
+    """
 
     def __init__(self, names: Names, words: set[str], lets: set[str]) -> None:
         self.names, self.glossary, self.lets = names, names.glossary, lets
@@ -114,7 +117,9 @@ class Declarations:
         self.qualities: dict[str, list[tuple[Source, Quality]]] = {}
 
     def note(self, source: Source, assumption: Any) -> list[Token]:
-        """Take in the vectors and functions that an assumption declares. Gives the integers that it does."""
+        """Record the vectors and functions that an assumption declares, and return the names it makes
+        integers.
+        """
         integers = declared_integers(assumption)
         parts = _stated(assumption)
         for part, subject, word, _ in described(parts, self.lets):

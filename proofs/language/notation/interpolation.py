@@ -57,7 +57,10 @@ class _Place(NamedTuple):
 
 
 class Interpolation:
-    """The conditions on one function. `is_plain` tells whether a term is plainly at least 0."""
+    """The inequalities that one function's qualities impose on its values and gradients at the points used.
+
+    `is_plain` tells whether the assumptions show at once that a term is at least 0.
+    """
 
     def __init__(
         self, points: Points, qualities: Sequence[Quality], is_plain: Callable[[Term], bool]
@@ -161,7 +164,7 @@ class Interpolation:
         return outermost("min", [use[0] for use in uses]), outermost("max", [use[1] for use in uses])
 
     def covers(self, op: str, end: Term, other: Term) -> bool:
-        """Whether an end plainly lies as far out as another."""
+        """Whether `end` is known to be at most `other` (if `op` is "min"), or at least `other` (if "max")."""
         return self.is_plain(other - end if op == "min" else end - other)
 
     def gap(self, a: _Place, b: _Place) -> Term:

@@ -1,4 +1,4 @@
-"""What a sympy symbol assumes of itself, as formulas."""
+"""The assumptions of a sympy symbol, such as `positive=True`, as formulas."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -100,5 +100,5 @@ def _of_members(name: str, condition: Callable[[Term], Term], term: Term, *outer
 
 
 def _where_defined(term: Term, formula: Term) -> Term:
-    """An assumption that does not put the points where the term has no value outside the domain."""
+    """The formula, assumed only where the term is defined, so that it does not exclude the other points."""
     return formula if defined(term) is TRUE else implies(defined(term), formula)

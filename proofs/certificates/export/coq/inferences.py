@@ -151,5 +151,7 @@ class Translator:
         return self.term(value, tuple([variable.value for variable in variables]))
 
     def _restated(self, found: Node, theorem: Theorem) -> Node:
-        """Give a conclusion that the checker computes the kernel's shape, on which later rules depend."""
+        """Restate the Coq checker's conclusion in the form that the kernel gives it, which later rules
+        expect.
+        """
         return self.graph.node("restate", found, self.term(theorem.conclusion))

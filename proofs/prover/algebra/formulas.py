@@ -1,4 +1,4 @@
-"""From formulas down to the signs of polynomials."""
+"""The entry to `algebra`: it reduces a formula and its facts to questions about the signs of polynomials."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -170,7 +170,10 @@ def _signed(cases: Cases, poly: Poly, strict: bool, effort: int) -> Sign | None:
 
 
 def _simplify(context: Context, goal: Inequality) -> Attempt | None:
-    """Forget an idle variable or, once the goal has had its chance to factor, lower the powers of roots."""
+    """A step that loses nothing: eliminate a variable that the goal lacks, or reduce the powers of a root.
+
+    The second is left until effort 2, so that the goal is first tried for factors as it stands.
+    """
     if (narrower := narrowed(context, goal.poly)) is not context:
         return lambda _: narrower.prove(*goal)
     if goal.effort > 1 and (root := reducer(context, goal.poly)):

@@ -1,4 +1,4 @@
-"""Goals that need no search."""
+"""Polynomial inequalities that need no search, such as `2*x + 1 > 0` from `x >= 0`, or `x^2 + y^4 >= 0`."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -8,7 +8,7 @@ from deltaphi.proofs.prover.algebra.signs import OrderedRing, Sign, Summand
 
 
 class Plain:
-    """Reads signs off some facts."""
+    """Proves the sign of a polynomial directly from one fact, or from the signs of its variables."""
 
     def __init__(self, ring: OrderedRing, facts: Sequence[Sign]) -> None:
         self._ring, self._facts = ring, facts

@@ -44,7 +44,7 @@ def _remainders(context: Context, goal: Inequality) -> Iterator[Poly]:
 
 
 def _slopes(facts: list[Sign]) -> Iterator[Poly]:
-    """Once signed, these make bounds of inequalities, and let equations be solved."""
+    """The factors of each a in facts `a*x + b`. Once a has a sign, the fact bounds or determines x."""
     slopes = [f.poly.derivative(v) for f in facts for v in sorted(f.variables) if degree(f.poly, v) == 1]
     for slope in sorted(slopes, key=len):
         yield from (factor for factor, _ in slope.factor()[1])

@@ -1,4 +1,8 @@
-"""Sums of squares times products of facts, modulo the equations."""
+"""Closes polynomial inequalities by writing them as sums of squares times products of the facts.
+
+Multiples of the equations among the facts may be added. For example, `a^2 + b^2 + c^2 - a*b - b*c - c*a` is
+half of `(a - b)^2 + (b - c)^2 + (c - a)^2`.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -23,7 +27,10 @@ _THREADS = ThreadpoolController()
 
 
 def as_squares(context: Context, goal: Inequality) -> Sign | None:
-    """At the goal's own degree first. More effort raises the degree, or multiplies the goal by a sum."""
+    """Prove the goal as a sum of squares times facts, trying the lowest degree first.
+
+    Effort 4 raises the degree further, and then multiplies the goal by a sum of linear facts or of squares.
+    """
     ring, (poly, strict, effort) = context.ring, goal
     facts, present = context.about(poly)
     if not present:

@@ -1,4 +1,8 @@
-"""What to do where a claim on integers does not follow for real values: cut a gap, or use induction."""
+"""Two ways to prove a claim about integers that does not follow for real values.
+
+One splits into `n <= k` and `n >= k + 1`, where the claim fails between k and k + 1. The other is induction
+on an integer in an exponent, such as the n in `2^n >= n + 1`.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -82,7 +86,10 @@ def _power_step() -> Theorem:
 
 
 def power_steps(*formulas: Term) -> list[Theorem]:
-    """How the powers of one base are related, where their exponents are integers a few apart."""
+    """The facts `x^(n + 1) == x*x^n`, with their premises, that link the powers of one base in the formulas.
+
+    They are given for integer exponents that are at most `_LONGEST_STEP` apart.
+    """
     powers = [
         p
         for formula in formulas

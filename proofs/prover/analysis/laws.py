@@ -88,6 +88,7 @@ def _spread(region: Region, term: Term) -> Polynomial:
 
 
 def _exp_of_monomial(region: Region, rate: Fraction, monomial: Term) -> Law:
+    """The law for `exp(rate*monomial)`: a power for a logarithm, and `1/exp(...)` for a negative rate."""
     if monomial.op == "log" and abs(rate) <= HIGHEST_POWER and (sign := region.show(monomial.args[0] > 0)):
         return _rational_power(monomial.args[0], rate, sign)
     if rate > 0:

@@ -1,4 +1,4 @@
-"""A set of assumptions, with all that has been worked out under them."""
+"""A region: the assumptions of a goal, with the samples, signs and simplifications cached for them."""
 
 from __future__ import annotations
 
@@ -41,7 +41,10 @@ def _offset(fact: Term) -> tuple[Term, Fraction]:
 
 
 def essential(formulas: Iterable[Term]) -> tuple[Term, ...]:
-    """The formulas in normal form and split at `and`, with the best of bounds that differ by a number."""
+    """The formulas in normal form and split at `and`, without the bounds that another one makes redundant.
+
+    Only bounds that differ by a number are compared: of `x > 0` and `x >= 1`, the second is kept.
+    """
     best: dict[Term, Term] = {}
     for whole in map(normal, formulas):
         for fact in whole.args if whole.op == "and" else (whole,):
@@ -144,7 +147,7 @@ class Region:
         return self._kept(self._laws, atom, lambda: laws.law_of(self, atom))
 
     def form(self, term: Term) -> Form:
-        """The term simplified and factored."""
+        """The term as a product of irreducible factors, after the laws of exp, log and roots are applied."""
 
         def compute() -> Form:
             self.budget.check()

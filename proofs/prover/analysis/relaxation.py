@@ -76,7 +76,7 @@ class Relaxation:
 
     @property
     def integers(self) -> dict[Term, Term]:
-        """The variables that stand for integers, with those."""
+        """A map from each real variable that stands for an integer term to that term."""
         return {variable: term for term, variable in self._names.items() if term.integer}
 
     def original(self, formula: Term) -> Term:

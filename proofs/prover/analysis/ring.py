@@ -29,7 +29,7 @@ _MOST_MONOMIALS = 3000
 
 
 class Law(NamedTuple):
-    """An atom, or a power of one, equals this value."""
+    """The equation `atom^degree == value`, with a function that proves it. The atom is not stored."""
 
     value: Term
     prove: Callable[[], Theorem]
@@ -66,7 +66,7 @@ class Simplifier(Ring):
                 self._laws[atom] = law
 
     def _relations(self) -> dict[Term, Law]:
-        """What ties the simplified atoms together: roots have powers, and exponentials share a unit."""
+        """The laws that relate exponentials of multiples of one term, such as `exp(2*x) == exp(x)^2`."""
         relations: dict[Term, Law] = {}
         families: dict[Term, dict[Term, Fraction]] = {}
         for atom in [atom for atom, law in self._laws.items() if law is None]:

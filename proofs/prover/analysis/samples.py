@@ -61,7 +61,11 @@ _ALLOWED = {">": (1,), ">=": (0, 1), "==": (0,), "!=": (-1, 1), "<": (-1,), "<="
 
 
 class Samples:
-    """A column of values for each variable. `plain` marks the points at which a value near 0 is 0."""
+    """Sample points, stored as one column of balls (intervals) for each variable.
+
+    `plain` marks the points of moderate size, where a ball around 0 is taken to be exactly 0. At the other
+    points, which are very large or very near an end, such a ball may only mean that precision was lost.
+    """
 
     def __init__(self, columns: Mapping[Term, Column], plain: Sequence[bool], budget: Budget) -> None:
         self.columns, self.plain, self.budget = dict(columns), list(plain), budget

@@ -66,7 +66,11 @@ _IDLE: Moves = iter(())
 
 
 class GoalTree:
-    """The goals and regions of one search. A goal's allowance pays for the moves on the way to its proof."""
+    """The goals and regions of one search.
+
+    Each goal is tried with an allowance. A move's cost is taken from the allowance of its subgoals, so the
+    allowance limits the total cost along any path of the proof.
+    """
 
     def __init__(self, methods: Reductions, budget: Budget) -> None:
         self.budget, self._methods = budget, methods
@@ -127,11 +131,15 @@ class GoalTree:
         return seen[-1]
 
     def side_condition(self, region: Region, formula: Term) -> Theorem | None:
-        """A formula in normal form that should be easy."""
+        """Prove a formula in normal form with a small allowance, unless it fails at a sample."""
         return self._solve(Goal(region, formula), _SIDE_ALLOWANCE) if region.plausible(formula) else None
 
     def settled(self, compute: Callable[[], Result]) -> tuple[Result, bool]:
-        """A result, and whether it may be kept. It may not if it needed a goal that is still open."""
+        """Run `compute`, and return its result with whether that may be cached.
+
+        It may not if the computation ran into a goal that is still being proved, since it may do better
+        later.
+        """
         outer, self._waits_on = self._waits_on, _DEEPEST
         result = compute()
         final = self._waits_on >= self.depth

@@ -1,6 +1,7 @@
 """The ways to differentiate a goal: in which variable, and after dividing by what.
 
-Dividing by the coefficient of a logarithm, or by a term with an exponential, makes the derivative lose it.
+A good divisor makes the derivative lose a function. For example, `x*log(x) - x + 1` divided by x has the
+derivative `1/x - 1/x^2`, with no logarithm.
 """
 
 from __future__ import annotations
@@ -30,7 +31,11 @@ _MOST_DIVISORS = 6
 
 
 class Slope(NamedTuple):
-    """The goal's term is `divisor*function`. `simpler` tells if the function's derivative is simpler."""
+    """One way to differentiate a goal whose term is `divisor*function`.
+
+    `rate` is the derivative of `function` in `variable`. It is `simpler` if each of its factors that can
+    change sign has a lower `weight` than the goal's term.
+    """
 
     variable: Term
     divisor: Term

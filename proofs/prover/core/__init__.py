@@ -1,7 +1,8 @@
 """A small solver for case splits, linear and integer arithmetic, products of facts, and `forall`.
 
-It denies the goal and looks for a contradiction. `search` splits cases, `simplex` decides the linear `rows`,
-`atoms`, `congruence` and `triggers` add facts as they are needed, and `products` multiplies rows.
+It denies the goal and looks for a contradiction. `search` splits cases, and `simplex` decides the linear
+facts, which are kept as `rows`. `atoms`, `congruence` and `triggers` add facts as they are needed, and
+`products` multiplies rows. For example, it closes `abs(x - y) <= 2` given `0 <= x <= 1` and `-1 <= y <= 2`.
 """
 
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""Atoms that are equal because their arguments are."""
+"""Proving atoms equal because their arguments are: `x[i] == x[j]` from `i == j`."""
 
 from functools import cache
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from deltaphi.proofs.prover.logic import congruent
 
 
 class Likeness(NamedTuple):
-    """Two atoms as one context with holes, and for each hole what the two atoms have there."""
+    """Two atoms as one term with holes: `x[i]` and `x[j]` are `x[h]`, with the hole `(h, i, j)`."""
 
     context: Term
     holes: tuple[tuple[Term, Term, Term], ...]
@@ -19,7 +19,10 @@ class Likeness(NamedTuple):
 
 @cache
 def family(atom: Term) -> object:
-    """A key that atoms share if they could be alike. None for those that their axioms determine."""
+    """A key shared by atoms that equal arguments would make equal, such as `x[i]` and `x[j]`.
+
+    None for a variable, and for `if`, `abs`, `min` and `max`, whose axioms already fix their values.
+    """
     if not atom.args or atom.op in ("if", "abs", "min", "max"):
         return None
     if atom.op == "sum":

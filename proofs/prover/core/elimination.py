@@ -9,7 +9,7 @@ _LONGEST_ROW = 120
 
 
 def quotient(terms: Terms, atom: int, scale: fmpq) -> Terms:
-    """A multiple of the monomials that hold an atom, each divided by it once."""
+    """`scale` times the monomials that contain an atom, each divided by it once. The others are dropped."""
     return {
         monomial[: monomial.index(atom)] + monomial[monomial.index(atom) + 1 :]: scale * coefficient
         for monomial, coefficient in terms.items()

@@ -90,7 +90,7 @@ def square(terms: Terms) -> Row:
 
 
 def absurdity(conflict: Conflict) -> Theorem:
-    """Falsehood, from rows that cannot all hold."""
+    """A proof of `0 > 0` from a conflict: multiples of rows that add up to a false constant."""
     summands: list[Summand] = []
     excess = fmpq(0)
     for scale, row in conflict:

@@ -33,9 +33,13 @@ class Theory(Protocol):
 
 @dataclass(frozen=True)
 class Settings:
-    """How hard to try. A `forall` is matched against atoms fewer than `reach` instances from the goal.
+    """How hard the solver tries.
 
-    `derive` gives further facts at a distance, from the `forall` facts and those atoms.
+    `effort` 0 is linear, and 1 and 2 try ever more products of facts. A `forall` is matched against the atoms
+    whose distance from the goal is less than `reach`. `strict` is passed to `triggers.matches`, and also
+    stops a `forall` that matches nothing from being tried at the ends of its range as a last resort. `theory`
+    gives facts about each new atom, and `derive` gives further facts from the `forall` facts and the atoms
+    within reach.
     """
 
     effort: int = 2
@@ -46,7 +50,11 @@ class Settings:
 
 
 class Fact:
-    """A formula in normal form, how many instances away from the goal it is, and how to prove it."""
+    """A formula in normal form, with a proof that is built on demand.
+
+    `distance` says how far it is from the goal: 0 for the goal's denial and cited facts, and for an instance
+    of a `forall` one more than for the atoms that it was matched against.
+    """
 
     def __init__(self, formula: Term, distance: int, prove: Callable[[], Theorem]) -> None:
         self.formula, self.distance, self._prove = formula, distance, prove
@@ -314,7 +322,7 @@ class Search:
                     return
 
     def _identify(self, branch: Branch) -> None:
-        """Rule out different values of two atoms whose arguments agree."""
+        """Add `i == j implies x[i] == x[j]` and the like, where the current point has the arguments equal."""
         families: defaultdict[object, list[Term]] = defaultdict(list)
         for atom in branch.atoms:
             families[family(atom)].append(atom)

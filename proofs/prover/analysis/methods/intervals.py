@@ -139,7 +139,7 @@ def _join(
 
 
 def boxes(goal: Goal) -> Moves:
-    """Closes goals with room to spare on a bounded region, by halving it for interval arithmetic.
+    """Closes goals that hold with a margin on a box, by halving it until interval arithmetic suffices.
 
     Example: `log(1 + x)*log(2 - x) < 1/5` given `0 <= x <= 1`.
     """

@@ -43,7 +43,10 @@ def refute(rows: list[Row], near: set[int], effort: int, budget: Budget) -> Theo
 
 
 def _variants(rows: list[Row]) -> Callable[[bool], list[Row]]:
-    """The rows beside their forms without denominators, as they are or with the equations solved."""
+    """A function that gives the rows, together with their forms without denominators.
+
+    If its argument is true, the equations among the rows are first solved and substituted.
+    """
 
     @cache
     def variant(solve: bool) -> list[Row]:

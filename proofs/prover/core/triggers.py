@@ -1,4 +1,7 @@
-"""Which values to try in a `forall`: those that make its atoms match atoms that are already in play."""
+"""Choosing the values at which to instantiate a `forall`, by matching its atoms with those already met.
+
+For example, `forall i: x[i + 1] >= 0` is instantiated at `k - 1` once `x[k]` has been met.
+"""
 
 from collections import Counter
 from collections.abc import Iterable

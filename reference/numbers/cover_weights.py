@@ -26,7 +26,11 @@ _PATIENCE = 10_000
 
 
 class Cheapest(NamedTuple):
-    """Sets by rising cost per weight: all but the last, and then that one."""
+    """What `CoverWeights.cheapest` returns: sets in order of rising cost per weight.
+
+    `before` holds all of them but the last, with their total weight in `weight_before`. `last` is the set
+    with which the wanted weight is reached.
+    """
 
     before: Array
     weight_before: int
@@ -150,7 +154,10 @@ class CoverWeights:
         return weights, sets.costs / weights if self._short else (sets.costs << self._places) // weights
 
     def _make_shortlist(self) -> _Sets:
-        """Its length settles where about as much work goes into using shortlists as into making them."""
+        """Make a new shortlist of the sets with the least cost per weight, and return it.
+
+        Its length is adjusted so that about as much work goes into using shortlists as into making them.
+        """
         used, making = self._uses * len(self._shortlist.members), len(self._all.members)
         if used < making:
             self._wanted += self._wanted // (4 if self._uses else 1)

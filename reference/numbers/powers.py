@@ -1,4 +1,7 @@
-"""Exact comparisons of rational powers: balls of rising precision, once a tie is ruled out."""
+"""Exact comparisons of powers with rational exponents.
+
+They use ball (interval) arithmetic at ever higher precision. Ties are detected separately, so this ends.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction

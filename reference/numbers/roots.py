@@ -1,4 +1,4 @@
-"""Square roots, rounded up to rationals by rules that never fall as the number grows."""
+"""Rational upper bounds on square roots. Each is a non-decreasing function of the number."""
 
 from fractions import Fraction
 from math import ceil, isqrt

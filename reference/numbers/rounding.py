@@ -25,7 +25,10 @@ class SizeLimitError(InputError):
 
 
 def must_round(integers: Iterable[int], exact: bool) -> bool:
-    """Whether any integer is no longer small. In an exact run the answer is no, up to the limit."""
+    """Whether any of the integers has more than `SMALL_BITS` bits, so that it is time to round.
+
+    With `exact` the answer is always no, but an integer past `EXACT_LIMIT_BITS` raises `SizeLimitError`.
+    """
     bits = max(map(int.bit_length, integers), default=0)
     if exact and bits > EXACT_LIMIT_BITS:
         raise SizeLimitError(

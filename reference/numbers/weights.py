@@ -15,7 +15,7 @@ _MANTISSA_BITS = 256
 
 
 class Weights:
-    """Positive weights that start at 1.
+    """Positive weights that start at 1, with exact sampling in proportion to them.
 
     Once the exact weights are long, each is followed by a mantissa and an exponent of its own, rounded
     down. The losses are kept, and multiplied out only if a draw falls too near a boundary to call.

@@ -20,7 +20,10 @@ _PARENT_DEATH_SIGNAL = 1  # Linux's PR_SET_PDEATHSIG.
 
 
 class Duty(NamedTuple):
-    """What a child is for: it calls `answer(request, send)` for each request."""
+    """A child's task: to call `answer(request, send)` for each request.
+
+    A `confined` child has its output discarded and, on Linux, its memory limited.
+    """
 
     answer: Callable[[Any, Callable[[Any], None]], object]
     confined: bool

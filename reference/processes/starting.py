@@ -146,7 +146,7 @@ class _Nursery:
             self._process.wait()
 
     def disown(self) -> None:
-        """In a fork of the caller, which needs a nursery of its own."""
+        """Forget the parent's nursery without ending it. This runs in a fork, which must start its own."""
         self._lock = threading.Lock()
         if self._door is not None:
             self._door.close()

@@ -1,7 +1,8 @@
-"""Which columns of a table hold data. None is left out, or taken as data, on a guess.
+"""Deciding which columns of a table hold data, without guessing.
 
-Two kinds are left out: a first column that is a label, and text under the name of a label or a remark.
-A column of numbers that may be either is a question, which `--columns` answers.
+Two kinds are left out: a first column that labels the rows, and a column of text whose name is that of a
+label or a remark. If a column of numbers could be either data or a label, an error asks the user to choose
+with `--columns`.
 """
 
 import re
@@ -33,9 +34,10 @@ _LEAST_COUNTED = 3  # Two numbers are too often 1 and 2 by chance.
 def data_columns(
     table: Table, chosen: Sequence[str | int] | None, apart: Collection[int] = (), words: Collection[str] = ()
 ) -> Table:
-    """The columns that the user has `chosen`, or else those that the rule finds.
+    """The table cut down to its data: the columns that the user has `chosen`, or else those detected.
 
-    The caller reads the columns `apart` by itself. `words` count as numbers, as `yes` does among votes.
+    The columns in `apart` are dropped too, since the caller reads them itself. `words` count as numbers, as
+    `yes` does among votes.
     """
     columns = range(len(table.names)) if chosen is None else find_columns(table, chosen)
     kept = [column for column in columns if column not in apart]

@@ -64,7 +64,7 @@ def json_width(value: dict[str, Any], name: str, rows: list[list[Any]]) -> int |
 
 
 def index_from(value: object) -> int:
-    """A count or an index."""
+    """Read a whole number, such as a count or an index, from decoded JSON."""
     return whole(number_from(value))
 
 

@@ -1,4 +1,4 @@
-"""What a reader may need to be told."""
+"""The options for reading an instance file: its format, its columns, and how to read votes."""
 
 import csv
 from collections.abc import Sequence

@@ -122,7 +122,10 @@ def _words(domain: Domain) -> set[str]:
 def _find_header(
     domain: Domain, chosen: Sequence[str | int] | None, is_table: bool, rows: Rows
 ) -> tuple[int, bool]:
-    """A request may be a word, so a row of words is a header only on further evidence."""
+    """The index of the row at which the requests' table starts, and whether that row is a header.
+
+    A request may itself be a word, so a row of words counts as a header only on further evidence.
+    """
 
     def may_be_request(index: int) -> bool:
         return not _is_title(rows, index) and _is_request(domain, rows[index])

@@ -14,7 +14,10 @@ MAX_VOTES = 20_000_000
 
 
 def two_experts(victim: Algorithm, steps: int, seed: int) -> Iterator[ExpertsInstance]:
-    """One expert always says yes and one no, and the outcome is never the vote."""
+    """One expert always says yes and the other no. The outcome is the opposite of the victim's vote.
+
+    Against a randomised rule, it is the opposite of the likelier vote.
+    """
     yield _contradict(victim, 2, [(1, 0)] * steps)
 
 
@@ -25,7 +28,10 @@ def halving(victim: Algorithm, experts: int, seed: int) -> Iterator[ExpertsInsta
 
 
 def weighted_majority(victim: Algorithm, experts: int, seed: int) -> Iterator[ExpertsInstance]:
-    """Just over half the weight is wrong at each step, for as long as expert 0 can be spared."""
+    """At each step, experts with at least half the weight, and little more, are wrong. Expert 0 never is.
+
+    This ends when expert 0 has more than half the weight.
+    """
     model = _Model(victim, experts)
     while wrong := _narrow_majority(model.weights):
         model.err(wrong)

@@ -33,8 +33,9 @@ def non_clairvoyant(victim: Algorithm, jobs: int, seed: int) -> Iterator[FlowTim
 
 
 def round_robin(victim: Algorithm, jobs: int, seed: int) -> Iterator[FlowTimeInstance]:
-    """Release each job when round robin has just that much left of all the others, so all end together.
+    """Release each job when its size equals the work that round robin has left of each active job.
 
+    All jobs then end together.
     After a first batch of unit jobs, the sizes fall as a power of the index. With the speed for that power,
     the optimum finishes each job as the next comes. From speed 2 on, a power of 2 or less does better.
     """

@@ -47,7 +47,11 @@ def random_retirement(victim: Algorithm, machines: int, seed: int) -> Iterator[L
 
 
 def softmax_star(victim: Algorithm, machines: int, seed: int) -> Iterator[LoadBalancingInstance]:
-    """Each job fills a fresh machine, or takes the most on machine 0 that the soft maximum still prefers."""
+    """An instance that piles load on machine 0 under the soft-maximum rule.
+
+    Each job may go to a fresh machine, which it would fill, or to machine 0, where its time is just small
+    enough for the rule to choose that. A last job can go only to machine 0.
+    """
     slope = float(1 - victim.options.get("epsilon", Fraction(0)))
     if slope <= 0:
         raise InputError("this adversary needs an epsilon below 1")

@@ -17,7 +17,11 @@ _PLACES = 256
 
 
 def set_cover(victim: Algorithm, sets: int, seed: int) -> Iterator[SetCoverInstance]:
-    """The first candidate is sharper against the reference; the second forces H_m on any algorithm."""
+    """Yield two adaptive instances, each of which one set covers.
+
+    The first is the harder for the reference algorithm. The second forces the cost H_m, the m-th harmonic
+    number for m sets, on any algorithm.
+    """
     yield _lightest_others(victim, sets)
     yield _without_the_heaviest(victim, sets)
 

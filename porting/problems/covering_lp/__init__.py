@@ -14,7 +14,10 @@ _SECONDS_PER_LP_STEP = 1e-5
 
 
 class Solving(Dialect):
-    """The one reply is a cover or a refusal, with prices."""
+    """The dialect of the covering LP. One message holds the program, and the reply is a cover or a refusal.
+
+    Either may come with prices, and a refusal must.
+    """
 
     messages = (Program,)
     cases: ClassVar[Cases] = {

@@ -19,7 +19,7 @@ from deltaphi.reference.problems.experts.events import Advice, Outcome
 
 
 class Voting(Dialect):
-    """A reply is a choice, with its weights if it was drawn."""
+    """The dialect of voting. A reply is a `vote`, and from a randomised rule also the `weights`."""
 
     choice: ClassVar[str] = "vote"
     messages: ClassVar[tuple[type[Event], ...]] = (Advice, Outcome)

@@ -44,7 +44,10 @@ class Division:
 
 
 class Scheduling(Dialect):
-    """Replies give shares that change, and are compared by the parts of the machine that they lead to."""
+    """The dialect of scheduling. A reply gives the shares that change.
+
+    Replies are compared by the resulting part of the machine that each job gets.
+    """
 
     messages = (Arrival, Completion, Wake)
     cases: ClassVar[Cases] = {"srpt": vectors.srpt, "round-robin": vectors.round_robin}

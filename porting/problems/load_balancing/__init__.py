@@ -15,7 +15,7 @@ from deltaphi.reference.problems.load_balancing.events import Job
 
 
 class Balancing(Dialect):
-    """A reply is a machine, or a refusal."""
+    """The dialect of load balancing. A reply is a `machine`, or a `refusal` of the target."""
 
     messages = (Job,)
     cases: ClassVar[Cases] = {"softmax-greedy": vectors.softmax_greedy}

@@ -12,7 +12,7 @@ from deltaphi.reference.problems.losses.events import Losses, Turn
 
 
 class Picking(Voting):
-    """As for a voter, with an expert for the choice."""
+    """The dialect of experts' losses. It is like `Voting`, but a reply names an `expert`."""
 
     choice = "expert"
     messages = (Turn, Losses)

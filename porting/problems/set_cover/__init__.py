@@ -11,7 +11,10 @@ from deltaphi.reference.problems.set_cover.events import Element
 
 
 class Covering(Dialect):
-    """Replies give the sets that are raised, and are compared by the whole x that they lead to."""
+    """The dialect of online set cover. A reply gives the new x of the sets that are raised.
+
+    Replies are compared by the whole x that results.
+    """
 
     messages = (Element,)
     cases: ClassVar[Cases] = {"set-cover": vectors.set_cover}

@@ -1,4 +1,4 @@
-"""Making a cover of amounts that leave some elements short."""
+"""Completing a partial solution of the covering LP, so that every element is covered."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -11,7 +11,11 @@ from deltaphi.reference.numbers import Rational
 def completed(
     elements: Sequence[Sequence[int]], costs: Sequence[int], amounts: Sequence[int], units: Iterable[int]
 ) -> list[Rational]:
-    """Take x = min(1, amount / unit) and buy what is lacking, for the unit where that costs least."""
+    """The cheapest of the covers that come from scaling `amounts` by each of `units`.
+
+    For each unit, this takes x = min(1, amount / unit), and then greedily raises sets until every element is
+    covered.
+    """
     members: list[list[int]] = [[] for _ in costs]
     for element, row in enumerate(elements):
         for index in row:

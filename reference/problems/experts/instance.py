@@ -19,7 +19,7 @@ _VOTES = frozenset({0, 1})
 
 
 class HasExperts(Instance):
-    """Steps in each of which every expert loses something."""
+    """The base of the instances in which each expert has a loss, or makes a mistake or none, at each step."""
 
     experts: int
 

@@ -15,7 +15,7 @@ from deltaphi.reference.values import describe
 
 
 class LearningRunner(Runner):
-    """A step is one decision and the feedback that follows it."""
+    """The base of the runners for experts' advice and losses. A step is a decision and then its feedback."""
 
     def __init__(self, algorithm: Algorithm, experts: int, observer: Observer | None = None) -> None:
         super().__init__(algorithm, observer, experts)
@@ -90,7 +90,7 @@ class LearningRunner(Runner):
 
 
 class ExpertsRunner(LearningRunner):
-    """Plays a voter: `predict`, then `reveal`, in turn."""
+    """Runs a `Voter`. For each question, call `predict` and then `reveal`."""
 
     def __init__(self, algorithm: Algorithm, experts: int, observer: Observer | None = None) -> None:
         super().__init__(algorithm, experts, observer)
@@ -103,7 +103,7 @@ class ExpertsRunner(LearningRunner):
         return self._choose(Advice(self._predictions[-1], self._draw()), 2, "vote")
 
     def reveal(self, outcome: int) -> None:
-        """Settle the last vote."""
+        """Give the right answer to the last question: charge the vote, and let the algorithm learn."""
         self._outcomes.append(outcome)
         self._learn(Outcome(outcome), (outcome, 1 - outcome), 1)
 

@@ -82,7 +82,7 @@ class FlowTimeRunner(Runner):
         return self._as_size((self._works[job] or 0) - self._remaining(job))
 
     def fix_size(self, job: int, size: Rational) -> None:
-        """Settle an open size, at more than the job has received."""
+        """Set the size of a job that was released with None. It must exceed the work that the job has had."""
         if self._works[job] is not None or size <= self.received(job):
             raise InputError(f"job {job} must have an open size, and have received less than its new size")
         share = self._running[job][3] if job in self._running else 0

@@ -15,7 +15,7 @@ from deltaphi.reference.runners.base import Observer, Progress
 
 
 class LossesRunner(LearningRunner):
-    """Plays a picker: `pick`, then `reveal`, in turn."""
+    """Runs a `Picker`. For each turn, call `pick` and then `reveal`."""
 
     def __init__(self, algorithm: Algorithm, experts: int, observer: Observer | None = None) -> None:
         super().__init__(algorithm, experts, observer)
@@ -26,7 +26,7 @@ class LossesRunner(LearningRunner):
         return self._choose(Turn(self._draw()), self.experts, "expert")
 
     def reveal(self, losses: Iterable[Rational]) -> None:
-        """Settle the last pick."""
+        """Give every expert's loss in this turn: charge the last pick, and let the algorithm learn."""
         row = tuple([Fraction(loss) if isinstance(loss, int) else loss for loss in losses])
         self._reveal(row, Scaled.of(row))
 

@@ -1,4 +1,4 @@
-"""Branch and bound for the least makespan, which leaves a refutation of anything smaller behind."""
+"""Branch and bound for the least makespan. It records a proof that no smaller makespan is possible."""
 
 from collections.abc import Iterator, Sequence
 from time import monotonic

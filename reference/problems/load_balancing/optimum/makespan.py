@@ -1,4 +1,4 @@
-"""The least makespan on unrelated machines, between a refutation and a schedule."""
+"""The certificate of the least makespan: a schedule for the upper bound, and a proof of the lower."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

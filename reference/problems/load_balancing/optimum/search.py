@@ -75,7 +75,7 @@ class MakespanSearch:
         return MakespanCertificate(tuple(self.assignment), self.unit, self.lower, self.cases)
 
     def quick(self, deadline: float) -> MakespanCertificate:
-        """Return what can be had without a solver."""
+        """The certificate from the greedy schedule, improved by a brief search if the instance is tiny."""
         if self.lower < self.upper and len(self.times) * self.machines <= _TINY:
             stop = min(deadline, monotonic() + _MOMENT)
             for _ in self._keep_best(improvements(self.times, self.weights, self.assignment)):

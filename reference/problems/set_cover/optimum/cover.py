@@ -86,7 +86,11 @@ def solve_cover(instance: SetCoverInstance, clock: Clock) -> Optimum:
 
 
 def quick(instance: SetCoverInstance) -> Iterator[CoverCertificate]:
-    """Yield what is worth trying before a solver is started."""
+    """Yield cheap candidates for an optimal certificate, to try before HiGHS is started.
+
+    A tiny program gets a few exact pivots. One whose elements all lie in equally many sets gets
+    `even_spread`.
+    """
     if instance.sets * len(instance) <= _TINY:
         from deltaphi.reference.problems.set_cover.optimum.simplex import CoveringProgram
 

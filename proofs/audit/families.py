@@ -71,8 +71,6 @@ class Table(Family):
 
     The other indices select the row, as they select a value of a `Column`. Entries are divided by `unit`, and
     `convert` is applied to a row before it is read.
-
-    `convert` is applied to a list before it is read.
     """
 
     def __init__(

@@ -5,9 +5,6 @@ needed.
 
 From `forall t in 1..T: w[t] <= w[t + 1] <= w[t] - 1` and T >= 1, the kernel accepts a contradiction. The
 report is then "the hypotheses force T = 0", whatever the claim.
-
-With `forall t in 1..T: w[t] <= w[t + 1] <= w[t] - 1`, the kernel accepts that T >= 1 is absurd. So "the
-hypotheses force T = 0", whatever the claim.
 """
 
 from collections.abc import Iterator

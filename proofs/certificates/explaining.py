@@ -55,9 +55,8 @@ def explain(certificate: str) -> list[str]:
 def argument(step: Statement, theorem: Theorem, known: Iterable[Theorem]) -> list[str]:
     """Lines that explain the proof of a step, leaving out the `known` theorems. Formulas stand in backticks.
 
-    Overlong lines are dropped, as are those that only announce an induction or clearing denominators.
-
-    A step's hints already name its induction, and a line too long to read helps nobody: both are left out.
+    Overlong lines are dropped, as are those that only announce an induction, which the step's hints already
+    name, or the clearing of denominators.
     """
     lines = _Narrator(step, known).tell(theorem)
     return _shortened(

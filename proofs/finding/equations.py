@@ -2,9 +2,10 @@
 
 At the optimum, the gap of each binding cut is 0, and so is its derivative in each variable that is free to
 move. Also, no helper (an unknown other than the objective) can widen all the gaps at once. sympy solves these
-equations one at a time, and the numerical estimate says which root is meant. For example, if `log(1 + x) >= x
-- c*x^2` binds at x = -1/2, equality there is an equation for c. The result is only a guess, which still has
-to be proved.
+equations one at a time, and the numerical estimate says which root is meant.
+
+For example, if `log(1 + x) >= x - c*x^2` binds at x = -1/2, equality there is an equation for c. The result
+is only a guess, which still has to be proved.
 """
 
 from collections.abc import Iterator, Sequence

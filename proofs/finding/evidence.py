@@ -97,8 +97,7 @@ class Facts:
         self.known += map(self._written, self._task.domain)
 
     def add_limit(self, witness: Witness, small: Term, estimate: Evaluator) -> bool:
-        """Add the fact that the claim gives as the witness's variable `small` falls to 0. False if that
-        fails.
+        """Add what the claim implies as the witness's variable `small` falls to 0. False if that fails.
 
         By Taylor's theorem, if f >= 0 just right of 0, its first derivative at 0 that is not 0 is positive.
         The `estimate` has values for the constants, and serves only to guess which derivative that is.

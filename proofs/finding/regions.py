@@ -3,8 +3,10 @@
 Each variable is an axis with marks: the values at which a hypothesis or the claim changes, as terms in the
 variables before it. A slot puts the variable at a mark, between two, or beyond the outermost. Its share is
 the fraction of the way between the two marks, or the distance beyond the one. A place has a slot for each
-variable. So a point is made of terms, and moves with the unknowns: under `0 <= x <= b`, the points include x
-= b and x = b/2.
+variable.
+
+So a point is made of terms, and moves with the unknowns: under `0 <= x <= b`, the points include x = b and x
+= b/2.
 """
 
 import math

@@ -57,9 +57,6 @@ class Shelf:
 
     The library's blocks may cite each other in any order. A block of a user's file may cite the earlier ones,
     and those of the shelf `beneath`, which is the library.
-
-    The library's may cite each other in any order. A user's file stands on the library, and each of its
-    blocks may cite the earlier ones.
     """
 
     def __init__(self, blocks: Iterable[Block], beneath: "Shelf | None" = None) -> None:

@@ -32,11 +32,8 @@ class Remaining(History):
     """The work that each job has left before each interval, stored only where its share changes.
 
     `levels[t]` is the work that a job with share 1 would have received before interval t, since the machine
-    was last idle. A job's history holds pairs (mark, share), and its remaining work is `mark -
-    share*levels[t]`.
-
-    `levels[t]` is the work that a share of 1 would have got before interval t, since the machine was last
-    idle. A job's history holds a mark and a share, and it has the mark less the share times the level left.
+    was last idle. A job's history holds pairs of a mark and a share, from which the work that it has left is
+    `mark - share*levels[t]`.
     """
 
     def __init__(self, sizes: Iterable[Any]) -> None:

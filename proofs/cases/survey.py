@@ -1,7 +1,7 @@
 """Searching for cases until every need of a statement is met or excused.
 
-A need for two members of a range is excused if the hypotheses without a sum or a quantifier forbid it, as `n
-<= 1` does for `1..n`.
+A need for two members of a range is excused if the hypotheses without a sum or a quantifier forbid it. For
+example, `n <= 1` excuses the need for two members of `1..n`.
 """
 
 from collections.abc import Sequence

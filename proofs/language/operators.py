@@ -90,8 +90,9 @@ def refuse_loose_mod(builder: "Builder", operators: Sequence[Any]) -> None:
 
 
 def refuse_glued(builder: "Builder", middle: Any) -> None:
-    """Refuse a line that begins with a sign inside a chain: `x > 1` above `-1 <= y` reads `x >
-    1 - 1 <= y`.
+    """Refuse a chain of comparisons in which a new line begins with a sign that touches its operand.
+
+    `x > 1` above `-1 <= y` would be read as the one chain `x > 1 - 1 <= y`.
     """
     if is_rule(middle, "addition"):
         signs = flattened(middle)[1::2]

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -14,6 +15,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 os.environ["DELTAPHI_CACHE"] = ""  # No test reads or writes the user's proofs.
 os.environ["DELTAPHI_RAISE_CRASHES"] = "1"  # Otherwise the prover goes on after a bug in one of its methods.
+# A run in the background starts with Ctrl-C ignored, and its children would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

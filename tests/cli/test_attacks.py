@@ -99,8 +99,6 @@ def test_ctrl_c_prints_the_best_so_far_and_nothing_that_the_victim_printed():
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        # A test run in the background inherits an ignored SIGINT.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         assert any("best so far" in line for line in process.stderr)
         os.killpg(process.pid, signal.SIGINT)

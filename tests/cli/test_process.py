@@ -43,11 +43,6 @@ def reading_does(*lines):
     return f"import deltaphi.reference.readers as readers\ndef read(*_):\n{body}readers.read_instance = read"
 
 
-def heed_ctrl_c():
-    # A test run in the background inherits an ignored SIGINT.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
 def test_the_version_is_the_packages():
     assert CliRunner().invoke(make_app(), ["--version"]).stdout == f"deltaphi {version('deltaphi')}\n"
 
@@ -145,7 +140,7 @@ INTERRUPT = "import os, signal, time; os.kill(os.getpid(), signal.SIGINT); time.
     ids=["at start-up", "at work", "disguised by a library", "in a finaliser"],
 )
 def test_ctrl_c_ends_the_process_by_its_signal_with_no_traceback(before):
-    assert finish("run", "srpt", JOBS, before=before, preexec_fn=heed_ctrl_c) == (-signal.SIGINT, "", "")
+    assert finish("run", "srpt", JOBS, before=before) == (-signal.SIGINT, "", "")
 
 
 @pytest.mark.parametrize(

@@ -139,9 +139,8 @@ def test_a_child_ends_with_its_parent_which_needs_no_main_guard(stop, start, tmp
     (tmp_path / "script.py").write_text(SCRIPT)
     os.mkfifo(tmp_path / "pipe")
     command = [sys.executable, tmp_path / "script.py", start]
-    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with (
-        subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL, preexec_fn=heed_ctrl_c) as parent,
+        subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as parent,
         open(tmp_path / "pipe", "rb") as held,
     ):
         parent.send_signal(stop)

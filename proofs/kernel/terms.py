@@ -188,7 +188,8 @@ def bind(op: str, variable: Term, *operands: Operand) -> Term:
     require(not body.loose, "the body refers to a variable that nothing binds")
     body = _replace(body, {variable.value: ((), _node("bound", (0, variable.integer), ()))})
     binder = _node(op, variable.integer, (*ends, body))
-    binder.hint = variable.value.name
+    if variable.value.name.isidentifier():  # Equal terms share the hint, and no certificate may name `%i`.
+        binder.hint = variable.value.name
     return binder
 
 

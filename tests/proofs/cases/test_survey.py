@@ -139,7 +139,7 @@ def test_every_library_theorem_collapses_once_a_hypothesis_forces_the_smallest_s
             survey = Survey(statement._replace(given=tuple(given)), entry.outline.examples)
             survey.advance(0, Budget(0.03))
             survey.missing = [need for need in survey.missing if need == Need((), span, 2)]
-            assert not survey.suffices and survey.collapse(Hints(), Budget(8)), (entry.outline.name, span)
+            assert not survey.suffices and survey.collapse(Hints(), Budget(2)), (entry.outline.name, span)
             bent += 1
     assert bent >= 30
 

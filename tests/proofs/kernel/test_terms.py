@@ -150,3 +150,10 @@ def test_subterms_are_listed_once_from_the_left():
 def test_an_ill_formed_term_is_refused(misuse, cause):
     with pytest.raises(Rejected, match=cause):
         misuse()
+
+
+def test_a_private_name_for_a_bound_variable_does_not_reach_an_equal_term():
+    users = parse_formula("forall integer day: rain[day] >= 7")
+    private = symbol("%day", integer=True)
+    assert bind("forall", private, symbol("rain", private) >= 7) is users
+    assert unbind(users)[0].value.name == "day"

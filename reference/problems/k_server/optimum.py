@@ -50,6 +50,7 @@ def assign(offers: Sequence[Offer]) -> tuple[list[int], dict[int, Rational]]:
         # Dijkstra's search for the cheapest chain of displaced buyers that ends at a good without an owner.
         heap = [(cost + prices.get(good, 0), good in owners, good, newcomer) for good, cost in offer.items()]
         heapify(heap)
+        shortest = {good: length for length, _, good, _ in heap}
         reached: dict[int, tuple[Rational, int]] = {}
         while True:
             length, owned, good, buyer = heappop(heap)
@@ -61,8 +62,10 @@ def assign(offers: Sequence[Offer]) -> tuple[list[int], dict[int, Rational]]:
             owner = owners[good]
             base = length - offers[owner][good] - prices[good]
             for other, cost in offers[owner].items():
-                if other not in reached:
-                    heappush(heap, (base + cost + prices.get(other, 0), other in owners, other, owner))
+                through = base + cost + prices.get(other, 0)
+                if other not in shortest or through < shortest[other]:
+                    shortest[other] = through
+                    heappush(heap, (through, other in owners, other, owner))
         for other, (shorter, _) in reached.items():
             prices[other] = prices.get(other, 0) + length - shorter
         goods.append(-1)

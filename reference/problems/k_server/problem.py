@@ -8,7 +8,9 @@ from itertools import combinations_with_replacement, product
 from math import comb
 
 from deltaphi.reference import Domain, InputError, Integers, Interval, Problem, Rational, Solution, Vectors
+from deltaphi.reference.numbers.rationals import common_denominator
 from deltaphi.reference.problems.k_server.optimum import assign, best_positions, least_distance
+from deltaphi.reference.values import simplest
 
 Positions = tuple[Rational, ...]
 
@@ -99,10 +101,20 @@ class KServer(Problem):
         return tuple(sorted(after)), self.matching(at, after)
 
     def optimum(self, requests: Sequence[Rational]) -> Solution:
-        return Solution(*best_positions(self.distance, self.start(), requests))
+        start, points, scale = self._whole(requests)
+        decisions, prices = best_positions(self.distance, start, points)
+        positions = [tuple(Fraction(point, scale) for point in after) for after in decisions]
+        return Solution(simplest(positions), [Fraction(price, scale) for price in prices])
 
     def certify(self, requests: Sequence[Rational], evidence: Sequence[Rational]) -> Rational:
-        return least_distance(self.distance, self.start(), requests, evidence)
+        start, points, scale = self._whole(requests)
+        prices = [simplest(price * scale) for price in evidence]
+        return Fraction(least_distance(self.distance, start, points, prices), scale)
+
+    def _whole(self, requests: Sequence[Rational]) -> tuple[list[int], list[int], int]:
+        """The start and the requests, stretched by a scale that makes them integers, which are far faster."""
+        points, scale = common_denominator([*self.start(), *requests])
+        return points[: self.servers], points[self.servers :], scale
 
 
 def _require_metric(table: Sequence[Sequence[Rational]]) -> None:

@@ -19,13 +19,18 @@ def best_positions(
     distance: Distance, start: Sequence[Rational], requests: Sequence[Rational]
 ) -> tuple[list[tuple[Rational, ...]], list[Rational]]:
     """The servers' positions after each request, and a price for each visit, for `least_distance`."""
-    # From the last request to the first, few are displaced: in the other order, the time is quadratic.
-    sources, prices = assign(list(_offers(distance, start, requests))[::-1])
     visits, positions, decisions = [*start, *requests], list(start), []
-    for point, source in zip(requests, reversed(sources), strict=True):
+    offers = list(_offers(distance, start, requests))
+    # At steeply falling prices each request buys the visit just before it, so one server does all, with no
+    # search. Then a buyer for each server takes the visit at which that server stays, for nothing.
+    fall = 1 + max((max(offer.values()) for offer in offers), default=0)
+    stays = [dict.fromkeys(range(len(visits)), 0)] * len(start)
+    sources, prices = assign([*offers, *stays], {visit: -fall * visit for visit in range(len(visits))})
+    for point, source in zip(requests, sources, strict=False):
         positions[positions.index(visits[source])] = point
         decisions.append(tuple(sorted(positions)))
-    return decisions, [prices.get(visit, 0) for visit in range(len(visits))]
+    lowest = min(prices.values())
+    return decisions, [prices[visit] - lowest for visit in range(len(visits))]
 
 
 def least_distance(
@@ -38,14 +43,15 @@ def least_distance(
     return sum(min(way + prices[visit] for visit, way in offer.items()) for offer in offers) - sum(prices)
 
 
-def assign(offers: Sequence[Offer]) -> tuple[list[int], dict[int, Rational]]:
+def assign(offers: Sequence[Offer], opening: Offer | None = None) -> tuple[list[int], dict[int, Rational]]:
     """Give each buyer a good of its own at the least total, by the Hungarian method.
 
-    Return each buyer's good, and prices at which every buyer likes its own best. A good left over is free.
+    There must be as many goods as buyers. Return each buyer's good, and prices at which every buyer likes
+    its own best. The `opening` prices change only how long that takes.
     """
     goods: list[int] = []
     owners: dict[int, int] = {}
-    prices: dict[int, Rational] = {}
+    prices = dict(opening or {})
     for newcomer, offer in enumerate(offers):
         # Dijkstra's search for the cheapest chain of displaced buyers that ends at a good without an owner.
         heap = [(cost + prices.get(good, 0), good in owners, good, newcomer) for good, cost in offer.items()]

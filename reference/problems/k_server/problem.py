@@ -103,7 +103,7 @@ class KServer(Problem):
     def optimum(self, requests: Sequence[Rational]) -> Solution:
         start, points, scale = self._whole(requests)
         decisions, prices = best_positions(self.distance, start, points)
-        positions = [tuple(Fraction(point, scale) for point in after) for after in decisions]
+        positions = tuple(tuple(Fraction(point, scale) for point in after) for after in decisions)
         return Solution(simplest(positions), [Fraction(price, scale) for price in prices])
 
     def certify(self, requests: Sequence[Rational], evidence: Sequence[Rational]) -> Rational:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 import pytest
@@ -47,6 +48,23 @@ def program(size):
     write_instance("input", random_program(size, 5 * size, 4, 100))
 
 
+def requests(draw):
+    """Writes a file with one request in each row, each of them drawn by `draw`."""
+
+    def write(size):
+        random = Random(1)
+        Path("input").write_text("".join(f"{draw(random)}\n" for _ in range(size)))
+
+    return write
+
+
+pages = requests(lambda random: int(random.paretovariate(0.5)) % 200)
+items = requests(lambda random: int(random.paretovariate(0.7)) % 10)
+points = requests(lambda random: random.randrange(1000))
+neighbours = requests(lambda random: " ".join(map(str, random.sample(range(200), 5))))
+gradients = requests(lambda random: " ".join(str(random.randint(-100, 100) / 100) for _ in range(10)))
+
+
 def claims(size):
     lines = (
         {"claim": f"log(1 + {k}*x) >= {k}*x - {k * k}*x^2", "given": ["x >= 0"]} for k in range(1, size + 1)
@@ -61,6 +79,11 @@ def theorems(size):
         for k in range(2, size + 2)
     )
     Path("input.proof").write_text("".join(blocks))
+
+
+def open_theorem(size):
+    bounds = " and ".join(f"{k}*x <= x^2 + {k}*c" for k in range(1, size + 1))
+    Path("input.proof").write_text(f"theorem least\n  find least c\n  given x >= 0\n  show {bounds}\n")
 
 
 def certificates(size):
@@ -90,6 +113,12 @@ def audited(name, sizes, unit, prepare, **options):
     )
     call = f"assert not audit(load_algorithm({name!r}, **{options}), read_instance('input')).failed"
     return Work(f"run {name} input{flags}", sizes, unit, prepare, "proofs.audit", call)
+
+
+def served(name, sizes, unit, prepare, **settings):
+    """The run with its optimum and its audit, for a problem whose file holds only the requests."""
+    flags = "".join(f" --set {key}={value}" for key, value in settings.items())
+    return Work(f"run {name} input{flags}", sizes, unit, prepare)
 
 
 def solved(sizes, unit, prepare):
@@ -128,6 +157,9 @@ WORKS = [
         "cli.reporting",
         "report('input.proof').save('page.html')",
     ),
+    Work("find input.proof", FEW, "inequalities", open_theorem),
+    Work("export input.proof --to coq --output out", FEW, "theorems", theorems),
+    Work("export input.proof --to latex --output out.tex", FEW, "theorems", theorems),
     played("srpt", (10, 20_000, 200_000), "jobs", jobs),
     played("round-robin", (10, 2_000, 20_000), "jobs", jobs),
     played("weighted-majority", (10, 5_000, 50_000), "steps of 50 experts", votes),
@@ -138,6 +170,13 @@ WORKS = [
     audited("softmax-greedy", (10, 200, 2_000), "jobs on 16 machines", times),
     audited("weighted-majority", (10, 200, 2_000), "steps of 50 experts", votes),
     audited("multiplicative-weights", (10, 200, 2_000), "steps of 50 experts", losses),
+    served("lru", (10, 1_000, 10_000), "requests", pages, cache=10),
+    served("fifo-paging", (10, 1_000, 10_000), "requests", pages, cache=10),
+    served("move-to-front", (10, 1_000, 10_000), "requests", items, items=10),
+    served("double-coverage", (10, 200, 2_000), "requests", points, servers=4),
+    served("water-filling", (10, 50, 500), "vertices", neighbours, offline=200),
+    served("gradient-descent", (10, 200, 2_000), "gradients", gradients, dimension=10),
+    served("adagrad", (10, 200, 2_000), "gradients", gradients, dimension=10),
     solved((10, 20_000, 200_000), "jobs", jobs),
     solved((10, 200, 2_000), "elements", program),
     solved((10, 500, 5_000), "jobs on 16 machines", times),
@@ -155,6 +194,7 @@ WORKS = [
         "tries",
         "worst_case('round-robin', 8, tries={n}, seconds=600, jobs=1)",
     ),
+    Work("ratio clock --set cache={n}", (2, 5, 7), "pages"),
     Work("vectors out", home="porting", call="write_vectors('out')"),
     Work(
         "conform srpt --examples {n} -- node port.mjs",

@@ -9,9 +9,10 @@ from deltaphi.cli import completion
 from deltaphi.cli.attacks import Output, report, victim
 from deltaphi.cli.groups import with_groups
 from deltaphi.cli.options import Settings
-from deltaphi.cli.output import JsonFlag, progress, require_destination
+from deltaphi.cli.output import JsonFlag, progress
 from deltaphi.cli.plot import PlotOption, draw
 from deltaphi.cli.port import PortOption
+from deltaphi.reference.destinations import INSTANCE, require_destination
 from deltaphi.reference.errors import InputError
 
 
@@ -71,8 +72,7 @@ def adversary(
 
     if schedule is not None and against is not None:
         raise InputError("--schedule takes the place of --against")
-    if schedule is not None and output is not None:
-        require_destination("--output", output, schedule)
+    require_destination(output, INSTANCE, schedule)
     with victim(against or attacking.adversary(name).victim, port, output, settings) as algorithm:
         with progress(f"playing {algorithm.name}, step") as played:
             found = attacking.attack(name, algorithm, size, settings.seed, schedule=schedule, progress=played)

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deltaphi.cli.options import Settings
-from deltaphi.cli.output import print_json, require_destination
+from deltaphi.cli.output import print_json
 from deltaphi.cli.port import played_by
+from deltaphi.reference.destinations import INSTANCE, require_destination
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.files import INSTANCE
 
 if TYPE_CHECKING:
     from deltaphi.adversaries import Falsification, Finding
@@ -37,8 +37,7 @@ def victim(name: str, port: str | None, output: Path | None, settings: Settings)
     from deltaphi.adversaries import VictimError
     from deltaphi.reference.readers import write_instance
 
-    if output is not None:
-        require_destination("--output", output, kind=INSTANCE)
+    require_destination(output, INSTANCE)
     try:
         # What a user's class prints must not end up inside the JSON.
         with redirect_stdout(sys.stderr), played_by(port, settings.load(name)) as algorithm:

@@ -11,10 +11,11 @@ from urllib.parse import quote
 
 import typer
 
-from deltaphi.cli.output import Exit, JsonFlag, print_json, progress, require_destination, warn_of_stale
+from deltaphi.cli.output import Exit, JsonFlag, print_json, progress, warn_of_stale
 from deltaphi.proofs.verdicts import LONGEST_WITNESS, Verdict, list_values
+from deltaphi.reference.destinations import CERTIFICATE, make_folder, require_destination
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.files import CERTIFICATE, write_whole
+from deltaphi.reference.files import write_whole
 
 if TYPE_CHECKING:
     from deltaphi.proofs.claims.checking import Checked
@@ -82,8 +83,7 @@ def check(
         raise InputError('give a claim, such as "x^2 >= 0", or --batch FILE.jsonl')
     if certificates is not None:
         raise InputError("--certificates is for --batch; for one claim, use --certificate FILE")
-    if certificate is not None:
-        require_destination("--certificate", certificate, kind=CERTIFICATE)
+    require_destination(certificate, CERTIFICATE)
     from deltaphi.proofs.claims import checking
 
     result = checking.check(
@@ -110,15 +110,12 @@ def _check_file(
     claims = [line.claim for line in lines if isinstance(line.claim, Claim)]
     results = check_batch(claims, timeout=timeout, explain=explain, jobs=jobs)
     if folder is not None:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{folder}: cannot make the folder: {error.strerror}") from error
+        make_folder(folder)
     # A line without a certificate keeps its file's name, so that no other stands in for it.
     taken: set[str] = set()
     files = [_file_name(line.id, line.number, taken) for line in lines]
     for file in files if folder is not None else ():
-        require_destination("--certificates", Path(folder or "", file), path, CERTIFICATE)
+        require_destination(Path(folder or "", file), CERTIFICATE, path)
     tally: Counter[str] = Counter()
     exits, width = set(), min(max(len(str(line.id)) for line in lines), 40)
     with progress("claims checked") as report:

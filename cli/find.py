@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from deltaphi.cli.output import Exit, JsonFlag, print_json, require_destination
+from deltaphi.cli.output import Exit, JsonFlag, print_json
 from deltaphi.proofs.verdicts import Verdict, list_values
+from deltaphi.reference.destinations import CERTIFICATE, PROOF, require_destination
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.files import CERTIFICATE, Kind, write_whole
+from deltaphi.reference.files import write_whole
 from deltaphi.reference.numbers import format_decimal
 
 if TYPE_CHECKING:
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 # Lets a claim begin with a minus sign.
 REGISTRATION = {"context_settings": {"ignore_unknown_options": True}}
 
-_PROOF = Kind("a proof file", (".proof",), rb"(\s*#[^\n]*)*\s*(theorem|erratum)\s")
 _MOST_WITNESSES = 6
 
 
@@ -75,12 +75,10 @@ def find(
     source = Path(claim) if finding.is_file(claim) else None
     if source is None and (least is None) == (greatest is None):
         raise InputError("give either --least NAME or --greatest NAME, or a proof file with a 'find' line")
-    if output is not None:
-        if source is None:
-            raise InputError("--output is for a proof file; the values of a claim are printed")
-        require_destination("--output", output, source, _PROOF)
-    if certificate is not None:
-        require_destination("--certificate", certificate, source, CERTIFICATE)
+    if output is not None and source is None:
+        raise InputError("--output is for a proof file; the values of a claim are printed")
+    require_destination(output, PROOF, source)
+    require_destination(certificate, CERTIFICATE, source, output)
     names = {"least": least, "greatest": greatest, "unknown": unknown or (), "in_terms_of": in_terms_of or ()}
     result = finding.find(claim, given or (), integer or (), timeout=timeout, **names)  # type: ignore[arg-type]
     if json:

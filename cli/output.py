@@ -1,7 +1,6 @@
 """What every command shares: exit codes, JSON output and progress."""
 
 import json
-import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -13,9 +12,6 @@ from typing import Annotated
 
 import typer
 
-from deltaphi.reference.errors import InputError
-from deltaphi.reference.files import Kind, require_kind
-
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
 
 
@@ -26,18 +22,6 @@ class Exit(IntEnum):
     NEGATIVE = 1
     BAD_INPUT = 2
     UNKNOWN = 3
-
-
-def require_destination(
-    option: str, path: Path, source: Path | None = None, kind: Kind | None = None
-) -> None:
-    """Refuse at once a path that cannot be written, is the `source`, or is no place for this `kind`."""
-    if os.path.isdir(path) or not os.path.isdir(path.parent):
-        raise InputError(f"{path}: {option} must name a file in a folder that exists")
-    if source is not None and os.path.isfile(path) and os.path.isfile(source) and path.samefile(source):
-        raise InputError(f"{path}: {option} would overwrite the input; name another file")
-    if kind is not None:
-        require_kind(path, kind)
 
 
 def print_json(value: object) -> None:

@@ -3,18 +3,16 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-from deltaphi.cli.output import require_destination
+from deltaphi.reference.destinations import PLOT, require_destination
 from deltaphi.reference.errors import InputError
-
-_FORMATS = (".svg", ".png", ".pdf")
 
 
 def require_plottable(path: Path | None) -> Path | None:
     """Refuse a file that no plot can be written to."""
     if path is not None:
-        if path.suffix.lower() not in _FORMATS:
+        if path.suffix.lower() not in PLOT.suffixes:
             raise InputError(f"{path}: the name of a plot must end in .svg, .png or .pdf")
-        require_destination("--plot", path)
+        require_destination(path, PLOT)
         if find_spec("matplotlib") is None:
             raise InputError('a plot needs matplotlib: pip install matplotlib, or ".[plot]" in a clone')
     return path

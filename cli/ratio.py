@@ -9,13 +9,10 @@ import typer
 
 from deltaphi.cli import completion
 from deltaphi.cli.options import Assignments, assignments
-from deltaphi.cli.output import Exit, JsonFlag, print_json, progress, require_destination
+from deltaphi.cli.output import Exit, JsonFlag, print_json, progress
 from deltaphi.cli.plot import PlotOption, draw
+from deltaphi.reference.destinations import INSTANCE, RATIO_CERTIFICATE, require_destination
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.files import INSTANCE, Kind
-
-_CERTIFICATE = Kind("a ratio's certificate", (".json",), rb'\s*\{\s*"format":\s*"deltaphi-(best-)?ratio"')
-_KINDS = {"--output": INSTANCE, "--certificate": _CERTIFICATE}
 
 
 def ratio(
@@ -70,13 +67,9 @@ def ratio(
 
     if certificate is not None and check is not None:
         raise InputError("give --certificate to save one, or --check to check one, not both")
-    written = {"--output": output, "--certificate": certificate, "--plot": plot}
-    for option, path in written.items():
-        if path is not None:
-            if sum(other is not None and other.resolve() == path.resolve() for other in written.values()) > 1:
-                raise InputError(f"{path}: two options would write this file")
-            for source in (check, *[Path(name.split("@")[-1]) for name in (subject, rival) if name]):
-                require_destination(option, path, source, _KINDS.get(option))
+    inputs = [check, *[Path(name.split("@")[-1]) for name in (subject, rival) if name]]
+    require_destination(output, INSTANCE, *inputs)
+    require_destination(certificate, RATIO_CERTIFICATE, output, *inputs)
     try:
         # What a user's class prints must not end up inside the JSON.
         with redirect_stdout(sys.stderr), progress("states", delay=1.0) as tell:

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from deltaphi.cli.options import Assignments, with_assignments
-from deltaphi.cli.output import progress, require_destination
+from deltaphi.cli.output import progress
 from deltaphi.cli.verify import Jobs, Targets, Timeout, exit_code
-from deltaphi.reference.files import PAGE
+from deltaphi.reference.destinations import PAGE, require_destination
 
 
 def report(
@@ -30,8 +30,7 @@ def report(
 
     Example: deltaphi report weighted-majority my-analysis.proof --output report.html
     """
-    for target in [*(targets or ()), proof or ""]:
-        require_destination("--output", output, Path(target), PAGE)
+    require_destination(output, PAGE, *map(Path, [*(targets or ()), proof or ""]))
     from deltaphi.cli import reporting
     from deltaphi.cli.reporting.page import names_an_algorithm
 

@@ -12,11 +12,12 @@ import typer
 from deltaphi.cli.auditing import audit_as_rows, audit_exit
 from deltaphi.cli.groups import with_groups
 from deltaphi.cli.options import AlgorithmArgument, Settings
-from deltaphi.cli.output import Exit, JsonFlag, print_pieces, progress, require_destination
+from deltaphi.cli.output import Exit, JsonFlag, print_pieces, progress
 from deltaphi.cli.plot import PlotOption, draw
 from deltaphi.cli.port import PortOption, played_by
 from deltaphi.cli.reading import FileArgument, Layout, listed_columns
 from deltaphi.reference.catalogue import PROBLEMS, algorithms_of
+from deltaphi.reference.destinations import TRACE, require_destination
 from deltaphi.reference.errors import InputError, UnsuitableInstanceError
 
 if TYPE_CHECKING:
@@ -78,7 +79,7 @@ def run(
 
         if trace is not None:
             tracing.require_trace_format(trace)
-            require_destination("--trace", trace, file)
+            require_destination(trace, TRACE, file)
     audit = None
     standing = [""]
     early = Early(timeout, lambda text: standing.append(f"; {text}"))

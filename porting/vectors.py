@@ -17,6 +17,7 @@ from deltaphi.porting.messages import Reply, Start, decode, encode, printable
 from deltaphi.porting.requests import RequestDialect
 from deltaphi.porting.transcripts import Case, Exchange
 from deltaphi.reference.catalogue import ALGORITHMS
+from deltaphi.reference.destinations import SCHEMA, VECTORS, make_folder, require_kind
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import read_text, write_whole
 from deltaphi.reference.players import Event
@@ -69,14 +70,15 @@ class _Header(Struct):
 
 def write_vectors(directory: Path | str, algorithms: Sequence[Tested] = ()) -> list[Path]:
     """Write a file of vectors for each algorithm, by default the specified ones, and `schema.json`."""
-    paths = []
-    for algorithm in algorithms or SPECIFIED:
-        paths.append(Path(directory, file_name(name_of_tested(algorithm))))
-        write_cases(paths[-1], cases_of(algorithm))
+    tested = algorithms or SPECIFIED
+    paths = [Path(directory, file_name(name_of_tested(algorithm))) for algorithm in tested]
+    require_kind(schema_path := Path(directory, "schema.json"), SCHEMA)
+    for path, algorithm in zip(paths, tested, strict=True):
+        write_cases(path, cases_of(algorithm))
     schema = msgspec.json.schema(Vectors, schema_hook=lambda _: dict(_RATIONAL_SCHEMA))
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    write_whole(path := Path(directory, "schema.json"), json.dumps(dialect | schema, indent=2) + "\n")
-    return [*paths, path]
+    write_whole(schema_path, json.dumps(dialect | schema, indent=2) + "\n")
+    return [*paths, schema_path]
 
 
 def file_name(algorithm: str) -> str:
@@ -87,10 +89,8 @@ def file_name(algorithm: str) -> str:
 def write_cases(path: Path | str, cases: Iterable[Case]) -> None:
     """Write cases as a vector file, with a line for each step. Its folder is made if need be."""
     path = Path(path)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{path.parent}: cannot make the folder: {error.strerror}") from error
+    require_kind(path, VECTORS)
+    make_folder(path.parent)
     body = b",\n".join(map(_as_lines, cases))
     write_whole(path, b'{"format":"deltaphi-vectors","version":%d,"cases":[\n%b\n]}\n' % (VERSION, body))
 

@@ -2,45 +2,9 @@
 
 import errno
 import os
-import re
-from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from deltaphi.reference.errors import InputError
-
-
-class Kind(NamedTuple):
-    """A kind of file that deltaphi writes: its name, its usual suffixes, and a pattern for how it begins."""
-
-    name: str
-    suffixes: tuple[str, ...]
-    beginning: bytes
-
-
-CERTIFICATE = Kind("a certificate", (".json",), rb'\s*\{.*"format":\s*"deltaphi-certificate"')
-INSTANCE = Kind("an instance", (".json",), rb'\s*\{(?!.*"(format|events)":)')
-PAGE = Kind("a web page", (".html", ".htm"), rb"(?i)\s*<(!doctype html|html)")
-_OTHER_SUFFIXES = (
-    ".bib .csv .gz .htm .html .ipynb .json .jsonl .md .mjs .pdf .png .proof .py .svg .swf .tex .toml .tsv .v"
-)
-
-
-def require_kind(path: Path, kind: Kind) -> None:
-    """Refuse to write a file of this kind under another kind's suffix, or over a file of another kind."""
-    suffix = path.suffix.lower()
-    advice = f"name a new file that ends in {kind.suffixes[0]}"
-    if suffix not in kind.suffixes and suffix in _OTHER_SUFFIXES.split():
-        raise InputError(f"{path}: {kind.name} must not be written to a {suffix} file; {advice}")
-    head = b""
-    with suppress(OSError):  # Writing will say what is wrong.
-        if path.is_file():
-            with path.open("rb") as file:
-                head = file.read(1000).strip()
-    # Under the right suffix, text of no known form is taken for what an earlier run left.
-    formless = suffix in kind.suffixes and not head.startswith((b"{", b"["))
-    if head and not formless and not re.match(kind.beginning, head, re.DOTALL):
-        raise InputError(f"{path}: this would overwrite a file that is not {kind.name}; {advice}")
 
 
 def read_text(path: Path, limit: int) -> str:

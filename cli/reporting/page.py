@@ -20,8 +20,9 @@ from deltaphi.proofs.library.reports import Verification
 from deltaphi.proofs.library.shelf import Entry, library, load
 from deltaphi.proofs.library.verifying import verify_entries
 from deltaphi.reference.catalogue import ALGORITHMS
+from deltaphi.reference.destinations import PAGE, require_kind
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.files import PAGE, require_kind, write_whole
+from deltaphi.reference.files import write_whole
 from deltaphi.reference.players import Algorithm, Player
 from deltaphi.reference.registry import settled
 

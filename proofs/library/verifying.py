@@ -14,8 +14,9 @@ from deltaphi.proofs.library.reports import ErratumReport, TheoremReport, Verifi
 from deltaphi.proofs.library.shelf import Entry, library, load
 from deltaphi.proofs.library.worker import Examiner, Options, Task
 from deltaphi.proofs.prover.budget import backstops
+from deltaphi.reference.destinations import CERTIFICATE, make_folder, require_kind
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.files import CERTIFICATE, require_kind, write_whole
+from deltaphi.reference.files import write_whole
 from deltaphi.reference.processes import Ended, cores, isolated
 
 Report = TheoremReport | ErratumReport
@@ -43,7 +44,7 @@ def verify(
     if certificates is not None:
         if any(entry.only for entry in entries):
             raise InputError("a single step has no certificate; name its theorem")
-        _make_folder(Path(certificates))
+        make_folder(Path(certificates))
         for entry in entries:
             require_kind(Path(certificates, f"{(entry.repair or entry).outline.name}.json"), CERTIFICATE)
     verification = verify_entries(
@@ -138,13 +139,6 @@ def _work(
         send((numbers[entry], examiner.erratum(entry) if entry.repair else examiner.theorem(entry)))
 
 
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot make the folder: {error.strerror}") from error
-
-
 def _write_certificates(verification: Verification, folder: Path) -> tuple[Path, ...]:
     """Write each certificate, and return the stale files: those named for a theorem that now has none.
 
@@ -157,6 +151,7 @@ def _write_certificates(verification: Verification, folder: Path) -> tuple[Path,
         seen[key := theorem.name.casefold()] += 1
         path = folder / f"{theorem.name}{f'~{seen[key]}' if seen[key] > 1 else ''}.json"
         if theorem.certificate is not None:
+            require_kind(path, CERTIFICATE)
             write_whole(path, theorem.certificate)
         elif os.path.isfile(path):
             stale.append(path)

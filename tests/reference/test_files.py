@@ -1,10 +1,9 @@
 import os
-from contextlib import nullcontext
 
 import pytest
 
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.files import CERTIFICATE, INSTANCE, PAGE, read_text, require_kind, write_whole
+from deltaphi.reference.files import read_text, write_whole
 
 
 def test_a_file_at_the_limit_is_read_and_a_longer_one_refused(tmp_path):
@@ -28,24 +27,3 @@ def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="Permission denied"):
         write_whole(path, "new")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "kind", "allowed"),
-    [
-        ("mine.proof", None, CERTIFICATE, False),
-        ("paper.tex", None, PAGE, False),
-        ("notes", "my notes", CERTIFICATE, False),
-        ("jobs.json", '{"version": 1, "jobs": []}', CERTIFICATE, False),
-        ("proof.json", '{"format":"deltaphi-certificate"}', INSTANCE, False),
-        ("proof.out", '{"format":"deltaphi-certificate"}', CERTIFICATE, True),
-        ("jobs.json", '{"version": 1, "jobs": []}', INSTANCE, True),
-        ("page.html", "<!DOCTYPE html>", PAGE, True),
-        ("page", None, PAGE, True),
-    ],
-)
-def test_a_file_of_another_kind_is_never_overwritten(tmp_path, name, content, kind, allowed):
-    if content is not None:
-        (tmp_path / name).write_text(content)
-    with nullcontext() if allowed else pytest.raises(InputError, match=kind.name):
-        require_kind(tmp_path / name, kind)

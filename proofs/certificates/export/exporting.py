@@ -10,15 +10,13 @@ from typing import Any
 
 from deltaphi.proofs.certificates.export.coq import folder
 from deltaphi.proofs.certificates.export.coq.modules import Module
-from deltaphi.proofs.certificates.export.marks import MARK, earlier_export
 from deltaphi.proofs.kernel.limits import MAX_CERTIFICATE_BYTES, Rejected
 from deltaphi.proofs.library.reports import Verification
 from deltaphi.proofs.library.shelf import Entry, library, load
 from deltaphi.proofs.library.verifying import verify_entries
+from deltaphi.reference.destinations import LATEX, require_destination
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.files import Kind, read_text, require_kind, write_whole
-
-_DOCUMENT = Kind("a LaTeX document", (".tex",), f"% {MARK}".encode())
+from deltaphi.reference.files import read_text, write_whole
 
 
 @dataclass(frozen=True)
@@ -104,10 +102,7 @@ def _to_coq(
 def _to_latex(entries: Sequence[Entry], output: Path, verify: Callable[..., Verification]) -> Export:
     from deltaphi.proofs.certificates.export.latex.document import document
 
-    if output.is_dir() or not output.parent.is_dir():
-        raise InputError(f"{output}: the output must be a file in a folder that exists")
-    require_kind(output, _DOCUMENT)
-    earlier_export(output)
+    require_destination(output, LATEX)
     # In this order, the blocks pair off with the reports.
     blocks = dict.fromkeys([*entries, *[entry.repair for entry in entries if entry.repair]])
     verification = verify(entries, explain=True)

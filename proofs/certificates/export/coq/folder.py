@@ -9,7 +9,7 @@ from pathlib import Path
 
 from deltaphi.proofs.certificates.export.coq.modules import Module
 from deltaphi.proofs.certificates.export.coq.names import file_stems
-from deltaphi.proofs.certificates.export.marks import MARK, earlier_export
+from deltaphi.reference.destinations import COQ, EXPORT_MARK, make_folder, require_kind
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import write_whole
 
@@ -20,7 +20,7 @@ def require_ours(folder: Path) -> None:
     """Refuse a file, or the folder of a Coq project that someone else wrote."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: this is a file, and a Coq project needs a folder")
-    earlier_export(folder / "_CoqProject")
+    require_kind(folder / "_CoqProject", COQ)
 
 
 def write(folder: Path, modules: Sequence[tuple[str, Module]]) -> list[Path]:
@@ -32,13 +32,13 @@ def write(folder: Path, modules: Sequence[tuple[str, Module]]) -> list[Path]:
     for stem, (_, module) in zip(stems, modules, strict=True):
         sources[f"certificates/{stem}_certificate.v"] = module.inferences()
         sources[f"{stem}.v"] = module.statements(f"{stem}_certificate")
-    texts = {folder / name: f"(* {MARK} *)\n{text}" for name, text in sources.items()}
-    texts[folder / "_CoqProject"] = "\n".join([f"# {MARK}", "-Q . Deltaphi", *sources, ""])
-    # A file that has not changed keeps its time, so that `make` does not check it again.
-    for path in [path for path, text in texts.items() if earlier_export(path) != text.encode()]:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"{path.parent}: cannot make the folder: {error.strerror}") from error
-        write_whole(path, texts[path])
+    texts = {folder / name: f"(* {EXPORT_MARK} *)\n{text}" for name, text in sources.items()}
+    texts[folder / "_CoqProject"] = "\n".join([f"# {EXPORT_MARK}", "-Q . Deltaphi", *sources, ""])
+    for path in texts:
+        require_kind(path, COQ)
+    for path, text in texts.items():
+        # A file that has not changed keeps its time, so that `make` does not check it again.
+        if not path.is_file() or path.read_bytes() != text.encode():
+            make_folder(path.parent)
+            write_whole(path, text)
     return [folder / f"{stem}.v" for stem in stems]

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from deltaphi.proofs.certificates.export.latex.formulas import formula
 from deltaphi.proofs.certificates.export.latex.text import escaped
-from deltaphi.proofs.certificates.export.marks import MARK
 from deltaphi.proofs.language.mathml import typeset_text
 from deltaphi.proofs.library.passages import MEMBER, Exposition, Hint, Passage, expose
 from deltaphi.proofs.library.reports import ErratumReport, TheoremReport
 from deltaphi.proofs.library.shelf import Entry
 from deltaphi.proofs.verdicts import Verdict
+from deltaphi.reference.destinations import EXPORT_MARK
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage{amsmath,amssymb,amsthm}
@@ -52,7 +52,7 @@ def document(
             "These are from the library of deltaphi, which has their proofs.\n",
         ]
         lines += [line for entry in cited for line in _block("theorem", entry, expose(entry, {}))]
-    return "\n".join([f"% {MARK}", _PREAMBLE, *lines, r"\end{document}", ""])
+    return "\n".join([f"% {EXPORT_MARK}", _PREAMBLE, *lines, r"\end{document}", ""])
 
 
 def _fact(name: str) -> str:

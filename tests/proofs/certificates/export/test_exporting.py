@@ -54,7 +54,7 @@ def test_a_users_own_file_is_not_replaced(tmp_path, to, own, output):
     (tmp_path / own).write_text("mine")
     (tmp_path / "t.proof").write_text("theorem t\nshow x^2 >= 0")
     before = contents(tmp_path)
-    with pytest.raises(InputError, match=f"{own}: deltaphi did not write this file"):
+    with pytest.raises(InputError, match=f"{own}: this would overwrite a file that is not an export"):
         export(tmp_path / "t.proof", to=to, output=tmp_path / output, jobs=1)
     assert contents(tmp_path) == before
 

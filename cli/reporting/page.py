@@ -126,6 +126,7 @@ def _render(
     environment.filters["point"] = lambda point: Markup(typeset_point(point))
     environment.filters["slug"] = lambda heading: re.sub(r"\s", "-", heading)
     environment.filters["prose"] = typeset_prose
+    environment.filters["sentence"] = lambda note: f"{note[0].upper()}{note[1:].rstrip('; .')}."
     environment.filters["maths"] = lambda text: Markup(typeset_text(text))
     environment.globals |= {
         "anchors": anchors,

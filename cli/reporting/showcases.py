@@ -57,16 +57,17 @@ def showcase(algorithm: Algorithm, plan: Plan = SEARCHED, proof: str | Path | No
     traced = plan.random(algorithm) if plan.random else hard(plan.traced)
     audited = audit(algorithm, traced, proof=proof, trace=True)
     unit = plan.unit or (ADVERSARIES[plan.adversary].unit if plan.adversary else "size")
-    against = f"against the adversary {plan.adversary}" if plan.adversary else "on the worst instances found"
-    which = "a random instance" if plan.random else f"the one of {traced.size}"
-    source = f"{algorithm}, {plan.note or f'{against}. The run is on {which}.'}"
+    maker = f"the adversary “{plan.adversary}”" if plan.adversary else "the worst-case search"
+    which = "a random instance of" if plan.random else "one of them, with"
+    instances = f"The instances of growing size come from {maker}. The run is on {which} {traced.size}."
+    source = f"Algorithm: {algorithm}. {plan.note or instances}"
     charts = [
         _over_a_run(audited),
         _by_size(_measured(algorithm, proof, map(hard, plan.sizes)), plan, unit, algorithm.problem.maximise),
         _behind_a_run(audited, plan),
     ]
     if plan.lengthened is not None:
-        source += " The last chart is on other instances, which get longer but no wider."
+        source += " In the last chart only the number of steps grows."
         charts.append(_by_optimum(_measured(algorithm, proof, map(plan.lengthened, _LENGTHS))))
     return Showcase(tuple(filter(None, charts)), source, audited)
 

@@ -58,8 +58,9 @@ class Exposition:
     `claim` is the `show` line, and `where` holds the definitions that it or its bound names. `setting` holds
     the hypotheses and the other definitions that the statement needs, and `proof` the remaining lines.
 
-    `gist` repeats the potential and the step inequality, if the block has them. If the claim has several
-    parts, `headline` is the first that names the bound.
+    `gist` repeats the potential and the step inequality, if the block has them, and then the definitions that
+    they need. If the claim is `ALG <= bound and ...`, `headline` has its parts with the bound written out,
+    such as ALG ≤ 2·OPT.
     """
 
     claim: Passage
@@ -68,7 +69,7 @@ class Exposition:
     setting: list[Passage]
     integers: list[Markup]
     proof: list[Passage]
-    headline: Markup | None
+    headline: list[Markup]
 
 
 def expose(entry: Entry, outcomes: Mapping[int, StepReport]) -> Exposition:
@@ -81,10 +82,7 @@ def expose(entry: Entry, outcomes: Mapping[int, StepReport]) -> Exposition:
         if line.keyword not in ("integer", "repair", "example")
     ]
     claim = next(passage for passage in passages if passage.keyword == "show")
-    needed = claim.mentions.union(*[p.mentions for p in passages if p.keyword in _HYPOTHESES])
-    for passage in reversed(passages):
-        if passage.keyword in _DEFINITIONS and passage.name in needed:
-            needed |= passage.mentions
+    needed = _needed([claim, *[p for p in passages if p.keyword in _HYPOTHESES]], passages)
     bounds = [p.mentions for p in passages if (p.keyword, p.name) == ("let", "bound") and p.name in needed]
     named = claim.mentions.union(*bounds)
     where, setting, proof = [], [], []
@@ -98,14 +96,35 @@ def expose(entry: Entry, outcomes: Mapping[int, StepReport]) -> Exposition:
     declared = [name for line in lines if line.keyword == "integer" for name in _parts(block, line, "NAMES")]
     where.sort(key=lambda passage: passage.name != "bound")
     gist = [p for p in passages if (p.keyword, p.name) in (("let", "Phi"), ("step", "amortised"))]
+    unexplained = _needed(gist, passages) - {passage.name for passage in (*where, *gist)}
+    gist += [p for p in passages if p.keyword in _DEFINITIONS and p.name in unexplained]
     integers = [Markup(typeset(name)) for name in declared]
-    return Exposition(claim, where, gist, setting, integers, proof, _headline(block) if bounds else None)
+    return Exposition(claim, where, gist, setting, integers, proof, _headline(block))
 
 
-def _headline(block: Block) -> Markup | None:
-    claim = _parts(block, next(line for line in block.nested() if line.keyword == "show"), "STEP")[0]
-    parts = flattened(claim) if is_rule(claim, "conjunction") else []
-    return next((Markup(typeset(part)) for part in parts if "bound" in _names(part)), None)
+def _needed(users: list[Passage], passages: list[Passage]) -> set[str]:
+    """The names that the `users` mention, directly or through the definitions among `passages`."""
+    names = {name for user in users for name in user.mentions}
+    for passage in reversed(passages):
+        if passage.keyword in _DEFINITIONS and passage.name in names:
+            names |= passage.mentions
+    return names
+
+
+def _headline(block: Block) -> list[Markup]:
+    """The parts of the claim. There are none, unless the first ends in `bound` and no other names it."""
+    lines = block.nested()
+    lets = [_parts(block, line, "DEFINITION") for line in lines if line.keyword == "let"]
+    bound = next((value for name, value in lets if name == "bound"), None)
+    claim = _parts(block, next(line for line in lines if line.keyword == "show"), "STEP")[0]
+    first, *others = flattened(claim) if is_rule(claim, "conjunction") else [claim]
+    if bound is None or not is_rule(first, "comparison") or first.children[-1] != "bound":
+        return []
+    if list(_names(claim)).count("bound") > 1:
+        return []
+    written_out = Tree("comparison", [*first.children[:-1], bound])
+    others = [part.children[0] if is_rule(part, "group") else part for part in others]
+    return [Markup(typeset(part)) for part in (written_out, *others)]
 
 
 def typeset_prose(text: str) -> Markup:

@@ -17,7 +17,7 @@ _PLAN = Plan(
     sizes=(4, 8, 16, 32),
     build=_random_program,
     unit="sets",
-    note="on random instances: it sees all at once, and its answer comes whole, at the end.",
+    note="The instances are random. The solver sees all at once, and gives its answer at the end.",
     shows_slack=True,
 )
 _PLANS = {

@@ -15,7 +15,7 @@ from deltaphi.cli.reporting.showcases import library_showcase
 from deltaphi.cli.reporting.sides import sides_chart
 from deltaphi.proofs.language import parse_claim
 from deltaphi.proofs.library.passages import expose
-from deltaphi.proofs.library.shelf import library
+from deltaphi.proofs.library.shelf import library, load
 from deltaphi.proofs.verdicts import Verdict
 from deltaphi.reference.catalogue import ALGORITHMS
 from deltaphi.reference.errors import InputError
@@ -55,6 +55,10 @@ def article(page, name):
     return page.html.partition(f'<article id="{name}"')[2].partition("</article>")[0]
 
 
+def plain(html):
+    return re.sub(r"<[^>]*>|\s", "", html)
+
+
 def test_the_list_of_failures_leads_to_the_first_step_at_fault(page):
     listed = page.html.partition("These need attention")[2].partition("</div>")[0]
     assert re.findall(r'Step <a href="#([^"]+)"', listed) == ["broken::outer.wrong", "detour::wrong"]
@@ -88,7 +92,23 @@ def test_each_erratum_of_the_library_says_what_holds_instead():
 
 def test_a_long_repair_shows_only_its_bound(long_page):
     repair = article(long_page, "theorem-3.1").partition('class="repair"')[2]
-    assert repair.count('class="maths"') == 2 and "ROUNDING" not in repair
+    assert repair.count('class="maths"') == 1 and "ALG≤2log(m+1)·OPT+allowance" in plain(repair)
+
+
+def test_a_claim_shows_its_bound_in_place_and_its_potential_is_explained(page):
+    opening = plain(article(page, "halving").partition("<figure>")[0])
+    assert "ALG≤log2(n)" in opening and "bound" not in opening and "Wt≔" in opening
+
+
+@pytest.mark.parametrize("claim", ["x <= bound and bound <= x^2 + 2", "x <= 2*bound", "bound >= x"])
+def test_a_bound_keeps_its_definition_unless_it_only_ends_the_claim(claim):
+    (entry,) = load(f"theorem t\n  let bound = x + 1\n  show {claim}\n")
+    shown = expose(entry, {})
+    assert shown.headline == [] and [line.name for line in shown.where] == ["bound"]
+
+
+def test_a_step_that_waits_for_another_links_to_it(page):
+    assert 'once this is proved: <a href="#detour::wrong">' in article(page, "detour")
 
 
 def test_an_erratum_that_needs_an_instance_shows_it_with_both_sides_counted_from_1(long_page):

@@ -23,7 +23,8 @@ def require(condition: bool, cause: str) -> None:
         raise Rejected(cause)
 
 
-_work_left: ContextVar[float] = ContextVar("work_left", default=math.inf)
+_UNLIMITED = [math.inf]  # A list of one number, since changing that is far quicker than setting the variable.
+_work_left: ContextVar[list[float]] = ContextVar("work_left", default=_UNLIMITED)
 
 
 MEMORIES: list[Callable[[], None]] = []  # Each empties a store of results that cost nothing a second time.
@@ -37,15 +38,16 @@ def forget() -> None:
 
 def spend(units: int) -> None:
     """Charge work to the certificate being checked."""
-    left = _work_left.get() - units
-    require(left >= 0, "checking takes more work than the limit allows")
-    _work_left.set(left)
+    left = _work_left.get()
+    left[0] -= units
+    if left[0] < 0:
+        raise Rejected("checking takes more work than the limit allows")
 
 
 @contextmanager
 def limited_work() -> Iterator[None]:
     """Allow `MAX_WORK` units inside the block."""
-    token = _work_left.set(MAX_WORK)
+    token = _work_left.set([MAX_WORK])
     try:
         yield
     finally:

@@ -36,8 +36,12 @@ OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 
 def _weight(polynomial: Polynomial) -> int:
     """The work of one pass over a polynomial. Also enforces the limits on its degree and its numbers."""
-    bits = max(map(bit_length, polynomial.values()), default=0)
-    degree = max(map(len, polynomial), default=0)
+    digits = degree = 0
+    for monomial, coefficient in polynomial.items():
+        digits |= abs(coefficient.numerator) | coefficient.denominator
+        if len(monomial) > degree:
+            degree = len(monomial)
+    bits = digits.bit_length()  # That of the longest numerator or denominator.
     require(bits <= MAX_NUMBER_BITS, "a number is larger than the limit")
     require(degree <= MAX_DEGREE, "a polynomial's degree is over the limit")
     return len(polynomial) * (1 + bits // 512 + degree // 16)

@@ -88,7 +88,8 @@ class Term:
         digest = blake2b(f"{op}{value}{[arg.serial for arg in args]}".encode(), digest_size=8).digest()
         self.serial: int = size << 96 | int.from_bytes(name + digest)
         own = frozenset([value] if op == "symbol" else [])
-        self.symbols: frozenset[Symbol] = own.union(*[argument.symbols for argument in args])
+        symbols = own.union(*[argument.symbols for argument in args])
+        self.symbols: frozenset[Symbol] = _symbol_sets.setdefault(symbols, symbols)
         self.hint = hint  # A name to show for a binder's variable. It has no meaning.
 
     def __bool__(self) -> bool:
@@ -118,6 +119,7 @@ class Term:
 
 
 _interned: dict[tuple[str, Any, tuple[Term, ...]], Term] = {}
+_symbol_sets: dict[frozenset[Symbol], frozenset[Symbol]] = {}  # So that equal sets are stored once.
 _paid = dict(_interned)  # The terms that were charged for since the last `forget`.
 MEMORIES.append(_paid.clear)
 
@@ -225,21 +227,22 @@ def is_natural(term: Term) -> bool:
     return term.op == "number" and term.integer and term.value >= 0
 
 
-def _rewrite(root: Term, affected: Callable[[Term, int], bool], leaf: Callable[[Term, int], Term]) -> Term:
+def _rewrite(
+    term: Term,
+    affected: Callable[[Term, int], bool],
+    leaf: Callable[[Term, int], Term],
+    done: dict[tuple[Term, int], Term],
+    depth: int = 0,
+) -> Term:
     """Rebuild the affected nodes from the bottom up. Both callbacks get the number of binders above."""
-    done: dict[tuple[Term, int], Term] = {}
-
-    def visit(term: Term, depth: int) -> Term:
-        if not affected(term, depth):
-            return term
-        if (term, depth) not in done:
-            spend(1 + term.work)
-            body = len(term.args) - 1 if term.op in BINDERS else -1
-            args = tuple([visit(arg, depth + (position == body)) for position, arg in enumerate(term.args)])
-            done[term, depth] = leaf(rebuild(term, args), depth)
-        return done[term, depth]
-
-    return visit(root, 0)
+    if not affected(term, depth):
+        return term
+    if (term, depth) not in done:
+        spend(1 + term.work)
+        body = len(term.args) - 1 if term.op in BINDERS else -1
+        args = [_rewrite(arg, affected, leaf, done, depth + (k == body)) for k, arg in enumerate(term.args)]
+        done[term, depth] = leaf(rebuild(term, tuple(args)), depth)
+    return done[term, depth]
 
 
 def _replace_loose(root: Term, leaf: Callable[[Term, int], Term]) -> Term:
@@ -248,6 +251,7 @@ def _replace_loose(root: Term, leaf: Callable[[Term, int], Term]) -> Term:
         root,
         lambda term, depth: term.loose > depth,
         lambda term, depth: leaf(term, depth) if term.op == "bound" else term,
+        {},
     )
 
 
@@ -264,7 +268,7 @@ def _replace(root: Term, values: Mapping[Symbol, tuple[tuple[Term, ...], Term]])
         return _replace_loose(value, lambda old, _: _node("bound", (old.value[0] + depth, old.integer), ()))
 
     replaced = frozenset(values)
-    return _rewrite(root, lambda term, _: not term.symbols.isdisjoint(replaced), leaf)
+    return _rewrite(root, lambda term, _: not term.symbols.isdisjoint(replaced), leaf, {})
 
 
 def substitute(term: Term, values: Mapping[Term, Operand]) -> Term:

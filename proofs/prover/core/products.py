@@ -48,10 +48,12 @@ def _variants(rows: list[Row]) -> Callable[[bool], list[Row]]:
     If its argument is true, the equations among the rows are first solved and substituted.
     """
 
+    plain = cache(lambda: _distinct([*rows, *cleared(rows)]))
+
     @cache
     def variant(solve: bool) -> list[Row]:
         solved = substituted(rows) if solve else rows
-        return variant(False) if solve and solved is rows else _distinct([*solved, *cleared(solved)])
+        return plain() if solved is rows else _distinct([*solved, *cleared(solved)])
 
     return variant
 
@@ -94,32 +96,48 @@ def _squares(monomials: list[Monomial]) -> Iterator[Row]:
             yield from (square({first: fmpq(1), second: fmpq(sign)}) for sign in (1, -1))
 
 
+def _covers(
+    monomial: Monomial, having: dict[Monomial, list[tuple[int, bool]]], most: int, most_long: int
+) -> Iterator[tuple[int, ...]]:
+    """The positions of up to `most` rows whose product holds the monomial, as `x > 1` and `y > 1` do `x*y`.
+
+    `having` lists the rows in which each monomial occurs, and whether each is long: of over two terms.
+    """
+    for divisor, rest in _splits(monomial):
+        if divisor[0] == monomial[0] and (most > 1 or not rest):
+            for position, is_long in having.get(divisor, ()):
+                if is_long and not most_long:
+                    continue
+                for others in _covers(rest, having, most - 1, most_long - is_long) if rest else [()]:
+                    yield position, *others
+
+
 def _pool(rows: list[Row], factors: int, rounds: int, budget: Budget) -> list[Row]:
     """The rows, and products of them in which one of their monomials occurs."""
-    base = [*rows, *_squares(_nonlinear(rows))] if rounds else rows
-    having: defaultdict[Monomial, list[int]] = defaultdict(list)
+    if not rounds:
+        return rows
+    base = [*rows, *_squares(_nonlinear(rows))]
+    equations: defaultdict[Monomial, list[int]] = defaultdict(list)
+    inequalities: defaultdict[Monomial, list[tuple[int, bool]]] = defaultdict(list)
     for position, row in enumerate(base):
         for monomial in row.terms:
-            having[monomial].append(position)
+            if row.relation == "==":
+                equations[monomial].append(position)
+            else:
+                inequalities[monomial].append((position, len(row.terms) > 2))
     pool, done = list(base), set[Monomial]()
     made: set[tuple[Monomial, tuple[int, ...]]] = set()
 
-    def covers(monomial: Monomial, most: int, long_ones: int) -> Iterator[tuple[int, ...]]:
-        """Up to `most` inequalities whose product holds the monomial, `long_ones` with over two terms."""
-        for divisor, rest in _splits(monomial):
-            if divisor[0] == monomial[0] and (most > 1 or not rest):
-                for position in having.get(divisor, ()):
-                    spare = long_ones - 1 if len(base[position].terms) > 2 else long_ones
-                    if base[position].relation != "==" and spare >= 0:
-                        yield from (
-                            (position, *more) for more in (covers(rest, most - 1, spare) if rest else [()])
-                        )
-
     def candidates(monomial: Monomial) -> Iterator[tuple[Monomial, tuple[int, ...]]]:
         for divisor, rest in _splits(monomial):
-            yield from ((rest, (k,)) for k in having.get(divisor, ()) if rest and base[k].relation == "==")
-        yield from (((), tuple(sorted(chosen))) for chosen in covers(monomial, 2, 2) if len(chosen) == 2)
-        yield from (((), tuple(sorted(chosen))) for chosen in covers(monomial, factors, 1) if len(chosen) > 2)
+            if rest and divisor in equations:
+                yield from ((rest, (position,)) for position in equations[divisor])
+        for chosen in _covers(monomial, inequalities, 2, 2):
+            if len(chosen) == 2:
+                yield (), tuple(sorted(chosen))
+        for chosen in _covers(monomial, inequalities, factors, 1) if factors > 2 else ():
+            if len(chosen) > 2:
+                yield (), tuple(sorted(chosen))
 
     for _ in range(rounds):
         targets = _nonlinear(pool)

@@ -132,7 +132,7 @@ from deltaphi.proofs.kernel import certificate, limits
 def work():
     with limits.limited_work():
         certificate.Reader().statements(certificate.json.loads(pathlib.Path(sys.argv[1]).read_text()))
-        return limits.MAX_WORK - limits._work_left.get()
+        return limits.MAX_WORK - limits._work_left.get()[0]
 
 new, again = work(), work()
 limits.forget()

@@ -39,7 +39,9 @@ class Unreduced:
         else:
             multiplier, rest = divmod(theirs, mine)
             if not rest:
-                return self.numerator * multiplier, other.numerator, theirs
+                # Keeping the longer form makes the next multiplier of this number short.
+                self.numerator, self.denominator = self.numerator * multiplier, theirs
+                return self.numerator, other.numerator, theirs
         shared = gcd(mine, theirs)
         multiplier = theirs // shared
         return self.numerator * multiplier, other.numerator * (mine // shared), mine * multiplier

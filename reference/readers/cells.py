@@ -1,15 +1,17 @@
 """Turning many pieces of text into exact numbers, and naming the place of one that is wrong."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
-from itertools import repeat
+from itertools import accumulate, repeat
+from math import lcm
 from operator import mul
 from typing import TypeVar
 
 from deltaphi.reference.errors import InputError, InstanceError
 from deltaphi.reference.numbers import Rational, parse_rational
+from deltaphi.reference.numbers.rounding import SMALL_BITS
 
 Cell = TypeVar("Cell")
 Value = TypeVar("Value")
@@ -17,8 +19,8 @@ Place = Callable[[int], str]
 """Names the place in the file of the entry with this index."""
 
 # Short plain numbers, which `int` reads as `parse_rational` would, only far faster.
-_INTEGERS = re.compile(r"(?: *+-?[0-9]{1,99}+ *+,)*+")
-_DECIMALS = re.compile(r"(?:-?[0-9]{1,99}+(?:\.[0-9]{0,40}+)?+,)*+")
+_WHOLE = "-?[0-9]{1,99}+"
+_MAX_PLACES = 40
 
 
 def convert(cells: Sequence[Cell], read: Callable[[Cell], Value], place: Place) -> list[Value]:
@@ -31,33 +33,49 @@ def convert(cells: Sequence[Cell], read: Callable[[Cell], Value], place: Place) 
     return values
 
 
-def _digits(pattern: re.Pattern[str], cells: Sequence[str]) -> list[int] | None:
-    """If all cells are of the pattern's form, each as an integer with its decimal point left out."""
+def _all_match(pattern: str, cells: Sequence[str]) -> bool:
+    """Whether there are cells, and each has this form. One match of them all is faster than many."""
     joined = ",".join(cells)
-    if joined.count(",") != len(cells) - 1 or not pattern.fullmatch(joined + ","):
-        return None
-    return list(map(int, map(str.replace, cells, repeat("."), repeat("")) if "." in joined else cells))
+    return joined.count(",") == len(cells) - 1 and bool(re.fullmatch(f"(?:{pattern},)*+", joined + ","))
 
 
 def numbers(cells: Sequence[str], place: Place) -> Sequence[Rational]:
     """Read numbers exactly."""
-    return _digits(_INTEGERS, cells) or convert(cells, cache(parse_rational), place)
+    if _all_match(f" *+{_WHOLE} *+", cells):
+        return list(map(int, cells))
+    return convert(cells, cache(parse_rational), place)
 
 
 def scaled_numbers(cells: Sequence[str], place: Place) -> tuple[Sequence[Rational], int]:
-    """Read numbers as numerators and one denominator, so that decimals need no fraction each."""
+    """Read numbers as numerators over one denominator, so that they need no fraction each.
+
+    `1.5, 2` gives `[15, 20]` over 10, and `1/2, 1/3` gives `[3, 2]` over 6. Where the forms are mixed or
+    the common denominator would be long, the numerators are fractions and the denominator is 1.
+    """
+    digits = map(int, map(str.replace, cells, repeat("."), repeat("")))
     fixed = len(cells[0].partition(".")[2]) if cells else 0
-    if 0 < fixed <= 40 and (
-        digits := _digits(re.compile(rf"(?:-?[0-9]{{1,99}}+\.[0-9]{{{fixed}}},)*+"), cells)
-    ):
-        # A log written with a fixed number of places needs no scaling cell by cell.
-        return digits, 10**fixed
-    if any("." in cell for cell in cells) and (digits := _digits(_DECIMALS, cells)):
+    if 0 < fixed <= _MAX_PLACES and _all_match(rf"{_WHOLE}\.[0-9]{{{fixed}}}", cells):
+        return list(digits), 10**fixed
+    joined = "".join(cells)
+    if "." in joined and _all_match(rf"{_WHOLE}(?:\.[0-9]{{0,{_MAX_PLACES}}}+)?+", cells):
         places = [len(cell.partition(".")[2]) for cell in cells]
-        most = max(places)
-        factors = [10 ** (most - count) for count in range(most + 1)]
-        return list(map(mul, digits, map(factors.__getitem__, places))), 10**most
+        return _over_one_denominator(digits, places, {count: 10**count for count in set(places)})
+    if "/" in joined and _all_match(f"{_WHOLE}(?:/[1-9][0-9]{{0,99}}+)?+", cells):
+        bottoms = [cell.partition("/")[2] for cell in cells]
+        denominators = {text: int(text or 1) for text in set(bottoms)}
+        if all(common.bit_length() <= SMALL_BITS for common in accumulate(denominators.values(), lcm)):
+            tops = [int(cell.partition("/")[0]) for cell in cells]
+            return _over_one_denominator(tops, bottoms, denominators)
     return numbers(cells, place), 1
+
+
+def _over_one_denominator(
+    numerators: Iterable[int], keys: Iterable[Cell], denominators: Mapping[Cell, int]
+) -> tuple[list[int], int]:
+    """Each numerator has a key, under which its denominator is listed."""
+    common = lcm(*denominators.values())
+    factors = {key: common // denominator for key, denominator in denominators.items()}
+    return list(map(mul, numerators, map(factors.__getitem__, keys))), common
 
 
 @contextmanager

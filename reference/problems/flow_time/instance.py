@@ -113,8 +113,11 @@ class FlowTimeInstance(Instance):
         if not plain or set(chain.from_iterable(jobs)) != {"release", "size"}:
             convert(jobs, lambda job: check_keys(job, {"release", "size"}, set()), place)
         releases, sizes = (list(map(itemgetter(key), jobs)) for key in ("release", "size"))
-        if set(map(type, releases + sizes)) <= {int}:
+        kinds = set(map(type, releases + sizes))
+        if kinds <= {int}:
             read = cls(releases, sizes)
+        elif kinds == {str}:
+            read = jobs_from_text(releases, sizes, place)
         else:
             read = jobs_from_text(
                 convert(releases, _number_text, "jobs[{}], release".format),

@@ -249,6 +249,7 @@ def test_a_float_is_refused_because_it_is_inexact():
 
 @given(
     st.lists(st.from_regex(r"-?[0-9]{1,3}(\.[0-9]{0,3})?", fullmatch=True) | st.text("01.,-_ /e", max_size=4))
+    | st.lists(st.from_regex(r"-?[0-9]{1,3}(/[0-9]{1,2})?", fullmatch=True))
 )
 def test_reading_a_column_agrees_with_reading_each_number(cells):
     try:
@@ -259,3 +260,9 @@ def test_reading_a_column_agrees_with_reading_each_number(cells):
     else:
         numerators, denominator = scaled_numbers(cells, str)
         assert [Fraction(numerator, denominator) for numerator in numerators] == expected
+
+
+def test_quotients_share_a_denominator_only_while_it_is_short():
+    assert scaled_numbers(["1/2", "-1/3", "4"], str) == ([3, -2, 24], 6)
+    many = range(1, 5000)
+    assert scaled_numbers([f"1/{each}" for each in many], str) == ([Fraction(1, each) for each in many], 1)

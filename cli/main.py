@@ -16,7 +16,7 @@ _CLOSED_PIPE = 141
 def main() -> None:
     """Run the command line."""
     # Imports and instances make many objects that live to the end; frequent collections only slow them.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     sys.unraisablehook = _repeat_lost_interrupt
     try:
         _run()

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem, assume, conjunct, discharge, generalise
 from deltaphi.proofs.kernel.statement import assumption
 from deltaphi.proofs.kernel.terms import Term, make, symbol
 from deltaphi.proofs.language.outline import Citation, Outline
-from deltaphi.proofs.prover.outlines.steps import Proof
+
+if TYPE_CHECKING:
+    from deltaphi.proofs.prover.outlines.steps import Proof
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Hints:
     theorems: Mapping[str, Theorem | None] = field(default_factory=dict)
 
 
-def hints_of(outline: Outline, proof: Proof, theorems: Mapping[str, Theorem | None]) -> Hints:
+def hints_of(outline: Outline, proof: "Proof", theorems: Mapping[str, Theorem | None]) -> Hints:
     """Collect an outline's hints. A nested step becomes an implication from its local assumptions."""
     stated = (*outline.statement.given, *outline.statement.trusted)
     allowed = {normal(assumption(given)) for given in stated}

@@ -11,7 +11,6 @@ from deltaphi.proofs.kernel.terms import BINDERS, TRUE, Term, subterms
 from deltaphi.proofs.language.outline import Citation, Given, Outline, Step
 from deltaphi.proofs.prover import logic, scalar
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
-from deltaphi.proofs.prover.outlines.steps import prove_outline
 
 
 def has_binders(*formulas: Term) -> bool:
@@ -43,6 +42,8 @@ def theorem_of(
         if not has_binders(statement.claim, *assumed, *[fact.conclusion for _, fact in known]):
             facts = [*hypotheses(statement), *[fact for _, fact in known]]
             return scalar.prove(facts, obligation(statement.claim), budget)
+        from deltaphi.proofs.prover.outlines.steps import prove_outline
+
         step = Step("show", 1, "", statement.claim, citations=tuple(citations), splits=tuple(splits))
         outline = Outline(statement.name, Path(), 0, tuple(Given(None, 0, "", it) for it in assumed), (step,))
         facts_by_name = [(Statement(name, (), (), TRUE), fact) for name, fact in known]

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
+from importlib import import_module
 from itertools import starmap
 from typing import Any
 
@@ -136,6 +137,7 @@ def check_batch(
     _require_positive(timeout)
     if jobs is not None and jobs < 1:
         raise InputError(f"the number of jobs must be at least 1, not {jobs}")
+    import_module("deltaphi.proofs.prover.statements")  # So that each claim's process inherits it.
     return _checked(claims, timeout, explain, jobs or cores())
 
 

@@ -14,7 +14,6 @@ from deltaphi.proofs.language.outline import Example
 from deltaphi.proofs.language.printing import show
 from deltaphi.proofs.prover import scalar
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
-from deltaphi.proofs.prover.statements import prove_statement
 from deltaphi.proofs.refuter import refute
 from deltaphi.proofs.verdicts import Verdict
 
@@ -106,6 +105,8 @@ def _certificate(statement: Statement, budget: Budget) -> str | None:
     try:
         budget.check()
         if _has_binders(statement):
+            from deltaphi.proofs.prover.statements import prove_statement
+
             theorem = prove_statement(statement, budget)
         else:
             theorem = scalar.prove(hypotheses(statement), obligation(statement.claim), budget)

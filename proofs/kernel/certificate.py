@@ -55,17 +55,18 @@ class Reader:
         spend(1)
         if isinstance(shape, str):
             table = self.tables[shape]
-            require(
-                type(data) is int and 0 <= data < len(table), f"expected the position of an earlier {shape}"
-            )
+            if type(data) is not int or not 0 <= data < len(table):
+                raise Rejected(f"expected the position of an earlier {shape}")
             return table[data]
         if isinstance(shape, type):
-            require(type(data) is shape, f"expected {_KINDS[shape]}")
+            if type(data) is not shape:
+                raise Rejected(f"expected {_KINDS[shape]}")
             return data
         require(type(data) is list, "expected a list")
         shapes = shape * len(data) if isinstance(shape, list) else shape
-        require(len(data) == len(shapes), f"expected {len(shapes)} items")
-        return tuple([self.read(item, inner) for item, inner in zip(data, shapes, strict=True)])
+        if len(data) != len(shapes):
+            raise Rejected(f"expected {len(shapes)} items")
+        return tuple(map(self.read, data, shapes))
 
     def head(self, entry: Any) -> tuple[str, list[Any]]:
         require(type(entry) is list and bool(entry), "expected a list that begins with a name")

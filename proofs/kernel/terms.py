@@ -39,6 +39,8 @@ SIGNATURES = {
     "if": "ftt",
     "sum": "ttt",
 }
+_FORMULAS = frozenset((*COMPARISONS, *CONNECTIVES, "forall", "exists"))
+_PLAIN_OPERATORS = SIGNATURES.keys() - {"number", "symbol", "bound", *BINDERS}
 
 Operand: TypeAlias = "Term | Fraction | int"
 
@@ -65,7 +67,7 @@ class Term:
 
     def __init__(self, op: str, value: Any, args: tuple[Term, ...], hint: str) -> None:
         self.op, self.value, self.args = op, value, args
-        self.formula: bool = op in (*COMPARISONS, *CONNECTIVES, "forall", "exists")
+        self.formula: bool = op in _FORMULAS
         self.integer: bool = _is_integer(op, value, args)
         # `loose` counts the enclosing binders that the term refers to; `derives` tells if it holds a `diff`.
         loose, derives, depth, size, mentions = value[0] + 1 if op == "bound" else 0, op == "diff", 0, 1, 0
@@ -176,7 +178,7 @@ def symbol(name: str, *indices: Operand, integer: bool = False) -> Term:
 
 def make(op: str, *operands: Operand) -> Term:
     """Apply an operator that binds no variable."""
-    require(op in SIGNATURES and op not in ("number", "symbol", "bound", *BINDERS), "no such operator")
+    require(op in _PLAIN_OPERATORS, "no such operator")
     return _node(op, None, tuple(map(as_term, operands)))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -84,12 +85,13 @@ def verify_entries(
     while left := {number: entry for number, entry in enumerate(wanted) if number not in reports}:
         with TemporaryDirectory(prefix="deltaphi-") as claims:
             earlier = dict(abandoned)
-            work = partial(_work, left, options, earlier, Path(claims))
             count = min(jobs or cores(), len(left))
+            orders = _orders(list(left), count)
+            works = [partial(_work, left, order, options, earlier, Path(claims)) for order in orders]
             current: dict[int, Task] = {}
             # A step has up to three attempts: an induction's base, the step itself, and its definedness.
             clock, processor = backstops(3 * timeout)
-            events = isolated([work] * count, clock, jobs=count, renew=True, processor_seconds=processor)
+            events = isolated(works, clock, jobs=count, renew=True, processor_seconds=processor)
             with closing(events):
                 for worker, event in events:
                     if isinstance(event, Task):
@@ -101,11 +103,11 @@ def verify_entries(
                         if task is None or task in earlier:
                             raise RuntimeError(f"a worker failed between tasks: {event.trace or event.cause}")
                         abandoned[task] = f"stopped: {event.cause}"
+                    if progress is not None and not isinstance(event, Ended):
+                        progress(len(reports), len(wanted))
                     while each is not None and told in reports:
                         each(reports[told])
                         told += 1
-                    if progress is not None:
-                        progress(len(reports), len(wanted))
     if options.cache is not None:
         options.cache.trim()
     ordered = [reports[number] for number in range(len(wanted))]
@@ -115,28 +117,33 @@ def verify_entries(
     )
 
 
+def _orders(numbers: list[int], workers: int) -> list[list[int]]:
+    """For each worker, the order in which it tries to claim blocks: a stretch of its own, then all backwards.
+
+    Kernel theorems cannot pass between processes, so a worker proves for itself whatever its blocks cite.
+    Neighbours cite the same theorems, so little is proved twice if they go to the same worker.
+    """
+    ends = [len(numbers) * worker // workers for worker in range(workers + 1)]
+    return [numbers[start:end] + numbers[::-1] for start, end in pairwise(ends)]
+
+
 def _work(
     entries: dict[int, Entry],
+    order: list[int],
     options: Options,
     abandoned: dict[Task, str],
     claims: Path,
     send: Callable[[Task | tuple[int, Report]], None],
 ) -> None:
-    """Examine each block that no other worker has claimed, in order.
-
-    Kernel theorems cannot pass between processes, so a worker proves for itself whatever its blocks cite.
-    """
-    examiner, numbers = Examiner(options, abandoned, send), {entry: n for n, entry in entries.items()}
-
-    def claim(entry: Entry) -> bool:
+    """Examine each block that no worker has claimed yet. To claim one is to make a folder in `claims`."""
+    examiner = Examiner(options, abandoned, send)
+    for number in order:
         try:
-            (claims / str(numbers[entry])).mkdir()
+            (claims / str(number)).mkdir()
         except FileExistsError:
-            return False
-        return True
-
-    for entry in filter(claim, numbers):
-        send((numbers[entry], examiner.erratum(entry) if entry.repair else examiner.theorem(entry)))
+            continue
+        entry = entries[number]
+        send((number, examiner.erratum(entry) if entry.repair else examiner.theorem(entry)))
 
 
 def _write_certificates(verification: Verification, folder: Path) -> tuple[Path, ...]:

@@ -13,7 +13,7 @@ from deltaphi.proofs.kernel.terms import BINDERS, Term, make, subterms
 from deltaphi.proofs.prover import scalar
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.core.search import Fact
-from deltaphi.proofs.prover.methods import SUMS
+from deltaphi.proofs.prover.reasoning.methods import SUMS
 from deltaphi.proofs.prover.reasoning.tasks import Task
 from deltaphi.proofs.prover.relevance.knowledge import Knowledge, Means
 from deltaphi.proofs.prover.saturation import Saturation, is_scalar

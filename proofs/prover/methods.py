@@ -1,5 +1,7 @@
 """The table of methods: for each kind of goal, the methods in the order in which they are tried.
 
+Those for sums and quantifiers are in `reasoning/methods.py`, which a claim without either never loads.
+
 A method's docstring says which goals it closes and how. It ends with an example, in the form
 "Example: `n^2 >= n` given `n >= -5` for integer `n`." A test checks that the method has a part in its proof.
 """
@@ -37,16 +39,6 @@ from deltaphi.proofs.prover.analysis.methods import (
     tangents,
 )
 from deltaphi.proofs.prover.method import Method, Prove
-from deltaphi.proofs.prover.reasoning import (
-    averages,
-    elimination,
-    induction,
-    logical,
-    nearby,
-    products,
-    termwise,
-)
-from deltaphi.proofs.prover.reasoning.tasks import Close
 
 # The sign of a polynomial, for `algebra`. Effort 0 makes no guesses, 1 tries every variable, 2 cuts the
 # domain, 3 and 4 look for sums of squares, and more only lets those nest deeper.
@@ -167,23 +159,3 @@ FORMULAS: dict[str, list[Method[Prove]]] = {
     "known functions": [_LINEAR, _QUICK_ALGEBRA, *_TRANSCENDENTAL],
     "new functions": [_LINEAR, *_TRANSCENDENTAL],
 }
-
-# A goal with sums, families or quantifiers, for `reasoning`. What a method needs of the allowance, it takes
-# from that of the goals which it leads to.
-SUMS: list[Method[Close]] = [
-    Method(logical.by_logic),
-    Method(products.by_factors),
-    Method(nearby.nearby),
-    Method(logical.by_maximum),
-    Method(logical.by_naming),
-    Method(logical.by_options),
-    Method(termwise.termwise, 1),
-    Method(elimination.by_parts, 1),
-    Method(averages.by_symmetry, 1),
-    Method(induction.by_strengthening, 1),
-    Method(induction.by_induction, 1),
-    Method(logical.by_cases),
-    Method(averages.by_averaging, 1),
-    Method(averages.by_isolating, 1),
-    Method(elimination.by_chaining, 1),
-]

@@ -13,7 +13,8 @@ from deltaphi.proofs.prover import algebra, analysis, goals
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.core.search import Fact
 from deltaphi.proofs.prover.method import first_proof
-from deltaphi.proofs.prover.methods import FORMULAS, POLYNOMIALS, REDUCTIONS, SUMS
+from deltaphi.proofs.prover.methods import FORMULAS, POLYNOMIALS, REDUCTIONS
+from deltaphi.proofs.prover.reasoning.methods import SUMS
 
 
 def function_of(row):

@@ -54,7 +54,7 @@ def race(benchmark, timed, command, row, tmp_path):
             stated = next(line for line in solution.read_text().splitlines() if "Value =" in line)
             assert Fraction(stated.partition("=")[2]) == Fraction(value["lower"])
         peer, (finished, theirs) = min(peers.items(), key=lambda entry: entry[1][1])
-        target = "2×" if theirs > 1.5 else "none"
+        target = "2×" if theirs > 1 else "none"
         row(f"Exact LP, {name}", peer if finished else f"{peer}, stopped", theirs, ours, target)
 
     return race
@@ -62,7 +62,16 @@ def race(benchmark, timed, command, row, tmp_path):
 
 @pytest.mark.parametrize(
     ("elements", "sets", "size", "dearest"),
-    [(500, 5000, 10, 1), (1000, 10_000, 20, 100), (500, 5000, 50, 100), (500, 60_000, 7, 2)],
+    [
+        (500, 5000, 10, 1),
+        (1000, 10_000, 20, 100),
+        (500, 60_000, 7, 2),
+        # The peers need little more than a second for these, so start-up weighs most.
+        (600, 6000, 50, 100),
+        (2400, 2400, 10, 100),
+        (200, 30_000, 10, 100),
+        (100, 15_000, 30, 3),
+    ],
 )
 def test_random_program(race, tmp_path, elements, sets, size, dearest):
     instance = random_program(elements, sets, size, dearest)

@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence, Sized
 from fractions import Fraction
+from functools import lru_cache
 
 from deltaphi.reference.errors import InstanceError
 from deltaphi.reference.numbers import abbreviate
+
+# Equal entries share one object, which makes a wide instance far quicker to build and to hand to a solver.
+_shared_fraction = lru_cache(maxsize=4096)(Fraction)
 
 
 def rational_entry(value: object, name: str, field: str, index: int) -> Fraction:
@@ -12,7 +16,7 @@ def rational_entry(value: object, name: str, field: str, index: int) -> Fraction
     if type(value) is Fraction:
         return value
     if type(value) is int:
-        return Fraction(value)
+        return _shared_fraction(value)
     raise InstanceError(f"a {name} must be an int or a Fraction, not {type(value).__name__}", field, index)
 
 

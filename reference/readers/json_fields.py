@@ -42,12 +42,14 @@ def json_row(value: object, name: str, read: Callable[[Any], Any]) -> list[Any]:
 
 def json_rows(value: dict[str, Any], name: str, read: Callable[[Any], Any]) -> list[list[Any]]:
     """The list of lists under a key."""
-    remembered = cache(read)
-
-    def cell(entry: object) -> Any:
-        return remembered(entry) if type(entry) is str else read(entry)
-
+    cell = remembering(read)
     return [json_row(row, f"{name}[{index}]", cell) for index, row in enumerate(json_list(value[name], name))]
+
+
+def remembering(read: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """The same function, but a string that recurs is read only once."""
+    remembered = cache(read)
+    return lambda entry: remembered(entry) if type(entry) is str else read(entry)
 
 
 def json_count(value: dict[str, Any], name: str) -> int | None:

@@ -17,6 +17,7 @@ from deltaphi.reference.readers.json_fields import (
     json_row,
     json_rows,
     number_texts,
+    remembering,
 )
 from deltaphi.reference.values import number_from
 
@@ -78,7 +79,9 @@ class SetCoverInstance(Instance):
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> "SetCoverInstance":
         check_keys(value, {"elements", "sets"}, {"costs"})
-        costs = None if value.get("costs") is None else json_row(value["costs"], "costs", number_from)
+        costs = value.get("costs")
+        if costs is not None:
+            costs = json_row(costs, "costs", remembering(number_from))
         return cls(json_count(value, "sets") or 0, json_rows(value, "elements", index_from), costs)
 
 

@@ -1,8 +1,6 @@
 """Set cover as it is published: OR-Library's two layouts, and Steiner triples."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from functools import cache
 
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.instances.base import Instance
@@ -55,8 +53,7 @@ def _costs(source: Numbers, positions: Sequence[int]) -> list[Rational]:
         raise InputError(
             f"{source.line(positions[costs.index(least)])}: the cost {abbreviate(least)} is negative"
         )
-    # Equal costs share one object, which makes a wide instance far quicker to hand to the solver.
-    return list(map(cache(Fraction), costs))
+    return costs
 
 
 LAYOUTS = (

@@ -36,7 +36,7 @@ def convert(cells: Sequence[Cell], read: Callable[[Cell], Value], place: Place) 
 def _all_match(pattern: str, cells: Sequence[str]) -> bool:
     """Whether there are cells, and each has this form. One match of them all is faster than many."""
     joined = ",".join(cells)
-    return joined.count(",") == len(cells) - 1 and bool(re.fullmatch(f"(?:{pattern},)*+", joined + ","))
+    return joined.count(",") == len(cells) - 1 and bool(re.fullmatch(f"{pattern}(?:,{pattern})*+", joined))
 
 
 def numbers(cells: Sequence[str], place: Place) -> Sequence[Rational]:

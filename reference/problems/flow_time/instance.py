@@ -44,25 +44,25 @@ class FlowTimeInstance(Instance):
             raise InstanceError(f"there are {len(releases)} release times for {len(sizes)} sizes")
         if denominator < 1:
             raise InstanceError("the denominator of the times must be positive")
-        numbers: Sequence[Rational] = releases + sizes
-        kinds = set(map(type, numbers))
+        kinds = set(map(type, chain(releases, sizes)))
         if not kinds <= {int, Fraction}:
             for job, (release, size) in enumerate(zip(releases, sizes, strict=True)):
                 rational_entry(release, "release time", "jobs", job)
                 rational_entry(size, "size", "jobs", job)
         if kinds == {Fraction} and denominator == 1:
             vars(self).update(releases=releases, sizes=sizes)
-        if Fraction in kinds and _share_small_denominator(numbers):
-            numbers, common = common_denominator(numbers)
+        if Fraction in kinds and _share_small_denominator(releases + sizes):
+            ticks, common = common_denominator(releases + sizes)
+            releases, sizes = tuple(ticks[: len(sizes)]), tuple(ticks[len(sizes) :])
             denominator *= common
         self.ticks_per_unit = denominator
-        self.release_ticks = numbers[: len(sizes)]
-        self.size_ticks = numbers[len(sizes) :]
+        self.release_ticks: Sequence[Rational] = releases
+        self.size_ticks: Sequence[Rational] = sizes
         self.skipped = tuple(sorted(skipped))
         logged = len(sizes) + len(self.skipped)
         if len({position for position in self.skipped if 0 <= position < logged}) < len(self.skipped):
             raise InstanceError(f"skipped: the positions must differ, and run from 0 to {logged - 1}")
-        if min(numbers, default=0) < 0:
+        if min(chain(releases, sizes), default=0) < 0:
             for job, (release, size) in enumerate(zip(self.releases, self.sizes, strict=True)):
                 non_negative_entry(release, "release time", "jobs", job)
                 non_negative_entry(size, "size", "jobs", job)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from deltaphi.proofs.kernel.statement import assumption, obligation
-from deltaphi.proofs.kernel.terms import COMPARISONS, Term, make
+from deltaphi.proofs.kernel.terms import COMPARISONS, Symbol, Term, make
 from deltaphi.proofs.prover.budget import PRICES, Budget
 from deltaphi.proofs.refuter.problem import Candidate, Problem, exact
 from deltaphi.proofs.refuter.recognition import recognised
@@ -13,6 +13,7 @@ _MAX_EXPONENT = 64
 _DIGITS = 40
 _SPARE_SECONDS = 2
 _LINEAR_WEIGHT = 0.04  # Without products of unknowns, a unit of z3's count takes far less time.
+_FURTHER_CALL = 0.1  # What a further call costs, beside the first.
 _MAX_RLIMIT = 2**32 - 1  # z3 keeps its limit on work in 32 bits.
 
 
@@ -87,23 +88,67 @@ class Script:
         return root
 
 
+class FamilyScript(Script):
+    """An empty script, in which each symbol is declared when it is first met, and a family is a function."""
+
+    def __init__(self) -> None:
+        self.lines, self._names = [], {}
+        self.functions: dict[Symbol, str] = {}
+
+    def translate(self, term: Term, *parts: str) -> str:
+        """The text of a term, from the texts of its arguments."""
+        if term.op != "symbol":
+            return super().translate(term, *parts)
+        if term.value not in self.functions:
+            name = self.functions[term.value] = f"f{len(self.functions)}"
+            sort = "Int" if term.integer else "Real"
+            self.lines.append(f"(declare-fun {name} ({' '.join(['Real'] * len(parts))}) {sort})")
+        text = f"({self.functions[term.value]} {' '.join(parts)})" if parts else self.functions[term.value]
+        return f"(to_real {text})" if term.integer else text
+
+
+class Solver:
+    """z3 on a script, with its work charged to a budget. It can be asked under several conditions in turn."""
+
+    def __init__(self, script: Script, budget: Budget, linear: bool = False) -> None:
+        import z3  # type: ignore[import-untyped]
+
+        self.context = z3.Context()  # A shared one would remember earlier problems.
+        self._solver = z3.Solver(ctx=self.context)
+        self._solver.from_string("\n".join(script.lines))
+        self._budget, self._weight, self._counted = budget, _LINEAR_WEIGHT if linear else 1, 0
+        self._is_started = False
+
+    def solve(self, *conditions: Any) -> tuple[Any, bool]:
+        """The model that z3 finds, or None, and whether it is sure that there is none."""
+        import z3
+
+        budget, solver, weight = self._budget, self._solver, self._weight
+        allowed = min(max(1, int(budget.affords("z3") / weight)), _MAX_RLIMIT)
+        # z3 does not count its work on algebraic numbers, so the clock is a backstop.
+        seconds = _SPARE_SECONDS + allowed * weight * PRICES["z3"] / 1e6
+        solver.set(rlimit=allowed, timeout=int(1000 * seconds))
+        outcome = solver.check(*conditions)
+        budget.spend("solver", _FURTHER_CALL if self._is_started else 1)
+        before, self._is_started = self._counted, True
+        if outcome != z3.unknown:
+            self._counted = solver.statistics().get_key_value("rlimit count")
+        # Giving up costs the same whichever limit caused it, so what follows does not depend on the clock.
+        budget.spend("z3", weight * (allowed if outcome == z3.unknown else self._counted - before))
+        return solver.model() if outcome == z3.sat else None, outcome == z3.unsat
+
+
 def solve(script: Script, budget: Budget, linear: bool = False) -> tuple[Any, bool]:
     """The model that z3 finds, or None, and whether it is sure that there is none."""
-    import z3  # type: ignore[import-untyped]
+    return Solver(script, budget, linear).solve()
 
-    context = z3.Context()  # A shared one would remember earlier problems.
-    solver = z3.Solver(ctx=context)
-    weight = _LINEAR_WEIGHT if linear else 1
-    allowed = min(max(1, int(budget.affords("z3") / weight)), _MAX_RLIMIT)
-    # z3 does not count its work on algebraic numbers, so the clock is a backstop.
-    solver.set(rlimit=allowed, timeout=int(1000 * (_SPARE_SECONDS + allowed * weight * PRICES["z3"] / 1e6)))
-    solver.from_string("\n".join(script.lines))
-    outcome = solver.check()
-    budget.spend("solver")
-    # Giving up costs the same whichever limit caused it, so that what follows does not depend on the clock.
-    counted = allowed if outcome == z3.unknown else solver.statistics().get_key_value("rlimit count")
-    budget.spend("z3", weight * counted)
-    return solver.model() if outcome == z3.sat else None, outcome == z3.unsat
+
+def is_curved(node: Term) -> bool:
+    """Whether an operation is not linear in the unknowns."""
+    unknown = [bool(argument.symbols) for argument in node.args]
+    return {"*": sum(unknown) > 1, "/": any(unknown[1:]), "^": any(unknown), "sqrt": any(unknown)}.get(
+        node.op, False
+    )
 
 
 def models(problem: Problem, budget: Budget) -> Iterator[Candidate]:

@@ -6,38 +6,25 @@ from typing import Any
 
 from deltaphi.proofs.evaluation import Evaluator, Undefined
 from deltaphi.proofs.evaluation.arithmetic import fraction
-from deltaphi.proofs.kernel.statement import Statement
-from deltaphi.proofs.kernel.terms import BINDERS, FALSE, Symbol, Term, equal, make, number, subterms, symbol
+from deltaphi.proofs.kernel.terms import BINDERS, Term, equal, make, number, subterms, symbol
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.refuter.backtracking import Hints
-from deltaphi.proofs.refuter.problem import Problem, nearby
+from deltaphi.proofs.refuter.problem import nearby
 from deltaphi.proofs.refuter.reducing import Reducer, unknowns, waiting
-from deltaphi.proofs.refuter.smt import Script, Untranslatable, solve
+from deltaphi.proofs.refuter.smt import FamilyScript, Untranslatable, is_curved, solve
 
 _SECONDS = (0, 0.4, 2)  # What each effort allows z3 for one choice of sizes.
 
 
-class _Script(Script):
-    """A script for z3 in which members with unknown indices are uninterpreted functions.
+class _Script(FamilyScript):
+    """An operation that z3 lacks, such as exp, is restricted to a few small arguments.
 
-    An operation that z3 lacks, such as exp, is restricted to a few small arguments. That sets `is_narrowed`.
+    That sets `is_narrowed`.
     """
 
-    def __init__(self) -> None:
-        super().__init__(Problem(Statement("", (), (), FALSE), Budget(0)))
-        self.functions: dict[Symbol, str] = {}
-        self.is_narrowed = False
+    is_narrowed = False
 
     def translate(self, term: Term, *parts: str) -> str:
-        if term.op == "symbol":
-            if term.value not in self.functions:
-                name = self.functions[term.value] = f"f{len(self.functions)}"
-                sort = "Int" if term.integer else "Real"
-                self.lines.append(f"(declare-fun {name} ({' '.join(['Real'] * len(parts))}) {sort})")
-            text = (
-                f"({self.functions[term.value]} {' '.join(parts)})" if parts else self.functions[term.value]
-            )
-            return f"(to_real {text})" if term.integer else text
         try:
             return super().translate(term, *parts)
         except Untranslatable:
@@ -58,14 +45,6 @@ class _Script(Script):
         return self.name(value)
 
 
-def _is_curved(node: Term) -> bool:
-    """Whether an operation is not linear in the unknowns."""
-    unknown = [bool(argument.symbols) for argument in node.args]
-    return {"*": sum(unknown) > 1, "/": any(unknown[1:]), "^": any(unknown), "sqrt": any(unknown)}.get(
-        node.op, False
-    )
-
-
 def suggestions(
     formulas: Sequence[Term],
     parameters: Mapping[Term, Term],
@@ -79,7 +58,7 @@ def suggestions(
     z3 is not asked if more than `most_curved` operations are not linear, since it may then not come back.
     """
     script, whole = _Script(), make("and", *formulas)
-    curved = sum(map(_is_curved, subterms(whole)))
+    curved = sum(map(is_curved, subterms(whole)))
     if curved > most_curved or any(part.op in BINDERS for part in waiting(whole)):
         return parameters.get
     import z3  # type: ignore[import-untyped]

@@ -1,7 +1,11 @@
 """The argument for one step: fix its variables, assume its premises, then follow its hints."""
 
+from __future__ import annotations
+
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.calculus import defined
@@ -17,6 +21,17 @@ from deltaphi.proofs.prover.outlines.citations import BadCitation, Citer
 from deltaphi.proofs.prover.outlines.scope import Scope
 from deltaphi.proofs.prover.saturation import assumed
 
+if TYPE_CHECKING:
+    from deltaphi.proofs.prover.outlines.invariants import Invariants
+
+
+class Advice(NamedTuple):
+    """Invariants to use for a goal, whether z3 finds that it then follows, and else what to tell the user."""
+
+    facts: Sequence[Fact] = ()
+    is_enough: bool = False
+    note: str = ""
+
 
 class Argument:
     """Proves a step's formula, leaving its definedness aside. After a failure, `notes` says what was open."""
@@ -28,8 +43,9 @@ class Argument:
         prove_inner: Callable[[Scope, Step], Theorem | None],
         new_budget: Callable[[], Budget],
         is_hopeless: Callable[[float], bool],
+        invariants: Invariants | None = None,
     ) -> None:
-        self._is_hopeless = is_hopeless
+        self._is_hopeless, self._invariants = is_hopeless, invariants
         self._step, self._theorems, self._prove_inner = step, theorems, prove_inner
         self._new_budget = new_budget
         self.notes: list[str] = []
@@ -107,19 +123,30 @@ class Argument:
                 cited += (citer.fact if citation.name in scope.named else citer.theorem)(citation, source)
         splits, witnesses = ((), ()) if base else (self._step.splits, self._step.witnesses)
 
-        def by_cases(facts: list[Fact], splits: Sequence[Term]) -> Theorem | None:
+        def by_cases(facts: list[Fact], splits: Sequence[Term], advice: Advice) -> Theorem | None:
             if not splits:
-                return prover.prove(goal, facts, scope.remote, witnesses, bool(cited or inner))
-            holds = by_cases([assumed(splits[0]), *facts], splits[1:])
-            fails = holds and by_cases([assumed(make("not", splits[0])), *facts], splits[1:])
+                is_hinted = bool(cited or inner) or advice.is_enough
+                return prover.prove(goal, facts, [*advice.facts, *scope.remote], witnesses, is_hinted)
+            holds = by_cases([assumed(splits[0]), *facts], splits[1:], advice)
+            fails = holds and by_cases([assumed(make("not", splits[0])), *facts], splits[1:], advice)
             return holds and fails and rules.cases(splits[0], holds, fails)
 
-        theorem = by_cases([*cited, *near], splits)
+        facts, advice = [*cited, *near], Advice()
+        invariants = self._invariants if self._invariants and self._invariants.bear_on(goal) else None
+        if invariants and not has_hints(self._step):
+            advice = invariants.advice(goal, [*facts, *scope.remote])
+        theorem = by_cases(facts, splits, advice)
+        if theorem is None and invariants and not self._is_hopeless(math.inf):
+            tried, advice = advice, invariants.advice(goal, [*facts, *scope.remote], has_failed=True)
+            if advice.facts and not tried.facts:
+                prover = Prover(self._new_budget(), self._is_hopeless, scope.variables)
+                theorem = by_cases(facts, splits, advice)
         if theorem is None:
             self.notes += citer.notes
             self.stuck = prover.stuck if self.stuck is None else self.stuck
             if prover.stuck is not None and prover.stuck is not self._step.formula:
                 self.notes.append(f"open: {prover.stuck}")
+            self.notes += filter(None, [advice.note])
         return theorem
 
 

@@ -111,6 +111,11 @@ class _Prover:
         self._nested_seconds = 0.0
         self._stuck: dict[str, Term | None] = {}
         self._failures: dict[Term, str] = {}  # Each failed step's name, by the hypothesis that stands for it.
+        self._invariants = None
+        if any(known.arity for given in outline.given for known in given.formula.symbols):
+            from deltaphi.proofs.prover.outlines.invariants import Invariants
+
+            self._invariants = Invariants(self._hypotheses(), new_budget)
 
     def prove(self, known: Sequence[tuple[Statement, Theorem]]) -> Proof:
         outline, scope = self._outline, self._hypotheses()
@@ -225,7 +230,7 @@ class _Prover:
             return theorem and _claim_of(theorem, nested.formula)
 
         plain = replace(step, variables=()) if step.obtains else step
-        argument = Argument(plain, self._theorem, inner, self._new_budget, is_hopeless)
+        argument = Argument(plain, self._theorem, inner, self._new_budget, is_hopeless, self._invariants)
         found = argument.prove(scope, expand(step.formula))
         if not found:
             self._stuck[name] = argument.stuck

@@ -1,10 +1,11 @@
 """Closes goals about recurrences, or about sums up to n, by induction on an integer variable of the goal.
 
 For example, `x[T] > 0` for `T >= 0` follows from `x[0] == 1` and `forall t in 1..T: x[t] == x[t - 1]^3/2`.
-`by_strengthening` first makes the claim stronger, so that the step of the induction goes through.
+`by_strengthening` first makes the claim stronger, so that the step of the induction goes through, and
+`by_joint_induction` keeps the parts of a conjunction together, since each may need the others.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from deltaphi.proofs.kernel import rules
@@ -27,13 +28,15 @@ from deltaphi.proofs.kernel.terms import (
 from deltaphi.proofs.prover import core
 from deltaphi.proofs.prover.analysis.shapes import by_power
 from deltaphi.proofs.prover.core.atoms import atoms_of
+from deltaphi.proofs.prover.core.search import Fact, Settings
 from deltaphi.proofs.prover.core.triggers import linear
 from deltaphi.proofs.prover.logic import use
 from deltaphi.proofs.prover.reasoning.tasks import Task
 from deltaphi.proofs.prover.relevance.knowledge import Knowledge
+from deltaphi.proofs.prover.relevance.neighbourhood import has_sum, is_quantified
 from deltaphi.proofs.prover.relevance.pairs import last_term
 from deltaphi.proofs.prover.relevance.solving import sides
-from deltaphi.proofs.prover.relevance.universals import bound_on, is_compound, is_member
+from deltaphi.proofs.prover.relevance.universals import Rule, bound_on, is_compound, is_member
 from deltaphi.proofs.prover.relevance.values import met
 from deltaphi.proofs.prover.sums.aggregates import is_aggregate
 from deltaphi.proofs.prover.sums.rewriting import (
@@ -65,6 +68,20 @@ def _lags(formula: Term, variable: Term) -> dict[tuple[Symbol, int], int]:
     }
 
 
+def _feeds_back(rule: Rule, places: Collection[tuple[Symbol, int]]) -> bool:
+    """Whether a rule has two of the families at different times, as `x[t + 1] == y[t]` does."""
+    for time in rule.variables:
+        offsets = {
+            line[1]
+            for member in filter(is_member, subterms(rule.claim))
+            for place, index in enumerate(member.args)
+            if (member.value, place) in places and (line := linear(index, time))
+        }
+        if len(offsets) > 1:
+            return True
+    return False
+
+
 def _is_termwise(goal: Term, variable: Term) -> bool:
     """Whether a goal looks like a plain comparison of sums, which needs `termwise` and no induction."""
     if goal.op not in COMPARISONS or any(part.op == "sum" and part.args[1].loose for part in subterms(goal)):
@@ -92,6 +109,8 @@ def _order(known: Knowledge, goal: Term, variable: Term) -> int:
         for key, lag in _lags(rule.claim, time).items()
         if key in places
     ]
+    if not any(orders) and any(_feeds_back(rule, places) for rule in known.rules):
+        orders = [1]
     if not places and _is_termwise(goal, variable):
         return 0
     ends = [part.args[1] for part in subterms(goal) if part.op == "sum"]
@@ -128,7 +147,7 @@ def _is_unlikely(known: Knowledge, goal: Term, variable: Term) -> bool:
 
 
 def _variables(task: Task) -> Iterator[Term]:
-    if task.is_comparison:
+    if task.is_comparison or (task.formula.op == "and" and not task.known.indices):
         found = [part for part in subterms(task.formula) if is_variable(part) and part.integer]
         yield from sorted(found, key=lambda variable: variable not in task.known.indices)
     elif task.formula.op in ("forall", "and", "implies", "or"):
@@ -152,6 +171,31 @@ def by_induction(task: Task, is_likely: bool = False) -> Theorem | None:
                     if found := _induct(task, variable, first, back):
                         return found
     return None
+
+
+def by_joint_induction(task: Task) -> Theorem | None:
+    """Closes a conjunction about recurrences by one induction, before its parts are tried one by one.
+
+    Example: `x[T] > 0 and y[T] > 0` given `T >= 0`, `x[0] == 1`, `y[0] == 2`,
+    `forall t in 1..T: x[t] == y[t - 1] and y[t] == x[t - 1] + y[t - 1]` for integer `T`.
+    """
+    goal = normal(task.formula)
+    if task.formula.op != "and" or has_sum(goal) or is_quantified(goal):
+        return None
+    return by_induction(replace(task, budget=task.budget.part(task.budget.left / 3)))
+
+
+def _by_instances(task: Task) -> Theorem | None:
+    """One step for a claim of several parts, by giving the core solver all the rules at once."""
+    if task.is_comparison or has_sum(normal(task.formula)) or is_quantified(normal(task.formula)):
+        return None
+    facts = []
+    for rule in task.known.rules:
+        theorem = rule.theorem
+        for variable in reversed(rule.variables):
+            theorem = rules.generalise(variable, theorem)
+        facts.append(Fact.of(theorem, 1))
+    return core.solve(facts, task.formula, Settings(0, 1, strict=True), task.budget.part(task.seconds))
 
 
 def _by_difference(task: Task, before: Term, size: Term) -> Theorem | None:
@@ -189,12 +233,15 @@ def _induct(task: Task, variable: Term, start: Term, back: int) -> Theorem | Non
         return None
     if known.assuming(between(start, size, variable), fixing=[size]).doubts(claim):
         return None
-    if (first := task.then(substitute(claim, {size: start}), without=[by_induction]).prove()) is None:
+    barred = [by_induction, by_joint_induction]
+    if (first := task.then(substitute(claim, {size: start}), without=barred).prove()) is None:
         return None
     inside = known.assuming(start <= size, further, claim, fixing=[size])
-    onwards = task.then(substitute(claim, {size: size + 1}), inside, [by_induction])
+    onwards = task.then(substitute(claim, {size: size + 1}), inside, barred)
     onwards = replace(onwards, least_radius=2)
-    if (following := _by_difference(onwards, claim, size) or onwards.prove()) is None:
+    if (
+        following := _by_difference(onwards, claim, size) or _by_instances(onwards) or onwards.prove()
+    ) is None:
         return None
     before = rules.assume(make("and", start <= size, bounded))
     held = rules.apply(rules.conjunct(before, 1), core.routine(size <= variable, rules.assume(further)))

@@ -16,6 +16,7 @@ from deltaphi.proofs.prover.reasoning import (
 from deltaphi.proofs.prover.reasoning.tasks import Close
 
 SUMS: list[Method[Close]] = [
+    Method(induction.by_joint_induction, 1),
     Method(logical.by_logic),
     Method(products.by_factors),
     Method(nearby.nearby),

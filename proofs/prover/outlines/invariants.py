@@ -1,0 +1,239 @@
+"""Invariants that a proof on paper leaves unsaid, such as `0 <= timer[t] <= limit`.
+
+The state is the families that have a first value and a rule for the next. Simple guesses about it are
+listed: bounds, comparisons, and that one test implies another. Those that fail at the start are dropped, and
+then those that one step can break though all the remaining ones held before it. What is left is proved by
+one induction. This is the method of Houdini, and z3 does the dropping, so nothing rests on z3.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import combinations, islice, product
+from typing import NamedTuple
+
+from deltaphi.proofs.kernel import rules
+from deltaphi.proofs.kernel.limits import Rejected
+from deltaphi.proofs.kernel.normal import negation, normal
+from deltaphi.proofs.kernel.printing import index_range, show
+from deltaphi.proofs.kernel.terms import (
+    COMPARISONS,
+    ONE,
+    ZERO,
+    Symbol,
+    Term,
+    between,
+    bind,
+    fresh,
+    implies,
+    is_variable,
+    make,
+    substitute,
+    subterms,
+    symbol,
+)
+from deltaphi.proofs.language.outline import Citation, Step
+from deltaphi.proofs.prover.budget import Budget, OutOfTime
+from deltaphi.proofs.prover.core.search import Fact
+from deltaphi.proofs.prover.core.triggers import linear
+from deltaphi.proofs.prover.outlines.argument import Advice, Argument
+from deltaphi.proofs.prover.outlines.probing import Probe, instances, opened
+from deltaphi.proofs.prover.outlines.scope import Scope
+from deltaphi.proofs.prover.relevance.neighbourhood import has_sum
+from deltaphi.proofs.prover.relevance.universals import is_member
+from deltaphi.proofs.verdicts import list_values
+
+_MOST_FAMILIES, _MOST_LEVELS, _MOST_TESTS = 8, 8, 8
+_PROBE_SECONDS, _GUESSING_SECONDS = 0.8, 1.5
+_NOTE_WIDTH = 200
+
+
+class State(NamedTuple):
+    """Families of one index, which have values at `first` and then by rules at each time up to `last`."""
+
+    families: tuple[Symbol, ...]
+    time: Term
+    first: Term
+    last: Term
+
+    def at(self, time: Term) -> list[Term]:
+        """The members at a time."""
+        return [symbol(family.name, time, integer=family.integer) for family in self.families]
+
+    def always(self, formula: Term) -> Term:
+        """That a formula about `time` holds from the first time to the last."""
+        return bind("forall", self.time, implies(between(self.first, self.time, self.last), formula))
+
+
+def state_of(hypotheses: Sequence[Term]) -> State | None:
+    """The largest state in the hypotheses: `x`, for `x[0] == 1` and `forall t in 1..T: x[t] <= x[t - 1]`."""
+    time = fresh("t", True, *hypotheses)
+    started = {
+        (member.value, normal(member.args[0] + 1))
+        for formula in hypotheses
+        for member in _members(formula)
+        if formula.op != "forall"
+    }
+    spans: defaultdict[tuple[Term, Term], dict[Symbol, None]] = defaultdict(dict)
+    for formula in hypotheses:
+        if ranged := formula.op == "forall" and index_range(formula, time):
+            for member in _members(ranged[2]):
+                low, high = (normal(substitute(member.args[0], {time: end})) for end in ranged[:2])
+                if (member.value, low) in started and _offset(member, time) is not None:
+                    spans[normal(low - 1), high][member.value] = None
+    if not spans:
+        return None
+    span = max(spans, key=lambda span: len(spans[span]))
+    return State(tuple(spans[span])[:_MOST_FAMILIES], time, *span)
+
+
+def _members(term: Term) -> list[Term]:
+    """The members of families of one index."""
+    return [part for part in subterms(term) if is_member(part) and len(part.args) == 1 and not part.loose]
+
+
+def _offset(member: Term, time: Term) -> Term | None:
+    """The k of a member `x[time + k]`."""
+    line = linear(member.args[0], time)
+    return line[1] if line and line[0] is ONE else None
+
+
+def _guesses(state: State, hypotheses: Sequence[Term]) -> Iterator[Term]:
+    """Formulas about the state at `state.time`, made of the constants and the tests in the hypotheses."""
+    levels, tests = {ZERO: None}, dict[Term, None]()
+    for formula in hypotheses:
+        ranged = formula.op == "forall" and index_range(formula, state.time)
+        for part in subterms(ranged[2] if ranged else formula):
+            if part.op in COMPARISONS and not part.loose and not part.symbols.isdisjoint(state.families):
+                levels |= dict.fromkeys(map(normal, _constants(part, state.time)))
+                tests |= dict.fromkeys(_as_test(part, state))
+    members = state.at(state.time)
+    for left, right in (*product(members, islice(levels, _MOST_LEVELS)), *combinations(members, 2)):
+        yield from (left <= right, left >= right, left < right, left > right)
+    for first, second in combinations(islice(tests, _MOST_TESTS), 2):
+        for one, other in product((first, negation(first)), (second, negation(second))):
+            yield make("or", one, other)
+
+
+def _constants(term: Term, time: Term) -> Iterator[Term]:
+    """The largest terms without a family or the time, outside indices: `2*d` in `x[t + 1] <= 2*d`."""
+    if not term.formula and not any(known.arity or known == time.value for known in term.symbols):
+        yield from [] if term.loose else [term]
+    elif term.op not in ("symbol", "sum"):
+        for part in term.args:
+            yield from _constants(part, time)
+
+
+def _as_test(comparison: Term, state: State) -> list[Term]:
+    """A comparison that is about the state at one time, moved to `state.time`, as a list of at most one."""
+    offsets = {_offset(member, state.time) for member in _members(comparison)}
+    if any(known.arity and known not in state.families for known in comparison.symbols) or len(offsets) != 1:
+        return []
+    offset = offsets.pop()
+    return [] if offset is None else [normal(substitute(comparison, {state.time: state.time - offset}))]
+
+
+def likely_invariant(state: State, hypotheses: Sequence[Fact], budget: Budget) -> Term | None:
+    """The guesses that z3 finds to hold at every time, as one formula in which none follows from the rest."""
+    time, (*_, first, last) = state.time, state
+
+    def surviving(guesses: list[Term], premises: list[Term], then: Term, is_step: bool) -> list[Term]:
+        later = {guess: substitute(guess, {time: then}) for guess in guesses}
+        members = [*state.at(then), *(state.at(time) if is_step else ())]
+        facts = instances(hypotheses, premises, make("and", *[member >= 0 for member in members]), budget)
+        probe = Probe(facts, [*later.values(), *(guesses if is_step else ())], budget)
+        while guesses and not probe.implies(guesses if is_step else (), map(later.__getitem__, guesses)):
+            guesses = [guess for guess in guesses if probe.holds(later[guess])]
+        return guesses
+
+    kept = list(dict.fromkeys(_guesses(state, [fact.proof.conclusion for fact in hypotheses])))
+    kept = surviving(kept, [first <= last], first, is_step=False)
+    kept = surviving(kept, [first <= time, time + 1 <= last], time + 1, is_step=True)
+    plain = [fact.formula for fact in hypotheses if not any(known.arity for known in fact.formula.symbols)]
+    probe = Probe(plain, kept, budget)
+    for guess in reversed(kept.copy()):
+        if probe.implies([other for other in kept if other is not guess], [guess]):
+            kept.remove(guess)
+    return state.always(make("and", *kept)) if kept else None
+
+
+class _Answer(NamedTuple):
+    """Whether z3 finds that a claim follows, or None if it gave up. The note names a state where it fails."""
+
+    follows: bool | None = None
+    note: str = ""
+
+
+class Invariants:
+    """The invariants of one theorem, which are sought and proved when a goal first seems to need them."""
+
+    def __init__(self, hypotheses: Scope, new_budget: Callable[[], Budget]) -> None:
+        self._scope, self._new_budget = hypotheses, new_budget
+        self._hypotheses = [*hypotheses.ambient, *hypotheses.remote]
+        self._state = state_of([fact.proof.conclusion for fact in self._hypotheses])
+        self._is_used = False
+
+    def bear_on(self, goal: Term) -> bool:
+        """Whether the hypotheses have a state, and the goal is about families."""
+        return self._state is not None and any(known.arity for known in goal.symbols)
+
+    def advice(self, goal: Term, facts: Sequence[Fact], has_failed: bool = False) -> Advice:
+        """What to add to the facts of a goal.
+
+        If z3 cannot tell whether it needs the invariants, it gets them once it `has_failed` without them, or
+        if an earlier goal needed them.
+        """
+        premises, claim = opened(goal, facts)
+        alone = _Answer() if has_sum(normal(claim)) else self._ask(facts, premises, claim)
+        if alone.follows:
+            return Advice(is_enough=True)
+        helped = alone
+        if alone.follows is not None and self._supposed:
+            helped = self._ask([*facts, *self._supposed], premises, claim)
+            self._is_used |= helped.follows is not False
+        if helped.note:
+            return Advice(note=helped.note)
+        facts = self._proved if has_failed or self._is_used else []
+        return Advice(facts, bool(facts and helped.follows))
+
+    @cached_property
+    def _supposed(self) -> list[Fact]:
+        assert self._state is not None
+        with suppress(OutOfTime, Rejected):
+            budget = self._new_budget().part(_GUESSING_SECONDS)
+            if (invariant := likely_invariant(self._state, self._hypotheses, budget)) is not None:
+                return [Fact.of(rules.assume(invariant), 1)]
+        return []
+
+    @cached_property
+    def _proved(self) -> list[Fact]:
+        assert self._state is not None
+        time, budget = self._state.time, self._new_budget()  # The base and the step share one budget.
+        for formula in [fact.proof.conclusion for fact in self._supposed]:
+            step = Step("", 0, "", formula, (time,), citations=(Citation("hypothesis"),), induction=time)
+            argument = Argument(step, lambda _: None, lambda *_: None, lambda: budget, lambda _: False)
+            for theorem in argument.prove(self._scope, formula):
+                return [Fact.of(theorem, 1)]
+        return []
+
+    def _ask(self, facts: Sequence[Fact], premises: Sequence[Term], claim: Term) -> _Answer:
+        assert self._state is not None
+        budget, shown = self._new_budget().part(_PROBE_SECONDS), _before_step(self._state, claim)
+        with suppress(OutOfTime, Rejected):
+            probe = Probe(instances(facts, premises, claim, budget), [claim, *shown], budget)
+            if (follows := probe.implies((), [claim])) or probe.is_loose or not shown:
+                return _Answer(follows)
+            where = list_values({show(term): probe.value(term) for term in shown}, _NOTE_WIDTH)
+            return _Answer(False, f"it can fail from {where}: if no run gets there, add a step that says why")
+        return _Answer()
+
+
+def _before_step(state: State, claim: Term) -> list[Term]:
+    """For a claim about the state at two successive times: its constants, and the state at the first."""
+    times = dict.fromkeys(member.args[0] for member in _members(claim) if member.value in state.families)
+    for time in times:
+        if any(normal(other - time) is ONE for other in times):
+            constants = [it for it in subterms(claim) if is_variable(it) and it.value not in time.symbols]
+            return [*constants, *state.at(time)]
+    return []

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from deltaphi.cli.options import Assignments, with_assignments
-from deltaphi.cli.output import progress
+from deltaphi.cli.output import JsonFlag, print_json, progress
 from deltaphi.cli.verify import Jobs, Targets, Timeout, exit_code
 from deltaphi.reference.destinations import PAGE, require_destination
 
@@ -23,6 +23,7 @@ def report(
     ] = None,
     timeout: Timeout = 5.0,
     jobs: Jobs = None,
+    as_json: JsonFlag = False,
 ) -> None:
     """Verify theorems, and write them up as one self-contained web page.
 
@@ -40,5 +41,8 @@ def report(
         named = [loaded.get(target, target) for target in targets or ()]
         page = reporting.report(*named, proof=proof, timeout=timeout, jobs=jobs, progress=tell)
     page.save(output)
-    print(f"{page.verification.summary}\nwrote {output}")
+    if as_json:
+        print_json(page.verification.to_json())
+    else:
+        print(f"{page.verification.summary}\nwrote {output}")
     raise typer.Exit(exit_code(page.verification))

@@ -14,6 +14,7 @@ from deltaphi.proofs.library.shelf import library
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+LINK = re.compile(r"\]\(([^):\s]+)\)")
 PROGRESS = re.compile(r"(?!error)[\w ,-]+: [\d,]+\b.*")
 
 
@@ -57,10 +58,16 @@ def test_the_examples_of_a_page_run_as_shown(page, tmp_path):
             assert matches(shown.splitlines(), printed), "\n".join([f"$ {command}", *printed])
 
 
-@pytest.mark.parametrize("page", PAGES, ids=label)
-def test_the_links_of_a_page_lead_to_files(page):
-    targets = re.findall(r"\]\(([^)#:\s]+)(?:#[^)]*)?\)", BLOCK.sub("", page.read_text()))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=label)
+def test_the_links_of_a_page_lead_to_files_and_headings(page):
+    for target, _, anchor in (link.partition("#") for link in LINK.findall(BLOCK.sub("", page.read_text()))):
+        path = page.parent / target if target else page
+        assert path.exists() and (not anchor or anchor in anchors(path)), f"{target}#{anchor}"
 
 
 def test_the_table_of_statements_names_blocks_that_are_in_the_files_it_links():

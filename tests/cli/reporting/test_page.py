@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -192,6 +193,11 @@ def test_the_command_writes_the_page_without_matplotlib_and_exits_as_verify_does
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == code and done.stdout.endswith("wrote page.html\n")
     assert "<svg" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_the_command_prints_the_json_of_verify(deltaphi, tmp_path):
+    done = deltaphi("report", "one-minus-x", "--output", "page.html", "--json", cwd=tmp_path)
+    assert [theorem["verdict"] for theorem in json.loads(done.stdout)["theorems"]] == ["proved"]
 
 
 @pytest.mark.parametrize(

@@ -12,14 +12,16 @@ release = deltaphi.__version__
 extensions = ["myst_parser", "sphinx.ext.autodoc"]
 myst_enable_extensions = ["colon_fence", "dollarmath"]
 myst_heading_anchors = 3
-default_role = "literal"
+default_role = "code"
 highlight_language = "text"
 autodoc_member_order = "bysource"
 autodoc_typehints_format = "short"
 python_maximum_signature_line_length = 90
-# A link to a folder of the source is shown as its text. The tests check that every link leads somewhere.
-suppress_warnings = ["misc.highlighting_failure", "myst.xref_missing"]
+suppress_warnings = ["misc.highlighting_failure"]
 html_theme = "furo"
+html_title = f"deltaphi {release}"
+html_static_path = ["manual.css"]
+html_css_files = ["manual.css"]
 html_show_copyright = False
 html_math_renderer = "mathml"
 
@@ -41,6 +43,14 @@ def _plain_code(app, what, name, owner, options, lines) -> None:
     lines[:] = re.sub(r"(`\w+`)(?=\w)", r"\1\\ ", text).split("\n")
 
 
+def _for_the_site(app, page, source) -> None:
+    """A folder of the source has no page to link to, and `$ cat FILE.py` is shown as Python."""
+    source[0] = re.sub(r"\[([^]]*)\]\((?:\.\./)+[\w/-]+\)", r"\1", source[0])
+    listing = r"(?m)^```console\n\$ cat (\S+\.py)\n((?:(?!\$ |```).*\n)*```)"
+    source[0] = re.sub(listing, r"```{code-block} python\n:caption: \1\n\n\2", source[0])
+
+
 def setup(app) -> None:
+    app.connect("source-read", _for_the_site)
     app.connect("autodoc-process-docstring", _plain_code)
     app.add_html_math_renderer("mathml", _mathml("inline"), _mathml("block"))

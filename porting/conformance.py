@@ -134,7 +134,7 @@ def conform(
 ) -> Conformance:
     """Run the vectors and then `examples` random cases of each algorithm, or else only the given `cases`.
 
-    Numbers may differ by `tolerance` · max(1, |expected|). A differing discrete decision always fails,
+    Numbers may differ by `tolerance * max(1, abs(expected))`. A differing discrete decision always fails,
     unless `allow_close_calls` is set and its margin is within the tolerance. With no algorithm named, all
     the specified ones are tried. Raises `PortError` if the handshake fails.
     """

@@ -2,6 +2,7 @@ import inspect
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import deltaphi
 from deltaphi.proofs import check
@@ -19,6 +20,11 @@ def test_importing_every_name_loads_nothing_heavy():
 def test_every_name_leads_to_something_with_a_docstring():
     assert all(getattr(deltaphi, name).__doc__ for name in deltaphi.__all__)
     assert not hasattr(deltaphi, "prove")
+
+
+def test_the_manual_has_every_name():
+    page = (Path(__file__).parents[1] / "docs" / "api.rst").read_text()
+    assert [name for name in deltaphi.__all__ if f":: deltaphi.{name}\n" not in page] == ["__version__"]
 
 
 def test_a_function_can_be_inspected_and_sent_to_another_process():

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from deltaphi.reference.display import counted
@@ -27,8 +28,14 @@ class LoadBalancingInstance(Instance):
     machines: int
 
     def __init__(self, times: Iterable[Iterable[Rational | None]], machines: int | None = None) -> None:
+        # Equal integers share one Fraction, which saves most of the memory of a large instance.
+        shared = lru_cache(1 << 17)(Fraction)
+
+        def entry(time: Rational, job: int) -> Fraction:
+            return non_negative_entry(shared(time) if type(time) is int else time, "time", "times", job)
+
         rows = tuple(
-            tuple(None if time is None else non_negative_entry(time, "time", "times", job) for time in row)
+            tuple([None if time is None else entry(time, job) for time in row])
             for job, row in enumerate(times)
         )
         machines = row_width(rows, machines, "times", "machines")

@@ -1,7 +1,7 @@
 import random
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
+from itertools import compress, product
 from time import monotonic
 
 import pytest
@@ -10,11 +10,18 @@ from hypothesis import strategies as st
 
 from deltaphi.reference.instances import LoadBalancingInstance
 from deltaphi.reference.numbers import Enclosure
-from deltaphi.reference.optima import CertificateError, check_optimum, optimum
+from deltaphi.reference.optima import (
+    CertificateError,
+    certificate_from_json,
+    certificate_to_json,
+    check_optimum,
+    optimum,
+)
 from deltaphi.reference.optima.clock import Clock
 from deltaphi.reference.problems.load_balancing.optimum import hints, search
 from deltaphi.reference.problems.load_balancing.optimum.hints import integer_schedule
-from deltaphi.reference.problems.load_balancing.optimum.refutation import Case
+from deltaphi.reference.problems.load_balancing.optimum.knapsack import most_earned
+from deltaphi.reference.problems.load_balancing.optimum.refutation import Case, Prices
 from deltaphi.reference.problems.load_balancing.optimum.search import MakespanSearch
 from deltaphi.reference.running import run
 
@@ -79,6 +86,29 @@ def test_a_benchmark_matrix_is_enclosed_within_two_percent(consistent):
     assert value.upper <= value.lower * Fraction(102, 100)
 
 
+@given(st.lists(st.tuples(st.integers(0, 12), st.integers(-2, 12)), max_size=8), st.integers(-1, 40))
+def test_a_machine_earns_what_its_best_set_of_jobs_pays(jobs, room):
+    sets = [list(compress(jobs, chosen)) for chosen in product([0, 1], repeat=len(jobs))]
+    paid = [sum(price for _, price in chosen) for chosen in sets if sum(time for time, _ in chosen) <= room]
+    assert most_earned(jobs, room) == max(paid, default=0)
+
+
+def test_prices_prove_what_no_weights_can_and_survive_json():
+    certificate = replace(optimum(THREE_JOBS).certificate, cases=(Case(0, (0, 0), Prices((1, 1, 1))),))
+    assert certificate_from_json(certificate_to_json(certificate)) == certificate
+    assert check_optimum(THREE_JOBS, certificate) == Enclosure.exactly(4)
+
+
+def test_a_dozen_jobs_for_each_machine_are_enclosed_without_the_integer_program(monkeypatch):
+    monkeypatch.setattr(hints, "integer_schedule", None)
+    draws = random.Random(1)
+    instance = LoadBalancingInstance([draws.choices(range(1, 1001), k=16) for _ in range(200)])
+    *_, last = MakespanSearch(instance).search(monotonic() + 600, settle=True)
+    value = check_optimum(instance, last)
+    # The assignment LP shows 682, and a schedule of 703 is known.
+    assert 698 <= value.lower <= 703 and value.upper <= value.lower * Fraction(102, 100)
+
+
 def test_counting_jobs_settles_nearly_equal_times_in_one_case():
     best = optimum(LoadBalancingInstance([[1000 + job] * 4 for job in range(9)]), timeout=600)
     assert best.value == Enclosure.exactly(3003)
@@ -93,7 +123,7 @@ def test_a_hidden_perfect_matching_is_found():
 
 
 def test_the_integer_program_improves_a_schedule():
-    assert integer_schedule([{0: 1, 1: 5}, {0: 5, 1: 1}], 2, [1, 0], 600, 0) == [0, 1]
+    assert integer_schedule([(1, 5), (5, 1)], 2, [1, 0], 600, 0) == [0, 1]
 
 
 def test_times_with_too_long_a_denominator_are_rounded_safely(monkeypatch):
@@ -118,6 +148,10 @@ def test_times_with_too_long_a_denominator_are_rounded_safely(monkeypatch):
         ({"cases": (Case(0, (0, 0), (1, 1)),)}, "does not hold"),
         ({"cases": (Case(0, (0, 0), (-1, -1)),), "units": 100}, "does not hold"),
         ({"cases": (Case(0, (0,), (1,)),)}, "one load per machine"),
+        ({"cases": (Case(0, (0, 0), Prices((1, 1, 0))),)}, "does not hold"),
+        ({"cases": (Case(0, (0, 0), Prices((1, 1, 1))),), "units": 5}, "does not hold"),
+        ({"cases": (Case(0, (0, 0), Prices((1, 1, 1, 9))),)}, "does not hold"),
+        ({"cases": (Case(0, (0, 0), Prices((-1, -1, -1))),)}, "does not hold"),
         ({"cases": (Case(1, (0, 0), 0),)}, "no job left"),
     ],
 )

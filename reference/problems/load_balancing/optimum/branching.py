@@ -40,6 +40,7 @@ class Branching:
         Once this ends, `cases` refutes `self.capacity`, which is 1 below the best makespan.
         """
         self.capacity, self.deadline = capacity, deadline
+        self.choices = [[choice for choice in enumerate(row) if choice[1] <= capacity] for row in self.times]
         return self._complete(0, list(range(len(self.times))), (0,) * self.machines, weights)
 
     def cases(self) -> tuple[Case, ...]:
@@ -64,7 +65,8 @@ class Branching:
         else:
             rest = [other for other in left if other != job]
             row = self.times[job]
-            for machine in sorted(row, key=lambda machine: (weights[machine] * row[machine], loads[machine])):
+            fitting = [machine for machine, time in enumerate(row) if time <= rooms[machine]]
+            for machine in sorted(fitting, key=lambda i: (weights[i] * row[i], loads[i])):
                 self.assignment[job] = machine
                 yield from self._complete(
                     placed | 1 << job, rest, with_job(loads, machine, row[machine]), weights
@@ -79,7 +81,7 @@ class Branching:
             raise Unfinished
         choices = []
         for job in left:
-            fitting = [choice for choice in self.times[job].items() if choice[1] <= rooms[choice[0]]]
+            fitting = [choice for choice in self.choices[job] if choice[1] <= rooms[choice[0]]]
             if len(fitting) < 2:
                 return job, weights
             choices.append(fitting)

@@ -27,18 +27,15 @@ class _Assignment:
 
     def __init__(self, times: Times, machines: int, capacity: int, known: Sequence[int]) -> None:
         jobs = len(times)
-        allowed: Sequence[Iterable[int]] = times
+        allowed: Sequence[Iterable[int]] = [range(machines)] * jobs
         self.estimate: Floats | None = None
-        if sum(map(len, times)) > _MOST_CHOICES and machines > _SHORTLIST:
-            table = _relative_times(times, machines, capacity)
+        if machines > _SHORTLIST and sum(time <= capacity for row in times for time in row) > _MOST_CHOICES:
+            table = relative_times(times, capacity)
             self.estimate = _balancing_weights(table)
             # This noise draws a job's machines by their shares, which spreads the choice among equals.
             table *= self.estimate * np.random.default_rng(0).exponential(1, table.shape) ** (1 / _POWERS[-1])
             cheapest = np.argpartition(table, _SHORTLIST)[:, :_SHORTLIST].tolist()
-            allowed = [
-                sorted(row.keys() & {*best, own})
-                for row, best, own in zip(times, cheapest, known, strict=True)
-            ]
+            allowed = [sorted({*best, own}) for best, own in zip(cheapest, known, strict=True)]
         self.choices = [
             (job, machine)
             for job, row in enumerate(times)
@@ -71,12 +68,11 @@ class _Assignment:
         return assignment
 
 
-def _relative_times(times: Times, machines: int, capacity: int) -> Floats:
+def relative_times(times: Times, capacity: int) -> Floats:
     """The times over the capacity, kept above 0, and infinity where a job does not fit."""
-    table = np.full((len(times), machines), np.inf)
+    table, unit = np.empty((len(times), len(times[0]))), max(capacity, 1)
     for job, row in enumerate(times):
-        fitting = [machine for machine, time in row.items() if time <= capacity]
-        table[job, fitting] = [row[machine] / max(capacity, 1) for machine in fitting]
+        table[job] = [time / unit if time <= capacity else np.inf for time in row]
     np.maximum(table, _TINY, out=table)
     return table
 
@@ -88,15 +84,16 @@ def _balancing_weights(table: Floats) -> Floats:
     each machine's shares are scaled in turn to even out the loads, and then the power is made steeper.
     """
     weights, finite = np.ones(table.shape[1]), np.where(np.isfinite(table), table, 0)
+    shares = np.empty_like(table)
     for power in _POWERS:
-        shares = table * weights
+        np.multiply(table, weights, out=shares)
         np.divide(shares.min(axis=1, keepdims=True), shares, out=shares)
         # Shares far below this would be subnormal floats, which are slow.
         shares[shares < _TINY ** (1 / power)] = 0
         shares **= power
-        work, scales = shares * finite, np.ones(len(weights))
+        scales = np.ones(len(weights))
         for _ in range(_SCALINGS):
-            loads = scales * np.einsum("ji,j->i", work, 1 / np.einsum("ji,i->j", shares, scales))
+            loads = scales * np.einsum("ji,ji,j->i", shares, finite, 1 / np.einsum("ji,i->j", shares, scales))
             mean = np.average(loads, weights=weights * scales ** (-1 / power))
             scales /= (loads / mean).clip(0.5, 2)
         weights *= scales ** (-1 / power)
@@ -121,15 +118,15 @@ def relaxation(
     hints = [-duals] if program.estimate is None else [-duals, program.estimate]
     return (
         [[round(weight * WEIGHT_SCALE) for weight in hint.tolist()] for hint in hints],
-        program.rounded([min(row, key=row.__getitem__) for row in times]),
+        program.rounded([row.index(min(row)) for row in times]),
         max([int(Fraction(makespan) * program.scale), *used]),
     )
 
 
 def integer_schedule(
-    times: Times, machines: int, start: Sequence[int], seconds: float, gap: float
+    times: Times, machines: int, start: Sequence[int], seconds: float, gap: float, enough: int = 0
 ) -> list[int]:
-    """Try to improve on a schedule with the integer program, down to a relative gap."""
+    """Try to improve on a schedule with the integer program, down to a relative gap or to `enough`."""
     makespan = max(loads_of(times, machines, start))
     program = _Assignment(times, machines, makespan, start)
     model, count = program.model, len(program.choices)
@@ -143,5 +140,6 @@ def integer_schedule(
     model.setSolution(known)
     model.setOptionValue("time_limit", max(seconds, 0.01))
     model.setOptionValue("mip_rel_gap", float(gap))
+    model.setOptionValue("objective_target", float(enough / program.scale) * (1 + 1e-9))
     model.run()
     return program.rounded(start)

@@ -11,7 +11,7 @@ from deltaphi.reference.instances import LoadBalancingInstance
 from deltaphi.reference.numbers import Enclosure, exact_sum, format_rational, parse_rational
 from deltaphi.reference.optima.certificates import Certificate
 from deltaphi.reference.optima.errors import CertificateError, require
-from deltaphi.reference.problems.load_balancing.optimum.refutation import Case, check_refutation
+from deltaphi.reference.problems.load_balancing.optimum.refutation import Case, Prices, check_refutation
 from deltaphi.reference.problems.load_balancing.optimum.schedules import Times
 from deltaphi.reference.readers.json_fields import index_from, number_texts
 
@@ -70,26 +70,41 @@ class MakespanCertificate(Certificate):
 
 
 def whole_times(instance: LoadBalancingInstance, unit: Fraction) -> Times:
-    """Return the times in units, rounded down, which cannot raise the optimum."""
+    """Return the times in units, rounded down, with one longer than any schedule for a forbidden machine.
+
+    Neither change can raise the optimum.
+    """
     top, bottom = unit.as_integer_ratio()
-    # Equal times share one integer, which nearly halves the memory of a large instance.
+    # Equal times share one integer, which saves most of the memory of a large instance.
     whole = lru_cache(1 << 17)(lambda numerator, denominator: numerator * bottom // (denominator * top))
-    return [
-        {machine: whole(*time.as_integer_ratio()) for machine, time in enumerate(row) if time is not None}
+    rows = [
+        tuple([-1 if time is None else whole(*time.as_integer_ratio()) for time in row])
         for row in instance.times
     ]
+    too_long = sum(map(max, rows)) + 1
+    for job, row in enumerate(rows):
+        if -1 in row:
+            rows[job] = tuple([too_long if time < 0 else time for time in row])
+    return rows
 
 
 def _case_to_json(case: Case) -> dict[str, object]:
-    reason: dict[str, object] = {}
-    if case.reason is not None:
-        reason = (
-            {"job": case.reason} if isinstance(case.reason, int) else {"weights": number_texts(case.reason)}
-        )
-    return {"placed": f"{case.placed:b}"[::-1], "loads": number_texts(case.loads), **reason}
+    written: dict[str, object] = {"placed": f"{case.placed:b}"[::-1], "loads": number_texts(case.loads)}
+    if isinstance(case.reason, int):
+        written["job"] = case.reason
+    elif isinstance(case.reason, Prices):
+        written["prices"] = number_texts(case.reason.of_jobs)
+    elif case.reason is not None:
+        written["weights"] = number_texts(case.reason)
+    return written
 
 
 def _case_from_json(value: Any) -> Case:
-    weights = tuple(map(index_from, value["weights"])) if "weights" in value else None
-    reason = index_from(value["job"]) if "job" in value else weights
-    return Case(int(value["placed"][::-1], 2), tuple(map(index_from, value["loads"])), reason)
+    case = Case(int(value["placed"][::-1], 2), tuple(map(index_from, value["loads"])), None)
+    if "job" in value:
+        return case._replace(reason=index_from(value["job"]))
+    if "weights" in value:
+        return case._replace(reason=tuple(map(index_from, value["weights"])))
+    if "prices" in value:
+        return case._replace(reason=Prices(tuple(map(index_from, value["prices"]))))
+    return case

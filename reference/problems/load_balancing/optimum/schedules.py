@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-# For each job, its time on each machine that may take it.
-Times = Sequence[dict[int, int]]
+# For each job, its time on each machine. A machine that may not take it has a time longer than any schedule.
+Times = Sequence[tuple[int, ...]]
 
 _CHANGES_PER_JOB = 2
 _NO_JOB = -1
@@ -20,9 +20,10 @@ def loads_of(times: Times, machines: int, assignment: Sequence[int]) -> list[int
 def greedy_schedule(times: Times, machines: int) -> list[int]:
     """Place the longest jobs first, each where it ends early without wasting much time."""
     loads, assignment = [0] * machines, [0] * len(times)
-    for job in sorted(range(len(times)), key=lambda job: (-min(times[job].values()), len(times[job]))):
-        _, machine = min([(loads[machine] + 2 * time, machine) for machine, time in times[job].items()])
-        assignment[job] = machine
+    # Among jobs as long, those that may go to fewer machines have the greater total, and come first.
+    for job in sorted(range(len(times)), key=lambda job: (-min(times[job]), -sum(times[job]))):
+        costs = [load + 2 * time for load, time in zip(loads, times[job], strict=True)]
+        assignment[job] = machine = costs.index(min(costs))
         loads[machine] += times[job][machine]
     return assignment
 
@@ -57,11 +58,11 @@ def _reliefs(
     """
     returns = [[(_NO_JOB, 0, 0)] for _ in loads]
     for job, machine in enumerate(assignment):
-        if source in times[job]:
+        if times[job][source] <= loads[source]:
             returns[machine].append((job, times[job][machine], times[job][source]))
     for job, here, _ in returns[source][1:]:
-        for machine, there in times[job].items():
-            if (room := loads[source] - loads[machine]) > 0:
+        for machine, there in enumerate(times[job]):
+            if there < loads[source] and (room := loads[source] - loads[machine]) > 0:
                 for other, freed, back in returns[machine]:
                     if back < here and there - freed < room:
                         added = weights[machine] * (there - freed) + weights[source] * (back - here)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from math import gcd, lcm
+from itertools import chain
+from math import ceil, gcd, lcm
 from time import monotonic
 
 from deltaphi.reference.instances import LoadBalancingInstance
@@ -16,7 +17,13 @@ from deltaphi.reference.problems.load_balancing.optimum.branching import (
     Unfinished,
 )
 from deltaphi.reference.problems.load_balancing.optimum.makespan import MakespanCertificate, whole_times
-from deltaphi.reference.problems.load_balancing.optimum.refutation import Case, overflows
+from deltaphi.reference.problems.load_balancing.optimum.refutation import (
+    Case,
+    Prices,
+    cheapest,
+    outprice,
+    overflows,
+)
 from deltaphi.reference.problems.load_balancing.optimum.schedules import (
     greedy_schedule,
     improvements,
@@ -34,6 +41,9 @@ _MANY_JOBS = 100
 _MOST_BITS = 1 << 28
 _BISECTIONS = 40
 _RELAXATIONS = 8
+# The search for prices rounds times to a grid with this many points up to the makespan.
+_GRID_POINTS = 4096
+_IDLE_ROUNDS = 3
 
 
 def solve_makespan(instance: LoadBalancingInstance, clock: Clock) -> Optimum:
@@ -47,14 +57,14 @@ def solve_makespan(instance: LoadBalancingInstance, clock: Clock) -> Optimum:
 
 def _unit(instance: LoadBalancingInstance) -> Fraction:
     """Return the largest number that divides every time, or a fine grid if that one is too long to use."""
-    times = [time for row in instance.times for time in row if time is not None]
-    common = 1
-    for denominator in {time.denominator for time in times}:
+    ratios = {time.as_integer_ratio() for row in instance.times for time in row if time is not None}
+    common, count = 1, sum(time is not None for row in instance.times for time in row)
+    for denominator in {denominator for _, denominator in ratios}:
         common = lcm(common, denominator)
-        if common.bit_length() * len(times) > _MOST_BITS:
+        if common.bit_length() * count > _MOST_BITS:
             longest = max(min(time for time in row if time is not None) for row in instance.times)
             return Fraction(2) ** (longest.numerator.bit_length() - longest.denominator.bit_length() - 128)
-    return Fraction(gcd(*[time.numerator for time in times]) or 1, common)
+    return Fraction(gcd(*[numerator for numerator, _ in ratios]) or 1, common)
 
 
 class MakespanSearch:
@@ -67,7 +77,7 @@ class MakespanSearch:
         self.upper = max(loads_of(self.times, self.machines, self.assignment))
         self.weights: Sequence[int] = [WEIGHT_SCALE // self.machines + 1] * self.machines
         # Below its longest job's shortest time, any weights refute a capacity.
-        self.lower = max((min(row.values()) for row in self.times), default=0)
+        self.lower = max(map(min, self.times), default=0)
         self.cases: tuple[Case, ...] = (Case(0, (0,) * self.machines, (1,) * self.machines),)
         self._raise_lower(self.weights)
 
@@ -88,16 +98,22 @@ class MakespanSearch:
     def search(self, deadline: float, settle: bool) -> Iterator[MakespanCertificate]:
         """Yield ever better certificates."""
         settle = settle and len(self.times) > _MANY_JOBS
-        for _ in self._steps(deadline, settle):
+        for _ in chain(self._relax(), self._close_in(deadline, settle)):
             yield self.certificate()
-            if self.upper - self.lower <= (self.lower // 50 if settle else 0):
+            if self.upper <= self._enough(settle):
                 return
 
-    def _steps(self, deadline: float, settle: bool) -> Iterator[None]:
-        from deltaphi.reference.problems.load_balancing.optimum.hints import integer_schedule, relaxation
+    def _enough(self, settle: bool) -> int:
+        """The makespan at which the search stops: the lower bound, or 2% more if it may settle."""
+        return self.lower + self.lower // 50 if settle else self.lower
 
-        # Lenstra, Shmoys and Tardos: bisect for the least capacity at which the LP over the times that
-        # fit is feasible.
+    def _relax(self) -> Iterator[None]:
+        """Bisect for the least capacity at which the LP over the times that fit is feasible.
+
+        This is the bound of Lenstra, Shmoys and Tardos. Each solution is rounded to a schedule.
+        """
+        from deltaphi.reference.problems.load_balancing.optimum.hints import relaxation
+
         low, high = self.lower, self.upper
         capacity = high - 1
         for _ in range(_RELAXATIONS):
@@ -114,25 +130,64 @@ class MakespanSearch:
                 break
             capacity = (low + high) // 2
 
+    def _close_in(self, deadline: float, settle: bool) -> Iterator[None]:
+        """Improve on the LP, which is weak where each machine gets few jobs, by the cheaper means first."""
+        from deltaphi.reference.problems.load_balancing.optimum.fining import fined_schedules
+        from deltaphi.reference.problems.load_balancing.optimum.hints import integer_schedule, relative_times
+        from deltaphi.reference.problems.load_balancing.optimum.pricing import job_prices
+
         def share(part: float) -> float:
             return monotonic() + part * (deadline - monotonic())
 
-        branching = Branching(self.times, self.machines)
-        many = len(self.times) > _MANY_JOBS
+        grid = max(Fraction(1), Fraction(self.upper, _GRID_POINTS))
+        table = relative_times(self.times, self.upper) * float(self.upper / grid)
+        schedules = fined_schedules(table, self.weights, self.assignment)
+        self._offer(next(schedules))
+        hint = job_prices(table, self.weights, self.lower // grid, self.upper // grid)
+        if hint is not None:
+            self._price(hint[0], min(ceil(hint[1] * grid), self.upper))
+        # A search that may settle is likely to end at the next yield, and a second round often gains much.
+        if settle and self.upper - self.lower > self.lower // 250 and len(self.times) <= MOST_JOBS:
+            self._offer(next(schedules))
+        yield
+        branching, many = Branching(self.times, self.machines), len(self.times) > _MANY_JOBS
         if not many:
-            yield from self._branch(branching, share(0.4))
+            yield from self._branch(branching, share(0.3))
+        idle = 0
+        while idle < _IDLE_ROUNDS:
+            idle = 0 if self._offer(next(schedules)) else idle + 1
+            yield
         seconds = share(0.8 if many else 0.25) - monotonic()
-        found = integer_schedule(self.times, self.machines, self.assignment, seconds, 0.01 if settle else 0)
+        found = integer_schedule(
+            self.times, self.machines, self.assignment, seconds, 0.01 if settle else 0, self._enough(settle)
+        )
         yield from self._keep_best([found])
         yield from self._keep_best(improvements(self.times, self.weights, found))
         if len(self.times) <= MOST_JOBS:
             yield from self._branch(branching, deadline)
 
+    def _price(self, prices: Sequence[int], hoped: int) -> None:
+        """Refute as large a capacity as these prices can. The lower bound is likely to end near `hoped`."""
+        high, capacity = hoped, hoped - 1
+        while high - self.lower > self.lower // _GRID_POINTS:
+            if outprice(self.times, [capacity] * self.machines, prices):
+                self.lower = capacity + 1
+                self.cases = (Case(0, (0,) * self.machines, Prices(tuple(prices))),)
+            else:
+                high = capacity
+            capacity = (self.lower + high) // 2
+
     def _keep_best(self, schedules: Iterable[list[int]]) -> Iterator[None]:
         for schedule in schedules:
-            if (makespan := max(loads_of(self.times, self.machines, schedule))) < self.upper:
-                self.assignment, self.upper = schedule, makespan
+            if self._offer(schedule):
                 yield
+
+    def _offer(self, schedule: list[int]) -> bool:
+        """Keep a schedule if it is the best so far, and say whether it is."""
+        makespan = max(loads_of(self.times, self.machines, schedule))
+        if is_better := makespan < self.upper:
+            self.assignment, self.upper = schedule, makespan
+        return is_better
 
     def _branch(self, branching: Branching, deadline: float) -> Iterator[None]:
         with suppress(Unfinished):
@@ -148,7 +203,7 @@ class MakespanSearch:
         """Refute as large a capacity as these weights can."""
         if self.lower == self.upper or not any(weights):
             return
-        needed = sum(min([weights[machine] * time for machine, time in row.items()]) for row in self.times)
+        needed = sum(cheapest(row, [self.upper] * self.machines, weights) or 0 for row in self.times)
         low, high = max(self.lower, -(-needed // sum(weights))), self.upper
         # The bound is higher still if a job's cheapest machine is too slow to take it.
         capacity = low

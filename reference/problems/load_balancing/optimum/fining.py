@@ -54,7 +54,7 @@ class _Search:
         self.rates = self.weights.copy()
         self.machines = np.array(start)
         self.times = table[np.arange(len(table)), self.machines]
-        self.loads = np.bincount(self.machines, self.times, table.shape[1])
+        self.loads: Floats = np.bincount(self.machines, self.times, table.shape[1]).astype(float)
         self.steps, self.free_from = 0, np.zeros(len(table))
         self.waste = table * self.weights
         self.waste -= self.waste.min(axis=1, keepdims=True)
@@ -90,7 +90,8 @@ class _Search:
 
         def fined(machines: Indices, change: Floats) -> Floats:
             """What the machines' fines rise by, if their loads change."""
-            return self.rates[machines] * np.maximum(over[machines] + change, 0) - fines[machines]
+            after: Floats = self.rates[machines] * np.maximum(over[machines] + change, 0)
+            return after - fines[machines]
 
         work = self.weights[targets] * taken - self.weights[sources] * freed
         leaving, arriving = work + fined(sources, -freed), fined(targets, taken)

@@ -30,12 +30,7 @@ class _Assignment:
         allowed: Sequence[Iterable[int]] = [range(machines)] * jobs
         self.estimate: Floats | None = None
         if machines > _SHORTLIST and sum(time <= capacity for row in times for time in row) > _MOST_CHOICES:
-            table = relative_times(times, capacity)
-            self.estimate = _balancing_weights(table)
-            # This noise draws a job's machines by their shares, which spreads the choice among equals.
-            table *= self.estimate * np.random.default_rng(0).exponential(1, table.shape) ** (1 / _POWERS[-1])
-            cheapest = np.argpartition(table, _SHORTLIST)[:, :_SHORTLIST].tolist()
-            allowed = [sorted({*best, own}) for best, own in zip(cheapest, known, strict=True)]
+            self.estimate, allowed = _shortlists(relative_times(times, capacity), known)
         self.choices = [
             (job, machine)
             for job, row in enumerate(times)
@@ -66,6 +61,16 @@ class _Assignment:
             if shares[index] > 0:
                 job, assignment[job] = self.choices[index]
         return assignment
+
+
+def _shortlists(table: Floats, known: Sequence[int]) -> tuple[Floats, list[list[int]]]:
+    """A guess at the dual weights, and each job's cheapest machines at those, beside its one in `known`."""
+    weights, random, lists = _balancing_weights(table), np.random.default_rng(0), []
+    for row, own in zip(table, known, strict=True):
+        # This noise draws a job's machines by their shares, which spreads the choice among equals.
+        costs = row * weights * random.exponential(1, len(row)) ** (1 / _POWERS[-1])
+        lists.append(sorted({*np.argpartition(costs, _SHORTLIST)[:_SHORTLIST].tolist(), own}))
+    return weights, lists
 
 
 def relative_times(times: Times, capacity: int) -> Floats:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import chain
 from math import ceil, gcd, lcm
 from time import monotonic
+from typing import Any
 
 from deltaphi.reference.instances import LoadBalancingInstance
 from deltaphi.reference.optima.certificates import Optimum
@@ -71,7 +72,7 @@ class MakespanSearch:
     """The best schedule and the best refutation so far, with times in whole units."""
 
     def __init__(self, instance: LoadBalancingInstance) -> None:
-        self.unit = _unit(instance)
+        self.instance, self.unit, self.settle = instance, _unit(instance), False
         self.times, self.machines = whole_times(instance, self.unit), instance.machines
         self.assignment = greedy_schedule(self.times, self.machines)
         self.upper = max(loads_of(self.times, self.machines, self.assignment))
@@ -80,6 +81,13 @@ class MakespanSearch:
         self.lower = max(map(min, self.times), default=0)
         self.cases: tuple[Case, ...] = (Case(0, (0,) * self.machines, (1,) * self.machines),)
         self._raise_lower(self.weights)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # In a pickle equal times would no longer share one integer, and would take five times the memory.
+        return vars(self) | {"times": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, times=whole_times(state["instance"], state["unit"]))
 
     def certificate(self) -> MakespanCertificate:
         return MakespanCertificate(tuple(self.assignment), self.unit, self.lower, self.cases)
@@ -96,16 +104,17 @@ class MakespanSearch:
         return self.certificate()
 
     def search(self, deadline: float, settle: bool) -> Iterator[MakespanCertificate]:
-        """Yield ever better certificates."""
-        settle = settle and len(self.times) > _MANY_JOBS
-        for _ in chain(self._relax(), self._close_in(deadline, settle)):
+        """Yield ever better certificates. With `settle`, a search of many jobs stops at a gap of 2%."""
+        self.settle = settle and len(self.times) > _MANY_JOBS
+        for _ in chain(self._relax(), self._close_in(deadline)):
             yield self.certificate()
-            if self.upper <= self._enough(settle):
+            if self.upper <= self._enough:
                 return
 
-    def _enough(self, settle: bool) -> int:
+    @property
+    def _enough(self) -> int:
         """The makespan at which the search stops: the lower bound, or 2% more if it may settle."""
-        return self.lower + self.lower // 50 if settle else self.lower
+        return self.lower + self.lower // 50 if self.settle else self.lower
 
     def _relax(self) -> Iterator[None]:
         """Bisect for the least capacity at which the LP over the times that fit is feasible.
@@ -120,9 +129,7 @@ class MakespanSearch:
             hints, rounded, needed = relaxation(self.times, self.machines, capacity, self.assignment)
             for weights in hints:
                 self._raise_lower(weights)
-            yield from self._keep_best([rounded])
-            yield
-            yield from self._keep_best(improvements(self.times, self.weights, rounded))
+            yield from self._polish(rounded)
             low, high = (
                 (max(low, self.lower), needed) if needed <= capacity else (max(capacity, self.lower), high)
             )
@@ -130,7 +137,7 @@ class MakespanSearch:
                 break
             capacity = (low + high) // 2
 
-    def _close_in(self, deadline: float, settle: bool) -> Iterator[None]:
+    def _close_in(self, deadline: float) -> Iterator[None]:
         """Improve on the LP, which is weak where each machine gets few jobs, by the cheaper means first."""
         from deltaphi.reference.problems.load_balancing.optimum.fining import fined_schedules
         from deltaphi.reference.problems.load_balancing.optimum.hints import integer_schedule, relative_times
@@ -147,7 +154,7 @@ class MakespanSearch:
         if hint is not None:
             self._price(hint[0], min(ceil(hint[1] * grid), self.upper))
         # A search that may settle is likely to end at the next yield, and a second round often gains much.
-        if settle and self.upper - self.lower > self.lower // 250 and len(self.times) <= MOST_JOBS:
+        if self.settle and self.upper - self.lower > self.lower // 250 and len(self.times) <= MOST_JOBS:
             self._offer(next(schedules))
         yield
         branching, many = Branching(self.times, self.machines), len(self.times) > _MANY_JOBS
@@ -159,10 +166,9 @@ class MakespanSearch:
             yield
         seconds = share(0.8 if many else 0.25) - monotonic()
         found = integer_schedule(
-            self.times, self.machines, self.assignment, seconds, 0.01 if settle else 0, self._enough(settle)
+            self.times, self.machines, self.assignment, seconds, 0.01 if self.settle else 0, self._enough
         )
-        yield from self._keep_best([found])
-        yield from self._keep_best(improvements(self.times, self.weights, found))
+        yield from self._polish(found)
         if len(self.times) <= MOST_JOBS:
             yield from self._branch(branching, deadline)
 
@@ -176,6 +182,16 @@ class MakespanSearch:
             else:
                 high = capacity
             capacity = (self.lower + high) // 2
+
+    def _polish(self, start: list[int]) -> Iterator[None]:
+        """Take a schedule to a local optimum. Not every step is reported, since its check would cost more."""
+        self._offer(start)
+        due = 0.0
+        for _ in chain([None], self._keep_best(improvements(self.times, self.weights, start))):
+            if self.upper <= self._enough or monotonic() > due:
+                yield
+                due = monotonic() + _MOMENT
+        yield
 
     def _keep_best(self, schedules: Iterable[list[int]]) -> Iterator[None]:
         for schedule in schedules:

@@ -90,8 +90,8 @@ class _Search:
 
         def fined(machines: Indices, change: Floats) -> Floats:
             """What the machines' fines rise by, if their loads change."""
-            after: Floats = self.rates[machines] * np.maximum(over[machines] + change, 0)
-            return after - fines[machines]
+            rises: Floats = self.rates[machines] * np.maximum(over[machines] + change, 0) - fines[machines]
+            return rises
 
         work = self.weights[targets] * taken - self.weights[sources] * freed
         leaving, arriving = work + fined(sources, -freed), fined(targets, taken)

@@ -15,12 +15,16 @@ _SEQUENCES = (tuple, list)
 
 def premises(theorem: Theorem) -> list[Theorem]:
     """The theorems from which a theorem was inferred."""
-    found, waiting = [], list[object](reversed(theorem.origin))
-    while waiting:
-        if type(argument := waiting.pop()) is Theorem:
+    return _theorems_among(theorem.origin)
+
+
+def _theorems_among(arguments: Sequence[object]) -> list[Theorem]:
+    found = []
+    for argument in arguments:
+        if type(argument) is Theorem:
             found.append(argument)
         elif isinstance(argument, _SEQUENCES):
-            waiting += reversed(argument)
+            found += _theorems_among(argument)
     return found
 
 
@@ -61,11 +65,11 @@ class _Writer:
         return self.positions[term]
 
     def argument(self, argument: object) -> Any:
-        if isinstance(argument, _SEQUENCES):
-            return tuple(map(self.argument, argument))
-        if isinstance(argument, Term):
+        if type(argument) is Theorem:
+            return self.positions[argument]
+        if type(argument) is Term:
             return self.term(argument)
-        return self.positions[argument] if isinstance(argument, Theorem) else argument
+        return tuple(map(self.argument, argument)) if isinstance(argument, _SEQUENCES) else argument
 
     def inference(self, theorem: Theorem) -> None:
         self.positions[theorem] = self.inferences.setdefault(

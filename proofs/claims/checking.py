@@ -1,6 +1,5 @@
 """Checking claims given as text, each in a process of its own and within a time limit."""
 
-import gc
 import math
 import reprlib
 import time
@@ -28,7 +27,6 @@ DEFAULT_TIMEOUT = 10.0
 _SEARCH_SHARE = 0.92  # The rest of the time limit is left for the kernel.
 _EXPLAINING_SHARE, _OPEN_GOAL_SECONDS = 0.2, 0.5
 _REPAIR_SECONDS = 0.6
-_OBJECTS_PER_COLLECTION = 200_000  # Terms live for ever, so frequent collections would free nothing.
 
 
 @dataclass(frozen=True)
@@ -223,7 +221,6 @@ def _decide(
     repair: bool,
     send: Callable[[Checked | InputError], None],
 ) -> None:
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     budget = Budget(_SEARCH_SHARE * seconds * (1 - _EXPLAINING_SHARE * explain))
     try:
         reading = read()

@@ -6,10 +6,11 @@ The rounds alternate between two searches: `reasoning`, which may nest more meth
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import NamedTuple
 
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.kernel.terms import BINDERS, Term, make, subterms
+from deltaphi.proofs.kernel.terms import BINDERS, Term, subterms
 from deltaphi.proofs.prover import scalar
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.core.search import Fact
@@ -105,9 +106,14 @@ def _keeping_names(formulas: Sequence[Term]) -> Iterator[None]:
 
     Sums that differ only in their variable's name are one object, so building one can rename another.
     """
-    names = [(part, part.hint) for part in subterms(make("and", *formulas)) if part.op in BINDERS]
+    names = {binder: binder.hint for formula in formulas for binder in _binders(formula)}
     try:
         yield
     finally:
-        for binder, name in names:
+        for binder, name in names.items():
             binder.hint = name
+
+
+@cache
+def _binders(formula: Term) -> list[Term]:
+    return [part for part in subterms(formula) if part.op in BINDERS]

@@ -12,7 +12,7 @@ from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.core.elimination import cleared, substituted
 from deltaphi.proofs.prover.core.rows import UNIT, Row, absurdity, combination, square
-from deltaphi.proofs.prover.core.simplex import Simplex, satisfies
+from deltaphi.proofs.prover.core.simplex import NOUGHT, Simplex, satisfies
 
 _MOST_PRODUCTS = 2500
 _HIGHEST_DEGREE = 8
@@ -157,31 +157,30 @@ def _pool(rows: list[Row], factors: int, rounds: int, budget: Budget) -> list[Ro
 
 def _useful(pool: list[Row]) -> list[Row]:
     """Without the rows that hold a monomial which no other row could cancel."""
-    signed = [
-        (row, [(monomial, c > 0) for monomial, c in row.terms.items() if monomial], row.relation == "==")
-        for row in pool
-    ]
-    counts: Counter[tuple[Monomial, bool]] = Counter()
-
-    def can_cancel(monomial: Monomial, sign: bool, equation: bool) -> bool:
-        if equation:  # It is counted under both signs itself.
-            return counts[monomial, True] > 1 or counts[monomial, False] > 1
-        return counts[monomial, not sign] > 0
-
-    while True:
-        counts.clear()
-        for _, signs, equation in signed:
-            counts.update(signs)
-            if equation:
-                counts.update([(monomial, not sign) for monomial, sign in signs])
-        kept = [
-            (row, signs, equation)
-            for row, signs, equation in signed
-            if all(can_cancel(monomial, sign, equation) for monomial, sign in signs)
-        ]
-        if len(kept) == len(signed):
-            return [row for row, _, _ in kept]
-        signed = kept
+    rising: defaultdict[Monomial, set[Row]] = defaultdict(set)  # The rows with a positive multiple of each.
+    falling: defaultdict[Monomial, set[Row]] = defaultdict(set)
+    for row in pool:
+        is_equation = row.relation == "=="  # It may be used with either sign.
+        for monomial, coefficient in row.terms.items():
+            is_positive = coefficient > NOUGHT[0]
+            if is_equation or is_positive:
+                rising[monomial].add(row)
+            if is_equation or not is_positive:
+                falling[monomial].add(row)
+    dropped: set[Row] = set()
+    waiting = {*rising, *falling}
+    while waiting:
+        monomial = waiting.pop()
+        up, down = rising[monomial], falling[monomial]
+        can_cancel = up and down and len(up | down) > 1
+        if monomial and not can_cancel:
+            for row in up | down:
+                dropped.add(row)
+                for other in row.terms:
+                    rising[other].discard(row)
+                    falling[other].discard(row)
+                waiting.update(row.terms)
+    return [row for row in pool if row not in dropped]
 
 
 def _solve(pool: list[Row], budget: Budget) -> Theorem | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, cached_property
 from math import gcd, lcm
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from flint import fmpq
 
@@ -20,6 +20,7 @@ from deltaphi.proofs.prover.logic import axiom
 Terms: TypeAlias = dict[Monomial, fmpq]
 Summand: TypeAlias = tuple[Terms, tuple["Row", ...]]
 Conflict: TypeAlias = list[tuple[fmpq, "Row"]]  # Multiples of rows that add up to something false.
+Value: TypeAlias = tuple[fmpq, fmpq]  # A rational, plus a multiple of an infinitesimal for strict bounds.
 
 UNIT: Terms = {(): fmpq(1)}
 
@@ -49,13 +50,49 @@ def times(left: Terms, right: Terms, total: Terms | None = None) -> Terms:
     return total
 
 
+class Line(NamedTuple):
+    """A row as bounds on its varying `terms`, which are multiplied by `scale` so that the first has factor 1.
+
+    `6 - 2*x - 4*y >= 0` has the terms `x + 2*y`, the scale -1/2 and the upper bound 3. Rows with the same
+    terms have the same `key`.
+    """
+
+    terms: Terms
+    key: object
+    scale: fmpq
+    lower: Value | None
+    upper: Value | None
+
+
+def _line(terms: Terms, relation: str) -> Line:
+    monomials = sorted(filter(None, terms))
+    scale = 1 / terms[monomials[0]] if monomials else fmpq(1)
+    scaled = {monomial: terms[monomial] * scale for monomial in monomials}
+    edge, strict = -terms.get((), 0) * scale, fmpq(int(relation == ">"))
+    lower = (edge, strict) if relation == "==" or scale > 0 else None
+    upper = (edge, -strict) if relation == "==" or scale < 0 else None
+    # Text is several times faster to hash than an fmpq.
+    return Line(scaled, (*monomials, *map(str, scaled.values())), scale, lower, upper)
+
+
 class Row:
     """The fact `terms relation 0`, where the relation is `>`, `>=` or `==`."""
 
     def __init__(
-        self, terms: Terms, relation: str, source: Callable[[], Theorem] | Sequence[Summand]
+        self,
+        terms: Terms,
+        relation: str,
+        source: Callable[[], Theorem] | Sequence[Summand],
+        line: Line | None = None,
     ) -> None:
-        self.terms, self.relation, self.source = terms, relation, source
+        self.terms, self.relation, self.source, self._line = terms, relation, source, line
+
+    @property
+    def line(self) -> Line:
+        """The form in which the simplex takes it."""
+        if self._line is None:
+            self._line = _line(self.terms, self.relation)
+        return self._line
 
     @cached_property
     def theorem(self) -> Theorem:
@@ -106,8 +143,8 @@ def row_of(literal: Term, prove: Callable[[], Theorem]) -> Row:
     """The row for a comparison in normal form, rounded if its left side is an integer."""
     rounded = _rounded(literal)
     if rounded is None:
-        return Row(terms_of(literal.args[0]), literal.op, prove)
-    whole, least, scale = rounded
+        return _row(literal.args[0], literal.op, prove)
+    whole, least, scale, excess = rounded
 
     def round_up() -> Theorem:
         slack = polynomial(whole - (least - 1) - scale * literal.args[0]).get((), 0)
@@ -115,7 +152,7 @@ def row_of(literal: Term, prove: Callable[[], Theorem]) -> Row:
         above = rules.arithmetic(whole > least - 1, summands)
         return rules.apply(axiom("integer-gap", m=least - 1, n=whole), above)
 
-    row = Row(terms_of(whole - least), ">=", round_up)
+    row = _row(excess, ">=", round_up)
     if literal.op != "==":
         return row
     # An integer cannot equal a fraction: less the equation, the rounded row is a false constant.
@@ -123,9 +160,21 @@ def row_of(literal: Term, prove: Callable[[], Theorem]) -> Row:
     return combination((UNIT, (row,)), (terms_of(number(-scale)), (equation,)))
 
 
+def _row(term: Term, relation: str, prove: Callable[[], Theorem]) -> Row:
+    return Row(terms_of(term), relation, prove, _line_of(term, relation))
+
+
 @cache
-def _rounded(literal: Term) -> tuple[Term, int, Fraction] | None:
-    """An integer term, the least value that the literal leaves it, and the factor between the two."""
+def _line_of(term: Term, relation: str) -> Line:
+    return _line(terms_of(term), relation)
+
+
+@cache
+def _rounded(literal: Term) -> tuple[Term, int, Fraction, Term] | None:
+    """For `n/2 - 1/3 > 0`: the integer n, its least value 1, the factor 2 that made it whole, and `n - 1`.
+
+    None if the left side is no integer, or if rounding would gain nothing.
+    """
     difference, relation = comparison(literal)
     varying = {monomial: c for monomial, c in difference.items() if monomial}
     if not all(ATOMS[atom].integer for monomial in varying for atom in monomial):
@@ -135,4 +184,5 @@ def _rounded(literal: Term) -> tuple[Term, int, Fraction] | None:
     bound = -scale * difference.get((), 0)
     if relation != ">" and bound.denominator == 1:
         return None
-    return term_of({monomial: c * scale for monomial, c in varying.items()}), bound // 1 + 1, scale
+    whole, least = term_of({monomial: c * scale for monomial, c in varying.items()}), bound // 1 + 1
+    return whole, least, scale, whole - least

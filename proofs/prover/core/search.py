@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Protocol
 
 from deltaphi.proofs.kernel import rules
@@ -18,7 +18,7 @@ from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.core import bounds, products, triggers
 from deltaphi.proofs.prover.core.atoms import atoms_of, meaning
 from deltaphi.proofs.prover.core.congruence import Likeness, equal_if_alike, family, likeness
-from deltaphi.proofs.prover.core.rows import Conflict, Row, absurdity, row_of, terms_of
+from deltaphi.proofs.prover.core.rows import Conflict, Row, Value, absurdity, row_of, terms_of
 from deltaphi.proofs.prover.core.simplex import Simplex, satisfies
 
 _MOST_ROUNDINGS = 6
@@ -215,12 +215,13 @@ class Search:
 
     def _meet(self, branch: Branch, formula: Term, distance: int) -> None:
         for atom in atoms_of(formula):
-            if atom not in branch.atoms:
+            if (known := branch.atoms.get(atom)) is None:
                 theory = self._settings.theory
                 self._budget.spend("theory" if theory and atom.op == "sum" else "atom", atom.size)
                 for theorem in (*_meaning(atom), *(theory(atom, branch.atoms) if theory else ())):
                     self._state(theorem, distance)
-            branch.atoms[atom] = min(distance, branch.atoms.get(atom, distance))
+            if known is None or distance < known:
+                branch.atoms[atom] = distance
 
     def _propagate(self, branch: Branch) -> None:
         """Drop the clauses that hold, and learn the last open part of any other."""
@@ -329,10 +330,12 @@ class Search:
         families.pop(None, None)
         pairs = [pair for atoms in families.values() for pair in combinations(atoms, 2)]
         self._budget.spend("pair", len(pairs))
+        arguments = {atom: self._arguments(atom) for atom in dict.fromkeys(chain.from_iterable(pairs))}
         agreeing = [
             (first, second, alike)
             for first, second in pairs
-            if (alike := likeness(first, second) or likeness(second, first))
+            if arguments[first] == arguments[second]
+            and (alike := likeness(first, second) or likeness(second, first))
             and all(self._holds(normal(equal(left, right))) for _, left, right in alike.holes)
         ]
         for first, second, alike in agreeing:
@@ -342,6 +345,10 @@ class Search:
                 theorem = _equal_if_alike(alike)
                 if normal(theorem.conclusion) not in branch.known:
                     self._state(theorem, max(branch.atoms[first], branch.atoms[second]))
+
+    def _arguments(self, atom: Term) -> list[Value]:
+        """The values of an atom's arguments at the current point. For a sum, those of its ends."""
+        return [self._simplex.value(terms_of(part)) for part in atom.args[: 2 if atom.op == "sum" else None]]
 
     def _forced(self, alike: Likeness) -> bool:
         rows = (bounds.fixed(self._simplex, left - right) for _, left, right in alike.holes)

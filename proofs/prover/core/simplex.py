@@ -1,19 +1,17 @@
 """Exact linear feasibility with backtracking, after Dutertre and de Moura. Each monomial is one unknown."""
 
 from itertools import count
-from typing import NamedTuple, TypeAlias
+from operator import gt, lt
+from typing import NamedTuple
 
 from flint import fmpq
 
 from deltaphi.proofs.kernel.normal import Monomial
 from deltaphi.proofs.prover.budget import Budget
-from deltaphi.proofs.prover.core.rows import Conflict, Row, Terms
-
-# A rational plus a multiple of an infinitesimal, which is how strict bounds are met.
-Value: TypeAlias = tuple[fmpq, fmpq]
-Form: TypeAlias = tuple[tuple[Monomial, str], ...]
+from deltaphi.proofs.prover.core.rows import Conflict, Line, Row, Terms, Value
 
 NOUGHT: Value = (fmpq(0), fmpq(0))
+_ONE = fmpq(1)
 
 
 class _Bound(NamedTuple):
@@ -36,7 +34,7 @@ class Simplex:
         self._budget = budget
         self._numbers = count()
         self._unknowns: dict[Monomial, int] = {}
-        self._slacks: dict[Form, int] = {}
+        self._slacks: dict[object, int] = {}
         self._tableau: dict[int, dict[int, fmpq]] = {}
         self._values: dict[int, Value] = {}
         self._lower: dict[int, _Bound] = {}
@@ -75,19 +73,15 @@ class Simplex:
     def add(self, row: Row) -> Conflict | None:
         """Add a row. A conflict is returned if one shows without pivoting."""
         self._budget.spend("bound", len(row.terms))
-        offset = row.terms.get((), NOUGHT[0])
-        monomials = sorted(monomial for monomial in row.terms if monomial)
-        if not monomials:
+        line = row.line
+        if not line.terms:
+            offset = row.terms.get((), NOUGHT[0])
             holds = satisfies((offset, NOUGHT[0]), row.relation)
             return None if holds else [(fmpq(-1 if offset > 0 else 1), row)]
-        scale = 1 / row.terms[monomials[0]]
-        unknown = self._unknown(monomials[0]) if len(monomials) == 1 else self._slack(row, monomials, scale)
-        edge, strict = -offset * scale, 1 if row.relation == ">" else 0
-        conflict = None
-        if row.relation == "==" or scale > 0:
-            conflict = self._tighten(unknown, _Bound((edge, fmpq(strict)), scale, row), lower=True)
-        if conflict is None and (row.relation == "==" or scale < 0):
-            conflict = self._tighten(unknown, _Bound((edge, fmpq(-strict)), -scale, row), lower=False)
+        unknown = self._unknown(*line.terms) if len(line.terms) == 1 else self._slack(line)
+        conflict = line.lower and self._tighten(unknown, _Bound(line.lower, line.scale, row), lower=True)
+        if conflict is None and line.upper:
+            conflict = self._tighten(unknown, _Bound(line.upper, -line.scale, row), lower=False)
         return conflict
 
     def refutes(self, row: Row) -> Conflict | None:
@@ -103,24 +97,18 @@ class Simplex:
             self._values[self._unknowns[monomial]] = NOUGHT
         return self._unknowns[monomial]
 
-    def _slack(self, row: Row, monomials: list[Monomial], scale: fmpq) -> int:
-        terms = {monomial: row.terms[monomial] * scale for monomial in monomials}
-        # Text is several times faster to hash than an fmpq.
-        form = tuple([(monomial, str(coefficient)) for monomial, coefficient in terms.items()])
-        if form not in self._slacks:
+    def _slack(self, line: Line) -> int:
+        if line.key not in self._slacks:
             equation: dict[int, fmpq] = {}
-            for monomial, coefficient in terms.items():
+            for monomial, coefficient in line.terms.items():
                 unknown = self._unknown(monomial)
-                _add_multiple(equation, coefficient, self._tableau.get(unknown) or {unknown: fmpq(1)})
-            slack = self._slacks[form] = next(self._numbers)
-            self._tableau[slack], self._values[slack] = equation, self.value(terms)
-        return self._slacks[form]
+                _add_multiple(equation, coefficient, self._tableau.get(unknown) or {unknown: _ONE})
+            slack = self._slacks[line.key] = next(self._numbers)
+            self._tableau[slack], self._values[slack] = equation, self.value(line.terms)
+        return self._slacks[line.key]
 
     def _tighten(self, unknown: int, bound: _Bound, lower: bool) -> Conflict | None:
-        def beyond(first: Value, second: Value) -> bool:
-            return first > second if lower else first < second
-
-        own, other = (self._lower, self._upper) if lower else (self._upper, self._lower)
+        own, other, beyond = (self._lower, self._upper, gt) if lower else (self._upper, self._lower, lt)
         if unknown in other and beyond(bound.value, other[unknown].value):
             return [(bound.scale, bound.row), (other[unknown].scale, other[unknown].row)]
         if unknown not in own or beyond(bound.value, own[unknown].value):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from decimal import Decimal
 from functools import cache
 from itertools import accumulate, repeat
 from math import lcm
@@ -21,6 +22,7 @@ Place = Callable[[int], str]
 # Short plain numbers, which `int` reads as `parse_rational` would, only far faster.
 _WHOLE = "-?[0-9]{1,99}+"
 _MAX_PLACES = 40
+_DECIMAL = rf"{_WHOLE}(?:\.[0-9]{{0,{_MAX_PLACES}}}+)?"
 
 
 def convert(cells: Sequence[Cell], read: Callable[[Cell], Value], place: Place) -> list[Value]:
@@ -36,7 +38,8 @@ def convert(cells: Sequence[Cell], read: Callable[[Cell], Value], place: Place) 
 def _all_match(pattern: str, cells: Sequence[str]) -> bool:
     """Whether there are cells, and each has this form. One match of them all is faster than many."""
     joined = ",".join(cells)
-    return joined.count(",") == len(cells) - 1 and bool(re.fullmatch(f"{pattern}(?:,{pattern})*+", joined))
+    # Before Python 3.11.5, `*+` can keep part of a failed repeat. A part never takes in the last comma.
+    return joined.count(",") == len(cells) - 1 and bool(re.fullmatch(f"(?:{pattern},)*+", joined + ","))
 
 
 def numbers(cells: Sequence[str], place: Place) -> Sequence[Rational]:
@@ -52,21 +55,27 @@ def scaled_numbers(cells: Sequence[str], place: Place) -> tuple[Sequence[Rationa
     `1.5, 2` gives `[15, 20]` over 10, and `1/2, 1/3` gives `[3, 2]` over 6. Where the forms are mixed or
     the common denominator would be long, the numerators are fractions and the denominator is 1.
     """
-    digits = map(int, map(str.replace, cells, repeat("."), repeat("")))
     fixed = len(cells[0].partition(".")[2]) if cells else 0
     if 0 < fixed <= _MAX_PLACES and _all_match(rf"{_WHOLE}\.[0-9]{{{fixed}}}", cells):
-        return list(digits), 10**fixed
-    joined = "".join(cells)
-    if "." in joined and _all_match(rf"{_WHOLE}(?:\.[0-9]{{0,{_MAX_PLACES}}}+)?+", cells):
+        return list(_digits(cells)), 10**fixed
+    joined = "".join(cells).lower()
+    if "e" in joined and _all_match(f"{_DECIMAL}(?:[eE][-+]?[0-9][0-9]?+)?", cells):
+        cells = [format(Decimal(cell), "f") if "e" in cell.lower() else cell for cell in cells]
+    if ("." in joined or "e" in joined) and _all_match(_DECIMAL, cells):
         places = [len(cell.partition(".")[2]) for cell in cells]
-        return _over_one_denominator(digits, places, {count: 10**count for count in set(places)})
-    if "/" in joined and _all_match(f"{_WHOLE}(?:/[1-9][0-9]{{0,99}}+)?+", cells):
+        return _over_one_denominator(_digits(cells), places, {count: 10**count for count in set(places)})
+    if "/" in joined and _all_match(f"{_WHOLE}(?:/[1-9][0-9]{{0,99}}+)?", cells):
         bottoms = [cell.partition("/")[2] for cell in cells]
         denominators = {text: int(text or 1) for text in set(bottoms)}
         if all(common.bit_length() <= SMALL_BITS for common in accumulate(denominators.values(), lcm)):
             tops = [int(cell.partition("/")[0]) for cell in cells]
             return _over_one_denominator(tops, bottoms, denominators)
     return numbers(cells, place), 1
+
+
+def _digits(decimals: Iterable[str]) -> Iterator[int]:
+    """Each as an integer, with its point left out."""
+    return map(int, map(str.replace, decimals, repeat("."), repeat("")))
 
 
 def _over_one_denominator(

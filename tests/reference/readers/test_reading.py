@@ -250,6 +250,7 @@ def test_a_float_is_refused_because_it_is_inexact():
 @given(
     st.lists(st.from_regex(r"-?[0-9]{1,3}(\.[0-9]{0,3})?", fullmatch=True) | st.text("01.,-_ /e", max_size=4))
     | st.lists(st.from_regex(r"-?[0-9]{1,3}(/[0-9]{1,2})?", fullmatch=True))
+    | st.lists(st.from_regex(r"-?[0-9]{1,3}(\.[0-9]{0,40})?([eE][-+]?[0-9]{1,2})?", fullmatch=True))
 )
 def test_reading_a_column_agrees_with_reading_each_number(cells):
     try:

@@ -25,7 +25,8 @@ HEADINGS = frozenset({"request", "requests", "item", "items", "page", "pages", "
 
 _FAULTY_NUMBER = re.compile(r"^#\w|^\W*\d|^(?:about|approx\.?|ca\.?) \d|\d[.,]\d")
 _EMPTY_CELL = re.compile(r'^""(?=\r?$)', re.MULTILINE)  # Unlike a blank line, a row with one empty cell.
-_COMMENTS = re.compile(r"(?:\s*+#(?: [^\r\n]*+)?(?:\r\n?|\n))++")
+# With `++` at its end, Python before 3.11.5 would also take the `#` of a request such as `#12`.
+_COMMENTS = re.compile(r"(?:\s*+#(?: [^\r\n]*+)?(?:\r\n?|\n))+")
 
 
 def read_requests(text: str, is_table: bool, options: ReadOptions, setting: Problem) -> Instance:

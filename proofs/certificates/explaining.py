@@ -34,9 +34,8 @@ _DEPTH_OF_CHOICE = 8  # The inferences that lie between the mean value theorem a
 _SMALL_LEMMA = 30  # Inferences.
 
 Summands = Sequence[tuple[Term, Sequence[Theorem]]]
-_Step = tuple[
-    Sequence[Theorem | Iterator[str]], Iterator[str]
-]  # What comes first, and the lines of a theorem.
+# What must be told before a theorem, and the lines of the theorem itself.
+_Step = tuple[Sequence[Theorem | Iterator[str]], Iterator[str]]
 
 
 def explain(certificate: str) -> list[str]:

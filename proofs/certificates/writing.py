@@ -109,9 +109,7 @@ def write(
 
 
 def replay(written: Written) -> tuple[list[tuple[Statement, Theorem]], Sequence[Theorem], Sequence[Term]]:
-    """Have the kernel rebuild the claims, theorems and terms that were written. Raises
-    `Rejected` on a fault.
-    """
+    """Have the kernel rebuild the claims, theorems and terms that were written, or raise `Rejected`."""
     forget()  # What the search computed would be free here, but not in a later check.
     reader = Reader()
     statements = check(written.certificate, reader)

@@ -24,15 +24,8 @@ from deltaphi.reference.errors import InputError
 from deltaphi.reference.files import read_text, write_whole
 
 MAX_BYTES = 256 << 20
-_LAYOUT = (
-    "line",
-    "text",
-    "comment",
-    "path",
-    "abbreviations",
-    "examples",
-    "glossary",
-)  # No proof depends on these.
+# The fields of a parsed block on which no proof depends.
+_LAYOUT = ("line", "text", "comment", "path", "abbreviations", "examples", "glossary")
 
 
 def default_folder() -> Path | None:

@@ -76,7 +76,9 @@ class TheoremReport:
 
     def to_json(self, times: bool = False) -> dict[str, Any]:
         """The theorem as `deltaphi verify --json` lists it."""
-        step_keys = ("name", "line", "verdict", "witness", "note", "read", "rests_on", *["seconds"] * times)
+        step_keys = ["name", "line", "verdict", "witness", "note", "read", "rests_on"]
+        if times:
+            step_keys.append("seconds")
         return _fields(self, "name", "verdict", "assumptions", "point", "cases", "line", "note") | {
             "culprits": [{"line": line, "text": text} for line, text in self.culprits],
             "file": str(self.path),

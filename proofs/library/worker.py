@@ -20,6 +20,7 @@ from deltaphi.proofs.library.naming import in_own_names
 from deltaphi.proofs.library.reports import FALSIFIED, ErratumReport, StepReport, TheoremReport
 from deltaphi.proofs.library.shelf import Entry, is_from_library, stored_instance
 from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.goals import keeping_names
 from deltaphi.proofs.prover.outlines.steps import Proof, StepProof, prove_outline
 from deltaphi.proofs.refuter import Counterexample, refute
 from deltaphi.proofs.verdicts import Verdict
@@ -71,9 +72,7 @@ class Examiner:
         self._seconds, self._explain, self._cache = options
         self._abandoned, self._announce = abandoned, announce
         self._proofs: dict[Entry, Proof] = {}
-        self._recalled: dict[
-            Entry, str
-        ] = {}  # The certificates that the cache gave, and the kernel accepted.
+        self._recalled: dict[Entry, str] = {}  # Certificates from the cache, which the kernel accepted.
         self._witnesses: dict[tuple[Statement, int], Counterexample | None] = {}
 
     def _begin(self, action: str, entry: Entry, line: int) -> bool:
@@ -108,7 +107,10 @@ class Examiner:
             return found.proof
         # A step of the library that resists is true, so an early look for a witness would be wasted.
         is_false = (lambda *_: False) if is_from_library(entry.outline) else self._is_false
-        proof = prove_outline(entry.outline, self._cited(entry).get, self._seconds, begin, is_false)
+        outline = entry.outline
+        steps = [step.formula for _, step in named_steps(outline.steps)]
+        with keeping_names([*[given.formula for given in outline.given], *steps]):
+            proof = prove_outline(outline, self._cited(entry).get, self._seconds, begin, is_false)
         if cache and proof.theorem is not None and self._begin("keep", entry, entry.outline.line):
             cache.keep(entry, proof)
         return proof

@@ -17,7 +17,7 @@ from deltaphi.proofs.prover.core.search import Fact
 from deltaphi.proofs.prover.reasoning.methods import SUMS
 from deltaphi.proofs.prover.reasoning.tasks import Task
 from deltaphi.proofs.prover.relevance.knowledge import Knowledge, Means
-from deltaphi.proofs.prover.saturation import Saturation, is_scalar
+from deltaphi.proofs.prover.saturation import GOOD_FAITH, Saturation, are_scalar
 
 
 class _Round(NamedTuple):
@@ -38,7 +38,6 @@ _REASONING = (
 _GLANCE, _LOOK, _STUDY = _Round(0.1, seconds=0.02), _Round(0.2, seconds=0.4), _Round(0.7, seconds=60)
 _WITHOUT_HINTS = (_GLANCE, _REASONING[0], _LOOK, *_REASONING[1:], _STUDY._replace(share=1))
 _WITH_HINTS = (_Round(0.25, seconds=60), _REASONING[0], _STUDY, *_REASONING[1:])
-_GOOD_FAITH = 0.3  # Seconds before a goal is suspected of being false.
 
 
 class Prover:
@@ -55,7 +54,7 @@ class Prover:
         fixed: Sequence[Term] = (),
     ) -> None:
         self.budget, self._fixed, self._start = budget, fixed, budget.left
-        self._is_hopeless: Callable[[], bool] = lambda: is_hopeless(self._start - budget.left)
+        self._is_hopeless = is_hopeless
         self.stuck: Term | None = None
 
     def prove(
@@ -72,20 +71,18 @@ class Prover:
         inner steps, so the chosen facts probably suffice and saturation gets more work early.
         """
         facts = [*chosen, *others]
-        if witnesses or all(is_scalar(formula) for formula in (goal, *[fact.formula for fact in facts])):
-            saturation = Saturation(self.budget, self._is_hopeless)
-            found = saturation.prove(goal, chosen, others, witnesses)
+        if witnesses or are_scalar(goal, facts):
+            saturation = Saturation(self.budget, others, self._is_false)
+            found = saturation.close(goal, chosen, witnesses)
             self.stuck = None if found else saturation.stuck
             return found
         proofs = [fact.proof for fact in facts]
         cited = [fact.proof for fact in chosen if not fact.distance]
-        with _keeping_names([goal, *[proof.conclusion for proof in proofs]]):
+        with keeping_names([goal, *[proof.conclusion for proof in proofs]]):
             known = Knowledge(proofs, [goal, *self._fixed], Means(self.budget, scalar.prove), cited)
             stuck = goal
             for share, allowance, seconds in _WITH_HINTS if is_hinted else _WITHOUT_HINTS:
-                if self.budget.left <= 0 or (
-                    self._start - self.budget.left > _GOOD_FAITH and self._is_hopeless()
-                ):
+                if self.budget.left <= 0 or self._is_false(GOOD_FAITH):
                     break
                 budget = self.budget.part(share * self.budget.left)
                 if allowance:
@@ -93,15 +90,24 @@ class Prover:
                     found = task.prove()
                     stuck = next(iter(task.unproved), stuck)
                 else:
-                    found = Saturation(budget.part(seconds), self._is_hopeless).prove(goal, chosen, others)
+                    found = Saturation(budget.part(seconds), others, self._is_false).close(goal, chosen)
                 if found:
                     return found
         self.stuck = stuck
         return None
 
+    def glance(self, goal: Term, chosen: Sequence[Fact], others: Sequence[Fact]) -> Theorem | None:
+        """Prove a goal only if that is easy, as the range of a cited fact mostly is."""
+        return Saturation(self.budget, others, lambda _: False, quick=True).close(goal, chosen)
+
+    def _is_false(self, after_seconds: float) -> bool:
+        """Whether the goal is shown false. That is not looked into until so much work was spent."""
+        spent = self._start - self.budget.left
+        return spent >= after_seconds and self._is_hopeless(spent)
+
 
 @contextmanager
-def _keeping_names(formulas: Sequence[Term]) -> Iterator[None]:
+def keeping_names(formulas: Sequence[Term]) -> Iterator[None]:
     """Restore the printed names of the formulas' bound variables when the block ends.
 
     Sums that differ only in their variable's name are one object, so building one can rename another.

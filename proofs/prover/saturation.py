@@ -6,6 +6,7 @@ reals and for an `exists` in a fact, which `reasoning` leaves alone.
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import permutations
 from typing import NamedTuple
@@ -59,7 +60,7 @@ _SCALAR_WIDER = _Means(_settings(0, 2), 1, scalar=True)
 _SCALAR_SIGNS = _Means(_settings(0, 1), 1, scalar=True, signs=True)
 _SCALAR_ADDING = _Means(_settings(0, 1, adding=True), 1, scalar=True)
 _GLANCE = 0.03  # Seconds for the core solver before a scalar goal goes to the scalar prover.
-_GOOD_FAITH = 0.3  # Seconds before a goal with families is suspected of being false.
+GOOD_FAITH = 0.3  # Seconds of work before a goal with sums or quantifiers is suspected of being false.
 _PATIENCE = 4  # How many times longer an attempt gets after it has run out of time.
 
 
@@ -84,6 +85,11 @@ def is_scalar(formula: Term) -> bool:
     return _operators(formula).isdisjoint(("forall", "exists", "sum"))
 
 
+def are_scalar(goal: Term, facts: Sequence[Fact]) -> bool:
+    """Whether neither a goal nor its facts have a quantifier or a sum."""
+    return is_scalar(goal) and all(is_scalar(fact.formula) for fact in facts)
+
+
 def _has_family(formula: Term) -> bool:
     return any(known.arity for known in formula.symbols)
 
@@ -101,40 +107,36 @@ def assumed(formula: Term) -> Fact:
     return Fact.of(rules.assume(formula))
 
 
+@dataclass
 class Saturation:
-    """Proves goals within a budget. After a failure, `stuck` is the first part that stayed open.
+    """One round of `goals.Prover`. After a failure, `stuck` is the first part of the goal that stayed open.
 
-    `is_hopeless` is asked before the dear means, so that a false step does not use up the budget.
+    `others` are the facts to fall back on. `is_false(seconds)` looks for a counterexample if at least so much
+    work was spent on the goal. A `quick` round tries only the cheapest means.
     """
 
-    def __init__(self, budget: Budget, is_hopeless: Callable[[], bool] = lambda: False) -> None:
-        self.budget, self._is_hopeless = budget, is_hopeless
-        self._in_good_faith = budget.part(_GOOD_FAITH)
-        self.stuck: Term | None = None
+    budget: Budget
+    others: Sequence[Fact]
+    is_false: Callable[[float], bool]
+    quick: bool = False
+    stuck: Term | None = None
 
-    def prove(
-        self,
-        goal: Term,
-        chosen: Sequence[Fact],
-        others: Sequence[Fact] = (),
-        witnesses: Sequence[Term] = (),
-        quick: bool = False,
-    ) -> Theorem | None:
-        """The goal from the chosen facts, or failing that with the others too."""
+    def close(self, goal: Term, chosen: Sequence[Fact], witnesses: Sequence[Term] = ()) -> Theorem | None:
+        """Take the goal apart, and prove each part from the chosen facts, or else with the others too."""
 
         def within(part: Term, *more: Fact, values: Sequence[Term] = witnesses) -> Theorem | None:
-            return self.prove(part, [*more, *chosen], others, values, quick)
+            return self.close(part, [*more, *chosen], values)
 
         if normal(goal) is TRUE:
             return evident(goal)
-        for fact in (*chosen, *others):
+        for fact in (*chosen, *self.others):
             if fact.formula is normal(goal):
                 return restated(fact.proof, goal)
         match goal.op:
             case "and":
                 return self._each(goal, within)
             case "forall":
-                variable, body = unbind(goal, *_mentioned([*chosen, *others]))
+                variable, body = unbind(goal, *_mentioned([*chosen, *self.others]))
                 inner = within(body)
                 return inner and rules.generalise(variable, inner)
             case "implies":
@@ -143,8 +145,8 @@ class Saturation:
             case "exists" if witnesses:
                 inner = within(body_at(goal, witnesses[0]), values=witnesses[1:])
                 return inner and exhibit(goal, witnesses[0], inner)
-        theorem = self._leaf(goal, chosen, others, quick)
-        if theorem is None and self.stuck is None and not quick:
+        theorem = self._leaf(goal, chosen)
+        if theorem is None and self.stuck is None:
             self.stuck = goal
         return theorem
 
@@ -157,35 +159,14 @@ class Saturation:
             proved.append(theorem)
         return rules.conjoin(proved)
 
-    def _leaf(
-        self, goal: Term, chosen: Sequence[Fact], others: Sequence[Fact], quick: bool
-    ) -> Theorem | None:
-        everything = [*chosen, *others]
-        if not quick and all(
-            is_scalar(formula) for formula in (goal, *[fact.formula for fact in everything])
-        ):
+    def _leaf(self, goal: Term, chosen: Sequence[Fact]) -> Theorem | None:
+        everything = [*chosen, *self.others]
+        if not self.quick and are_scalar(goal, everything):
             return self._try_scalar(goal, chosen, everything)
-        families = {known for fact in chosen if not fact.distance for known in fact.formula.symbols}
-        families |= goal.symbols
-        related = [fact for fact in others if all(s in families or not s.arity for s in fact.formula.symbols)]
-        near = [*chosen, *related]
-        plan = [(_LINEAR, chosen)] if "sum" in _operators(goal) else []
-        plan += [(_NEAR, chosen), (_NEAR, near)]
-        if not quick:
-            if _is_transcendental(goal):
-                plain = [fact for fact in near if _is_plain(fact.formula)] if _is_plain(goal) else near
-                plan += [(_SCALAR_NEAR, plain)]
-            has_sums = bool(_totals(goal, chosen if _has_family(goal) else ()))
-            plan += [(_WIDER, chosen), (_NEAR, everything)]
-            plan += [(_ADDING, everything), (_SIGNS, everything)] if has_sums else []
-            plan += [(_WIDER, near), (_SCALAR_NEAR, near), (_WIDER, everything)]
-            # A bare `false` gives no sum to aim at.
-            plan += [(_ADDING_WIDER, everything)] if families else []
-            plan += [(_WIDEST, near), (_SCALAR_WIDER, everything)]
-            plan += [(_SCALAR_SIGNS, near), (_SCALAR_ADDING, near)] if has_sums else []
+        plan = _plan(goal, chosen, self.others, self.quick)
         waiting = deque({(means, len(facts)): (means, facts) for means, facts in plan}.values())
         while waiting and self.budget.left > 0:
-            if self._in_good_faith.left <= 0 and self._is_hopeless():
+            if self.is_false(GOOD_FAITH):
                 break
             means, facts = waiting.popleft()
             budget, could_have_more = self.budget.part(means.seconds), self.budget.left > means.seconds
@@ -201,7 +182,7 @@ class Saturation:
         theorem = core.solve(chosen, goal, _NEAR.settings, self.budget.part(_GLANCE))
         if theorem is None and len(chosen) < len(everything):
             theorem = core.solve(everything, goal, _NEAR.settings, self.budget.part(_GLANCE))
-        if theorem is not None or self._is_hopeless():
+        if theorem is not None or self.is_false(0):
             return theorem
         if len(chosen) < len(everything):
             theorem = _scalar(chosen, goal, self.budget.part(self.budget.left / 3))
@@ -257,6 +238,33 @@ class Saturation:
                 if (sign := core.solve(inside, term > 0, means.settings, budget)) is not None:
                     bounds.append(Fact.of(summed(index, low, high, sign)))
         return bounds
+
+
+def _plan(
+    goal: Term, chosen: Sequence[Fact], others: Sequence[Fact], quick: bool
+) -> list[tuple[_Means, Sequence[Fact]]]:
+    """The attempts on a goal in their order: each is a means, and the facts that it gets.
+
+    The `near` facts are the chosen ones, and those others whose families all occur in the goal or are cited.
+    """
+    symbols = goal.symbols.union(*[fact.formula.symbols for fact in chosen if not fact.distance])
+    related = [fact for fact in others if all(s in symbols or not s.arity for s in fact.formula.symbols)]
+    near, everything = [*chosen, *related], [*chosen, *others]
+    plan = [(_LINEAR, chosen)] if "sum" in _operators(goal) else []
+    plan += [(_NEAR, chosen), (_NEAR, near)]
+    if quick:
+        return plan
+    if _is_transcendental(goal):
+        plain = [fact for fact in near if _is_plain(fact.formula)] if _is_plain(goal) else near
+        plan += [(_SCALAR_NEAR, plain)]
+    has_sums = bool(_totals(goal, chosen if _has_family(goal) else ()))
+    plan += [(_WIDER, chosen), (_NEAR, everything)]
+    plan += [(_ADDING, everything), (_SIGNS, everything)] if has_sums else []
+    plan += [(_WIDER, near), (_SCALAR_NEAR, near), (_WIDER, everything)]
+    plan += [(_ADDING_WIDER, everything)] if symbols else []  # A bare `false` gives no sum to aim at.
+    plan += [(_WIDEST, near), (_SCALAR_WIDER, everything)]
+    plan += [(_SCALAR_SIGNS, near), (_SCALAR_ADDING, near)] if has_sums else []
+    return plan
 
 
 def _orders(goal: Term) -> Iterator[Theorem]:

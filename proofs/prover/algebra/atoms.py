@@ -26,7 +26,7 @@ Cases: TypeAlias = Callable[[Attempt], Sign | None]
 
 @cache
 def atoms_of(term: Term) -> frozenset[Term]:
-    """The atoms of a term or a formula, with those that give them their meaning."""
+    """The atoms of a term or a formula, and those inside an atom that algebra can read, as x in `sqrt(x)`."""
     if term.formula and term.op not in COMPARISONS:
         return frozenset[Term]().union(*[atoms_of(part) for part in term.args if not part.loose])
     monomials = comparison(term)[0] if term.formula else polynomial(term)
@@ -60,7 +60,10 @@ def meaning(atom: Term) -> list[rules.Theorem]:
 
 
 def root_factors(atom: Term) -> list[Term]:
-    """For the root of a square number times several atoms, the roots of those that stand to an odd power."""
+    """The roots that a root of a product splits into: `sqrt(x)` and `sqrt(y)` for `sqrt(4*x*y*z^2)`.
+
+    The list is empty unless the number in the product is a square.
+    """
     if atom.op != "sqrt" or len(polynomial(atom.args[0])) != 1:
         return []
     ((monomial, scale),) = polynomial(atom.args[0]).items()
@@ -86,7 +89,10 @@ def unfold(context: Context, atoms: Sequence[Term], effort: int) -> Cases:
 
 
 def _whole_part(context: Context, atom: Term, effort: int) -> Context:
-    """Its two bounds, and its sign, which rounding may make stronger than they are."""
+    """The context with the two bounds on a `floor` or a `ceil`, and with its sign.
+
+    Rounding may make the sign stronger than the bounds: `floor(x) > -1` gives `floor(x) >= 0`.
+    """
     context = context.given(*map(context.ring.read, parts(axiom(atom.op, x=atom.args[0]))))
     value = context.ring.poly(atom)
     sign = context.sign(value, True, effort) or context.sign(value, False, effort)

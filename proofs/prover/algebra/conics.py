@@ -20,7 +20,10 @@ ROOT_BITS = 53
 
 
 def _slopes(context: Context, poly: Poly) -> Iterator[tuple[Poly, Sign]]:
-    """The rise and the positive run from a rational point, for the conics of a polynomial's variables."""
+    """Slopes that can stand for the points of a conic, each as its rise and a proof that its run is positive.
+
+    For `x^2 + y^2 == 1`, one is `y/(x + 1)`: the slope of the line from the rational point (-1, 0).
+    """
     ring = context.ring
     for variable in reversed(variables(poly)):
         root = root_of(context, variable)

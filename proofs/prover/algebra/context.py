@@ -44,9 +44,8 @@ class Workspace:
 
     ring: OrderedRing
     methods: Sequence[PolynomialMethod]
-    simplify: Callable[
-        [Context, Inequality], Attempt | None
-    ]  # A step that loses nothing, so needs no alternative.
+    # A step that loses nothing, so that no other need be tried in its place.
+    simplify: Callable[[Context, Inequality], Attempt | None]
     budget: Budget
     spare_variables: int  # The ring's first ones, which stand for nothing yet.
     in_method: bool = False  # Whether the goal at hand is one that a method has set.
@@ -183,7 +182,7 @@ class Context:
             workspace.budget, workspace.in_method = whole, nested
 
     def abandon(self, goal: Inequality) -> None:
-        """Note that a goal is false."""
+        """Remember that a goal is false here, so that it is not tried again."""
         self._false.add((str(goal.poly), goal.strict))
 
     def sign(self, poly: Poly, strict: bool = False, effort: int = 0) -> Sign | None:
@@ -198,7 +197,10 @@ class Context:
         return self.sign(poly, True) or self.prove(poly**2, True)
 
     def about(self, poly: Poly) -> tuple[list[Sign], list[int]]:
-        """The facts linked to a polynomial by shared variables, and those variables. A constant has all."""
+        """The facts that a chain of shared variables links to a polynomial, and those variables.
+
+        For a constant, these are all the facts that have a variable.
+        """
         present = set(variables(poly)) or {variable for fact in self.facts for variable in fact.variables}
         while True:
             facts = [fact for fact in self.facts if fact.variables & present]

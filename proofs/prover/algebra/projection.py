@@ -32,7 +32,10 @@ def without(context: Context, variable: int) -> Context:
 
 
 def _squared(context: Context, variable: int) -> list[Sign]:
-    """What follows for the other variables where this one is a square root, or its square has a bound."""
+    """Facts without the variable that follow from those in which it is squared.
+
+    For example, `1 - x^2 - y >= 0` gives `1 - y >= 0` without x, and so does `x^2 == 1 - y`.
+    """
     ring, root = context.ring, root_of(context, variable)
     generator, implied = ring.generators[variable], []
     for fact in context.facts:
@@ -67,7 +70,7 @@ def _linked(context: Context, poly: Poly) -> list[int]:
 
 
 def _facts_lost(context: Context, variable: int) -> int:
-    """How many facts about a variable may say more than is kept when it is forgotten."""
+    """How many facts about a variable may be weakened by eliminating it. With 0, nothing is lost."""
     facts = [fact for fact in context.facts if variable in fact.variables]
     if root := root_of(context, variable):
         pure = root.equation.poly.derivative(variable).subs({variable: 0}).is_zero()

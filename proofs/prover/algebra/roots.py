@@ -35,7 +35,7 @@ def from_powers(ring: OrderedRing, larger: Sign, smaller: Poly, powers: Sign, ti
 
 
 def reducer(context: Context, poly: Poly) -> Solved | None:
-    """An equation by which a polynomial has a smaller remainder."""
+    """An equation that lowers a power in the polynomial, as `r^2 == x` turns `r^3` into `r*x`."""
     roots = (root_of(context, variable) for variable in reversed(variables(poly)))
     return next(
         (r for r in roots if r and degree(poly, r.variable) >= degree(r.equation.poly, r.variable)), None

@@ -33,7 +33,10 @@ def _factors_of_goal(context: Context, goal: Inequality) -> Iterator[Poly]:
 
 
 def _remainders(context: Context, goal: Inequality) -> Iterator[Poly]:
-    """The factors of what is left of the goal once a curved fact is taken from it."""
+    """Linear polynomials whose signs are worth a case split.
+
+    They are the factors of the remainder when the goal is divided by a fact that is not linear.
+    """
     for fact in context.about(goal.poly)[0]:
         for variable in sorted(fact.variables) if fact.poly.total_degree() > 1 else ():
             if degree(fact.poly, variable) <= degree(goal.poly, variable):
@@ -91,7 +94,10 @@ SOURCES = (
 
 
 def _first_open(context: Context, polys: Iterable[Poly], zero_matters: bool) -> tuple[Poly, bool] | None:
-    """The first inequality that the context leaves open: a sign, or that a signed polynomial is not zero."""
+    """A case split on the first polynomial whose sign is unknown, as the polynomial and whether it is strict.
+
+    The split is on `p >= 0`. If that is known already and `zero_matters`, it is on `p > 0`.
+    """
     for poly in polys if context.depth < MOST_CASES_DEEP else ():
         sign = context.sign(poly, True) or context.sign(poly)
         if not sign or (zero_matters and sign.relation == ">="):

@@ -180,7 +180,10 @@ class _Cutter:
 
 
 def _next_pair(cell: _Cell) -> tuple[int, int] | None:
-    """Two slacks that the first round has not yet put in order, and after it the ends of the longest edge."""
+    """The two slacks to compare in the next split of a cell.
+
+    The first splits put the slacks of each group in order. Later ones halve the cell's longest edge.
+    """
     used = {v for poly in (cell.goal, *[image for _, image in cell.others]) for v in variables(poly)}
     pairs = [pair for group in cell.groups for pair in combinations([m for m in group if m in used], 2)]
     for first, second in pairs:
@@ -191,7 +194,7 @@ def _next_pair(cell: _Cell) -> tuple[int, int] | None:
 
 
 def _half(cell: _Cell, larger: int, smaller: int, excess: Sign) -> _Cell:
-    """The part of a cell where one slack exceeds another. The excess takes its place."""
+    """The half of a cell where one slack is at least another. Their difference replaces the larger one."""
     images, slacks = list(cell.goal.context().gens()), list(cell.slacks)
     images[larger], slacks[larger] = images[larger] + images[smaller], excess
     others = [(fact, image.compose(*images)) for fact, image in cell.others if min(image.coeffs()) < 0]

@@ -227,7 +227,7 @@ def _sqrt_side(inner: Enclosure, value: Fraction, direction: int) -> Theorem:
 
 @cache
 def _exp_at(point: Fraction, value: Fraction, direction: int) -> Theorem:
-    """A bound on the exponential of a number, which must leave some room."""
+    """`exp(point) >= value` for the direction 1, and `<=` for -1. The bound must not be exact."""
     goal = bounded(exp(point), value, direction)
     if direction < 0:
         facts = [_exp_at(-point, 1 / value, 1), axiom("exp-positive", x=point)]

@@ -22,7 +22,7 @@ from deltaphi.proofs.prover import logic
 from deltaphi.proofs.prover.core.search import Fact
 from deltaphi.proofs.prover.goals import Prover
 from deltaphi.proofs.prover.outlines import matching
-from deltaphi.proofs.prover.saturation import Saturation, assumed
+from deltaphi.proofs.prover.saturation import assumed
 from deltaphi.proofs.prover.sums.laws import summed
 
 _MOST_MATCHES = 4
@@ -96,7 +96,7 @@ class Citer:
             for part in logic.parts(theorem):
                 yield from self._sum(part, facts, inside)
         elif formula.op == "implies":
-            premise = Saturation(self._prover.budget).prove(formula.args[0], facts, self._far, quick=True)
+            premise = self._prover.glance(formula.args[0], facts, self._far)
             if premise is not None:
                 yield from self._sum(rules.apply(theorem, premise), facts, inside)
         elif formula.op == "forall" and formula.value:

@@ -118,7 +118,11 @@ def _facts(known: Knowledge, goal: Term, atom: Term) -> Iterator[Theorem]:
 
 
 def _shifted(known: Knowledge, term: Term) -> Iterator[Rewritten]:
-    """Summation by parts: where a family is summed at i and at i + 1, the terms with it at i are shifted."""
+    """The term with some sums shifted by one index, so that they can cancel. This is summation by parts.
+
+    For example, beside a sum of `w[i + 1]`, a sum of `w[i]` over the same range is made one of `w[i + 1]`
+    too.
+    """
     totals = [atom for atom in outer_atoms(term) if atom.op == "sum"]
     for low, high in dict.fromkeys(atom.args[:2] for atom in totals):
         index = known.inside(low, high).index

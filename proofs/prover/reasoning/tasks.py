@@ -61,9 +61,8 @@ class Task:
 
     def scalar(self) -> Task:
         """The same goal with allowance 0, so that only the methods that cost nothing are tried."""
-        return replace(
-            self, allowance=0, least_radius=max(self.least_radius, 1 + (self.allowance > 0)), is_guess=False
-        )
+        radius = max(self.least_radius, 2 if self.allowance else 1)
+        return replace(self, allowance=0, least_radius=radius, is_guess=False)
 
     def guess(self) -> Task:
         """The same goal marked as a guess, with the budget of at most three calls of a solver."""
@@ -86,23 +85,13 @@ class Task:
             return restated(found, self.formula)
         if self.budget.left <= 0 or (self.is_doubtful and self.known.doubts(form)):
             return None
-        failure = (
-            "failed",
-            form,
-            self.barred,
-            self.allowance,
-            self.seconds,
-            self.is_guess,
-            self.least_radius,
-        )
+        limits = self.barred, self.allowance, self.seconds, self.is_guess, self.least_radius
+        failure = "failed", form, limits
         for close, cost, *_ in () if failure in memory else self.methods:
             if close not in self.barred and cost <= self.allowance and self.budget.left > 0:
                 with suppress(Unproved, Rejected, OutOfTime, RecursionError), surviving_crashes():
-                    found = close(
-                        replace(
-                            self, allowance=self.allowance - cost, is_doubtful=self.is_doubtful or cost > 0
-                        )
-                    )
+                    is_doubtful = self.is_doubtful or cost > 0  # A method with a cost may lose something.
+                    found = close(replace(self, allowance=self.allowance - cost, is_doubtful=is_doubtful))
                     if found := found and self._settled(found):
                         memory["proved", form] = found
                         return restated(found, self.formula)

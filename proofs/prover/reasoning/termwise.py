@@ -67,7 +67,10 @@ class Proposal(NamedTuple):
 
 
 def _openings(task: Task, whole: Term) -> Iterator[Opened]:
-    """For each range, the sums over it as one. Of a product of sums, one factor is kept as a constant."""
+    """Ways to write a term as one sum plus a rest, such as `sum(x[i] - y[i])` for `sum(x[i]) - sum(y[i])`.
+
+    Each range gives its own. In a product of two sums, one is treated as a constant.
+    """
     totals = [atom for atom in atoms_of(whole) if atom.op == "sum" and not is_aggregate(atom)]
     for ends, _ in Counter(atom.args[:2] for atom in totals).most_common():
         inside, ours = task.known.inside(*ends), [atom for atom in totals if atom.args[:2] == ends]
@@ -139,7 +142,7 @@ def _proposals(opened: Opened) -> Iterator[Proposal]:
 
 
 def _slopes(opened: Opened) -> Iterator[Term]:
-    """The slopes at 1 of the logarithms and roots in a term, each times its constant factor."""
+    """For each logarithm or root in a sum's term, its slope at 1 times its factor: 3/2 for `3*sqrt(x[i])`."""
     for coefficient, factors in monomials(opened.term):
         constant = product(
             [coefficient, *[atom for atom in factors if not varies(atom, opened.inside.index)]]

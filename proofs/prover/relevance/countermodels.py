@@ -2,6 +2,9 @@
 
 Each variable, member and sum is an unknown. A walk starts at random values, and mends one broken formula
 at a time by moving the unknown that breaks the fewest others. If it ends, these facts cannot give the goal.
+
+Unlike `sampling`, it needs no list of the variables: which members `x[k]` and `x[f[k]]` are depends on the
+point, so each value is drawn when it is first read.
 """
 
 import math
@@ -180,11 +183,8 @@ def _mending(literal: Term, atom: Term, point: Point) -> float | None:
     """A value of one unknown at which a comparison holds, by the secant method."""
     key, random = _place(atom)(point), point.random
     old = point[key]
-    slack = (
-        0
-        if literal.op == "=="
-        else random.choice((0.002, 0.05, 0.5) if literal.op != ">=" else (0, 0.05, 0.5))
-    )
+    least = 0 if literal.op == ">=" else 0.002
+    slack = 0 if literal.op == "==" else random.choice((least, 0.05, 0.5))
     here, gap = old, evaluate(literal.args[0], point) - slack
     there = old + 1 if atom.integer else point.draw(False) if math.isnan(gap) else old * 1.1 + 0.01
     found = None
@@ -241,7 +241,8 @@ class Walk:
         return all(self._mend(self._broken(self._formulas), steps) for _ in range(2))
 
     def _broken(self, formulas: Collection[Term]) -> list[Term]:
-        self._budget.spend("walk", sum(formula.size for formula in formulas) * (1 + self.point.is_whole))
+        size = sum(formula.size for formula in formulas)
+        self._budget.spend("walk", 2 * size if self.point.is_whole else size)
         return [formula for formula in formulas if not holds(formula, self.point)]
 
     def _mend(self, broken: list[Term], steps: int) -> bool:

@@ -114,12 +114,8 @@ def _in_sums(known: Knowledge, atom: Term) -> list[Theorem]:
 
 
 _Source = Callable[[Knowledge, Term], list[Theorem]]
-_SOURCES: dict[_Source, float] = {
-    _stated: 0,
-    _derived: 0.5,
-    _in_sums: 0.75,
-    _remote: 1.25,
-}  # How far each lies from its atom.
+# How much further from the goal each source's facts lie than the atom that they are about.
+_SOURCES: dict[_Source, float] = {_stated: 0, _derived: 0.5, _in_sums: 0.75, _remote: 1.25}
 
 
 def facts_about(known: Knowledge, atom: Term) -> list[Theorem]:
@@ -169,18 +165,18 @@ class Neighbourhood:
                 continue
             earlier, self._atoms[atom] = list(self._atoms), distance
             for source, further in _SOURCES.items() if is_matched(atom) or atom.op == "abs" else ():
-                if is_variable(atom):
-                    further += atom.integer if distance or is_compound(self._goal) else 0.2
+                if is_variable(atom) and not distance and not is_compound(self._goal):
+                    further += 0.2
+                elif is_variable(atom) and atom.integer:
+                    further += 1  # An index or a size occurs in most facts, so sharing one says little.
                 heapq.heappush(self._unread, (distance + further, next(self._order), source, atom))
             for fact in _at_once(known, atom):
                 self._admit(fact, distance + _STEP / 2)
             for other in earlier:
                 for total, part in ((atom, other), (other, atom)):
                     if total.op == "sum" and part.args and not is_aggregate(total):
-                        self._offer(
-                            pairs.between_atoms(known, total, part),
-                            distance + self._atoms[other] * (part.op != "sum"),
-                        )
+                        further = 0 if part.op == "sum" else self._atoms[other]
+                        self._offer(pairs.between_atoms(known, total, part), distance + further)
                 if atom.op == other.op == "if" and is_aggregate(atom):
                     self._offer(aggregates.facts_about(atom, [other]), distance)
                 if atom.op == other.op == "^":
@@ -214,7 +210,8 @@ class Neighbourhood:
                 and self._unread[0][0] < min(distance, furthest - _STEP)
             ):
                 distance, _, source, atom = heapq.heappop(self._unread)
-                self._read += bool(atom.args) and source is not _stated
+                if atom.args and source is not _stated:
+                    self._read += 1
                 self._offer(source(self._known, atom), distance)
             elif distance <= furthest:
                 start, fact = self._offered.pop(nearest)

@@ -47,7 +47,7 @@ def first_term(total: Term) -> Theorem:
 
 
 def _places(known: Knowledge, total: Term, member: Term) -> Iterator[Term]:
-    """The indices at which the term of a sum has a member."""
+    """The indices at which the term of a sum holds a member: k - 1 for `x[k]` and a sum of `x[i + 1]`."""
     index = known.inside(*total.args[:2]).index
     for part in subterms(body_at(total, index)):
         if is_member(part) and part.value == member.value and not part.loose:

@@ -87,7 +87,10 @@ def without_divisor(known: Knowledge, total: Term) -> list[Theorem]:
 
 
 def _for_totals(inside: Inside, claim: Term, weight: Term = ONE, telescoping: Term = ZERO) -> Theorem:
-    """The total of a conjecture about each term, times a weight if it is an equation."""
+    """Conjecture that a claim about each term also holds for the totals. It is proved only if it is used.
+
+    An equation is multiplied by the `weight` before it is added up.
+    """
     term, kind = normal(weight * side(claim)), relation(claim)
 
     def proof(prove: Prove) -> Theorem | None:
@@ -206,7 +209,7 @@ def proportional(known: Knowledge, total: Term, other: Term) -> list[Theorem]:
 
 
 def _at(known: Knowledge, universal: Term, value: Term) -> Theorem | None:
-    """A conjecture for all sizes, which induction should prove, at the one size that is wanted."""
+    """The instance at one value of a conjecture `forall k: ...`, which induction proves if it is used."""
     return met(known, rules.specialise(known.conjecture(universal), value))
 
 

@@ -74,12 +74,8 @@ def _of_polynomial(known: Knowledge, term: Term) -> Theorem | None:
     for coefficient, factors in monomials(term):
         signs, direction = [], 1
         for atom, times in Counter(factors).items():
-            if times % 2 == 0:
-                signs += (
-                    [found] * times
-                    if (found := positive(known, atom))
-                    else [axiom("square", x=atom)] * (times // 2)
-                )
+            if times % 2 == 0 and not positive(known, atom):
+                signs += [axiom("square", x=atom)] * (times // 2)
             elif found := sign(known, atom):
                 signs += [found] * times
             elif term is not normal(-atom) and (found := sign(known, -atom)):

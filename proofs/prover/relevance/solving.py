@@ -54,9 +54,8 @@ class Solved:
     def __init__(self, goal: Term, facts: Sequence[Term], budget: Budget) -> None:
         self.goal, self.facts = goal, {fact: fact for fact in facts}
         self._start, self._budget = goal, budget
-        self._steps: list[
-            tuple[Term, Term, Term]
-        ] = []  # Each equation as it was given, its unknown, its value.
+        # Each equation as it was given, its unknown, and that unknown's value.
+        self._steps: list[tuple[Term, Term, Term]] = []
         for origin in [fact for fact in facts if fact.op == "=="]:
             if self.facts[origin].op == "==" and (choice := self._choose(self.facts[origin])):
                 changed = {old: _with(now, *choice) for old, now in self.facts.items() if old is not origin}

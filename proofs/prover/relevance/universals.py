@@ -102,7 +102,8 @@ def bound_on(guard: Term, variable: Term) -> tuple[int, Term] | None:
     if line is None:
         return None
     direction = 1 if line[0].value > 0 else -1
-    edge = normal(-line[1] / line[0] + direction * (guard.op == ">"))
+    step = direction if guard.op == ">" else 0
+    edge = normal(-line[1] / line[0] + step)
     return (direction, edge) if edge.integer else None
 
 

@@ -151,7 +151,7 @@ def _product(end: Term) -> Term:
 
 @cache
 def _signed_law() -> Theorem:
-    """A product equals its general branch, also where every factor is positive."""
+    """A product equals its formula for factors of any sign, also when all its factors are positive."""
     positive, _, signed = _product(n).args
     every = rules.assume(positive)
     sign = rules.apply(rules.specialise(every, j), rules.assume(between(m, j, n)))

@@ -102,7 +102,7 @@ def _by_range(difference: Terms, index: Term) -> tuple[dict[Range, list[Term]], 
 
 
 def _up_to(index: Term, rest: Term, high: Term) -> Term | None:
-    """What stands outside the sums, as it would be if they ended at the index."""
+    """The part of a goal outside its sums, with the index for their upper end: `W[i + 1]` for `W[T + 1]`."""
     for variable in filter(is_variable, subterms(high)):
         if (line := linear(high, variable)) is not None and line[0] is ONE:
             return substitute(rest, {variable: index - line[1]})

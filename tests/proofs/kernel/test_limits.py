@@ -120,6 +120,12 @@ def test_numbers_are_limited():
         normal.polynomial(make("*", largest, largest, largest))
 
 
+@pytest.mark.parametrize("long", [2**511, -(2**511), Fraction(-1, 2**511), Fraction(2**511, 3)])
+def test_a_polynomial_is_weighed_by_its_longest_numerator_or_denominator(long):
+    assert normal._weight({(): 2**511 - 1, (x.serial,): Fraction(-1, 2**511 - 1)}) == 2
+    assert normal._weight({(): long, (x.serial,): 1}) == 4
+
+
 def test_degree_is_limited():
     with pytest.raises(Rejected, match="degree"):
         normal.normal(x**limits.MAX_DEGREE * x)

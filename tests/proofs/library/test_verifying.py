@@ -9,7 +9,8 @@ from deltaphi import proofs
 from deltaphi.proofs import recheck, verify
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.library import worker
+from deltaphi.proofs.kernel.terms import bind, symbol
+from deltaphi.proofs.library import verifying, worker
 from deltaphi.proofs.library.shelf import load
 from deltaphi.proofs.prover import budget, scalar
 from deltaphi.proofs.prover.outlines import steps
@@ -325,3 +326,26 @@ def test_a_step_that_follows_from_an_open_one_rests_on_it_and_the_open_goal_has_
     hard, show = verify(text, timeout=0.3).theorems[0].steps
     assert (show.verdict, show.rests_on) == ("unknown", ("hard",))
     assert "S" in hard.note and "sum" not in hard.note
+
+
+def test_each_worker_starts_on_its_own_stretch_and_then_helps_from_the_end():
+    assert verifying._orders([0, 1, 2, 5], 2) == [[0, 1, 5, 2, 1, 0], [2, 5, 5, 2, 1, 0]]
+
+
+def test_no_progress_is_told_after_the_last_report():
+    told = []
+    verify("theorem t\nshow x^2 >= 0", progress=lambda *call: told.append(call), each=told.append)
+    assert told[-2] == (1, 1)
+    assert told[-1].name == "t"
+
+
+@needs_fork
+def test_a_failed_line_keeps_the_name_of_its_index_though_the_prover_uses_another(verified, monkeypatch):
+    def renaming(*arguments):
+        index = symbol("_i", integer=True)
+        bind("sum", index, 1, symbol("T", integer=True), symbol("paid", index))
+        return steps.prove_outline(*arguments)
+
+    monkeypatch.setattr(worker, "prove_outline", renaming)
+    (step,) = verified("theorem t\ninteger T\nshow sum(t in 1..T: paid[t]) <= 1").theorems[0].steps
+    assert step.read == "sum(t in 1..T: paid[t]) <= 1"

@@ -1,3 +1,4 @@
+import gc
 from itertools import product
 
 import pytest
@@ -85,3 +86,16 @@ def test_linear_formulas_on_a_small_grid_are_proved_exactly_when_they_hold(text)
     claim = parse_claim(text, box, ["a", "b"]).claim
     holds = all(evaluate(claim, {"a": a, "b": b}) is Truth.TRUE for a, b in product((-1, 0, 1), repeat=2))
     assert proves(text, box, ["a", "b"], effort=0) == holds
+
+
+def test_a_search_leaves_nothing_for_the_garbage_collector():
+    """Workers seldom collect, and collecting is slow, so what a search drops must be freed at once."""
+    statement = parse_claim("a*b*c + abs(a) <= 1", ["0 <= a <= 2", "0 <= b <= 1", "c*a == b/2"])
+    facts = [rules.assume(assumption(formula)) for formula in statement.given]
+    gc.collect()
+    gc.disable()
+    try:
+        assert core.prove(facts, statement.claim, Budget(20)) is None
+        assert gc.collect() == 0
+    finally:
+        gc.enable()

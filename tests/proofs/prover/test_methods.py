@@ -1,6 +1,8 @@
 """The example in each method's docstring is proved, and the method has a part in the proof."""
 
 import re
+import subprocess
+import sys
 from functools import partial
 
 import pytest
@@ -99,3 +101,11 @@ def test_a_method_for_sums_proves_its_example(function, monkeypatch):
         return goals.Prover(budget).prove(goal, [], [Fact.of(fact, 1) for fact in facts])
 
     assert inferences(function, prove) & set(theorems)
+
+
+def test_a_claim_without_sums_does_not_load_the_methods_for_them():
+    code = (
+        "import sys, deltaphi.proofs as p; assert p.check('x^2 >= 0').verdict == 'proved';"
+        "sys.exit('deltaphi.proofs.prover.reasoning' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

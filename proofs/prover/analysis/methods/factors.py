@@ -77,9 +77,8 @@ def _multiply(
     for factor, times in form.factors:
         base = factor if times > 0 else 1 / factor
         if times % 2:
-            facts += [
-                known[factor] if times > 0 else _reciprocal(factor, signs[factor], known[factor])
-            ] * abs(times)
+            once = known[factor] if times > 0 else _reciprocal(factor, signs[factor], known[factor])
+            facts += [once] * abs(times)
         elif not goal.strict:
             facts.append(axiom("square", x=power(base, abs(times) // 2)))
         else:

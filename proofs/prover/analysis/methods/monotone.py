@@ -91,7 +91,10 @@ def _move(goal: Goal, slope: Slope, anchor: Term) -> Move | None:
 
 
 def _on_the_way(goal: Goal, variable: Term, anchor: Term, side: int) -> Region:
-    """What holds between the anchor and each point of the region on one side of it."""
+    """The region in which a derivative must have its sign, as the variable moves away from the anchor.
+
+    It keeps the facts that seem to hold all the way from the anchor to each point on this side of it.
+    """
     region, beyond = goal.region, signed(variable - anchor, side) > 0
     samples = region.samples(goal.term)
     samples = samples.where(samples.truth(beyond))

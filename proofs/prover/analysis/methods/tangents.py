@@ -42,7 +42,10 @@ def _exp_above_tangent(region: Region, argument: Term, point: Term) -> Theorem:
 def _gaps(
     region: Region, atom: Term, others: list[Term], direction: int
 ) -> Iterator[tuple[Term, Callable[[], Theorem]]]:
-    """Terms that are not negative, in which the atom has the coefficient 1 or -1, and their proofs."""
+    """The gaps between an exp or a log and its tangents, such as `exp(x) - 1 - x`, with proofs of `>= 0`.
+
+    The tangents are taken at the `others`, and at 0 for exp or at 1 for log.
+    """
     (argument,) = atom.args
     for point in [*others, ONE if atom.op == "log" else ZERO]:
         if atom.op == "log":

@@ -14,7 +14,7 @@ from deltaphi.reference.problem import Problem
 
 
 class Story(NamedTuple):
-    """What an adversary adds to its report: JSON keys, rows of text, and something to plot for the run."""
+    """What an adversary adds to its output: JSON keys, rows of text, and what to plot instead of the run."""
 
     keys: Mapping[str, object] = {}
     rows: Mapping[str, str] = {}

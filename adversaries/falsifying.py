@@ -137,7 +137,10 @@ class _Hunt:
         self._progress = progress
 
     def search(self, random: Random, give_up: bool) -> None:
-        """With `give_up`, stop if two rounds judge nothing, as when the options are outside a theorem."""
+        """Try rounds of instances until `_Stop` is raised, by a counterexample or by a limit.
+
+        With `give_up`, return if two rounds judge nothing, as when the options break a theorem's hypotheses.
+        """
         for number in count():
             if give_up and number == 2 and self.undecided == self.tried:
                 return
@@ -233,9 +236,9 @@ class _Hunt:
 
 
 def _may_be_permanent(failure: VictimError) -> bool:
-    """Whether the player itself raised `InputError`. A dead port does, on any instance, however small.
+    """Whether the failure may come on every instance, so that shrinking would tell nothing.
 
-    So does a class that hangs, for which each smaller instance would mean another wait.
+    That is taken to be so if the player itself raised `InputError`, as a dead port and a class that hangs do.
     """
     fault = failure.__cause__
     return isinstance(fault, AlgorithmError) and isinstance(fault.__cause__, InputError)

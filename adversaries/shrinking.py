@@ -38,10 +38,10 @@ class _Table:
     def drop_events(self) -> None:
         header = self._tactics.header_rows
         for start, end in _spans(header, lambda: len(self.rows)):
-            while end <= len(self.rows) > header + end - start and self._adopt(
-                self.rows[:start] + self.rows[end:]
-            ):
-                pass
+            # The rows behind move up into the span, so it is tried again. One event always stays.
+            while end <= len(self.rows) and end - start < len(self.rows) - header:
+                if not self._adopt(self.rows[:start] + self.rows[end:]):
+                    break
 
     def drop_columns(self) -> None:
         if (fixed := self._tactics.fixed_columns) is None or not self.rows:
@@ -51,10 +51,9 @@ class _Table:
             return len(self.rows[0]) - fixed
 
         for start, end in _spans(0, width):
-            while end <= width() > end - start and self._adopt(
-                [row[:start] + row[end:] for row in self.rows]
-            ):
-                pass
+            while end <= width() and end - start < width():
+                if not self._adopt([row[:start] + row[end:] for row in self.rows]):
+                    break
 
     def simplify_cells(self) -> None:
         if self.rows and (restated := self._tactics.restated(self.instance, self.rows)):
@@ -68,6 +67,7 @@ class _Table:
                         break
 
     def _adopt(self, rows: Cells) -> bool:
+        """Take these rows if they make an instance that `keeps` accepts, and say whether they did."""
         try:
             candidate = self._tactics.from_cells(self.instance, rows)
         except InstanceError:
@@ -78,7 +78,10 @@ class _Table:
 
 
 def _spans(first: int, count: Callable[[], int]) -> Iterator[tuple[int, int]]:
-    """Halves, then quarters and so on, of a range that may shrink meanwhile."""
+    """The spans to try to drop: halves, then quarters and so on, of the range from `first` to `count()`.
+
+    For 0 to 4 they are (0, 2), (2, 4), (0, 1), (1, 2) and so on. The range may shrink between two spans.
+    """
     length = count() - first
     while length > 1:
         length = (length + 1) // 2

@@ -20,7 +20,7 @@ def audit_exit(audit: "Audit | None") -> Exit:
 
 
 def audit_as_rows(audit: "Audit") -> list[tuple[str, str]]:
-    """Each line's label and text."""
+    """The audit's lines of output, as pairs such as ("audit", "passed: 56 checks held on 5 steps")."""
     rows = _bound_rows(audit)
     if audit.applies or audit.status != "no theorem":
         rows.append(("audit", _summary(audit)))

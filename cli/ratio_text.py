@@ -133,7 +133,7 @@ def _aligned(rows: Sequence[Sequence[str]]) -> Iterable[str]:
 
 
 def _formula(coefficients: Mapping[str, Fraction]) -> str:
-    """Such as `3·matching + distances`."""
+    """The potential as a weighted sum of its features, such as `3·matching + distances`."""
     text = ""
     for name, factor in coefficients.items():
         if factor:

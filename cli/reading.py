@@ -61,7 +61,7 @@ class Layout(NamedTuple):
 
     @property
     def options(self) -> ReadOptions:
-        """The same, as the readers take it."""
+        """These arguments as the `ReadOptions` that the readers take."""
         return ReadOptions(*self)
 
 

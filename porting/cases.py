@@ -32,7 +32,7 @@ _SIZES = (1, 2, 4, 8, 16, 32)
 _EVALUATIONS = 60
 
 Tested = str | type[Player] | Algorithm
-"""An algorithm to test a port of. A specified one's name stands for it with many options and settings."""
+"""An algorithm to test a port of. A name such as "lru" is tested with many options and settings."""
 
 
 def cases_of(algorithm: Tested) -> Sequence[Case]:

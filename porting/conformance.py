@@ -189,6 +189,8 @@ class _StopShrinking(Exception):
 
 @dataclass(frozen=True)
 class _Judge:
+    """Plays cases to a port, and shrinks the first one in which it differs."""
+
     port: Port
     tolerance: Fraction
 

@@ -22,6 +22,7 @@ _Field = TypeVar("_Field")
 Cases = Mapping[str, Callable[[Any], Iterable["Case"]]]
 Variations = Mapping[str, Mapping[str, Sequence[str | None]]]
 
+# The values that random cases give to an option such as `epsilon`, and to a target or a budget.
 RATES = ("1/2", "1/10", "1/3", "2/7")
 LIMITS = (None, None, None, "1", "2", "3/2", "3", "7/3", "10")
 

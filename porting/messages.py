@@ -99,7 +99,7 @@ def printable(text: str | bytes | bytearray, limit: int = 300) -> str:
     """Text from a port, cut short and made safe for a terminal."""
     head = text[:limit] if isinstance(text, str) else text[:limit].decode(errors="replace")
     safe = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in head)
-    return safe + "..." * (len(text) > limit)
+    return f"{safe}..." if len(text) > limit else safe
 
 
 @cache

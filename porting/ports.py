@@ -36,6 +36,8 @@ _Shape = TypeVar("_Shape")
 
 @dataclass
 class _Link:
+    """One running copy of a port: what it named in its handshake, and the start of its current run."""
+
     process: Process
     algorithms: tuple[str, ...]
     start: Start | None = None
@@ -84,7 +86,7 @@ class Port:
             raise ReplyError(link.process.explained(str(error))) from None
 
     def is_in_run(self, start: Start) -> bool:
-        """Whether this very message began the run that the port is in."""
+        """Whether the port is still in the run that this `Start` object began, and not in a later one."""
         return self._link().start is start
 
     def close(self) -> None:

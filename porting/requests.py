@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from msgspec import UNSET
 
 from deltaphi.porting.comparison import Mismatch, Tolerance
-from deltaphi.porting.dialect import Dialect, ReplyError, required
+from deltaphi.porting.dialect import Dialect, ReplyError
 from deltaphi.porting.messages import Reply, encode, printable
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.numbers import exact_sum
@@ -57,7 +57,9 @@ class RequestDialect(Dialect):
             if len(weights := {frozen(outcome): weight for outcome, weight in reply.odds}) < len(reply.odds):
                 raise ReplyError("the port's odds list an outcome twice")
             return Odds(weights)
-        return Written(required(None if reply.decision is UNSET else reply, "decision").decision)
+        if reply.decision is UNSET:  # None is a decision like any other.
+            raise ReplyError('the port\'s reply lacks "decision"')
+        return Written(reply.decision)
 
     def compare(self, tolerance: Tolerance, message: Any, expected: Reply, actual: Reply) -> Mismatch | None:
         if expected.odds is not None:

@@ -1,9 +1,12 @@
 """The worst requests for a deterministic player, by dynamic programming over copies of it.
 
-Two sequences have the same future if they leave the player in one state and one configuration, and the
-rival with the same work function, up to a constant. For a guess c at the ratio, only the sequence with the
-most of ALG - c·OPT need be kept. The ratio of the winner is the next guess, until that stops improving. While
-the positions fit in the beam this finds the very worst sequence. It is only a search: the caller plays it.
+A *position* is the player's state and configuration, with the rival's *work function*: its least cost so far
+for each configuration in which it may end, less the least of those. Two sequences that reach one position
+have the same future. So, for a guess c at the ratio, only the one with the most ALG - c·OPT need be kept. The
+ratio of the winner is the next guess, until that stops improving.
+
+Only the best few thousand positions, the *beam*, are kept at each step. While all fit, this finds the very
+worst sequence. It is only a search: the caller plays what it finds.
 """
 
 from collections.abc import Hashable, Sequence
@@ -28,7 +31,7 @@ from deltaphi.reference.watching import watching
 _BEAMS = (4, 40, 400, 4_000)
 
 _Position = tuple[int, int]
-"""The numbers of the player's state with its configuration, and of the work function."""
+"""Two indices: of the player's state with its configuration, and of the work function."""
 
 
 class _Line(NamedTuple):
@@ -86,8 +89,7 @@ class _Game:
         self._rival_moves = cache(self._move_rival)
 
     def worst(self, length: int, ratio: Fraction, beam: int) -> _Line:
-        """The sequence of this length with the most ALG - ratio·OPT, or OPT - ratio·ALG if the problem
-        maximises.
+        """The sequence of this length with the most ALG - ratio·OPT, or for a gain OPT - ratio·ALG.
 
         Only the best `beam` positions are kept at each step. `overflowed` then says whether any were dropped.
         """

@@ -27,7 +27,7 @@ _CLIMBING_SHARE = 0.95
 _LEAST_PATIENCE = 10.0
 
 Report = Callable[[int, float], None]
-"""Is told how many instances have been tried, and the best score so far."""
+"""A callback that gets the number of instances tried, and the best score so far."""
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,9 @@ def _search(
     while True:
         count = workers.count()
         left = last_start - monotonic()
-        while running < count and expedition.tried < tries and (left > 0 or not running + expedition.tried):
+        while running < count and expedition.tried < tries:
+            if left <= 0 and (running or expedition.tried):  # The very first climb starts even if it is late.
+                break
             workers.start(expedition.plan(count, left))
             running += 1
         deadline = began + seconds + (0 if expedition.tried else _LEAST_PATIENCE)

@@ -146,11 +146,10 @@ def _fault(error: InputError, text: Text, path: Path) -> Remark:
     line, column, cause = found.groups()
     number = int(line or 1) - 1
     row, start = text.rows[number], text.starts[number]
-    if column is None:
+    if column is not None and (word := re.compile(r"\w+|\S").search(row, int(column) - 1)):
+        first, last = word.span()
+    else:  # The whole row, since a mark past its end would not be seen.
         first, last = len(row) - len(row.lstrip()), len(row)
-    else:
-        first = int(column) - 1
-        last = first + len(word[0]) if (word := re.match(r"\w+|.", row[first:])) else first
     return Remark(Span(start + first, start + last), Severity.ERROR, "input", cause)
 
 
@@ -190,7 +189,11 @@ def _of_step(step: StepReport, span: Span) -> Remark:
     if step.verdict in FALSIFIED:
         message = "\n".join(filter(None, [_evidence(step.verdict, step.witness), step.note]))
         return Remark(span, Severity.ERROR, step.verdict, message)
-    return Remark(span, Severity.WARNING, step.verdict, f"not proved: {step.note or 'no proof was found'}")
+    if step.rests_on:
+        cause = f"it follows once {' and '.join(step.rests_on)} {'are' if step.rests_on[1:] else 'is'} proved"
+    else:
+        cause = step.note.replace("open: ", "no proof was found of ") or "no proof was found"
+    return Remark(span, Severity.WARNING, step.verdict, f"not proved: {cause}")
 
 
 def _of_theorem(block: Block, report: TheoremReport) -> Checked:

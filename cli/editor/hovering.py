@@ -13,8 +13,11 @@ _STATEMENT = ("integer", "given", "trust", "define", "let", "find", "show")
 
 
 def escaped(text: str) -> str:
-    """Text in which nothing is taken for a link, an image, a tag or emphasis."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+    """Text in which nothing is taken for a link, an image, a tag or emphasis.
+
+    Plain punctuation stays as it is, since some editors show each backslash.
+    """
+    return re.sub(r"[\\`*_\[\]<>&#!|~@$]|:(?=/)|(?i:(?<=www))\.", r"\\\g<0>", text)
 
 
 def fenced(code: str) -> str:

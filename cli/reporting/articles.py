@@ -32,7 +32,10 @@ class Theorem:
 
     @property
     def faults(self) -> list[StepReport]:
-        """The first failed step with no failed step in it or behind it, and the first false one if later."""
+        """The steps to name under "These need attention": the first that fails, and the first that is false.
+
+        A step that only contains a failed step, or only rests on one, does not count.
+        """
         failed = [s for s in self.found.steps if s.verdict is not Verdict.PROVED and not s.rests_on]
         holders = {step.name.rpartition(".")[0] for step in failed}
         failed = [step for step in failed if step.name not in holders]

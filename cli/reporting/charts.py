@@ -80,7 +80,8 @@ class Chart:
     @cached_property
     def y(self) -> Axis:
         """The vertical axis."""
-        return Axis.around([v for line in self.series for v in line.values] + [0] * self.from_zero, 206, 16)
+        values = [value for line in self.series for value in line.values]
+        return Axis.around([*values, 0] if self.from_zero else values, 206, 16)
 
     def x_ticks(self) -> list[tuple[float, str]]:
         """The labelled places on the horizontal axis."""

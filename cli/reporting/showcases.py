@@ -64,7 +64,7 @@ def showcase(algorithm: Algorithm, plan: Plan = SEARCHED, proof: str | Path | No
     charts = [
         _over_a_run(audited),
         _by_size(_measured(algorithm, proof, map(hard, plan.sizes)), plan, unit, algorithm.problem.maximise),
-        _behind_a_run(audited, plan),
+        _potential_or_slack(audited, plan),
     ]
     if plan.lengthened is not None:
         source += " In the last chart only the number of steps grows."
@@ -102,7 +102,9 @@ def _over_a_run(audited: Audit) -> Chart:
     lines = [ours, best]
     if audited.bound is not None:
         level, steps = _rough(audited.bound), len(audited.trace)
-        label = f"{'conjectured ' * (audited.guarantee is None)}{'lower' if maximise else 'upper'} bound"
+        label = "lower bound" if maximise else "upper bound"
+        if audited.guarantee is None:
+            label = f"conjectured {label}"
         # The bound is on the final total. A line that others cross on the way would look like a violation.
         crossed = maximise or any(value > level for value in (*ours.values, *best.values))
         values = [nan if crossed else level] * steps + [level]
@@ -111,8 +113,8 @@ def _over_a_run(audited: Audit) -> Chart:
     return Chart("Over one run", across, f"{'gain' if maximise else 'cost'} so far", moments, lines)
 
 
-def _behind_a_run(audited: Audit, plan: Plan) -> Chart | None:
-    """The potential or the slack. It has a chart of its own, since the bound says nothing of it."""
+def _potential_or_slack(audited: Audit, plan: Plan) -> Chart | None:
+    """Φ or the slack over the run. It has a chart of its own, since the bound says nothing of it."""
     rows = audited.trace
     if plan.shows_slack:
         title, up = "The slack over the run", "slack"
@@ -155,7 +157,8 @@ def _by_size(rows: list[_Measure], plan: Plan, unit: str, maximise: bool) -> Cha
     title = f"{up} as size grows"
     if not any(row.best for row in rows):
         up, title = "ALG", "ALG as size grows, where OPT is 0"
-    title += ": higher is better" * maximise
+    if maximise:
+        title += ": higher is better"
     lines = _beside_bound("forced by the adversary" if plan.adversary else "measured", costs, bounds)
     names, places = [str(size) for size in plan.sizes], list(map(log2, plan.sizes))
     return Chart(title, f"{unit} (log scale)", up, places, lines, discrete=True, names=names, from_zero=True)

@@ -22,7 +22,10 @@ _Point = Mapping[str, Fraction | Term]
 
 
 def sides_chart(statement: Statement, witness: dict[str, str]) -> Chart | None:
-    """The comparison that fails. Other variables keep their values. None if there is nothing to draw."""
+    """A chart of both sides of the comparison that fails, or None if there is nothing to draw.
+
+    One variable moves, and the others keep the values that the witness gives them.
+    """
     symbols = set(statement.claim.symbols).union(*[given.symbols for given in statement.given])
     if any(known.arity or known.name not in witness for known in symbols):
         return None

@@ -41,8 +41,9 @@ def weighted_majority(victim: Algorithm, experts: int, seed: int) -> Iterator[Ex
 def randomized_weighted_majority(victim: Algorithm, experts: int, seed: int) -> Iterator[ExpertsInstance]:
     """The heaviest experts err, a few at a time, until nearly all the weight is on the spared expert 0.
 
-    A wrong share p costs the rule p, and takes about p(1 + εp/2) from its potential, so p is kept small.
-    The two limits below give away 0.2% and 0.1% of the most that can be forced.
+    If the experts who err hold the share p of the weight, the rule expects p mistakes, and its potential
+    falls by about p(1 + εp/2). So small shares force the most. Keeping p near 1/(250ε) gives away 0.2% of
+    that, and stopping while the others still have a little weight 0.1%.
     """
     model = _Model(victim, experts)
     weights = model.weights
@@ -105,7 +106,10 @@ def _heaviest_first(weights: Sequence[float]) -> list[int]:
 
 
 def _narrow_majority(weights: Sequence[float]) -> list[int]:
-    """Experts other than 0 who hold little more than half the weight, or exactly half, or else none."""
+    """Experts other than 0 who together hold at least half the weight, and as little more as is easy.
+
+    The list is empty if expert 0 holds more than half.
+    """
     others = _heaviest_first(weights)
     spare = fsum(weights[1:]) - weights[0]
     if spare < 0:

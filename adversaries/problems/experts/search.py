@@ -8,7 +8,7 @@ from deltaphi.reference.problems.experts.instance import ExpertsInstance
 
 
 class Votes(Scripts[int | None, tuple[Bits, int]]):
-    """Who errs at each step, and the outcome. The setting is an expert who never errs, or None."""
+    """A row says who errs at a step, and the outcome. The setting is an expert who never errs, or None."""
 
     heat = 0.3
 

@@ -67,7 +67,7 @@ class FlowTimeTactics(Tactics):
         return FlowTimeInstance(*zip(*rows, strict=True))
 
     def restated(self, model: FlowTimeInstance, rows: Cells) -> Cells | None:
-        """Start at time 0, and measure in one of the sizes, if that shortens the numbers."""
+        """Shift the jobs to start at 0, and scale one size to 1, if that shortens the numbers."""
         first = min(release for release, _ in rows)
         units = sorted({Fraction(1), *(size for _, size in rows if size)})
         tables = [[[(release - first) / unit, size / unit] for release, size in rows] for unit in units]

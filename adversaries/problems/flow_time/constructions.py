@@ -35,9 +35,9 @@ def non_clairvoyant(victim: Algorithm, jobs: int, seed: int) -> Iterator[FlowTim
 def round_robin(victim: Algorithm, jobs: int, seed: int) -> Iterator[FlowTimeInstance]:
     """Release each job when its size equals the work that round robin has left of each active job.
 
-    All jobs then end together.
-    After a first batch of unit jobs, the sizes fall as a power of the index. With the speed for that power,
-    the optimum finishes each job as the next comes. From speed 2 on, a power of 2 or less does better.
+    All jobs then end together. After a first batch of unit jobs, job i has a size of about 1/i^p. If p is the
+    victim's speed, the optimum finishes each job just as the next comes. From speed 2 on, a p of 2 or less
+    forces more, so several are tried.
     """
     speed = victim.options.get("speed", Fraction(1))
     least = floor(speed) + 1

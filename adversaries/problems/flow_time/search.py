@@ -56,7 +56,10 @@ class Jobs(Space[FlowTimeInstance]):
             centre = self._evolve(centre, self._basis(knots), step, generations, score, random)
 
     def simplify(self, point: FlowTimeInstance, score: Score) -> FlowTimeInstance:
-        """The coarsest rounding that loses next to nothing. Sizes and gaps round alike, so ties survive."""
+        """Round the times to the coarsest grid that keeps nearly all of the score.
+
+        Sizes and gaps are rounded alike, so a job that came just as another ended still does.
+        """
         enough = score(point) * (1 - _ROUNDING_LOSS)
         for grid in _GRIDS:
             for unit in (max(point.sizes), Fraction(1)):
@@ -66,7 +69,11 @@ class Jobs(Space[FlowTimeInstance]):
         return point
 
     def _basis(self, knots: int) -> "Coordinates":
-        """Broken lines over the logarithm of the job's index. With a knot per job, they are all shapes."""
+        """The directions in which the optimiser may move the jobs' coordinates, one for each knot.
+
+        Each is a tent over the logarithm of the job's index, so a few knots move many jobs smoothly. With a
+        knot for each job, every job moves by itself.
+        """
         import numpy as np
 
         knots = min(knots, self.count)
@@ -109,13 +116,17 @@ def _decode(log_sizes: list[float], gaps: list[float]) -> FlowTimeInstance:
     top = max(log_sizes)
     scale = min(max(top, -_LARGEST_LOG_SIZE), _LARGEST_LOG_SIZE)
     sizes = [round(_TICKS * exp(scale + max(value - top, -_LOG_SIZE_RANGE))) for value in log_sizes]
-    waits = [
-        round(size * (exp(min(gap - 2, _LOG_SIZE_RANGE / 2)) if gap > 2 else min(max(gap, 0), 1)))
-        for size, gap in zip(sizes, gaps, strict=True)
-    ]
+    waits = [round(size * _gap_at(gap)) for size, gap in zip(sizes, gaps, strict=True)]
     # A wait beyond all the work there is would add only idle time.
     work = sum(sizes)
     return _spaced([min(wait, work) for wait in waits[:-1]], sizes, _TICKS)
+
+
+def _gap_at(coordinate: float) -> float:
+    """The gap that a coordinate stands for: 0 below 0, itself up to 1, then 1 up to 2, and then growing."""
+    if coordinate > 2:
+        return exp(min(coordinate - 2, _LOG_SIZE_RANGE / 2))
+    return min(max(coordinate, 0), 1)
 
 
 def _coordinates(jobs: FlowTimeInstance, random: Random) -> list[list[float]]:

@@ -65,7 +65,7 @@ class Placements(Scripts[None, PlacedJob]):
             home = machine
         else:
             times[machine], times[anywhere] = times[anywhere], times[machine]
-            home = anywhere if home == machine else machine if home == anywhere else home
+            home = {machine: anywhere, anywhere: machine}.get(home, home)
         return PlacedJob(home, tuple(times))
 
     def instance(self, point: Script[None, PlacedJob]) -> LoadBalancingInstance:
@@ -105,9 +105,10 @@ class Placements(Scripts[None, PlacedJob]):
     def _best_offer(
         self, rows: Rows, home: int, lure: int, room: dict[int, int], score: Score
     ) -> tuple[float, PlacedJob]:
-        """A job that fills `home`, and its score if one more job then fills `lure`.
+        """The best job that fills `home` in the planted schedule but tempts the algorithm on to `lure`.
 
-        Its time on `lure` is bisected for the longest that the algorithm takes, which shows in the score.
+        Bisection finds the longest time on `lure` at which the algorithm still goes there. To make that show
+        in the score, a last job that can only go to `lure` is added. The result is the score and the job.
         """
         closing = self._job(lure, {lure: room[lure]})
         offers = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from math import ceil
 from typing import cast
 
 import numpy
@@ -25,7 +26,7 @@ _Moment = tuple[int, float, list[float] | None]
 def draw(drawing: Figure, run: Run) -> None:
     """The experts' shares of the weight over time, and how far all are behind the expert who ends best."""
     steps = cast(ExpertsInstance | LossesInstance, run.instance)
-    stride = -(-len(steps) // _SAMPLES) or 1
+    stride = max(ceil(len(steps) / _SAMPLES), 1)
     if isinstance(steps, ExpertsInstance):
         moments = list(_voting(run.algorithm, steps, stride))
         losses = (
@@ -40,8 +41,10 @@ def draw(drawing: Figure, run: Run) -> None:
     leaders = [int(expert) for expert in totals[-1].argsort(kind="stable")[: len(_COLOURS)]]
     names = [f"expert {expert}" for expert in leaders]
     weighed = {time: shares for time, _, shares in moments if shares is not None}
-    *upper, behind = drawing.subplots(1 + bool(weighed), sharex=True, squeeze=False)[:, 0]
-    for axes in upper:
+    if not weighed:
+        behind = drawing.subplots()
+    else:
+        axes, behind = drawing.subplots(2, sharex=True)
         shares = numpy.array(list(weighed.values()))[:, leaders].T
         others = [1 - shares.sum(axis=0)] if steps.experts > len(leaders) else []
         labels = [*names, f"{steps.experts - len(leaders):,} others"]
@@ -50,7 +53,9 @@ def draw(drawing: Figure, run: Run) -> None:
         legend(axes)
     best = totals[:, leaders[0]]
     for expert, name, colour in zip(leaders, names, _COLOURS, strict=False):
-        behind.plot(times, totals[:, expert] - best, color=colour, linewidth=1, label=None if upper else name)
+        behind.plot(
+            times, totals[:, expert] - best, color=colour, linewidth=1, label=None if weighed else name
+        )
     behind.plot(
         times, numpy.array([cost for _, cost, _ in moments]) - best, "k", linewidth=2.2, label="algorithm"
     )
@@ -75,7 +80,7 @@ def _voting(algorithm: Algorithm, steps: ExpertsInstance, stride: int) -> Iterat
 
 
 def _picking(algorithm: Algorithm, steps: LossesInstance, stride: int) -> Iterator[_Moment]:
-    """The odds of each draw stand for the weights, whose exact values can be very long."""
+    """Replay the run. The shares come from each draw's odds, since the exact weights can be very long."""
     runner = LossesRunner(algorithm, steps.experts)
     for time, losses in enumerate(steps.losses):
         choice = runner.pick()
@@ -87,7 +92,7 @@ def _picking(algorithm: Algorithm, steps: LossesInstance, stride: int) -> Iterat
 
 
 def _shares(weights: Sequence[Rational] | None, experts: int) -> list[float] | None:
-    """None unless these are weights: a class of the user's may keep anything under that name."""
+    """Each weight over their total, or None if a user's class keeps something else under that name."""
     if not isinstance(weights, Sequence) or len(weights) != experts:
         return None
     if not all(isinstance(weight, int | Fraction) and weight >= 0 for weight in weights) or not any(weights):

@@ -86,7 +86,8 @@ def test_a_fault_in_one_theorem_leaves_the_others_checked():
         ("", "", "the file holds no theorem"),
         ("\ufeffhello\n", "hello", "expected 'theorem NAME'"),
         ("theorem t\r  given x > 0\r", "theorem", "t has no 'show' line"),
-        ("theorem t\n  show x >", "", "expected"),
+        ("theorem t\n  show x >", "show x >", "expected"),
+        ("theorem t\n  trust x > 0\n  show x > 0", "x", "expected a name and a colon"),
     ],
 )
 def test_a_text_that_does_not_parse_is_an_error_at_its_place(written, marked, cause):
@@ -106,7 +107,7 @@ def test_an_open_step_is_a_warning_once_it_has_had_the_full_time(monkeypatch):
     assert counts == [("bad", True, 1), ("hard", False, 0), ("hard", True, 1)]
     (warning,) = told[-1].remarks
     assert warning.severity is WARNING
-    assert warning.message.startswith("not proved: ") and "c^5" in warning.message
+    assert warning.message.startswith("not proved: no proof was found of ") and "c^5" in warning.message
 
 
 def test_a_kept_proof_is_replayed_without_a_glance(monkeypatch, tmp_path):

@@ -94,8 +94,9 @@ def test_a_theorem_is_shown_without_its_proof_and_with_its_comment_escaped():
     navigator, cursor = at_cursor("true by sum-§first", 1)
     assert hovering.meaning(navigator.definition(cursor)[1]) == [
         "```deltaphi\ntheorem sum-first\n  let far = 2\n  show far > 1\n```",
-        r"See \!\[a\]\(b\) and \<img src\=c\>",
+        r"See \!\[a\](b) and \<img src=c\>",
     ]
+    assert hovering.escaped("Say x, y in 1..n. a://b www.c") == r"Say x, y in 1..n. a\://b www\.c"
     assert hovering.fenced("a\n````\nb") == "`````deltaphi\na\n````\nb\n`````"
 
 

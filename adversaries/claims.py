@@ -50,7 +50,7 @@ def user_claim(algorithm: Algorithm, bound: str, given: Iterable[str] = ()) -> C
     for term in (statement.claim, *statement.given):
         for symbol in sorted(term.symbols):
             if symbol.arity or symbol.name not in known:
-                written = symbol.name + "[...]" * bool(symbol.arity)
+                written = f"{symbol.name}[...]" if symbol.arity else symbol.name
                 raise InputError(
                     f"the bound uses the unknown name {written}; for {algorithm.name} the names are "
                     + ", ".join(known)

@@ -28,10 +28,10 @@ def audit_as_rows(audit: "Audit") -> list[tuple[str, str]]:
         rows.append(("derived", f"{', '.join(audit.derived)}, from the theorem's own equations"))
     rows += [("unchecked", gap) for gap in audit.gaps]
     if audit.unchecked and audit.answer_only is None:
-        spare = f"; the run also has {', '.join(audit.unused)}" * bool(audit.unused)
-        rows.append(
-            ("note", f"names come from the problem, from state(), or from equations that fix them{spare}")
-        )
+        note = "names come from the problem, from state(), or from equations that fix them"
+        if audit.unused:
+            note += f"; the run also has {', '.join(audit.unused)}"
+        rows.append(("note", note))
     if audit.bias is not None:
         rows.append(("odds", f"WRONG: {audit.bias}"))
     elif audit.replayed:
@@ -40,7 +40,8 @@ def audit_as_rows(audit: "Audit") -> list[tuple[str, str]]:
         for found in findings:
             rows.append((label, found.step + (f" at {found.place}" if found.place else "")))
             rows.append(("", f"{found.path.name}:{found.line}: {found.text}"))
-            rows += [("", _comparison(found))] * bool(found.relation)
+            if found.relation:
+                rows.append(("", _comparison(found)))
     if audit.violations and audit.floats:
         names = ", ".join(audit.floats)
         rows.append(("note", f"state() gave {names} as floats, whose rounding counts; use Fractions"))
@@ -67,28 +68,39 @@ def _bound_rows(audit: "Audit") -> list[tuple[str, str]]:
 def _summary(audit: "Audit") -> str:
     if audit.status == "answer only":
         return f"answer only: {audit.answer_only}"
-    causes = [f"{len(audit.violations)} of the theorem's lines did not hold"] * bool(audit.violations)
-    causes += ["the bound does not hold"] * (audit.meets_bound is False and not audit.violations)
-    causes += ["the choices do not follow their odds"] * (audit.bias is not None)
-    causes += [str(audit.reason)] * (audit.run.runner.stopped is not None)
-    events = counted(audit.events, audit.noun)
+    parts = []
+    if audit.violations:
+        parts.append(f"{len(audit.violations)} of the theorem's lines did not hold")
+    elif audit.meets_bound is False:
+        parts.append("the bound does not hold")
+    if audit.bias is not None:
+        parts.append("the choices do not follow their odds")
+    if audit.run.runner.stopped is not None:
+        parts.append(str(audit.reason))
+    if audit.applies:
+        parts.append(_checks_held(audit))
+    return f"{'FAILED' if audit.failed else audit.status}: {'; '.join(parts)}"
+
+
+def _checks_held(audit: "Audit") -> str:
+    text, events = f"{audit.checks:,} checks held", counted(audit.events, audit.noun)
     if audit.audited < audit.events:
-        events = f"{audit.audited:,} of {events}"
-    held = (
-        f"{audit.checks:,} checks held"
-        + f" on {events}" * bool(audit.events)
-        + (f", and {audit.undecided:,} could not be decided" * bool(audit.undecided))
-    )
-    return f"{'FAILED' if audit.failed else audit.status}: {'; '.join([*causes, *[held] * audit.applies])}"
+        text += f" on {audit.audited:,} of {events}"
+    elif audit.events:
+        text += f" on {events}"
+    if audit.undecided:
+        text += f", and {audit.undecided:,} could not be decided"
+    return text
 
 
 def _comparison(found: "Violation") -> str:
     left, right = ("no value" if side is None else str(side) for side in (found.left, found.right))
     where = ", ".join(f"{name} = {index}" for name, index in found.indices.items())
-    needs = f"{where and f'with {where} '}it needs"
+    needs = f"with {where} it needs" if where else "it needs"
     if found.missing is not None:
-        from_zero = "0" in found.missing.partition("[")[2].rstrip("]").split(", ")
-        return f"{needs} {found.missing}, which the run does not have" + "; indices count from 1" * from_zero
+        indices = found.missing.partition("[")[2].rstrip("]").split(", ")
+        hint = "; indices count from 1" if "0" in indices else ""
+        return f"{needs} {found.missing}, which the run does not have{hint}"
     text = f"{needs} {left} {found.relation} {right}"
     if found.left is None or found.right is None:
         return text

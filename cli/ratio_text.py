@@ -50,7 +50,7 @@ def _algorithm_rows(result: Ratio) -> dict[str, str]:
         rows["additive"] = _number(result.additive)
     rows.setdefault("strict", _number(result.strict))
     size = f"{counted(result.states, 'state')} and {counted(result.checked.edges, 'step')}"
-    rows["checked"] = size + ", up to the names of items" * result.contest.renamed
+    rows["checked"] = f"{size}, up to the names of items" if result.contest.renamed else size
     return rows
 
 
@@ -137,7 +137,8 @@ def _formula(coefficients: Mapping[str, Fraction]) -> str:
     text = ""
     for name, factor in coefficients.items():
         if factor:
-            sign = (" + " if factor > 0 else " - ") if text else "-" * (factor < 0)
+            plus, minus = (" + ", " - ") if text else ("", "-")
+            sign = plus if factor > 0 else minus
             text += sign + (name if abs(factor) == 1 else f"{format_rational(abs(factor))}·{name}")
     return text or "0"
 

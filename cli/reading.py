@@ -68,5 +68,6 @@ class Layout(NamedTuple):
 def listed_columns(names: Sequence[str]) -> str:
     """The columns that were left out, such as `the columns 'job', 'notes'`."""
     shown = ", ".join(map(quote, names[:_MOST_LISTED]))
-    more = f" and {len(names) - _MOST_LISTED:,} more" * (len(names) > _MOST_LISTED)
-    return f"the column{'s' * (len(names) > 1)} {shown}{more}"
+    if len(names) > _MOST_LISTED:
+        shown += f" and {len(names) - _MOST_LISTED:,} more"
+    return f"the columns {shown}" if len(names) > 1 else f"the column {shown}"

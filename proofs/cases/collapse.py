@@ -7,23 +7,26 @@ From `forall t in 1..T: w[t] <= w[t + 1] <= w[t] - 1` and T >= 1, the kernel acc
 report is then "the hypotheses force T = 0", whatever the claim.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from deltaphi.proofs.cases.hints import Hints
 from deltaphi.proofs.cases.needs import Need
 from deltaphi.proofs.cases.proving import has_binders, hypotheses, theorem_of
+from deltaphi.proofs.cases.updates import target_of
+from deltaphi.proofs.cases.zeros import Quantity, set_to_zero
 from deltaphi.proofs.certificates.writing import certify
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import constant, normal, polynomial
 from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.rules import Theorem
-from deltaphi.proofs.kernel.statement import Statement, assumption
+from deltaphi.proofs.kernel.statement import Statement, assumption, obligation
 from deltaphi.proofs.kernel.terms import FALSE, Term, is_variable, make, number, subterms, unbind
 from deltaphi.proofs.language.outline import Citation
 from deltaphi.proofs.language.printing import show
-from deltaphi.proofs.prover import logic
+from deltaphi.proofs.prover import logic, scalar
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.refuter.problem import conjuncts
 
@@ -48,13 +51,34 @@ def collapse(statement: Statement, need: Need, hints: Hints, budget: Budget) -> 
     absurd = statement._replace(given=(*statement.given, *need.conditions), claim=FALSE)
     if (theorem := _absurdity(absurd, hints, budget)) is None:
         return None
+    return _certified(statement, absurd, theorem, partial(_cause, statement, need))
+
+
+def vanishing(statement: Statement, quantity: Quantity, hints: Hints, budget: Budget) -> Collapse | None:
+    """A kernel proof that the hypotheses force a quantity to be 0, or None if none is found."""
+    zero = statement._replace(claim=quantity.vanishes)
+    if (lemma := theorem_of(zero, budget, hints.known)) is None:
+        return None
+    absurd = statement._replace(given=(*statement.given, make("not", zero.claim)), claim=FALSE)
+    denial = rules.assume(assumption(absurd.given[-1]))
+    if (theorem := scalar.prove([lemma, denial], obligation(FALSE), Budget(_PLAIN_SECONDS))) is None:
+        return None
+    cause = f"the hypotheses force {quantity.name} to be 0; if that is meant, assume it with '== 0'"
+    found = _certified(statement, absurd, theorem, lambda _: cause)
+    return found if found and found.culprits and not set_to_zero(make("and", *found.culprits)) else None
+
+
+def _certified(
+    statement: Statement, absurd: Statement, theorem: Theorem, cause: Callable[[bool], str]
+) -> Collapse | None:
+    """The collapse, if the kernel accepts it. `cause` is told whether any hypothesis is at fault."""
     try:
         certificate = certify([(absurd, theorem)])
     except Rejected:
         return None
     assumed = (*statement.given, *statement.trusted)
     culprits = tuple(given for given in assumed if normal(assumption(given)) in theorem.hypotheses)
-    return Collapse(_cause(statement, need, bool(culprits)), culprits, certificate)
+    return Collapse(cause(bool(culprits)), culprits, certificate)
 
 
 def plain_part(*formulas: Term) -> Statement:
@@ -110,9 +134,9 @@ def _is_summable(law: Term) -> bool:
 
 
 def _cause(statement: Statement, need: Need, has_culprits: bool) -> str:
-    if need.update is not None:
+    if need.update is not None and (target := target_of(need.update)) is not None:
         return (
-            f"{show(need.update.args[0])} stands on both sides of a hypothesis, so it can never change; "
+            f"{show(target)} stands on both sides of a hypothesis, so it can never change; "
             "give the new value its own index or name or, if this is meant, compare the difference with 0"
         )
     if need.range is None:

@@ -4,23 +4,26 @@ Hypotheses over finite ranges are evaluated, exactly or in balls. One about ever
 `forall t: y[t] > 0`, is proved in the kernel, once each family has a formula for all of its members.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import islice, product
 
+from deltaphi.proofs.cases.implicit import enclosed
 from deltaphi.proofs.cases.proving import theorem_of
 from deltaphi.proofs.cases.shaping import Formulas, filled_in, recursions, templates, with_formulas, witnessed
 from deltaphi.proofs.evaluation import Truth, evaluate
 from deltaphi.proofs.kernel.calculus import defined
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.statement import Statement
-from deltaphi.proofs.kernel.terms import FALSE, TRUE, ZERO, Symbol, Term, implies, make
+from deltaphi.proofs.kernel.terms import FALSE, TRUE, ZERO, Symbol, Term, implies, make, subterms
 from deltaphi.proofs.language.printing import show
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.refuter.families import Families, has_families
 from deltaphi.proofs.refuter.problem import Candidate, conjuncts
 from deltaphi.proofs.refuter.solving import solutions
 from deltaphi.proofs.refuter.witnesses import point_meeting, texts
+from deltaphi.reference.numbers import Enclosure, format_decimal
 
 _STEPS = 50_000  # The indices of sums and quantifiers that confirming one hypothesis may visit.
 _TEMPLATES = (3, 12, 100)  # How many choices of formulas each effort tries.
@@ -28,16 +31,20 @@ _TEMPLATES = (3, 12, 100)  # How many choices of formulas each effort tries.
 
 @dataclass(frozen=True)
 class Case:
-    """Confirmed values. `formulas` stand for some symbols, and members that have no value there are 0."""
+    """Confirmed values. `formulas` stand for some symbols, and members that have no value there are 0.
+
+    The values that have `intervals` are rounded, and an exact case lies within those.
+    """
 
     families: Families
     formulas: Formulas
     values: Candidate
+    intervals: Mapping[str, Enclosure] = field(default_factory=dict)
 
     def meets(self, formula: Term) -> bool:
         """Whether a formula in the statement's symbols is certainly true here."""
         formula = with_formulas(formula, self.formulas)
-        point = self.families.point(self.values, formula.symbols)
+        point = self.families.point({**self.values, **self.intervals}, formula.symbols)
         return evaluate(formula, point, steps=_STEPS) is Truth.TRUE
 
     def described(self, symbols: frozenset[Symbol]) -> dict[str, str]:
@@ -53,7 +60,8 @@ class Case:
             for target, value in self.formulas
             if value is not ZERO
         }
-        return texts(shown) | general
+        near = {name: format_decimal(it.lower) for name, it in self.intervals.items() if name in shown}
+        return texts(shown) | near | general
 
 
 def find_case(
@@ -63,22 +71,37 @@ def find_case(
 
     The definitions of the `total` families are known to have a value at every index.
     """
-    try:
-        for shape, shaped in _shapes(witnessed([with_formulas(part, formulas) for part in given]), effort):
-            # A guess at the formulas is right at once or not at all.
-            if case := _find(shaped, (*formulas, *shape), total, 0 if shape else effort, budget):
+    rough = None
+    with suppress(OutOfTime, Rejected, RecursionError):
+        given = witnessed([with_formulas(part, formulas) for part in given])
+        rough = _find_roughly(given, formulas, total, budget.part(budget.left / 4)) if effort else None
+        for shape, shaped in _shapes(given, effort):
+            # A guess at the formulas is right at once or not at all, and a rough case is hard to better.
+            if case := _find(shaped, (*formulas, *shape), total, 0 if shape or rough else effort, budget):
                 return case
-    except (OutOfTime, Rejected, RecursionError):
-        pass
+    return rough
+
+
+def _find_roughly(
+    given: list[Term], formulas: Formulas, total: frozenset[Symbol], budget: Budget
+) -> Case | None:
+    """A case in which equations are solved numerically."""
+    families = Families(Statement("case", tuple(given), (), FALSE))
+    has_equations = any(node.op == "==" for node in subterms(make("and", *families.given)))
+    if has_equations and families.definitions.keys() <= total:
+        with suppress(OutOfTime, Rejected):
+            for values in solutions(families.given, families.definitions, 0, budget, rough=True):
+                if intervals := enclosed(families, values, budget):
+                    return Case(families, formulas, values, intervals)
     return None
 
 
 def _shapes(given: list[Term], effort: int) -> Iterator[tuple[Formulas, list[Term]]]:
     """The hypotheses as they are, and then with formulas for the families that they tie at every index."""
     yield (), given
-    if (forward := recursions(given)) != given:
-        yield (), forward
-    for base in dict.fromkeys([tuple(given), tuple(forward)]):
+    forward = list(recursions(given))
+    yield from (((), way) for way in forward)
+    for base in map(tuple, [given, *forward[:1]]):
         options = templates(Families(Statement("", base, (), FALSE)))
         ranked = sorted(islice(product(*[range(len(each)) for each in options]), 5000), key=sum)
         for ranks in ranked[: _TEMPLATES[effort]] if options else ():

@@ -3,7 +3,8 @@
 They come from an `example` line, from a list of simple guesses, or from a recurrence among the hypotheses.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeAlias
@@ -19,7 +20,9 @@ from deltaphi.proofs.kernel.terms import (
     ZERO,
     Symbol,
     Term,
+    bind,
     equal,
+    fresh,
     make,
     rebuild,
     substitute,
@@ -29,6 +32,7 @@ from deltaphi.proofs.kernel.terms import (
 )
 from deltaphi.proofs.language.outline import Example
 from deltaphi.proofs.refuter.families import Families
+from deltaphi.proofs.refuter.landmarks import roots
 from deltaphi.proofs.refuter.problem import Candidate, as_closed, conjuncts
 
 Formulas: TypeAlias = tuple[tuple[Term, Term], ...]
@@ -135,18 +139,34 @@ def witnessed(given: Sequence[Term]) -> list[Term]:
     return parts
 
 
-def recursions(given: Sequence[Term]) -> list[Term]:
-    """The hypotheses, with each recurrence that has a start and no end made a definition, which implies it.
+def recursions(given: Sequence[Term]) -> Iterator[list[Term]]:
+    """The hypotheses, with each recurrence that has a start and no end made a definition, in up to two ways.
 
-    `forall integer t: t >= 1 implies x[t + 1] == x[t]/2` becomes `x[t] == if t <= 1 then _x[t] else x[t -
-    1]/2`.
+    `forall integer t: t >= 1 implies x[t + 1] == x[t]/2` becomes
+    `x[t] == if t <= 1 then _x[t] else x[t - 1]/2`, which implies it. An implicit recurrence, such as
+    `x[t + 1]^2 - x[t + 1] == x[t]^2`, is solved for its latest member. That is a guess, so it stays
+    to be proved.
     """
-    parts = list(conjuncts(make("and", *given)))
-    made = {part: definition for part in parts if (definition := _recursion(part)) is not None}
-    return [*made.values(), *[part for part in parts if part not in made]] if made else list(given)
+    parts = [law for part in conjuncts(make("and", *given)) for law in _apart(part)]
+    options = {part: found for part in parts if _is_open(part) and (found := list(_recursions(part)))}
+    for root in range(min(2, max(map(len, options.values()), default=0))):
+        made = {part: found[root % len(found)] for part, found in options.items()}
+        kept = [part for part in parts if part not in made or not made[part][1]]
+        yield [*[definition for definition, _ in made.values()], *kept]
 
 
-def _recursion(hypothesis: Term) -> Term | None:
+def _apart(law: Term) -> list[Term]:
+    """`forall integer t: P implies A and B` as one law for A and one for B."""
+    if law.op == "forall" and _is_open(law):
+        variable, body = unbind(law)
+        return [bind("forall", variable, part) for part in _apart(body)]
+    if law.op == "implies":
+        return [make("implies", law.args[0], part) for part in _apart(law.args[1])]
+    return [part for inner in law.args for part in _apart(inner)] if law.op == "and" else [law]
+
+
+def _recursions(hypothesis: Term) -> Iterator[tuple[Term, bool]]:
+    """Definitions that may meet a hypothesis, each with whether it certainly does."""
     body, variables, guards = hypothesis, list[Term](), list[Term]()
     while body.op in ("forall", "implies"):
         if body.op == "forall":
@@ -154,21 +174,38 @@ def _recursion(hypothesis: Term) -> Term | None:
             variables.append(variable)
         else:
             guards, body = [*guards, *conjuncts(body.args[0])], body.args[1]
-    if body.op != "==" or body.args[0].op != "symbol" or not body.args[0].args or not _is_open(hypothesis):
-        return None
-    (member, value), time = body.args, variables[0]
-    shift = constant(polynomial(member.args[0] - time))
+    if body.op != "==" or not variables or defined(make("and", *guards)) is not TRUE:
+        return
+    time = variables[0]
     start = next((low for guard in guards if (low := _least(guard, time)) is not None), None)
-    if shift is None or start is None or list(member.args[1:]) != variables[1:]:
-        return None
-    if defined(make("and", *guards)) is not TRUE:
-        return None
+    members = [node for node in subterms(body) if node.op == "symbol" and node.args and not node.loose]
+    shifts = {
+        member: shift
+        for member in dict.fromkeys([body.args[0], *members])
+        if member in members and list(member.args[1:]) == variables[1:]
+        if (shift := constant(polynomial(member.args[0] - time))) is not None
+    }
+    if start is None or not shifts:
+        return
+    # A member alone on the left is what the equation gives, unless a later one of its family is on the right.
+    rivals = [one for one in shifts if body.args[0] not in shifts or one.value == body.args[0].value]
+    member = max(rivals, key=shifts.__getitem__)
+    values, is_explicit = _solved(body, member)
     free = symbol(f"_{member.value.name}", *variables, integer=member.integer)
-    try:
-        pieces = make("if", time <= start + (shift - 1), free, substitute(value, {time: time - shift}))
-        return rules.definition(rebuild(member, tuple(variables)), pieces)
-    except Rejected:
-        return None
+    for value in values:
+        with suppress(Rejected):
+            earlier = substitute(value, {time: time - shifts[member]})
+            pieces = make("if", time <= start + (shifts[member] - 1), free, earlier)
+            yield rules.definition(rebuild(member, tuple(variables)), pieces), is_explicit
+
+
+def _solved(equation: Term, member: Term) -> tuple[Sequence[Term], bool]:
+    """Values of a member that may meet an equation, and whether the equation states its value outright."""
+    for side, value in (equation.args, equation.args[::-1]):
+        if side is member and member not in subterms(value):
+            return [value], True
+    unknown = fresh("x", False, equation)
+    return roots(replaced(equation.args[0] - equation.args[1], member, unknown), unknown), False
 
 
 def _least(guard: Term, variable: Term) -> Term | None:

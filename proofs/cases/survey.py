@@ -7,13 +7,14 @@ example, `n <= 1` excuses the need for two members of `1..n`.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from deltaphi.proofs.cases.collapse import Collapse, collapse, plain_part
+from deltaphi.proofs.cases.collapse import Collapse, collapse, plain_part, vanishing
 from deltaphi.proofs.cases.hints import Hints
 from deltaphi.proofs.cases.needs import Need, Range, needs
 from deltaphi.proofs.cases.proving import theorem_of
 from deltaphi.proofs.cases.searching import Case, find_case
 from deltaphi.proofs.cases.shaping import Formulas, of_example
 from deltaphi.proofs.cases.updates import idle_updates
+from deltaphi.proofs.cases.zeros import Quantity, quantities
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.statement import Statement
@@ -24,6 +25,8 @@ from deltaphi.proofs.language.slips import gives_a_value
 from deltaphi.proofs.prover.budget import Budget
 
 _EXCUSE_SECONDS = (0.05, 0.3, 0.3)
+_ZERO_SECONDS = 1.0
+_ROUNDED = "the decimals of the case are rounded; an exact case was shown to lie beside them"
 
 
 class Survey:
@@ -42,6 +45,7 @@ class Survey:
     ) -> None:
         self.statement = statement
         self.missing = [Need(required=False)] if waived else [*needs(statement), *idle_updates(statement)]
+        self._waived = waived
         self._given, self._total = (*statement.given, *statement.trusted), total
         self._scope = make("and", statement.claim, *self._given)
         self._cases: list[Case] = []
@@ -157,9 +161,28 @@ class Survey:
                     return found
         return None
 
+    def vanishing(self, hints: Hints, budget: Budget) -> Collapse | None:
+        """A proof that the hypotheses force a quantity to be 0, as it is in every case so far, or None."""
+
+        def still_zero(listed: list[Quantity], cases: Sequence[Case | None]) -> list[Quantity]:
+            return [one for one in listed if not any(case and case.meets(one.varies) for case in cases)]
+
+        budget = budget.part(_ZERO_SECONDS)
+        suspects = still_zero([] if self._waived else quantities(self.statement), self._cases)
+        suspects = [one for one in suspects if any(case.meets(one.exists) for case in self._cases)]
+        while suspects:
+            first, *suspects = suspects
+            case = find_case([*self._given, first.varies], (), self._total, 0, budget.part(budget.left / 4))
+            if case is None and (
+                found := vanishing(self.statement, first, hints, budget.part(budget.left / 2))
+            ):
+                return found
+            suspects = still_zero(suspects, [case])
+        return None
+
     def remarks(self, budget: Budget) -> list[str]:
-        """What is wrong with each example that gave no case."""
-        return [
+        """Whether a case is rounded, and what is wrong with each example that gave no case."""
+        return [_ROUNDED for case in self._cases if case.intervals][:1] + [
             f"the example {example.text} gives no case: {self._fault(example, budget)}"
             for example in self._unused
         ]

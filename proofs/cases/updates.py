@@ -31,8 +31,14 @@ def _walk(formula: Term, path: tuple[Term, ...], scope: Term) -> Iterator[Need]:
     elif formula.op == "and":
         for part in formula.args:
             yield from _walk(part, path, scope)
-    elif formula.op in ("==", "<=", ">=") and _is_update(*formula.args):
+    elif formula.op in ("==", "<=", ">=") and target_of(formula) is not None:
         yield Need((*path, make("!=", *formula.args)), update=formula)
+
+
+def target_of(comparison: Term) -> Term | None:
+    """What a comparison seems to assign to. Only a member of a family may stand on the right."""
+    left, right = comparison.args
+    return left if _is_update(left, right) else right if right.args and _is_update(right, left) else None
 
 
 def _is_update(target: Term, value: Term) -> bool:

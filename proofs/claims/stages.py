@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from deltaphi.proofs.cases.collapse import Collapse
 from deltaphi.proofs.cases.hints import Hints
 from deltaphi.proofs.cases.proving import has_binders, hypotheses
 from deltaphi.proofs.cases.survey import Survey
@@ -70,8 +71,7 @@ def decisions(
             survey.advance(effort, budget.part(budget.left / (2 if certificate else 5)))
         seconds = min(_QUICK_SECONDS, budget.left / 4) if share is None else share * budget.left
         if survey.missing and (empty := survey.collapse(Hints(), budget.part(seconds / 2))):
-            culprits = tuple(show(given, *statement.given) for given in empty.culprits)
-            yield Decision(Verdict.VACUOUS, None, empty.cause, (), culprits, empty.certificate)
+            yield _vacuous(statement, empty)
             return
         certificate = certificate or _certificate(
             statement, budget.part(seconds / (1 + bool(survey.missing)))
@@ -80,12 +80,20 @@ def decisions(
             continue
         remarks = survey.remarks(budget.part(budget.left / 10))
         if survey.suffices and (effort or not survey.missing):
+            if empty := survey.vanishing(Hints(), budget):
+                yield _vacuous(statement, empty)
+                return
             yield Decision(
                 Verdict.PROVED, cases=survey.points, certificate=certificate, note="; ".join(remarks) or None
             )
             return
         request = [] if survey.suffices else [survey.request("--example")]
         yield Decision(Verdict.UNKNOWN, certificate=certificate, note="; ".join([*request, *remarks]) or None)
+
+
+def _vacuous(statement: Statement, empty: Collapse) -> Decision:
+    culprits = tuple(show(given, *statement.given) for given in empty.culprits)
+    return Decision(Verdict.VACUOUS, None, empty.cause, (), culprits, empty.certificate)
 
 
 def open_goal(statement: Statement, budget: Budget) -> Term:

@@ -60,7 +60,7 @@ def called(builder: "Builder", scope: Scope, name: Token, arguments: Any) -> Ter
         case "count", _ if not is_name(nodes[-1]):
             head = Head(builder, scope, arguments, arguments, counts=True)
             if builder.stating:
-                slips.note_dead_condition(builder, head, name)
+                slips.check_sum(builder, name, head, ONE)
             return head.summed(ONE)
         case "permutation", 2:
             return permutation(
@@ -120,13 +120,12 @@ def over_a_range(builder: "Builder", scope: Scope, word: Token, binders: Any, bo
     head = Head(builder, scope, binders, body, counts=True)
     if word == "count":
         head.conditions.append(builder.formula(body, head.scope))
+    term = ONE if word == "count" else (builder.value if word == "sum" else builder.term)(body, head.scope)
     if builder.stating:
-        slips.note_dead_condition(builder, head, word)
-    if word == "sum":
-        return head.summed(builder.value(body, head.scope))
-    if word == "count":
-        return head.summed(ONE)
-    term, condition = builder.term(body, head.scope), head.condition
+        slips.check_sum(builder, word, head, term)
+    if word in ("sum", "count"):
+        return head.summed(term)
+    condition = head.condition
     ends = frozenset().union(*[end.symbols for binder in head.binders for end in binder.ends])
     tied = condition is not TRUE or any(binder.variable.value in ends for binder in head.binders)
     if word in ("max", "min") and head.binders[1:] and tied:

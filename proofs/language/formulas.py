@@ -242,6 +242,8 @@ class Builder:
         return term if sign == "+" else number(-term.value) if term.op == "number" else -term
 
     def _product(self, scope: Scope, *parts: Node) -> Term:
+        if self.stating:
+            slips.refuse_flat_power(self, scope, parts)
         return operators.product(self, scope, *parts)
 
     def _addition(self, scope: Scope, *parts: Any) -> Term:
@@ -261,12 +263,14 @@ class Builder:
     def _comparison(self, scope: Scope, first: Node, *rest: Any) -> Term:
         for middle in rest[1:-1:2]:
             operators.refuse_glued(self, middle)
+        if self.assuming and len(rest) == 2:
+            slips.refuse_cancelling(self, first, rest[1])
         eulers, links = self._eulers, []
         left = self.value(first, scope)
         for relation, node in zip(rest[::2], rest[1::2], strict=True):
             if relation in ("==", "!=") and operators.operators_of(first)[-1:] != ["mod"]:
                 operators.refuse_loose_mod(self, operators.operators_of(node))
-            if self.source.text.startswith(("≡", r"\equiv"), position(relation)):
+            if self.source.text.startswith(("≡", "≢", r"\equiv"), position(relation)):
                 raise self.error(relation, "a congruence needs its modulus, as in a ≡ b (mod n)")
             eulers_before_right = self._eulers
             right = self.value(node, scope)
@@ -323,6 +327,20 @@ class Builder:
         vectors.require_alike(self, yes, branches)
         return make("if", self.formula(test, scope), *branches)
 
+    def _branching(self, scope: Scope, word: Token, test: Node, yes: Any, no: Any = None) -> Term:
+        if no is None and not self.build(yes, scope).formula:
+            raise self.error(word, "an 'if' between terms needs its 'else'")
+        if is_rule(no, "conjunction", "disjunction", "implication") and not is_rule(yes, no.data):
+            raise self.error(no.children[-1], "this may be inside the 'else' or after it; add brackets")
+        if no is None and is_rule(yes, "branching") and yes.children[3:]:
+            raise self.error(yes.children[3], "this 'else' may belong to either 'if'; add brackets")
+        first = self._implication(scope, test, word, Tree("group", [yes]))
+        return (
+            first
+            if no is None
+            else make("and", first, implies(make("not", first.args[0]), self.formula(no, scope)))
+        )
+
     def _equivalence(self, scope: Scope, left: Node, _: Token, right: Node) -> Term:
         first, second = self.formula(left, scope), self.formula(right, scope)
         return make("and", implies(first, second), implies(second, first))
@@ -349,8 +367,7 @@ class Builder:
         if tied := derivatives.held_fixed(head.conditions, [formula]):
             raise self.error(binders, tied[1])
         if self.stating:
-            slips.refuse_idle_variables(self, head, formula)
-            slips.note_overreach(self, word, head, body, self.assuming)
+            slips.check_quantifier(self, word, head, body, formula)
         return head.quantified(word.value, formula)
 
     def _total(self, scope: Scope, word: Token, binders: "Tree[Token]", body: Node) -> Term:

@@ -151,7 +151,7 @@ class Head:
             raise builder.error(name, f"{name} is declared an integer")
         builder.names.bound.setdefault(name.value, (builder.source, name))
         variable = symbol(name.value, integer=domain.integer)
-        self.scope[name.value] = Local(variable)
+        self.scope[name.value] = Local(variable, summed=self.counts)
         if domain.integer and domain.choices and all(choice.op == "number" for choice in given):
             ends: tuple[Term, ...] = tuple(pick(given, key=lambda term: term.value) for pick in (min, max))
         else:

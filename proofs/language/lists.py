@@ -24,7 +24,7 @@ QUALITY_CALLS = {
     **{f"strongly_{word}": f"strongly {word}" for word in ("convex", "concave")},
     "lipschitz": "Lipschitz",
 }
-_JOINED = ("conjunction", "disjunction", "implication", "equivalence")
+_JOINED = ("conjunction", "disjunction", "implication", "equivalence", "branching")
 
 
 def punctuated(source: Source, tokens: Iterable[Token], end: int, form: str | None) -> Iterator[Token]:
@@ -63,7 +63,7 @@ def punctuated(source: Source, tokens: Iterable[Token], end: int, form: str | No
 
 
 def rewrite(source: Source, tree: Any) -> None:
-    """Replace each list in a tree, in place."""
+    """Replace each list in a tree, in place, and each form such as `x not in S` with `not (x in S)`."""
     for node in reversed(list(tree.iter_subtrees_topdown())):
         if node.data == "afterword":
             body, word, head = node.children
@@ -74,12 +74,20 @@ def rewrite(source: Source, tree: Any) -> None:
         elif node.data == "generated":
             name, body, _, head = node.children
             node.set("total", [name, head, body])
+        elif node.data == "negated":
+            left, word, sign, right = node.children
+            node.set(
+                "denial",
+                [word, Tree("membership" if sign.type == "IN" else "comparison", [left, sign, right])],
+            )
+        elif node.data == "congruence" and is_rule(node.children[0], "denial"):
+            (word, sides), *modulus = node.children[0].children, *node.children[1:]
+            node.set("denial", [word, Tree("congruence", [sides, *modulus])])
     for node in tree.iter_subtrees_topdown():
-        loose = (
-            node.children[-1:] if node.data == "implication" else node.children * (node.data == "disjunction")
-        )
+        is_open = node.data in ("implication", "branching")
+        loose = node.children[-1:] if is_open else node.children * (node.data == "disjunction")
         for part in loose:
-            if is_rule(part, "listing") and sum(map(_is_formula, flattened(part))) > 1:
+            if is_rule(part, "listing") and sum(map(is_formula, flattened(part))) > 1:
                 cause = (
                     "this comma may join the nearest formulas or the whole ones; write 'and', with brackets"
                 )
@@ -89,7 +97,7 @@ def rewrite(source: Source, tree: Any) -> None:
             formulas = _formulas(source, items)
             is_chain = len(set(map(position, formulas))) == 1
             node.set(
-                _SEVERAL if sum(map(_is_formula, items)) > 1 and not is_chain else "conjunction", formulas
+                _SEVERAL if sum(map(is_formula, items)) > 1 and not is_chain else "conjunction", formulas
             )
 
 
@@ -100,7 +108,8 @@ def refuse_side_condition(source: Source, claim: Any) -> None:
         raise source.error(position(claim.children[-1]), cause)
 
 
-def _is_formula(node: Any) -> bool:
+def is_formula(node: Any) -> bool:
+    """Whether a tree is true or false by its form."""
     while is_rule(node, "group"):
         node = node.children[0]
     if is_rule(node, "call") and node.children[0] in QUALITY_CALLS:
@@ -118,7 +127,7 @@ def _formulas(source: Source, items: list[Any]) -> list[Any]:
         at = position(item)
         if count and re.fullmatch(r"\d,\d", source.text[max(at - 2, 0) : at + 1]):
             raise source.error(at, "a comma parts two terms; write a number without it, as in 1000 or 0.5")
-        if not _is_formula(item):
+        if not is_formula(item):
             if not names_in(item):
                 raise source.error(
                     at, "expected a comparison, or a variable that shares one, as in x, y >= 0"

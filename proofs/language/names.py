@@ -1,8 +1,9 @@
 """What the names in a claim or a theorem stand for."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from lark import Token
 
@@ -30,6 +31,7 @@ class Local:
     variable: Term
     parameter: bool = False
     ends: tuple[Term, ...] = ()  # Those of its range, if it has one.
+    summed: bool = False  # It belongs to a sum, a product or the like.
 
 
 @dataclass(eq=False)
@@ -42,6 +44,15 @@ class Macro:
 
 
 Scope: TypeAlias = dict[str, Local | Macro]
+
+
+class Doubt(NamedTuple):
+    """A likely slip. It is refused unless `is_meant` holds of the claim and the assumptions."""
+
+    source: Source
+    position: int
+    cause: str
+    is_meant: Callable[[Term, Sequence[Term]], bool]
 
 
 def objection(name: str) -> str | None:
@@ -72,10 +83,7 @@ class Names:
     after_a_number: set[str] = field(default_factory=set)  # Such as the xy of `2xy`.
     glued: set[str] = field(default_factory=set)  # Names such as `xi`, met under the variable i.
     unglued: set[str] = field(default_factory=set)  # The names that were met in any other way.
-    # Terms that are 0 whatever their variables are, each with its place and the cause.
-    idle: list[tuple[Source, int, str]] = field(default_factory=list)
-    # The last parts of quantifiers' bodies that may be meant outside, each with the cause and the range.
-    overreaches: list[tuple[Source, int, str, tuple[Term, ...]]] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
 
     def respell(self, source: Source, node: Node) -> Node:
         """A tree in which each variable has one spelling. A citation's `x =` names another theorem's x."""

@@ -27,7 +27,7 @@ from deltaphi.proofs.language.outline import Abbreviation, Given, Outline, Step,
 from deltaphi.proofs.language.scanner import HINT_WORDS, words_of
 from deltaphi.proofs.language.slips import refuse_flattened, refuse_slips
 from deltaphi.proofs.language.syntax import parse
-from deltaphi.proofs.language.trees import Node, position
+from deltaphi.proofs.language.trees import Node, is_implication, position
 
 
 def read_outlines(path: Path) -> list[Outline]:
@@ -283,9 +283,9 @@ class Reader:
         tree, *hints = self.parts(start, line, "STEP")
         refuse_side_condition(self.source, tree)
         earlier = len(self.names.premises)
-        self.builder.stating = name == "show"
+        stating, self.builder.stating = self.builder.stating, name == "show"
         formula = self.lowered(self.builder.formula, tree, scope)
-        self.builder.stating = True
+        self.builder.stating = False
         supposed = self.names.premises[earlier:]
         if name == "show":
             self.refuse_obtained(line, formula, scope)
@@ -298,6 +298,7 @@ class Reader:
             name, line.number, text, formula, _variables(formula, binders, obtains, self.words), obtains
         )
         step = self.body(step, line, hints, dict(scope) if obtains else scope | named, set(taken))
+        self.builder.stating = stating
         if tied := held_fixed(supposed, [inner.formula for _, inner in named_steps(step.steps)]):
             raise self.error(tree, tied[1])
         if obtains:
@@ -314,7 +315,7 @@ class Reader:
         while isinstance(node, Tree):
             if node.data == "quantified" and node.children[0] == word:
                 binders += self.builder.binders[position(node)]
-            elif node.data != "group" and (node.data, word) != ("implication", "forall"):
+            elif node.data != "group" and not (word == "forall" and is_implication(node)):
                 break
             node = node.children[-1]
         return binders

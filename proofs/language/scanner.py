@@ -86,9 +86,12 @@ CLOSERS = (
 )
 HINT_WORDS = ("summing", "induction", "cases", "witness")
 _ORDER = re.compile(r"(?<=[|∣‖∥])(?:_([0-9]+|[A-Za-z]+|∞)|([₁₂ₚ]))")  # That of a norm.
+_SLASH = "\u0338"
 _SPACE = re.compile(r"[\s\u200b\ufeff]*")
 _PLAIN = re.compile(
-    rf"([A-Za-z_][A-Za-z0-9_]*)|({NUMBER})|\*\*|<[=-]>|==?>|->|&&|[<>=!:]=|\.\.\.?|.", re.DOTALL
+    rf"([A-Za-z_][A-Za-z0-9_]*)|({NUMBER})|{_SLASH}[=<>≤≥∈≡]|[=<>≤≥∈≡]{_SLASH}"
+    r"|\*\*|<[=-]>|==?>|->|&&|[<>=!:]=|\.\.\.?|.",
+    re.DOTALL,
 )
 
 
@@ -100,6 +103,12 @@ def normalise(text: str) -> str:
 def spelling(text: str) -> str:
     """A variable's name after NFKC, but for ℓ, which stays apart from l. The increment sign is a delta."""
     return "ℓ".join(map(normalise, text.replace("∆", "Δ").split("ℓ")))
+
+
+def unslashed(text: str) -> str | None:
+    """The sign that is struck through in one such as ≰ or ∉. A PDF gives the slash apart, on either side."""
+    parts = unicodedata.normalize("NFD", text)
+    return (parts.replace(_SLASH, "") or None) if _SLASH in parts else None
 
 
 def ends_operand(token: Token) -> bool:
@@ -125,7 +134,7 @@ def words_of(text: str) -> set[str]:
 def _continues_name(character: str) -> bool:
     # Unicode lets a name hold the middle dot, and NFKC would turn x² into x2.
     plain = spelling(character)
-    return f"a{plain}".isidentifier() and "·" not in plain and not is_raised(character)
+    return f"a{plain}".isidentifier() and {"·", _SLASH}.isdisjoint(plain) and not is_raised(character)
 
 
 def _run_end(text: str, position: int, end: int, belongs: Callable[[str], bool]) -> int:
@@ -160,6 +169,9 @@ def scan(source: Source, start: int, end: int, accepted: Callable[[], Container[
                 kind, word = FIXED.get(word, ("NAME", word))
         elif word in FIXED:
             kind, word = FIXED[word]
+        elif sign := unslashed(word):
+            yield Token("NOT", "not", start, end_pos=position)
+            kind, word = FIXED.get(sign, ("UNKNOWN", sign))
         elif is_raised(word):
             position = _run_end(text, position, end, is_raised)
             yield from _superscript(source, start, position)

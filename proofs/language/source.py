@@ -30,12 +30,16 @@ class Source(NamedTuple):
         if end - start > MAX_LENGTH:
             raise self.error(start, f"this is longer than the limit of {MAX_LENGTH:,} characters")
 
+    def line(self, position: int) -> str:
+        """The line that a position lies in."""
+        return self.text[self.text.rfind("\n", 0, position) + 1 :].partition("\n")[0]
+
     def is_pasted(self, position: int) -> bool:
         """Whether the line seems pasted from a typeset page, which turns x² into x2.
 
         It does if it has one of the signs −, ≤ and ≥, but no `^`, ², ³ or ⁿ.
         """
-        line = self.text[self.text.rfind("\n", 0, position) + 1 :].partition("\n")[0]
+        line = self.line(position)
         return any(sign in line for sign in "−≤≥") and not any(mark in line for mark in "^²³ⁿ")
 
     def error(self, position: int, cause: str) -> InputError:

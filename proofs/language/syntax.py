@@ -9,7 +9,7 @@ from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
-from deltaphi.proofs.language.lists import punctuated, rewrite
+from deltaphi.proofs.language.lists import is_formula, punctuated, rewrite
 from deltaphi.proofs.language.scanner import scan
 from deltaphi.proofs.language.shorthand import written_out
 from deltaphi.proofs.language.source import Source
@@ -66,9 +66,9 @@ class _Fed(Lexer):
 
 
 @cache
-def _parser() -> Lark:
+def _parser(start: str) -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer=_Fed, start=["whole", "line"], maybe_placeholders=False)
+    return Lark(grammar, parser="lalr", lexer=_Fed, start=start, maybe_placeholders=False)
 
 
 def parse(
@@ -86,7 +86,7 @@ def parse(
     source.require_short(start, end)
 
     def begin() -> InteractiveParser:
-        parser = _parser().parse_interactive("", "line" if form else "whole")
+        parser = _parser("line" if form else "whole").parse_interactive("")
         if form:
             parser.feed_token(Token(f"_AS_{form}", ""))
         return parser
@@ -97,6 +97,8 @@ def parse(
         tokens = written_out(source, tokens, end, form) if shorthand else tokens
     try:
         for token in punctuated(source, tokens, end, form):
+            if token.type == "_ELSE" and _follows_a_formula(parser):
+                token = token.update("_OTHERWISE")
             parser.feed_token(token)
             taken.append(token)
         token = Token("$END", "", start + len(source.text[start:end].rstrip()))
@@ -108,9 +110,20 @@ def parse(
             parser.feed_token(earlier)
         accepted: set[str] = parser.accepts()  # type: ignore[no-untyped-call]
         raise _unexpected(source, token, accepted, taken[-2:]) from None
-    if isinstance(tree, Tree) and any(token.type in ("FOR", "_ALSO", "_OPEN_SET") for token in taken):
+    if isinstance(tree, Tree) and any(token.type in ("FOR", "_ALSO", "_OPEN_SET", "NOT") for token in taken):
         rewrite(source, tree)
     return tree
+
+
+def _follows_a_formula(parser: InteractiveParser) -> bool:
+    """Whether what the parser holds since the `then` that still lacks its `else` is a formula."""
+    inner = 0  # Conditional terms that are complete, and are being passed over.
+    for part in reversed(parser.parser_state.value_stack):
+        kind = getattr(part, "type", "")
+        if not inner and (is_formula(part) or kind in ("RELATION", "IN", "_THEN")):
+            return kind != "_THEN"
+        inner += (kind == "_ELSE") - (kind == "IF")
+    return False
 
 
 def _unexpected(source: Source, token: Token, accepted: set[str], before: list[Token]) -> InputError:
@@ -130,8 +143,8 @@ def _unexpected(source: Source, token: Token, accepted: set[str], before: list[T
         cause += "; =< and << are no comparisons, so write <= or <"
     elif [part.type for part in before] == ["NAME", "TIMES"] and before[1] == "*":
         cause += f"; a star is a product, so write {before[0]}_star for a starred name"
-    elif "_ELSE" in accepted and token.type == "RELATION":
-        cause += "; 'if' chooses between terms, so between formulas write 'A implies B'"
+    elif token.type == "_OTHERWISE" and "_ELSE" in accepted:
+        cause = "an 'if' inside a comparison chooses between terms, but this one has a formula after 'then'"
     elif token.value in _ADVICE:
         cause += f"; {_ADVICE[token.value]}"
     elif token.type in _OPERANDS and begins_line:

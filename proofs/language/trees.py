@@ -19,6 +19,11 @@ def is_rule(node: Any, *rules: str) -> bool:
     return isinstance(node, Tree) and node.data in rules
 
 
+def is_implication(node: Any) -> bool:
+    """Whether a node is `A implies B` or `if A then B`."""
+    return is_rule(node, "implication", "branching") and len(node.children) == 3
+
+
 def is_name(node: Any) -> bool:
     """Whether a node is a name alone."""
     return isinstance(node, Token) and node.type == "NAME"

@@ -178,6 +178,10 @@ class Examiner:
                     return _vacuous(report, outline, empty)
             if survey.suffices and (effort or not survey.missing):
                 break
+        if report.verdict is Verdict.PROVED and self._begin("find forced zeros", entry, outline.line):
+            hints = hints_of(outline, self._proofs[entry], self._cited(entry))
+            if empty := survey.vanishing(hints, Budget(self._seconds / 5)):
+                return _vacuous(report, outline, empty)
         remarks = survey.remarks(Budget(self._seconds / 5))
         if report.verdict is Verdict.PROVED and not survey.suffices:
             request = survey.request("an 'example' line")

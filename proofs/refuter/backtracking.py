@@ -19,9 +19,9 @@ from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.terms import FALSE, TRUE, Term, bit_length, make, number
 from deltaphi.proofs.prover.budget import Budget
-from deltaphi.proofs.refuter.landmarks import edges, roots
+from deltaphi.proofs.refuter.landmarks import crossings, edges, roots
 from deltaphi.proofs.refuter.problem import MAX_BITS, conjuncts, nearby
-from deltaphi.proofs.refuter.reducing import Reducer, unknowns, waiting
+from deltaphi.proofs.refuter.reducing import ROUGH_BITS, Reducer, roughly, unknowns, waiting
 
 Hints = Callable[[Term], Term | None]
 """The value to try first for a variable, if there is one."""
@@ -51,6 +51,12 @@ def allowed(
             other for one, other in ((left, right), (right, left)) if one is variable and not other.symbols
         ]
         solutions = stated or [reducer.reduce(root) for root in roots(left - right, variable)]
+        if reducer.rough:
+            if not solutions:
+                reducer.budget.spend("instance", 3 * equation.size)
+                solutions = list(islice(crossings(left - right, variable, ROUGH_BITS), 3))
+            solutions = [near for near in map(roughly, solutions) if near is not None]
+            stated = solutions if stated else []
         first = sorted(solutions, key=lambda root: root not in first[:1]) + list(first)
 
     def candidates() -> Iterator[Term]:

@@ -4,15 +4,20 @@ An edge is a term whose sign matters. Those of `log(x) <= 1` are `log(x) - 1` an
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 
+from deltaphi.proofs.evaluation import Evaluator, Undefined, sign
 from deltaphi.proofs.kernel.calculus import expand
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import ATOMS, Polynomial, add, multiply, polynomial, term_of
-from deltaphi.proofs.kernel.terms import COMPARISONS, Term, is_natural, make, subterms
+from deltaphi.proofs.kernel.terms import COMPARISONS, Term, is_natural, make, number, subterms
 from deltaphi.proofs.prover.polynomials import coefficients_of
 
 _MAX_DEGREE = 24  # Multiplying out anything higher costs more than its roots are worth.
+_LONGEST_ROOT = 400  # Along a recurrence, roots of roots would grow to megabytes in five steps.
 
 
 @cache
@@ -46,9 +51,27 @@ def roots(term: Term, variable: Term) -> tuple[Term, ...]:
     if variable.value not in term.symbols or _degree(term) > _MAX_DEGREE:
         return ()
     try:
-        return tuple(dict.fromkeys(_solve(polynomial(term), variable)))
+        found = dict.fromkeys(_solve(polynomial(term), variable))
+        return tuple(root for root in found if root.size <= max(_LONGEST_ROOT, 2 * term.size))
     except Rejected:
         return ()
+
+
+def crossings(term: Term, variable: Term, bits: int) -> Iterator[Term]:
+    """Numbers within 2^-bits of where a term in one variable changes its sign, found by halving."""
+
+    def sign_at(value: Fraction) -> int | None:
+        with suppress(Undefined):
+            return sign(Evaluator({variable.value.name: value}, 2 * bits).value(term))
+        return None
+
+    for inner, outer in pairwise([Fraction(0), *[Fraction(2) ** power for power in range(-12, 24)]]):
+        for near, far in ((inner, outer), (-inner, -outer)):
+            if (side := sign_at(near)) and sign_at(far) in (-side, 0):
+                while abs(far - near) * 2**bits > 1:
+                    middle = (near + far) / 2
+                    near, far = (middle, far) if sign_at(middle) == side else (near, middle)
+                yield number(far)
 
 
 @cache

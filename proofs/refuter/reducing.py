@@ -6,6 +6,7 @@ even if x has no value, and a quantifier that is too long to write out is sample
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from math import prod
@@ -32,11 +33,13 @@ from deltaphi.proofs.kernel.terms import (
     unbind,
 )
 from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.refuter.problem import nearby
 
 Definitions = Mapping[Symbol, tuple[Term, Term]]
 """For each defined family: the family at its indices, and its value there."""
 
 MAX_RANGE = 1100
+ROUGH_BITS = 200  # The binary places that a rough value keeps.
 _SAMPLES = (0, 1, 2, 3, -1)  # The values at which a quantifier without a range is written out.
 _MAX_WORKED_SIZE = 80  # A longer closed form is hardly ever rational, and is dear to work out.
 _COMPARE = dict(zip(COMPARISONS, ((-1,), (-1, 0), (0,), (-1, 1), (0, 1), (1,)), strict=True))
@@ -88,10 +91,13 @@ class Reducer:
 
     `members` gives the family and the indices of each member that became a variable. A `strict` reducer
     samples no quantifier and settles no doubt, so a formula that has a value is true if it reduces to `true`.
+    A `rough` one takes two numbers for equal if they nearly are.
     """
 
-    def __init__(self, definitions: Definitions, budget: Budget, strict: bool = False) -> None:
-        self._strict = strict
+    def __init__(
+        self, definitions: Definitions, budget: Budget, strict: bool = False, rough: bool = False
+    ) -> None:
+        self._strict, self.rough = strict, rough
         self.definitions, self.budget = definitions, budget
         self.values: dict[Term, Term] = {}
         self.members: dict[Term, tuple[Symbol, tuple[Fraction, ...]]] = {}
@@ -123,7 +129,10 @@ class Reducer:
         if term.op in ("if", "implies", "not") and first in (TRUE, FALSE):
             outcomes = {"if": term.args[1:], "implies": (term.args[-1], TRUE), "not": (FALSE, TRUE)}[term.op]
             return self._reduce(outcomes[first is FALSE])
-        reduced = _worked_out(term, tuple([self._reduce(argument) for argument in term.args]))
+        arguments = tuple([self._reduce(argument) for argument in term.args])
+        if self.rough and term.op == "==" and (gap := roughly(arguments[0] - arguments[1])) is not None:
+            return TRUE if abs(gap.value) * 2 ** (ROUGH_BITS // 2) < 1 else FALSE
+        reduced = _worked_out(term, arguments)
         in_doubt = reduced.op in COMPARISONS and not reduced.symbols
         return TRUE if in_doubt and not self._strict else reduced
 
@@ -177,6 +186,15 @@ class Reducer:
                 return deciding
             parts += [] if part is neutral else [part]
         return parts[0] if len(parts) == 1 else make(op, *parts)
+
+
+def roughly(term: Term) -> Term | None:
+    """A number within 2^-ROUGH_BITS of a term, and equal to it if that is short. None if it has no value."""
+    with suppress(Undefined):
+        if not term.symbols and (near := nearby(Evaluator({}, 2 * ROUGH_BITS).value(term))) is not None:
+            value, unit = fraction(near), 2**ROUGH_BITS
+            return number(value if value.denominator <= unit else Fraction(round(value * unit), unit))
+    return None
 
 
 def _over(binder: Term, variable: Term, low: Term, high: Term, body: Term) -> Term:

@@ -26,14 +26,20 @@ _MOST_CHOICES, _MEMBER_RANK = 600, 1
 
 
 def solutions(
-    formulas: Sequence[Term], definitions: Definitions, effort: int, budget: Budget, refuting: bool = False
+    formulas: Sequence[Term],
+    definitions: Definitions,
+    effort: int,
+    budget: Budget,
+    refuting: bool = False,
+    rough: bool = False,
 ) -> Iterator[Candidate]:
     """Candidates, in which a range has two or three members if it can. Each must still be confirmed.
 
     Effort 0 only backtracks, and the higher ones also ask z3. In `refuting`, most sizes allow nothing, so
-    z3 is asked first, and the sizes only grow. Raises `OutOfTime`.
+    z3 is asked first, and the sizes only grow. With `rough`, equations are solved numerically.
+    Raises `OutOfTime`.
     """
-    reducer, chance = Reducer(definitions, budget), random.Random(effort)
+    reducer, chance = Reducer(definitions, budget, rough=rough), random.Random(effort)
     sizes, most_curved = (_GROWING, 12 * (effort - 1)) if refuting else (_SIZES, 60 * effort**2)
     shapes = _shapes([assumption(formula) for formula in formulas], sizes, reducer, effort, budget)
     for written, parameters in islice(shapes, _SHAPES[effort] * (1 + 2 * refuting)):

@@ -92,6 +92,8 @@ def suggestions(
             function(*[z3.RealVal(index, model.ctx) for index in indices]), model_completion=True
         )
         value = value.approx(12) if z3.is_algebraic_value(value) else value
-        return number(value.as_long() if z3.is_int_value(value) else Fraction(value.as_fraction()))
+        if z3.is_int_value(value):
+            return number(value.as_long())
+        return number(Fraction(value.as_fraction())) if z3.is_rational_value(value) else None
 
     return hint

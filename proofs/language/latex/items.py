@@ -4,7 +4,15 @@ import re
 from dataclasses import dataclass, field
 
 from deltaphi.proofs.language.latex.notation import Notation
-from deltaphi.proofs.language.scanner import FIXED, FUNCTION_NAMES, is_lowered, is_raised, normalise, spelling
+from deltaphi.proofs.language.scanner import (
+    FIXED,
+    FUNCTION_NAMES,
+    is_lowered,
+    is_raised,
+    normalise,
+    spelling,
+    unslashed,
+)
 from deltaphi.proofs.language.source import MAX_NESTING, Source
 from deltaphi.proofs.language.spellings import GREEK
 
@@ -22,7 +30,7 @@ _SYNONYMS = {
     "∈": "in",
     "∧": "land wedge",
     "∨": "lor vee",
-    "¬": "lnot neg",
+    "¬": "lnot neg not",
     "⇒": "implies Rightarrow Longrightarrow rightarrow longrightarrow to",
     "⇔": "iff Leftrightarrow Longleftrightarrow leftrightarrow",
     "∞": "infty",
@@ -53,6 +61,18 @@ _SYNONYMS = {
 }
 _COMMANDS = {f"\\{name}": meaning for meaning, names in _SYNONYMS.items() for name in names.split()}
 _COMMANDS |= {r"\|": "‖", r"\#": "count", "⟨": r"\langle", "⟩": r"\rangle", "∑": "sum", "∏": "prod"}
+# The commands for a relation with a slash through it.
+_NEGATED = {
+    f"\\{name}": sign
+    for sign, names in {
+        "<=": "nleq nle nleqslant nleqq",
+        ">=": "ngeq nge ngeqslant ngeqq",
+        "<": "nless",
+        ">": "ngtr",
+        "∈": "notin",
+    }.items()
+    for name in names.split()
+}
 _CLOSERS = {
     r"\langle": r"\rangle",
     r"\lVert": r"\rVert",
@@ -118,6 +138,9 @@ def read_items(source: Source, notation: Notation) -> list[Item]:
         start, siblings = found.start(), stack[-1].inner
         text = re.sub(r"\s", "", found["symbol"] or "")
         text = _COMMANDS.get(text, text)
+        if text not in FIXED and (sign := _NEGATED.get(text) or unslashed(text)):
+            siblings.append(Item("operator", "¬", start))
+            text = sign
         if text in ("|", "‖") and (size := found["size"] or "")[-1:] in ("t", "l", "r"):
             text = ("\\l" if size == "left" or size.endswith("l") else "\\r") + (
                 "vert" if text == "|" else "Vert"

@@ -17,6 +17,7 @@ def decided(claim, *given):
         ("c[T] <= 0", "forall t in 1..T: L[t] == L[t] + c[t]"),
         ("y[T] <= 0", "forall t in 1..T: w[t] > 0 and (y[t] > 0 implies w[t] == w[t]/2)"),
         ("c <= 0", "Phi == Phi + c"),
+        ("w[T] <= 0", "forall t in 1..T: w[t]*(1 - eta) == w[t]"),
     ],
 )
 def test_an_update_that_lacks_its_shift_is_vacuous(claim, given):

@@ -22,6 +22,15 @@ def outline(lines):
 @pytest.mark.parametrize(
     ("written", "plain"),
     [
+        ("if x > 0 then y > 0", "x > 0 implies y > 0"),
+        (
+            "if x > 0 then y = 0 and z = if y > 1 then 1 else 2 else y = 1 and z = 0",
+            "(x > 0 implies y = 0 and z = (if y > 1 then 1 else 2)) and (not x > 0 implies y = 1 and z = 0)",
+        ),
+        (
+            "if x > 0 then if y > 0 then 1 else 2 else 3 <= z",
+            "(if x > 0 then (if y > 0 then 1 else 2) else 3) <= z",
+        ),
         ("|x + y| <= |x| + |y|", "abs(x + y) <= abs(x) + abs(y)"),
         ("||x| - |y|| <= 2|x||y|", "abs(abs(x) - abs(y)) <= 2*abs(x)*abs(y)"),
         ("log_2(n) + log10(n) = log_b(n)", "log2(n) + log(n)/log(10) == log(n)/log(b)"),
@@ -83,6 +92,10 @@ def test_an_ordinary_form_is_read(written, plain):
 @pytest.mark.parametrize(
     ("case", "cause"),
     [
+        ("if x > 0 then y > 0 else y < 0 and z > 0", "inside the 'else' or after it"),
+        ("if x > 0 then if y > 0 then z > 0 else z < 0", "either 'if'"),
+        ("if x > 0 then y > 0, z > 0", "this comma"),
+        ("exists real x: if x > 0 then x < 0", "'A and B'"),
         ("M <= 2*M* + 5", "write M_star"),
         ("M <= 2M* + 5", "write M_star"),
         ("M ≤ 2 M ∗ − 1", "write M_star"),
@@ -293,3 +306,57 @@ def test_a_citation_and_an_example_keep_to_the_spelling_that_they_refer_to():
         "η",
         "l",
     ]
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        (r"x \not\le y \land x \ngeq y \land x \not< y", "not x <= y and not x >= y and not x < y"),
+        (r"x \notin [0, 1) \lor x \not\in \mathbb{Z}", "not 0 <= x < 1 or not floor(x) == x"),
+        (
+            "x ≰ y and x ∉ (0, 1] and x not in 1..3 @ x",
+            "not x <= y and not 0 < x <= 1 and not 1 <= x <= 3 @ x",
+        ),
+        ("x\u0338= y or x =\u0338 y", "not x == y or not x == y"),
+        (r"a \not\equiv b \pmod{n}", "not mod(a - b, n) == 0"),
+        ("u ≰ v ;; u, v in R^d", "not u <= v ;; u, v in R^d"),
+    ],
+)
+def test_a_negated_relation_is_the_denial_of_the_plain_one(written, plain):
+    assert read(written) == read(plain)
+
+
+@pytest.mark.parametrize(
+    ("refused", "cause", "meant"),
+    [
+        ("sum(i in 10..1: x[i]) <= 0", "swap its ends", "sum(i in 10..1: x[i]) == 0"),
+        ("prod(i in t + 1..t: x[i]) > 0 @ t", "swap its ends", "prod(i in 1..0: x[i]) > 0"),
+        ("y > 0 ;; forall i in 2..1: x[i] > y", "swap its ends", "forall i in 2..1: x[i] > y"),
+        ("sum(i in 1..n: w[j]) >= w[j] @ n j", "does not use i", "sum(i in 1..n: w[j]) == n*w[j] @ n j"),
+        ("count(i in 1..n: w[j] > 0) > 0 @ n j", "does not use i", "count(i in 1..n: w[1] > 0) > 0 @ n"),
+        (
+            "x == 0 ;; forall t in 1..T: L[t] == sum(s in 1..t: y[t]) @ T",
+            "does not use s",
+            "x == 0 ;; x == sum(t in 1..T: sum(s in 1..t: y[t])) @ T",
+        ),
+        ("exists real x: x > 0 implies x < 0", "'A and B'", "exists real x: (x > 0 implies x < 0)"),
+        ("w[i] > 0 => w[i] > 1 for some i in 1..3", "'A and B'", "y > 0 => w[i] > 1 for some i in 1..3"),
+        ("2n ≥ n + 1 @ n", "2*n or 2^n", "2n ≥ n² @ n"),
+        ("2𝑘 − 1 > 0", "2*k or 2^k", "2x − 1 > 0 and 2 k > 0"),
+        (
+            "x > 0 ;; forall t in 1..T: c[t] + Phi[t] <= Phi[t] + 2*o[t] @ T",
+            "cancels",
+            "x > 0 ;; forall t in 1..T: c[t] - Phi[t] <= Phi[t] + 2*o[t] @ T",
+        ),
+        ("a ≢ b", "modulus", "a ≢ b (mod 2)"),
+    ],
+)
+def test_a_slip_is_refused_and_its_neighbour_is_read(refused, cause, meant):
+    with pytest.raises(InputError) as error:
+        read(refused)
+    assert cause in str(error.value) and read(meant).claim.formula
+
+
+def test_what_lies_under_a_step_is_spared():
+    inner = "  let S = sum(i in 1..n: w[n]) ;;   step inner: S == n*w[n]"
+    assert outline(f"integer n ;; step outer: n >= 0 ;; {inner} ;; show n < n + 1").steps[0].steps

@@ -81,8 +81,8 @@ def rewrite(source: Source, tree: Any) -> None:
                 [word, Tree("membership" if sign.type == "IN" else "comparison", [left, sign, right])],
             )
         elif node.data == "congruence" and is_rule(node.children[0], "denial"):
-            (word, sides), *modulus = node.children[0].children, *node.children[1:]
-            node.set("denial", [word, Tree("congruence", [sides, *modulus])])
+            word, sides = node.children[0].children
+            node.set("denial", [word, Tree("congruence", [sides, *node.children[1:]])])
     for node in tree.iter_subtrees_topdown():
         is_open = node.data in ("implication", "branching")
         loose = node.children[-1:] if is_open else node.children * (node.data == "disjunction")

@@ -13,7 +13,7 @@ from deltaphi.proofs.refuter.problem import exact
 
 def case_of(*given, effort=1):
     statement = parse_claim("true", given, ["T"], spare_integers=True)
-    return find_case(statement.given, (), frozenset(), effort, Budget(4))
+    return find_case(statement.given, (), frozenset(), effort, Budget(2 * effort + 0.4))
 
 
 @pytest.mark.parametrize(

@@ -99,6 +99,7 @@ def test_a_long_repair_shows_only_its_bound(long_page):
 def test_a_claim_shows_its_bound_in_place_and_its_potential_is_explained(page):
     opening = plain(article(page, "halving").partition("<figure>")[0])
     assert "ALG≤log2(n)" in opening and "bound" not in opening and "Wt≔" in opening
+    assert "bound≔log2(n)" in plain(article(page, "halving").partition("part proof")[2])
 
 
 @pytest.mark.parametrize("claim", ["x <= bound and bound <= x^2 + 2", "x <= 2*bound", "bound >= x"])

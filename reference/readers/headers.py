@@ -1,11 +1,14 @@
 """Where a table starts, below any titles, and whether it starts with a header."""
 
+import re
 from collections.abc import Collection
 
 from deltaphi.reference.errors import InputError
-from deltaphi.reference.numbers.text import is_number
+from deltaphi.reference.numbers.text import is_number, quote
 from deltaphi.reference.readers.columns import LABEL, NO_VALUE
 from deltaphi.reference.readers.table import TOP, Rows, is_numeric, name_of
+
+_COUNTS = re.compile(r"\s*\d+(?: +\d+)+\s*")
 
 
 def find_header(keys: Collection[str], rows: Rows) -> tuple[int, bool]:
@@ -17,6 +20,12 @@ def find_header(keys: Collection[str], rows: Rows) -> tuple[int, bool]:
     hits = [sum(name_of(cell) in keys for cell in row) for row in rows[:TOP]]
     if any(hits):
         return hits.index(max(hits)), True
+    for first_cell, *others in rows[:TOP]:
+        if _COUNTS.fullmatch(first_cell) and not any(map(is_numeric, others)):
+            raise InputError(
+                f"the row {quote(first_cell)} seems to be of a published layout, which holds numbers "
+                "and spaces alone; remove any quotes and separators, and begin each title with '# '"
+            )
     for index, row in enumerate(rows[:TOP]):
         if _holds_values(row):
             break

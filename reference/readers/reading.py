@@ -20,7 +20,7 @@ from deltaphi.reference.readers.json_instances import decode_json, instance_from
 from deltaphi.reference.readers.layouts import Layout, NumbersLayout, TableLayout, TextLayout
 from deltaphi.reference.readers.options import Format, ReadOptions
 from deltaphi.reference.readers.published import MisfitError, Numbers
-from deltaphi.reference.readers.table import Table, read_table
+from deltaphi.reference.readers.table import Table, read_table, without_comments
 from deltaphi.reference.settings import make_setting
 
 MAX_BYTES = 128 * 2**20
@@ -29,6 +29,7 @@ _JSON = re.compile(r"\s*[{[]")
 _OBJECT = re.compile(r'\s*{\s*"')
 # A first line of numbers alone.
 _NUMBERS = re.compile(r"\s*+(?:[-+.]?\d[-+\d.eE/]*+[ \t]*+)++(?:[\r\n]|$)")
+_SPACED = re.compile(r"\s*+\d++ ++\d")  # How a published layout begins, and no table.
 _TABLES = (".csv", ".tsv")
 _WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods", ".numbers"}
 
@@ -91,6 +92,8 @@ def _read(
     texts = [layout for layout in named or layouts if isinstance(layout, TextLayout)]
     tables = [layout for layout in named or layouts if isinstance(layout, TableLayout)]
     numbers = [layout for layout in named or layouts if isinstance(layout, NumbersLayout)]
+    if suffix not in _TABLES and _SPACED.match(uncommented := without_comments(text)):
+        text = uncommented
     if options.format is None:
         bare = _NUMBERS.match(text)
         if known := [layout for layout in texts if layout.recognises(text)]:

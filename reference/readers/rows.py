@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from typing import Any
+from unicodedata import normalize
 
 from deltaphi.reference.domains import Choices, Domain, Subsets, Tuples
 from deltaphi.reference.errors import InputError
@@ -17,7 +18,15 @@ from deltaphi.reference.readers.cells import convert, located
 from deltaphi.reference.readers.columns import LABEL, NO_VALUE, data_columns, names_among
 from deltaphi.reference.readers.json_instances import decode_json
 from deltaphi.reference.readers.options import Format, ReadOptions
-from deltaphi.reference.readers.table import TOP, Rows, Table, is_numeric, name_of, read_table
+from deltaphi.reference.readers.table import (
+    TOP,
+    Rows,
+    Table,
+    is_numeric,
+    name_of,
+    read_table,
+    without_comments,
+)
 from deltaphi.reference.rules import Rules
 
 HEADINGS = frozenset({"request", "requests", "item", "items", "page", "pages", "block", "blocks", "key"})
@@ -25,8 +34,7 @@ HEADINGS = frozenset({"request", "requests", "item", "items", "page", "pages", "
 
 _FAULTY_NUMBER = re.compile(r"^#\w|^\W*\d|^(?:about|approx\.?|ca\.?) \d|\d[.,]\d")
 _EMPTY_CELL = re.compile(r'^""(?=\r?$)', re.MULTILINE)  # Unlike a blank line, a row with one empty cell.
-# With `++` at its end, Python before 3.11.5 would also take the `#` of a request such as `#12`.
-_COMMENTS = re.compile(r"(?:\s*+#(?: [^\r\n]*+)?(?:\r\n?|\n))+")
+_NO_ITEM = re.compile(r"#[A-Z]+[/!?]|```")  # The error of a spreadsheet, or the fence of a pasted block.
 
 
 def read_requests(text: str, is_table: bool, options: ReadOptions, setting: Problem) -> Instance:
@@ -40,8 +48,7 @@ def read_requests(text: str, is_table: bool, options: ReadOptions, setting: Prob
     if _has_entries(domain) and text.lstrip().startswith("["):
         return _read_json_lines(text, setting)
     is_table = is_table or options.format is not None
-    if not is_table and (comments := _COMMENTS.match(text)):
-        text = "\n" * len(comments[0].splitlines()) + text[comments.end() :]
+    text = text if is_table else without_comments(text)
     if '""' in text and (missing := _EMPTY_CELL.search(text)):
         raise InputError(f"line {len(text[: missing.end()].splitlines())}: the request is missing")
 
@@ -108,7 +115,29 @@ def _requests(table: Table, domain: Domain, chosen: Sequence[str | int] | None) 
         raise InputError(
             f"{data.line(0)}: {quote(cells[0])} alone is no number, and may belong to the header"
         )
+    if _is_open(domain):
+        _refuse_stray_items(data, cells)
     return cells
+
+
+def _refuse_stray_items(data: Table, cells: list[str]) -> None:
+    """Among numbered items, refuse a cell that is one more by accident: `NaN`, or `1.0` beside `1`."""
+    distinct = dict.fromkeys(cells)
+    others = [cell for cell in distinct if not (cell.isascii() and cell.isdigit())]
+    if len(others) == len(distinct):
+        return
+    words = [cell for cell in others if not is_numeric(cell)]
+    if words and all(name_of(word) in NO_VALUE or _NO_ITEM.match(word) for word in words):
+        cause = (
+            f"{quote(words[0])} stands among numbers, and may be no request; remove it, or rename the item"
+        )
+        raise InputError(f"{data.line(cells.index(words[0]))}: {cause}")
+    for cell in others:
+        if (plain := re.sub(r"(?<=\d)\.0+$", "", normalize("NFKC", cell))) != cell and plain in distinct:
+            cause = (
+                f"{quote(cell)} and {quote(plain)} may be one item or two; write them alike, or rename one"
+            )
+            raise InputError(f"{data.line(cells.index(cell))}: {cause}")
 
 
 def _words(domain: Domain) -> set[str]:

@@ -26,6 +26,8 @@ _DECIMAL_COMMA = re.compile(r"\s*[-+−]?\d*,\d+(?:[eE][-+]?\d+)?\s*")
 _THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2},\d{3}\s*")
 _DOTTED_THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2}(?:\.\d{3})*\s*")
 _SUMMARY = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|mean|average|avg|median|min|max|count) *:?")
+# With `++` at its end, Python before 3.11.5 would also take the `#` of a request such as `#12`.
+_COMMENTS = re.compile(r"(?:\s*+#(?: [^\r\n]*+)?(?:\r\n?|\n))+")
 
 Rows = MutableSequence[list[str]]
 
@@ -33,6 +35,12 @@ Rows = MutableSequence[list[str]]
 def name_of(cell: str) -> str:
     """Return a cell as it is compared with names and labels."""
     return cell.strip().casefold()
+
+
+def without_comments(text: str) -> str:
+    """The text with blank lines in place of the first ones that begin `# `."""
+    comments = _COMMENTS.match(text)
+    return "\n" * len(comments[0].splitlines()) + text[comments.end() :] if comments else text
 
 
 @dataclass

@@ -6,13 +6,13 @@ from functools import cache
 from pathlib import Path
 
 from lark import Lark, Token, Tree, UnexpectedToken
-from lark.lexer import Lexer
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from deltaphi.proofs.language.lists import is_formula, punctuated, rewrite
 from deltaphi.proofs.language.scanner import scan
 from deltaphi.proofs.language.shorthand import written_out
 from deltaphi.proofs.language.source import Source
+from deltaphi.proofs.language.tables import parser_for
 from deltaphi.proofs.language.trees import Node, position
 from deltaphi.reference.errors import InputError
 
@@ -55,20 +55,9 @@ _ADVICE = {
 }
 
 
-class _Fed(Lexer):
-    """Stands in for a lexer, since tokens are fed to the parser one at a time."""
-
-    def __init__(self, configuration: object) -> None:
-        pass
-
-    def lex(self, *_: object) -> Iterable[Token]:  # type: ignore[override]
-        return ()
-
-
 @cache
 def _parser(start: str) -> Lark:
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer=_Fed, start=start, maybe_placeholders=False)
+    return parser_for(Path(__file__).with_name("grammar.lark"), start)
 
 
 def parse(

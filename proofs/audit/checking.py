@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 from typing import Any
@@ -12,6 +13,7 @@ from deltaphi.proofs.audit.families import Member
 from deltaphi.proofs.audit.model import Model
 from deltaphi.proofs.audit.scenes import Scene, fractional, is_whole, member_text, symbols_of, unbound
 from deltaphi.proofs.audit.shapes import Range, clauses, mentions, peeled, summand
+from deltaphi.proofs.audit.walking import WINDOW, is_far_longer
 from deltaphi.proofs.evaluation import Number, Truth, Undefined, as_ball, enclose, sign
 from deltaphi.proofs.evaluation.arithmetic import as_integer, is_exact
 from deltaphi.proofs.kernel.terms import BINDERS, COMPARISONS, Term, subterms, symbol
@@ -92,7 +94,7 @@ class Checker:
                 order = order if mentions(ranges[1].low + ranges[1].high, time) else order[::-1]
             earlier = outcome.violation
             try:
-                for outer in self.assignments(order[:-1]):
+                for outer in self._open_lines(body, order, outcome):
                     self._check_line(body, ranges, order[-1] if order else None, outer, outcome)
                     if outcome.violation is not earlier and self._counts_events(order[:1]):
                         break
@@ -190,6 +192,47 @@ class Checker:
         if low is None or high is None:
             raise UnknownRangeError
         return low, high
+
+    def _open_lines(self, body: Term, order: Sequence[Range], outcome: Outcome) -> Iterator[Indices]:
+        """The values of all variables but the last, leaving out the events that pass a window at a time.
+
+        For `forall t in 1..T, x, y in 1..10`, 100 rows along t are quicker than 2,560 short ones along y.
+        """
+        quickest = self._models[0]
+        if not (len(order) > 1 and self._counts_events(order[:1]) and quickest.has_columns(body)):
+            yield from self.assignments(order[:-1])
+            return
+        time, *inner = order
+        times, name, place = self._indices(time, {}), time.variable.value.name, 0
+        is_regular = type(times) is range and not any(
+            mentions(known.low + known.high, time.variable) for known in inner
+        )
+        along_last, failed_until = quickest.walker.course(body, inner[-1].variable), 0
+        while place < len(times):
+            if is_regular and place >= failed_until and along_last.prefers_rows:
+                stop = min(len(times), place - place % WINDOW + WINDOW)
+                if checks := self._check_window(body, order, range(times[place], times[stop - 1] + 1)):
+                    outcome.checks, place = outcome.checks + checks, stop
+                    continue
+                failed_until = stop
+            yield from self.assignments(inner[:-1], {name: times[place]})
+            place += 1
+
+    def _check_window(self, body: Term, order: Sequence[Range], times: range) -> int:
+        """The count of checks at these events, or 0 unless rows along time show quickly that all are true."""
+        quickest, checks = self._models[0], 0
+        course = quickest.walker.course(body, order[0].variable)
+        with suppress(UnknownRangeError, Undefined):
+            for outer in self.assignments(order[1:-1]):
+                if not is_far_longer(times, indices := self._indices(order[-1], outer)):
+                    return 0
+                for index in indices:
+                    quickest.values.update({**outer, order[-1].variable.value.name: index})
+                    if quickest.walker.row(course, times) is None:
+                        return 0
+                    checks += len(times)
+            return checks
+        return 0
 
     def _check_line(
         self, body: Term, ranges: Sequence[Range], last: Range | None, outer: Indices, outcome: Outcome

@@ -36,9 +36,13 @@ Member = tuple[tuple[int, ...], Number]
 
 
 class Family(ABC):
-    """Values by their indices, of which there are `arity`."""
+    """Values by their indices, of which there are `arity`.
+
+    One that `has_columns` is quick to read at many events together, such as `x[1..256, 3]`.
+    """
 
     arity: int
+    has_columns = False
 
     @abstractmethod
     def __call__(self, *indices: Any) -> Number:

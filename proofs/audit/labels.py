@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, repeat
 from math import isfinite
 from typing import Any, cast
 
 from deltaphi.proofs.audit.families import Family, Member, Table, exact
 from deltaphi.proofs.evaluation import Number
+from deltaphi.proofs.evaluation.rows import Row
 from deltaphi.reference.values import rank
 
 
@@ -47,7 +48,9 @@ class SetAt:
 _PLAIN = {int, Fraction, str, type(None)}
 _LISTS = tuple, list
 _SETS = set, frozenset, SetAt
-_CONTAINERS = *_LISTS, *_SETS, Mapping
+_MAPPINGS = dict, Mapping  # The test for a dict is far quicker.
+_CONTAINERS = *_LISTS, *_SETS, *_MAPPINGS
+_MISSING = object()  # Not None, which is a label.
 
 
 class Labels:
@@ -76,7 +79,7 @@ class Labels:
 
     def number(self, value: Any) -> Number:
         """A number, a truth value or a label as a number. Anything else is None."""
-        if isinstance(value, int | Fraction):
+        if type(value) is int or isinstance(value, Fraction | int):
             return exact(value)
         if isinstance(value, float):
             return exact(Fraction(value)) if isfinite(value) else None
@@ -91,11 +94,30 @@ class Labels:
         depths = {depth + timed for depth in depths} or {wanted or 1}
         arity = wanted if wanted in depths else max(depths)
         if timed and arity == 2 and all(map(is_flat, value.values())):
-            return Table(value, self._numbered)
+            return Lists(value, self)
         return Nested(value, arity, self, timed) if arity else self.number(value)
 
-    def _numbered(self, row: Sequence[Any]) -> Sequence[Number]:
-        return row if set(map(type, row)) <= {int} else list(map(self.number, row))
+    def numbers(self, values: Sequence[Any]) -> Sequence[Number]:
+        """The `number` of each value. Their labels must have been learnt."""
+        kinds = set(map(type, values))
+        if kinds <= {int}:
+            return values
+        if kinds <= {int, str, type(None)}:
+            return list(map(self.codes.get, values, values))
+        return list(map(self.number, values))
+
+
+class Lists(Table):
+    """A list of numbers and labels at each event."""
+
+    has_columns = True
+
+    def __init__(self, lists: Mapping[int, Sequence[Any]], labels: Labels) -> None:
+        super().__init__(lists, labels.numbers)
+        self._nested = Nested(lists, 2, labels, timed=True)
+
+    def row(self, *indices: Any) -> Number | None:
+        return super().row(*indices) if type(indices[0]) is int else self._nested.row(*indices)
 
 
 class Nested(Family):
@@ -104,31 +126,50 @@ class Nested(Family):
     A set gives 1 at each member. A set or a dict gives 0 anywhere else.
     """
 
+    has_columns = True
+
     def __init__(self, value: Any, arity: int, labels: Labels, timed: bool) -> None:
         self._value, self.arity, self._labels, self._timed = value, arity, labels, timed
 
     def __call__(self, *indices: Any) -> Number:
-        value, labels = self._value, self._labels
-        if self._timed and indices[0] not in value:
-            return None
+        value = self._value
+        if self._timed:
+            value, indices = value.get(indices[0], _MISSING), indices[1:]
         for index in indices:
-            if isinstance(value, _LISTS):
-                if type(index) is not int or not 1 <= index <= len(value):
-                    return None
-                value = value[index - 1]
-            elif isinstance(value, _SETS):
-                value = labels.labels.get(index, index) in value
-            elif isinstance(value, Mapping):
-                value = value.get(labels.labels.get(index, index), 0)
+            value = self._inside(value, index)
+        return self._labels.number(value)
+
+    def row(self, *indices: Any) -> Number | None:
+        count = max(len(index) for index in indices if type(index) is not int)
+        each = [[index] * count if type(index) is int else index for index in indices]
+        values = [self._value] * count
+        if self._timed:
+            values = list(map(self._value.get, each.pop(0), repeat(_MISSING)))
+        for keys in each:
+            if set(map(type, values)) == {dict}:
+                values = list(map(dict.get, values, map(self._labels.labels.get, keys, keys), repeat(0)))
             else:
-                return None
-        return labels.number(value)
+                values = list(map(self._inside, values, keys))
+        return Row.of(self._labels.numbers(values))
+
+    def _inside(self, value: Any, index: Any) -> Any:
+        """The entry of a container at an index, or `_MISSING`."""
+        if isinstance(value, _LISTS):
+            return value[index - 1] if type(index) is int and 1 <= index <= len(value) else _MISSING
+        key = self._labels.labels.get(index, index)
+        if isinstance(value, _SETS):
+            return int(key in value)
+        return value.get(key, 0) if isinstance(value, _MAPPINGS) else _MISSING
 
     def members(self) -> Iterator[Member]:
-        found: list[tuple[tuple[Any, ...], Any]] = [((), self._value)]
-        for _ in range(self.arity):
-            found = [((*at, index), inner) for at, value in found for index, inner in self._entries(value)]
-        return ((indices, self._labels.number(value)) for indices, value in found)
+        return self._members((), self._value)
+
+    def _members(self, at: tuple[Any, ...], value: Any) -> Iterator[Member]:
+        for index, inner in self._entries(value):
+            if len(at) + 1 < self.arity:
+                yield from self._members((*at, index), inner)
+            elif type(inner) is not int:
+                yield (*at, index), self._labels.number(inner)
 
     def _entries(self, value: Any) -> Iterable[tuple[Any, Any]]:
         if isinstance(value, Mapping):
@@ -141,10 +182,16 @@ def is_flat(value: Any) -> bool:
     return type(value) in _LISTS and set(map(type, value)) <= _PLAIN
 
 
+def _is_flat_dict(value: Any) -> bool:
+    return type(value) is dict and {*map(type, value), *map(type, value.values())} <= _PLAIN
+
+
 def copied(value: Any) -> Any:
     """A copy of nested containers, which their owner may go on to change."""
     if is_flat(value):
         return tuple(value)
+    if _is_flat_dict(value):
+        return value.copy()
     if isinstance(value, Mapping):
         return {key: copied(inner) for key, inner in value.items()}
     if isinstance(value, AbstractSet):
@@ -167,6 +214,8 @@ def holds_floats(value: Any) -> bool:
 def _atoms(value: Any) -> Iterable[Any]:
     if is_flat(value):
         return cast(Iterable[Any], value)
+    if _is_flat_dict(value):
+        return chain.from_iterable(value.items())
     if isinstance(value, _SETS):
         # In order, so that labels get the same numbers in every process.
         value = sorted(value.changed if isinstance(value, SetAt) else value, key=rank)
@@ -179,7 +228,7 @@ def _depths(value: Any) -> set[int]:
     """The counts of indices that lead to a number."""
     if not isinstance(value, _CONTAINERS):
         return {0}
-    if is_flat(value):
+    if is_flat(value) or _is_flat_dict(value):
         return {1}
     inner = () if isinstance(value, _SETS) else value.values() if isinstance(value, Mapping) else value
     return {depth + 1 for part in inner for depth in _depths(part)} or {1}

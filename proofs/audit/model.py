@@ -16,7 +16,7 @@ from deltaphi.proofs.audit.families import Family, History, Sparse, exact
 from deltaphi.proofs.audit.scenes import Scene, symbols_of
 from deltaphi.proofs.audit.shapes import lifted, mentions, offset, paired
 from deltaphi.proofs.audit.tables import least_of_pairs, pairs_over_time, totals
-from deltaphi.proofs.audit.walking import WINDOW, Course, Stretch, Walker
+from deltaphi.proofs.audit.walking import WINDOW, Course, Stretch, Walker, is_far_longer
 from deltaphi.proofs.evaluation import Evaluator, Number, Truth, Undefined
 from deltaphi.proofs.evaluation.arithmetic import DOUBT, as_integer, is_exact
 from deltaphi.proofs.evaluation.closed_forms import named
@@ -55,6 +55,7 @@ class Model:
         self._scene, self._rules, self._shared, self._meter = scene, rules, shared, meter
         self.own: dict[tuple[Any, ...], Number] = {}
         self._tabulated: set[str] = set()
+        self._irregular: set[str] = set()
         self._reached: dict[tuple[Any, ...], Any] = {}
         self._integers = {known.name for known in symbols_of(scene.theorem) if known.integer}
         # Of a chain of derived members, a sample needs only those at its own events and the next ones.
@@ -85,6 +86,11 @@ class Model:
             )
             for part in subterms(lifted(term))
         )
+
+    def has_columns(self, term: Term) -> bool:
+        """Whether all that the term reads is quick to read at many events together."""
+        tables = [self.values.get(known.name) for known in term.symbols if known.arity > 1]
+        return bool(tables) and all(isinstance(table, Family) and table.has_columns for table in tables)
 
     def _recall(self, key: tuple[Any, ...]) -> Number:
         found = self._shared.get(key)
@@ -182,6 +188,8 @@ class Model:
 
     def _sums(self, name: str, arguments: _Indices, moving: int) -> Number | None:
         """A sum for each value of one argument, which is a range. None if they are better taken singly."""
+        if len(arguments) == 1 and self._recall((name, arguments[0][len(arguments[0]) // 2])) is not None:
+            return None  # Most are known, as those of `Phi[t]` are after those of `Phi[t + 1]`.
         found = self._inside(
             self._variables(name, arguments), self._add_rows, name, moving, arguments[moving]
         )
@@ -199,8 +207,19 @@ class Model:
             matrix, by_rows, vector = self.values[found[0]], found[1], self.walker.course(found[2], variable)
             if isinstance(matrix, Sparse) and (row := self.walker.row(vector, indices)) is not None:
                 return matrix.times(row, indices, places, by_rows)
-        if not self._scene.counts_events(total.args[1]) or self._scene.horizon is not None:
-            return None
+        if self._scene.counts_events(total.args[1]):
+            return self._add_each(total, indices, places) if self._scene.horizon is None else None
+        if is_far_longer(places, indices) and name not in self._irregular and self.has_columns(total):
+            # A few long rows are quicker than many short ones, if the summand has a form for rows.
+            with suppress(Undefined, TypeError):
+                if type(found := self._add_each(total, indices, places)) is Row or is_exact(found):
+                    return found
+            self._irregular.add(name)
+        return None
+
+    def _add_each(self, total: Term, indices: range, places: range) -> Number | None:
+        """Add up the summands, each of which is a row with an entry for each place."""
+        variable, summand = shapes.summand(total)
         result: Number = 0
         for index in indices:
             self._meter.spend(1 + len(places) / ENTRIES_PER_UNIT)

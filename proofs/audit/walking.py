@@ -8,6 +8,7 @@ those stretches are short, the variable is set to a whole row of indices instead
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress, count
 from math import ceil
 from typing import Any
 
@@ -17,7 +18,7 @@ from deltaphi.proofs.audit.families import FOREVER, Sparse, Stretched
 from deltaphi.proofs.evaluation import Evaluator, Number, Truth
 from deltaphi.proofs.evaluation.arithmetic import is_exact
 from deltaphi.proofs.evaluation.evaluator import SHORTEST_ROW
-from deltaphi.proofs.evaluation.rows import Row
+from deltaphi.proofs.evaluation.rows import Mask, Row
 from deltaphi.proofs.kernel.terms import Term
 
 WINDOW = 256
@@ -27,7 +28,7 @@ _TRIAL_WORK = 200  # After this much, it shows whether a term's stretches are lo
 _STREAK = 6  # A term that changes at so many events in a row is likely to go on.
 # A term is tried as a row while it has credit. A row that fails takes 1, and this comes back for each index.
 _FIRST_CREDIT, _CREDIT_PER_INDEX = 8, 1 / 64
-_TRUE = int(Truth.TRUE)
+_TRUE, _FALSE = int(Truth.TRUE), int(Truth.FALSE)
 
 Stretch = tuple[int, int, Number]
 """A place among some indices, from 0, how many of them it covers, and their one value or their `Row`."""
@@ -44,7 +45,13 @@ class Course:
     covered: int = 0
     credit: float = _FIRST_CREDIT
     streak: int = 0
+    has_lasted: bool = False  # Whether any of its stretches was longer than one index.
     was_row: bool = False  # Whether its last evaluation was of a row.
+
+    @property
+    def prefers_rows(self) -> bool:
+        """Whether its stretches have proved too short to pay."""
+        return self.work >= _TRIAL_WORK and self.work * ENTRIES_PER_UNIT > self.covered
 
 
 class Walker:
@@ -104,14 +111,39 @@ class Walker:
         whole = not in_time and end >= SHORTEST_ROW and isinstance(indices, range)
         course.streak = 0
         while place < end:
-            if whole and course.work >= _TRIAL_WORK and course.work * ENTRIES_PER_UNIT > course.covered:
+            if whole and course.prefers_rows:
                 whole = False
                 if (row := self.row(course, range(indices[0], indices[-1] + 1))) is not None:
                     yield place, end - place, row.part(place, end) if type(row) is Row else row
                     return
+                if (met := self._premise_holds(course, range(indices[place], indices[-1] + 1))) is not None:
+                    yield from self._walk_where(course, indices, place, met)
+                    return
             value, length = self.piece(course, indices, place, in_time)
             yield place, length, value
             place += length
+
+    def _premise_holds(self, course: Course, indices: range) -> list[bool] | None:
+        """For `A implies B`, whether A is true at each index. None if that would save nothing or is unsure."""
+        if course.term.op != "implies" or course.has_lasted or self.at.symbolic:
+            return None
+        self._meter.spend(1 + len(indices) / ENTRIES_PER_UNIT)
+        found = self.at.across(course.term.args[0], course.variable, indices)
+        if isinstance(found, Mask):
+            return found.truths
+        return [False] * len(indices) if found == _FALSE else None
+
+    def _walk_where(
+        self, course: Course, indices: Sequence[int], place: int, met: list[bool]
+    ) -> Iterator[Stretch]:
+        """The stretches of an implication from `place` on. It is true wherever its premise is not `met`."""
+        for single in [*compress(count(place), met), len(indices)]:
+            if place < single:
+                course.was_row = True
+                yield place, single - place, _TRUE
+            if single < len(indices):
+                yield single, 1, self.stretch(course, indices[single])[0]
+            place = single + 1
 
     def piece(self, course: Course, indices: Sequence[int], place: int, in_time: bool) -> tuple[Number, int]:
         """The value or the row from this place on, and how many places it covers."""
@@ -130,6 +162,7 @@ class Walker:
         value, length = self.stretch(course, indices[place])
         course.streak = course.streak + 1 if length == 1 else 0
         if length > 1:
+            course.has_lasted = True
             last = min(len(indices), place + length)
             length = (
                 last if type(indices) is range else bisect_left(indices, indices[place] + length, place, last)
@@ -191,6 +224,11 @@ class Walker:
             return 1
         self._lasting = min(self._lasting, ceil(mark - index) or 1)
         return -1 if index < mark else 0
+
+
+def is_far_longer(times: Sequence[int], indices: Sequence[int]) -> bool:
+    """Whether a long row for each index is clearly quicker than a short one for each time."""
+    return len(times) >= 4 * len(indices)
 
 
 def _unbroken(indices: Sequence[int], place: int, size: int) -> tuple[int, int]:

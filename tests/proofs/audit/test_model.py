@@ -1,6 +1,7 @@
 """Skipping stretches and computing with rows must give what visiting every index gives."""
 
 from math import inf
+from random import Random
 
 import pytest
 from flint import fmpq
@@ -8,10 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deltaphi.adversaries.strategies import instances_for
-from deltaphi.proofs.audit import audit, model, walking
+from deltaphi.proofs.audit import audit, checking, model, walking
 from deltaphi.proofs.audit.auditing import recorded_run
 from deltaphi.proofs.audit.checking import Checker
 from deltaphi.proofs.audit.families import Column, History, Sparse, Table
+from deltaphi.proofs.audit.labels import ChangingSet, Labels
 from deltaphi.proofs.audit.problems import recorder_for
 from deltaphi.proofs.audit.scenes import Scene
 from deltaphi.proofs.evaluation import Evaluator, Truth, enclose, evaluate
@@ -55,7 +57,7 @@ def way(request):
         if request.param == "rows":
             for name, value in {"_TRIAL_WORK": 1, "_STREAK": 1}.items():
                 patch.setattr(walking, name, value)
-            for module in (walking, model):
+            for module in (checking, walking, model):
                 patch.setattr(module, "WINDOW", 16)
         yield
 
@@ -104,6 +106,41 @@ def test_each_line_of_srpt_fails_on_another_scheduler_just_when_it_does_densely(
     for line in (*theorem.given, *theorem.steps[-2:]):
         passed = checker.check(line.formula).violation is None
         assert passed == (evaluate(line.formula, scene.point) is Truth.TRUE)
+
+
+LINES_OVER_STATES = [
+    "x, y in 1..n: d[t, x] + v[t + 1, y] - s[t, x]*y <= limit",
+    "x in 1..n, y in 1..x: d[t, x] < d[t, y] implies v[t, x] <= limit",
+    "x in 1..n: v[t, x]/(d[t, x] - 9) <= limit",
+    "x in 1..n: v[t + 2, x] <= limit + 9",
+    "x in 1..n: d[t, x] > 2 implies forall y in 1..n: v[t, y] + d[t, x] <= limit + 3",
+    "x in 1..n: d[t, x] <= 2 or exists y in 1..n: v[t, y] + d[t, x] <= limit",
+    "count(x, y in 1..n: d[t + 1, x] > v[t, y] + 2) - count(x, y in 1..n: d[t, x] > 3) <= limit",
+    "sum(x in 1..n: s[t, x]*v[t, 1 + s[t, x]] + d[t, x]/3) <= limit",
+    "sum(x in 1..n: if d[t, x] == 0 then 0 else v[t, x]/d[t, x]) <= limit",
+    "(forall x in 1..n: d[t, x] < 9) or (exists x in 1..n: v[t, x] > 1 + limit)",
+    "(exists x in 1..n: d[t, x] == 9) implies forall y in 1..n: 1/v[t, y] < limit",
+]
+
+
+@pytest.mark.parametrize("line", LINES_OVER_STATES)
+@pytest.mark.parametrize("limit", [3, 6, 20])
+def test_rows_along_time_find_and_count_what_single_indices_do(way, monkeypatch, line, limit):
+    draws, labels, changing, times = Random(limit), Labels(), ChangingSet(), range(1, 42)
+    states = {
+        "d": {t: {x: draws.randrange(4) for x in (1, 3)} for t in times},
+        "v": {t: tuple(draws.randrange(4) for _ in range(3)) for t in times},
+        "s": {t: changing.at(t, set(draws.sample([1, 2, 3], 2))) for t in times},
+    }
+    states["d"][37][3], states["v"][27] = 9, (1, 7, 0)
+    point = {name: labels.symbol(rows, 2, timed=True) for name, rows in states.items()}
+    scene = Scene(EMPTY, point | {"T": 40, "n": 3, "limit": limit}, {"T": int}, str)
+    joint = ", " if line.startswith("x") else ": "
+    formula = parse_formula(f"forall t in 1..T{joint}{line}", [*INTEGERS, "s"])
+    found = Checker(scene).check(formula)
+    monkeypatch.setattr(Evaluator, "across", lambda *_: None)
+    assert found == Checker(scene).check(formula)
+    assert (found.violation is None and not found.undecided) == (evaluate(formula, scene.point) is Truth.TRUE)
 
 
 LONG_RUNS = [

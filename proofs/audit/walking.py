@@ -124,7 +124,7 @@ class Walker:
             place += length
 
     def _premise_holds(self, course: Course, indices: range) -> list[bool] | None:
-        """For `A implies B`, whether A is true at each index. None if that would save nothing or is unsure."""
+        """For `A implies B`, whether A is true at each index. None if that is unsure or saves nothing."""
         if course.term.op != "implies" or course.has_lasted or self.at.symbolic:
             return None
         self._meter.spend(1 + len(indices) / ENTRIES_PER_UNIT)

@@ -7,10 +7,13 @@ Bad cases tend to sit where jobs arrive together or back to back, so the gaps 0 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 from itertools import accumulate, pairwise
 from math import exp, inf, log
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from deltaphi.adversaries.search.space import Space
 from deltaphi.reference.instances import FlowTimeInstance
@@ -93,9 +96,8 @@ class Jobs(Space[FlowTimeInstance]):
         random: Random,
     ) -> "Coordinates":
         import numpy as np
-        from cmaes import CMA  # type: ignore[import-untyped]
 
-        optimiser = CMA(np.zeros(2 * len(basis)), step, seed=random.getrandbits(31))
+        optimiser = _cma()(np.zeros(2 * len(basis)), step, seed=random.getrandbits(31))
         best, best_score = centre, -inf
         for _ in range(generations):
             generation = []
@@ -110,6 +112,15 @@ class Jobs(Space[FlowTimeInstance]):
             if optimiser.should_stop():
                 break
         return best
+
+
+@cache
+def _cma() -> Any:
+    """The class `cmaes.CMA`, from its file alone. The package also loads scipy.stats, which takes 60 MB."""
+    package: Any = find_spec("cmaes")
+    spec: Any = PathFinder.find_spec("cmaes._cma", package.submodule_search_locations)
+    spec.loader.exec_module(module := module_from_spec(spec))
+    return module.CMA
 
 
 def _decode(log_sizes: list[float], gaps: list[float]) -> FlowTimeInstance:

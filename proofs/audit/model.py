@@ -202,7 +202,7 @@ class Model:
         parameters, total = shapes.SUMS[name]
         if mentions(total.args[0] + total.args[1], parameters[moving]) or not (indices := self._range(total)):
             return None
-        variable, summand = shapes.summand(total)
+        variable = shapes.summand(total)[0]
         if found := shapes.matrix_product(total, parameters[moving]):
             matrix, by_rows, vector = self.values[found[0]], found[1], self.walker.course(found[2], variable)
             if isinstance(matrix, Sparse) and (row := self.walker.row(vector, indices)) is not None:

@@ -1,8 +1,10 @@
 """The optimum of a problem that is defined by its methods, with its decisions as the certificate."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
+from inspect import signature
 from time import monotonic
 from typing import Any, Self
 
@@ -13,7 +15,7 @@ from deltaphi.reference.optima.certificates import Certificate, Optimum
 from deltaphi.reference.optima.clock import Clock
 from deltaphi.reference.optima.dynamic import best_fixed, best_sequence
 from deltaphi.reference.optima.errors import CertificateError, require
-from deltaphi.reference.problem import Solution, replaces
+from deltaphi.reference.problem import Problem, Solution, replaces
 from deltaphi.reference.readers.json_fields import json_list
 from deltaphi.reference.rules import Rules, TooLargeError
 from deltaphi.reference.values import Written, describe, frozen, simplest, value_from_json, value_to_json
@@ -72,7 +74,19 @@ class DecisionsCertificate(Certificate):
 def solve_requests(instance: RequestInstance, clock: Clock) -> Optimum:
     """Ask the problem for its optimum, or else try all decisions."""
     rules, basis, requests = Rules(instance.setting), _basis(instance), instance.requests
-    found = _enumerate(rules, instance, clock) if basis == "enumeration" else rules.call("optimum", requests)
+    deadline = clock.deadline(DEFAULT_SECONDS)
+
+    def in_time() -> bool:
+        clock.report(deadline)
+        return monotonic() <= deadline
+
+    found: Any
+    if basis == "enumeration":
+        found = _enumerate(rules, instance, in_time)
+    elif basis == "evidence" and _can_stop_early(instance.problem):
+        found = rules.call("optimum", requests, in_time)
+    else:
+        found = rules.call("optimum", requests)
     decisions, evidence = found if isinstance(found, Solution) else (found, None)
     try:
         require(
@@ -96,12 +110,15 @@ def _basis(instance: RequestInstance) -> str:
     return "evidence" if replaces(instance.problem, "certify") else "trust"
 
 
-def _enumerate(rules: Rules, instance: RequestInstance, clock: Clock) -> list[Any]:
-    deadline = clock.deadline(DEFAULT_SECONDS)
+@cache
+def _can_stop_early(problem: type[Problem]) -> bool:
+    """Whether the problem's method is `optimum(self, requests, in_time)`."""
+    return list(signature(problem.optimum).parameters)[2:] == ["in_time"]
 
+
+def _enumerate(rules: Rules, instance: RequestInstance, in_time: Callable[[], bool]) -> list[Any]:
     def tick() -> None:
-        clock.report(deadline)
-        if monotonic() > deadline:
+        if not in_time():
             raise TooLargeError("time is up, and --timeout gives longer")
 
     try:

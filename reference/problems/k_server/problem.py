@@ -1,7 +1,7 @@
 """The definition of the k-server problem."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
@@ -9,7 +9,14 @@ from math import comb
 
 from deltaphi.reference import Domain, InputError, Integers, Interval, Problem, Rational, Solution, Vectors
 from deltaphi.reference.numbers.rationals import common_denominator
-from deltaphi.reference.problems.k_server.optimum import assign, best_positions, least_distance
+from deltaphi.reference.problems.k_server.assignment import assign
+from deltaphi.reference.problems.k_server.optimum import (
+    Ways,
+    best_servers,
+    least_distance,
+    ways_in_a_metric,
+    ways_on_the_line,
+)
 from deltaphi.reference.values import simplest
 
 Positions = tuple[Rational, ...]
@@ -86,7 +93,7 @@ class KServer(Problem):
         leaving = list((Counter(these) - Counter(those)).elements())
         entered = (Counter(those) - Counter(these)).elements()
         offers = [dict(enumerate(self.distance(old, new) for old in leaving)) for new in entered]
-        return sum(offer[taken] for offer, taken in zip(offers, assign(offers)[0], strict=True))
+        return sum(offer[taken] for offer, taken in zip(offers, assign(offers), strict=True))
 
     def start(self) -> Positions:
         return tuple(range(self.servers))
@@ -100,21 +107,25 @@ class KServer(Problem):
     def step(self, at: Positions, point: Rational, after: Positions) -> tuple[Positions, Rational]:
         return tuple(sorted(after)), self.matching(at, after)
 
-    def optimum(self, requests: Sequence[Rational]) -> Solution:
-        start, points, scale = self._whole(requests)
-        decisions, prices = best_positions(self.distance, start, points)
-        positions = tuple(tuple(Fraction(point, scale) for point in after) for after in decisions)
-        return Solution(simplest(positions), [Fraction(price, scale) for price in prices])
+    def optimum(self, requests: Sequence[Rational], in_time: Callable[[], bool] = lambda: True) -> Solution:
+        ways, scale = self._ways(requests)
+        movers, prices = best_servers(ways, self.servers, in_time)
+        positions, decisions = list(self.start()), []
+        for server, point in zip(movers, requests, strict=True):
+            positions[server] = point
+            decisions.append(tuple(sorted(positions)))
+        return Solution(decisions, [Fraction(price, scale) for price in prices])
 
     def certify(self, requests: Sequence[Rational], evidence: Sequence[Rational]) -> Rational:
-        start, points, scale = self._whole(requests)
+        ways, scale = self._ways(requests)
         prices = [simplest(price * scale) for price in evidence]
-        return Fraction(least_distance(self.distance, start, points, prices), scale)
+        return Fraction(least_distance(ways, self.servers, prices), scale)
 
-    def _whole(self, requests: Sequence[Rational]) -> tuple[list[int], list[int], int]:
-        """The start and the requests, stretched by a scale that makes them integers, which are far faster."""
+    def _ways(self, requests: Sequence[Rational]) -> tuple[Ways, int]:
+        """The ways between the visits, and a scale that stretches the line to integers, which are faster."""
         points, scale = common_denominator([*self.start(), *requests])
-        return points[: self.servers], points[self.servers :], scale
+        ways = ways_on_the_line(points) if self.metric is None else ways_in_a_metric(self.metric, points)
+        return list(ways), scale
 
 
 def _require_metric(table: Sequence[Sequence[Rational]]) -> None:

@@ -3,6 +3,8 @@ from fractions import Fraction
 from itertools import permutations
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from deltaphi.reference import InputError, RequestInstance, check_optimum, load_algorithm, optimum, run
 from deltaphi.reference.optima.dynamic import first_layer, next_layer
@@ -45,6 +47,30 @@ def test_the_rules_move_as_they_say_on_the_rational_line():
     assert covered.decisions == [(quarter, 3 * quarter), (-1, 3 * quarter), (-1, 5)]
     assert run(load_algorithm("nearest-server", servers=2), requests).decisions[0] == (quarter, 1)
     assert covered.optimum.value.lower == covered.optimum.value.upper == Fraction(11, 2)
+
+
+@given(st.integers(1, 4), st.lists(st.integers(0, 5), max_size=9), st.booleans(), st.data())
+def test_the_flow_matches_all_decisions_and_no_prices_prove_more(servers, requests, on_the_line, data):
+    setting = KServer(servers, 6, None if on_the_line else random_metric(random.Random(len(requests)), 6))
+    totals = {setting.start(): 0}
+    for point in requests:
+        moves = [
+            (total + setting.distance(at[server], point), sorted([*at[:server], point, *at[server + 1 :]]))
+            for at, total in totals.items()
+            for server in range(servers)
+        ]
+        totals = {tuple(after): total for total, after in sorted(moves, reverse=True)}
+    found = optimum(RequestInstance(setting, requests))
+    assert found.value.lower == found.value.upper == min(totals.values())
+    prices = [max(0, price + data.draw(st.integers(-2, 2))) for price in found.certificate.evidence]
+    assert setting.certify(requests, prices) <= found.value.upper
+
+
+def test_a_search_that_is_out_of_time_gives_certified_bounds():
+    instance = RequestInstance(KServer(5), random.Random(0).choices(range(100), k=50))
+    early, best = optimum(instance, timeout=1e-9), optimum(instance).value
+    assert 0 < early.value.lower < best.lower == best.upper < early.value.upper
+    assert check_optimum(instance, early.certificate) == early.value
 
 
 def test_a_saved_certificate_with_whole_prices_checks():

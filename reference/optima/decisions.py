@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from inspect import signature
 from time import monotonic
 from typing import Any, Self
@@ -110,7 +109,6 @@ def _basis(instance: RequestInstance) -> str:
     return "evidence" if replaces(instance.problem, "certify") else "trust"
 
 
-@cache
 def _can_stop_early(problem: type[Problem]) -> bool:
     """Whether the problem's method is `optimum(self, requests, in_time)`."""
     return list(signature(problem.optimum).parameters)[2:] == ["in_time"]

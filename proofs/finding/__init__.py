@@ -7,10 +7,12 @@ None of that is trusted: the kernel proves that the values work, and that the ti
     finding.py       the entry points, which run the rest in a process of its own
     task.py          what is asked, and the statements that must hold
     outlines.py      the task of a theorem
+    stepwise.py      a step inequality as one step from any state
     solving.py       the order of estimating, guessing and proving
     regions.py       the points that meet some hypotheses, as terms that move with the unknowns
     requirements.py  a statement as inequalities over regions
     cuts.py          an inequality at one point, and the descent to a harder point
+    solver_cuts.py   cuts from z3, where random points miss
     choosing.py      the best values that pass some cuts
     estimating.py    the alternation of those two
     semidefinite.py  the best value for a statement that is quadratic in many variables

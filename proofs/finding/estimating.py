@@ -9,20 +9,25 @@ import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 
+from deltaphi.proofs.evaluation.arithmetic import fraction
 from deltaphi.proofs.finding.choosing import Chooser
 from deltaphi.proofs.finding.cuts import FAR, Cut, Gauge, Numbers
 from deltaphi.proofs.finding.regions import REACH, Region
 from deltaphi.proofs.finding.requirements import Requirement, gap_of
+from deltaphi.proofs.finding.solver_cuts import SolverCuts
 from deltaphi.proofs.finding.task import Demand, Task
 from deltaphi.proofs.kernel.terms import TRUE, substitute
 from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.refuter.problem import exact
 
 _BOXES = (8, 256, 10**5, 10**9)
 _ROUNDS, _MOST_NEW, _MOST_KEPT, _STARTS = 80, 10, 4, 4
 _POINTS_PER_AXIS, _MOST_POINTS, _POOLED = 80, 1200, 160
+_NEAR = Fraction(1, 50)
 TIGHT = 1e-7  # The room below which a cut counts as binding.
 
 
@@ -107,6 +112,12 @@ def _bearing(cut: Cut, direction: Sequence[float], digits: int) -> object:
     return cut.requirement, *[round(part, digits) for part in direction]
 
 
+def _simplest_near(value: Fraction) -> Fraction:
+    """The first fraction p/q that is within `_NEAR`/q^2 of a value: 3 for 2.99, and 10/3 for 3.3331."""
+    options = (value.limit_denominator(most) for most in (1, 2, 4, 12, 100))
+    return next((it for it in options if abs(it - value) < _NEAR / it.denominator**2), value)
+
+
 def _of(need: Requirement, cuts: Iterable[Cut]) -> Iterable[Cut]:
     return (cut for cut in cuts if cut.requirement is need)
 
@@ -126,6 +137,7 @@ class _Search:
         self.task, self.needs, self.chance = task, needs, random.Random(0)
         self.gauge = Gauge(moving, budget)
         self.chooser = Chooser(task, fixed, self.gauge)
+        self.solver = SolverCuts(needs, self.gauge)
         self.tolerance = 1e-24 if moving == [self.chooser.objective] else 1e-12
         self.values: Numbers = {**dict.fromkeys(names, 1), **(earlier.values if earlier else {}), **fixed}
         self.standing = [Cut(need, ()) for need in needs if not need.region.axes]
@@ -133,6 +145,7 @@ class _Search:
         self.pool: list[Cut] = []  # The points of the last survey that had the least room.
         self.surveyed: Numbers = self.values
         self.inhabitant: Cut | None = None
+        self.refused: Numbers = {}  # The simple values that were last tried.
 
     def run(self, ceiling: float) -> Estimate:
         chooser, boxes = self.chooser, list(_BOXES)
@@ -152,12 +165,16 @@ class _Search:
                 boxes.pop(0)
                 continue
             self.values = chosen
+            if (simple := self._simple_limit()) is not None:
+                self.values = simple
+                return self._result(Ending.SETTLED)
             # Far from the last survey, the values may be plainly wrong, and not worth polishing.
             stale = any(
                 abs(chosen[name] - self.surveyed[name]) * 2 > 1 + abs(chosen[name]) for name in chooser.reals
             )
             if found := (
                 self._pooled()
+                or self._solved()
                 or (self._surveyed(0) if stale else [])
                 or self._nearby()
                 or self._surveyed(_STARTS)
@@ -232,6 +249,34 @@ class _Search:
         """The cuts kept from the last random sample that the current values fail."""
         return self._failing(cut for cut in self.pool if not self.gauge.passes(cut, self.values))
 
+    def _solved(self) -> list[Cut]:
+        """Cuts from z3 that the current values fail. The steps that are written out are asked last."""
+        cuts = [self.solver.deep(need, self.values) for need in self.solver.needs if not need.demand.source]
+        if found := self._failing(filter(None, cuts)):
+            return [*found, *self._failing(self.gauge.climb(cut, self.values) for cut in found)]
+        cuts = [self.solver.failed(need, self.values) for need in self.solver.needs if need.demand.source]
+        found = self._failing(filter(None, cuts))
+        return self._failing([*self._deepened(found, _STARTS), *found])
+
+    def _simple_limit(self) -> Numbers | None:
+        """Simple fractions just past the current values that z3 finds to work, if there are single steps.
+
+        Where the hardest case is a limit, as at a strict inequality, the cuts only ever come near it.
+        """
+        name = self.chooser.objective
+        simple = {it: _simplest_near(fraction(self.values[it])) for it in self.gauge.moving}
+        values = {**self.values, **{it: exact(value) for it, value in simple.items()}}
+        if not self.task.single_steps or name not in simple or values == self.refused:
+            return None
+        loss = self.chooser.cost(values) - self.chooser.cost(self.values)
+        if not 0 < loss < _NEAR / simple[name].denominator ** 2:
+            return None
+        self.refused = values
+        fails = not all(self.gauge.passes(cut, values) for cut in self.cuts) or any(
+            self.solver.failed(need, values) for need in self.solver.needs
+        )
+        return None if fails else values
+
     def _nearby(self) -> list[Cut]:
         """Cuts that the current values fail, found by local search from the binding ones."""
         rooms = {cut: self.gauge.room(cut, self.values) for cut in self.cuts}
@@ -242,7 +287,7 @@ class _Search:
         """Cuts that the current values fail, found at fresh random points or by local search from them."""
         regions: dict[Region, list[Requirement]] = {}
         for need in self.needs:
-            if need.region.axes:
+            if need.region.axes and need not in self.solver.needs:
                 regions.setdefault(need.region, []).append(need)
         cuts, self.surveyed = [], self.values
         for region, needs in regions.items():

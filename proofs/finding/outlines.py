@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from deltaphi.proofs.finding.requirements import gap_of
+from deltaphi.proofs.finding.stepwise import single_steps
 from deltaphi.proofs.finding.task import Task
+from deltaphi.proofs.kernel.calculus import expand
 from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import Term, bind, body_at, substitute, symbol
@@ -20,7 +22,11 @@ def task_of(entry: Entry, aim: Find) -> Task:
     steps = (*_steps(outline.steps[:-1], given), *_inner_steps(outline.steps[-1], given))
     # A potential may cancel out of `show`, and then only the argument says that it must not fall.
     hints = [Statement("hint", given, (), it) for it in _arguments(entry)] if aim.unknowns[1:] else []
-    return Task(outline.statement, aim, steps, tuple(hints))
+    unknowns = {unknown.value for unknown in aim.unknowns}
+    formulas = [expand(step.formula) for step in outline.steps if not step.obtains]
+    fixed = [formula for formula in formulas if unknowns.isdisjoint(formula.symbols)]
+    singles = single_steps([*map(expand, given), *fixed], [it for it in formulas if it not in fixed])
+    return Task(outline.statement, aim, steps, tuple(hints), tuple(singles))
 
 
 def _steps(steps: Sequence[Step], given: tuple[Term, ...]) -> Iterator[Statement]:
@@ -54,10 +60,16 @@ def _inner_steps(step: Step, given: tuple[Term, ...]) -> Iterator[Statement]:
 
 
 def _arguments(entry: Entry) -> Iterator[Term]:
-    """For an inequality proved from a summed step or a cited theorem: that its gap is at least that one's."""
+    """For an inequality proved from a summed step or a cited theorem: that its gap is at least that one's.
+
+    A `show` with no hint is taken to be `by summing amortised`.
+    """
     earlier = {step.name: step for step in entry.outline.steps}
     for step in entry.outline.steps:
-        for citation in step.citations if step.formula.op in _INEQUALITIES else ():
+        citations = step.citations
+        if step.name == "show" and not citations:
+            citations = (Citation("amortised", summed=True),)
+        for citation in citations if step.formula.op in _INEQUALITIES else ():
             if (room := _room(citation, earlier, entry.cited)) is not None:
                 yield gap_of(step.formula) >= room
 

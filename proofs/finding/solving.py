@@ -43,6 +43,7 @@ Attempt = Callable[[Task, Values, Budget], Trial]
 _SIZES = (4, 10, 20)  # How many sizes of a statement with families are written out, at first and on failure.
 _RESTARTS, _MOST_GUESSES = 6, 3
 _DIGITS = (12, 7, 3)  # Those of the decimals that are tried, if no closed form is proved.
+_WHOLE_RUN_SECONDS = 10
 _BOUND_DIGITS = 25
 _FIRST_SAMPLES, _MORE_SAMPLES = 4, (6, 9, 13)
 
@@ -53,8 +54,8 @@ def findings(task: Task, attempt: Attempt, budget: Budget) -> Generator[Found, N
         result = Found()
         for result in _Solver(task, attempt, budget).run():
             yield result
-        if task.hints and result.outcome is Outcome.UNKNOWN:
-            yield from _Solver(replace(task, hints=()), attempt, budget).run()
+        if (task.hints or task.single_steps) and result.outcome is Outcome.UNKNOWN:
+            yield from _Solver(replace(task, hints=(), single_steps=()), attempt, budget).run()
 
 
 class _Missed(Exception):
@@ -116,7 +117,9 @@ class _Solver:
 
     def _grows(self, found: Estimate) -> bool:
         """Whether larger sizes of a statement with families ask for a worse objective."""
-        if not any(need.demand.source for need in self.needs) or found.ending is Ending.IMPOSSIBLE:
+        if found.ending is Ending.IMPOSSIBLE or self.task.single_steps:
+            return False
+        if not any(need.demand.source for need in self.needs):
             return False
         for sizes in _SIZES[1:]:
             self.needs, former = requirements(self.task, sizes, self.budget), self.estimates[0]
@@ -216,6 +219,14 @@ class _Solver:
 
     def _sharpened(self, result: Found, values: Values) -> Found:
         best = values[self.objective]
+        if self.task.single_steps and not self.task.aim.parameters:
+            # A single step may start from a state that no run reaches, so only whole runs rule values out.
+            task = replace(self.task, single_steps=())
+            with suppress(OutOfTime):
+                whole = _Solver(task, self.attempt, self.budget.part(_WHOLE_RUN_SECONDS))
+                whole._estimate()
+                return whole._sharpened(result, values)
+            return replace(result, note=f"{result.note}; better values are not ruled out")
         # Multipliers that are irrational are found at once or not at all.
         is_hard = len(values) > 1 and best.op != "number" and not best.symbols
         if exclusion := self._excluder(2.5 if is_hard else 6).better_than(best, values):

@@ -35,13 +35,15 @@ class Demand(NamedTuple):
 class Task:
     """Values are sought that make the `statement` and all the `steps` true.
 
-    The `hints` need not hold, but values that meet them are likelier to be proved.
+    The `hints` need not hold, but values that meet them are likelier to be proved. The same goes for the
+    `single_steps`, which are steps from any state (see `stepwise.py`).
     """
 
     statement: Statement
     aim: Find
     steps: tuple[Statement, ...] = ()
     hints: tuple[Statement, ...] = ()
+    single_steps: tuple[Statement, ...] = ()
 
     @property
     def sign(self) -> int:
@@ -84,7 +86,8 @@ class Task:
         """
         unknowns = {unknown.value for unknown in self.aim.unknowns}
         found: list[Demand] = []
-        for statement in (*self.hints, *self.steps, self.statement):
+        hints = (*self.single_steps, *self.hints)
+        for statement in (*hints, *self.steps, self.statement):
             given = tuple(part for part in _hypotheses(statement) if not part.symbols <= self.constants)
             if statement is not self.statement and all(
                 unknowns.isdisjoint(formula.symbols) for formula in (statement.claim, *given)
@@ -93,7 +96,7 @@ class Task:
             own = [Demand(given, statement.claim)]
             if has_families(statement):
                 own = list(islice(self._instances(Statement("", given, (), statement.claim), budget), sizes))
-            found += [demand._replace(is_hint=statement in self.hints) for demand in own]
+            found += [demand._replace(is_hint=statement in hints) for demand in own]
         return found
 
     def _instances(self, statement: Statement, budget: Budget) -> Iterator[Demand]:

@@ -61,6 +61,11 @@ class State(NamedTuple):
         """The members at a time."""
         return [symbol(family.name, time, integer=family.integer) for family in self.families]
 
+    def time_before(self, claim: Term) -> Term | None:
+        """The t of a claim that is about the state at both t and t + 1, as a step inequality is."""
+        times = [member.args[0] for member in _members(claim) if member.value in self.families]
+        return next((time for time in times if any(normal(other - time) is ONE for other in times)), None)
+
     def always(self, formula: Term) -> Term:
         """That a formula about `time` holds from the first time to the last."""
         return bind("forall", self.time, implies(between(self.first, self.time, self.last), formula))
@@ -224,16 +229,14 @@ class Invariants:
             probe = Probe(instances(facts, premises, claim, budget), [claim, *shown], budget)
             if (follows := probe.implies((), [claim])) or probe.is_loose or not shown:
                 return _Answer(follows)
-            where = list_values({show(term): probe.value(term) for term in shown}, _NOTE_WIDTH)
+            where = list_values({show(term): str(probe.value(term)) for term in shown}, _NOTE_WIDTH)
             return _Answer(False, f"it can fail from {where}: if no run gets there, add a step that says why")
         return _Answer()
 
 
 def _before_step(state: State, claim: Term) -> list[Term]:
-    """For a claim about the state at two successive times: its constants, and the state at the first."""
-    times = dict.fromkeys(member.args[0] for member in _members(claim) if member.value in state.families)
-    for time in times:
-        if any(normal(other - time) is ONE for other in times):
-            constants = [it for it in subterms(claim) if is_variable(it) and it.value not in time.symbols]
-            return [*constants, *state.at(time)]
-    return []
+    """For a claim about two successive states: its constants, and the members of the first state."""
+    if (time := state.time_before(claim)) is None:
+        return []
+    constants = [part for part in subterms(claim) if is_variable(part) and part.value not in time.symbols]
+    return [*constants, *state.at(time)]

@@ -1,6 +1,7 @@
 """Asking z3 whether a goal follows from the instances of some facts. Its answers only steer the search."""
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from typing import Any
 
 from deltaphi.proofs.kernel.terms import BINDERS, Term, make, subterms, unbind
@@ -9,7 +10,7 @@ from deltaphi.proofs.prover.core.search import Fact, Search, Settings
 from deltaphi.proofs.prover.saturation import assumed
 from deltaphi.proofs.refuter.smt import FamilyScript, Solver, Untranslatable, is_curved
 
-_REACH = 2
+_REACH, _DIGITS = 2, 12
 _MOST_CURVED = 40  # With more products of unknowns than this, z3 may not come back.
 
 
@@ -91,9 +92,12 @@ class Probe:
             raise OutOfTime
         return is_sure
 
-    def value(self, term: Term) -> str:
-        """A term's value in the last case, such as "3/2"."""
-        return str(self._model.eval(self._named[term], model_completion=True))
+    def value(self, term: Term) -> Fraction:
+        """A term's value in the last case. An irrational one is rounded."""
+        import z3
+
+        value = self._model.eval(self._named[term], model_completion=True)
+        return Fraction((value.approx(_DIGITS) if z3.is_algebraic_value(value) else value).as_fraction())
 
     def holds(self, formula: Term) -> bool:
         """Whether a formula holds in the last case."""

@@ -102,6 +102,8 @@ def _comparison(found: "Violation") -> str:
         hint = "; indices count from 1" if "0" in indices else ""
         return f"{needs} {found.missing}, which the run does not have{hint}"
     text = f"{needs} {left} {found.relation} {right}"
+    if found.part is not None:
+        text += f", for {found.part}"
     if found.left is None or found.right is None:
         return text
     if "about" in left + right or (left == right and found.left != found.right):

@@ -292,5 +292,5 @@ def _lines(checker: Checker) -> Iterator[tuple[str, int, str, Term]]:
 
 def _named(scene: Scene, name: str, line: int, text: str, failure: Failure) -> Violation:
     place = None if failure.event is None else scene.place(failure.event)
-    sides = failure.left, failure.relation, failure.right, failure.missing
+    sides = failure.left, failure.relation, failure.right, failure.missing, failure.part
     return Violation(name, scene.theorem.path, line, text, failure.event, place, failure.indices, *sides)

@@ -16,6 +16,7 @@ from deltaphi.proofs.audit.shapes import Range, clauses, mentions, peeled, summa
 from deltaphi.proofs.audit.walking import WINDOW, is_far_longer
 from deltaphi.proofs.evaluation import Number, Truth, Undefined, as_ball, enclose, sign
 from deltaphi.proofs.evaluation.arithmetic import as_integer, is_exact
+from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.terms import BINDERS, COMPARISONS, Term, subterms, symbol
 from deltaphi.reference.numbers import Enclosure
 
@@ -23,6 +24,7 @@ from deltaphi.reference.numbers import Enclosure
 _ATTEMPTS = ((192, False), (192, True), (1024, False), (8192, False), (65536, False))
 # Past this many undecided checks of one formula, the costly attempts are given up for it.
 _PATIENCE = 20
+_LONGEST_PART = 80  # A comparison is printed with each `let` replaced, which can make it very long.
 _TRUE, _FAILED = int(Truth.TRUE), (int(Truth.FALSE), int(Truth.UNDEFINED))
 _VALUE = symbol("#value")
 
@@ -39,6 +41,7 @@ class Failure:
     relation: str | None = None
     right: Enclosure | None = None
     missing: str | None = None
+    part: str | None = None
 
 
 @dataclass
@@ -281,8 +284,11 @@ class Checker:
                 break
         return truth, length
 
-    def _failure(self, formula: Term, indices: Indices, event: int | None) -> Failure:
-        """Go down into a formula that is not true, to a comparison that is not."""
+    def _failure(self, formula: Term, indices: Indices, event: int | None, several: bool = False) -> Failure:
+        """Go down into a formula that is not true, to a comparison that is not.
+
+        The comparison is spelt out if it is one of `several` that `and` or `or` joins, and short.
+        """
         ranges, body = peeled(formula)
         parts: Iterator[tuple[Term, Indices]] = iter(())
         if ranges:
@@ -294,13 +300,15 @@ class Checker:
         failed = self.truth(formula, indices) in _FAILED
         for part, inner in parts:
             if (truth := self.truth(part, inner)) in _FAILED or (truth != _TRUE and not failed):
-                return self._failure(part, inner, event)
+                return self._failure(part, inner, event, several or formula.op in ("and", "or"))
         named = {name.removeprefix("%"): index for name, index in indices.items()}
         if formula.op not in COMPARISONS:
             return Failure(event, named)
         left, right = (self.enclosure(side, indices) for side in formula.args)
         missing = next(self._missing(formula, indices), None) if left is None or right is None else None
-        return Failure(event, named, left, formula.op, right, missing)
+        text = show(formula).replace("%", "") if several else None
+        text = text if text is not None and len(text) <= _LONGEST_PART else None
+        return Failure(event, named, left, formula.op, right, missing, text)
 
     def _missing(self, term: Term, indices: Indices) -> Iterator[str]:
         """The members that a term reads and that the run does not have, inner ones first."""

@@ -30,6 +30,7 @@ class Violation:
     `step` is the line's name. `event` and `place` are None for a line that speaks of no one event. `left`
     and `right` are None where they have no value, and `relation` if no single comparison is at fault.
     `missing` is a member that the comparison reads and the run does not have, such as `p[1, 0]`.
+    `part` is the comparison's text, if the line has several and this one is short.
     """
 
     step: str
@@ -43,10 +44,11 @@ class Violation:
     relation: str | None
     right: Enclosure | None
     missing: str | None = None
+    part: str | None = None
 
     def to_json(self) -> dict[str, object]:
         """The form that `deltaphi run --json` prints."""
-        plain = ("step", "line", "text", "event", "place", "indices", "relation", "missing")
+        plain = ("step", "line", "text", "event", "place", "indices", "relation", "missing", "part")
         sides = {"left": _quantity(self.left), "right": _quantity(self.right)}
         return {name: getattr(self, name) for name in plain} | {"file": str(self.path)} | sides
 

@@ -59,4 +59,10 @@ def _declared(player: type) -> str | Path | None:
         raise InputError(f"{player.__qualname__}.proof must name a theorem or a proof file")
     if proof is None or proof in library().blocks:
         return proof
-    return Path(inspect.getfile(player)).parent / proof
+    path = Path(inspect.getfile(player)).parent / proof
+    if not path.exists():
+        raise InputError(
+            f"{player.__qualname__}.proof names {path}, which is no file and no theorem of the library; "
+            "write that file, or run without it by --no-audit"
+        )
+    return path

@@ -142,6 +142,11 @@ def test_equal_exact_sides_need_no_difference(deltaphi, tmp_path):
     assert "it needs 0 < 0\n" in held_to(deltaphi, tmp_path, "  show L[1, 1] < 0").stdout
 
 
+def test_the_part_that_fails_is_named_in_a_line_with_several(deltaphi, tmp_path):
+    shown = held_to(deltaphi, tmp_path, "  show forall i in 1..m: L[1, i] >= 0 and L[1, i] == i").stdout
+    assert "with i = 1 it needs 0 == 1, for L[1, i] == i\n" in shown
+
+
 def test_a_theorem_without_a_bound_cannot_be_falsified(deltaphi, tmp_path):
     done = held_to(deltaphi, tmp_path, "  show n >= 0", command=("falsify", "examples.quickest:Quickest"))
     assert done.returncode == 2

@@ -1,22 +1,36 @@
 """Every command and its library call, on a small input, a usual one, and ten times the usual."""
 
-import json
 import shlex
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from random import Random
 from typing import NamedTuple
 
 import pytest
-from inputs import random_jobs, random_losses, random_program, random_times, random_votes, write_csv
-
-from deltaphi.proofs import verify
-from deltaphi.reference import write_instance
-
-PORT = Path(__file__).parents[1] / "examples" / "javascript" / "port.mjs"
+from input_files import (
+    certificates,
+    claims,
+    days,
+    example,
+    gradients,
+    items,
+    jobs,
+    losses,
+    many_items,
+    many_pages,
+    neighbours,
+    nodes,
+    open_theorem,
+    pages,
+    points,
+    program,
+    requests,
+    theorems,
+    times,
+    votes,
+)
 
 # A child's peak memory starts at its parent's, so a small process must stand between pytest and the work.
 LAUNCHER = """
@@ -27,72 +41,11 @@ sys.exit(os.waitstatus_to_exitcode(status))
 """
 
 
-def jobs(size):
-    write_csv(Path("input"), random_jobs(size, 1))
-
-
-def votes(size):
-    write_csv(Path("input"), random_votes(size))
-
-
-def losses(size):
-    write_instance("input", random_losses(size))
-
-
-def times(size):
-    write_instance("input", random_times(size))
-
-
-def program(size):
-    """Five times as many sets as elements, so that an element lies in about 20."""
-    write_instance("input", random_program(size, 5 * size, 4, 100))
-
-
-def requests(draw):
-    """Writes a file with one request in each row, each of them drawn by `draw`."""
-
-    def write(size):
-        random = Random(1)
-        Path("input").write_text("".join(f"{draw(random)}\n" for _ in range(size)))
-
-    return write
-
-
-pages = requests(lambda random: int(random.paretovariate(0.5)) % 200)
-items = requests(lambda random: int(random.paretovariate(0.7)) % 10)
-points = requests(lambda random: random.randrange(1000))
-neighbours = requests(lambda random: " ".join(map(str, random.sample(range(200), 5))))
-gradients = requests(lambda random: " ".join(str(random.randint(-100, 100) / 100) for _ in range(10)))
-
-
-def claims(size):
-    lines = (
-        {"claim": f"log(1 + {k}*x) >= {k}*x - {k * k}*x^2", "given": ["x >= 0"]} for k in range(1, size + 1)
-    )
-    Path("input").write_text("\n".join(map(json.dumps, lines)))
-
-
-def theorems(size):
-    blocks = (
-        f"theorem bound-{k}\n  given 0 < eta <= 1/{k}\n  given 0 <= y <= 1\n"
-        "  step chord: (1 - eta)^y <= 1 - eta*y\n  show log(1 - eta) >= -eta - eta^2\n"
-        for k in range(2, size + 2)
-    )
-    Path("input.proof").write_text("".join(blocks))
-
-
-def open_theorem(size):
-    bounds = " and ".join(f"{k}*x <= x^2 + {k}*c" for k in range(1, size + 1))
-    Path("input.proof").write_text(f"theorem least\n  find least c\n  given x >= 0\n  show {bounds}\n")
-
-
-def certificates(size):
-    theorems(size)
-    assert verify("input.proof", certificates="certificates").passed
-
-
 class Work(NamedTuple):
-    """`{n}` stands for the size, and `call` may use the public names of the package `home`."""
+    """`{n}` stands for the size, and `call` may use `deltaphi` and the public names of the package `home`.
+
+    A call that no command makes has its name as `command`, with brackets.
+    """
 
     command: str
     sizes: tuple[int, ...] = ()
@@ -115,10 +68,37 @@ def audited(name, sizes, unit, prepare, **options):
     return Work(f"run {name} input{flags}", sizes, unit, prepare, "proofs.audit", call)
 
 
+def assigned(settings):
+    return "".join(f" --set {key}={value}" for key, value in settings.items())
+
+
 def served(name, sizes, unit, prepare, **settings):
     """The run with its optimum and its audit, for a problem whose file holds only the requests."""
-    flags = "".join(f" --set {key}={value}" for key, value in settings.items())
-    return Work(f"run {name} input{flags}", sizes, unit, prepare)
+    call = (
+        f"algorithm = load_algorithm({name!r}, **{settings})\n"
+        f"assert not audit(algorithm, read_instance('input', None, algorithm.problem, {settings})).failed"
+    )
+    return Work(f"run {name} input{assigned(settings)}", sizes, unit, prepare, "proofs.audit", call)
+
+
+def solved_as(problem, sizes, prepare, **settings):
+    call = f"optimum(read_instance('input', None, {problem!r}, {settings}))"
+    command = f"optimum input --problem {problem}{assigned(settings)}"
+    return Work(command, sizes, "requests", prepare, call=call)
+
+
+def exported(to, output):
+    call = f"export('input.proof', to={to!r}, output={output!r})"
+    return Work(f"export input.proof --to {to} --output {output}", FEW, "theorems", theorems, "proofs", call)
+
+
+def compared(subject, field, sizes, unit):
+    call = f"deltaphi.ratio({subject!r}, {field}={{n}})"
+    return Work(f"ratio {subject} --set {field}={{n}}", sizes, unit, call=call)
+
+
+def played_against(name, sizes, unit):
+    return attacked(f"adversary {name} --size {{n}}", sizes, unit, f"attack({name!r}, size={{n}})")
 
 
 def solved(sizes, unit, prepare):
@@ -157,14 +137,45 @@ WORKS = [
         "cli.reporting",
         "report('input.proof').save('page.html')",
     ),
-    Work("find input.proof", FEW, "inequalities", open_theorem),
-    Work("export input.proof --to coq --output out", FEW, "theorems", theorems),
-    Work("export input.proof --to latex --output out.tex", FEW, "theorems", theorems),
+    Work("find input.proof", FEW, "inequalities", open_theorem, call="deltaphi.find('input.proof')"),
+    Work(
+        "find 'log(1 + x) >= x - c*x^2' --given '0 <= x <= 1' --least c",
+        call="deltaphi.find('log(1 + x) >= x - c*x^2', ['0 <= x <= 1'], least='c')",
+    ),
+    exported("coq", "out"),
+    exported("latex", "out.tex"),
+    *(
+        Work(
+            f"{name}()",
+            (1, 50, 500),
+            "claims",
+            claims,
+            "proofs",
+            f"[{name}(json.loads(line)['claim']) for line in open('input')]",
+        )
+        for name in ("to_sympy", "to_latex")
+    ),
     played("srpt", (10, 20_000, 200_000), "jobs", jobs),
     played("round-robin", (10, 2_000, 20_000), "jobs", jobs),
     played("weighted-majority", (10, 5_000, 50_000), "steps of 50 experts", votes),
     played("covering-lp", (10, 30, 300), "elements", program),
     audited("srpt", (10, 200, 2_000), "jobs", jobs),
+    Work(
+        "run srpt input --trace trace.csv",
+        (10, 200, 2_000),
+        "jobs",
+        jobs,
+        "proofs.audit",
+        "write_trace(Path('trace.csv'), audit('srpt', read_instance('input'), trace=True).trace)",
+    ),
+    Work(
+        "run srpt input --no-audit --plot run.svg",
+        (10, 200, 2_000),
+        "jobs",
+        jobs,
+        call="deltaphi.plot(run('srpt', read_instance('input'), with_optimum=False), 'run.svg')",
+    ),
+    audited("covering-lp", (10, 30, 100), "elements", program, delta="1/4"),
     audited("round-robin", (10, 200, 2_000), "jobs", jobs, speed=3),
     audited("set-cover", (10, 50, 500), "elements", program, unit_costs=True),
     audited("softmax-greedy", (10, 200, 2_000), "jobs on 16 machines", times),
@@ -172,16 +183,44 @@ WORKS = [
     audited("multiplicative-weights", (10, 200, 2_000), "steps of 50 experts", losses),
     served("lru", (10, 1_000, 10_000), "requests", pages, cache=10),
     served("fifo-paging", (10, 1_000, 10_000), "requests", pages, cache=10),
+    served("lru", (10, 1_000, 10_000), "requests", many_pages, cache=500),
     served("move-to-front", (10, 1_000, 10_000), "requests", items, items=10),
+    served("move-to-front", (10, 200, 2_000), "requests", many_items, items=50),
     served("double-coverage", (10, 200, 2_000), "requests", points, servers=4),
     served("water-filling", (10, 50, 500), "vertices", neighbours, offline=200),
     served("gradient-descent", (10, 200, 2_000), "gradients", gradients, dimension=10),
     served("adagrad", (10, 200, 2_000), "gradients", gradients, dimension=10),
+    served("skis:BreakEven", (10, 1_000, 10_000), "days", example("skis", days)),
     solved((10, 20_000, 200_000), "jobs", jobs),
     solved((10, 200, 2_000), "elements", program),
-    solved((10, 500, 5_000), "jobs on 16 machines", times),
+    solved((10, 200, 2_000), "jobs on 16 machines", times),
     solved((10, 5_000, 50_000), "steps of 50 experts", votes),
-    attacked("adversary round-robin --size {n}", (10, 100, 1_000), "jobs", "attack('round-robin', size={n})"),
+    solved_as("paging", (10, 10_000, 100_000), many_pages, cache=500),
+    solved_as("list-update", (10, 1_000, 10_000), requests(lambda random: random.randrange(6)), items=6),
+    solved_as("k-server", (10, 1_000, 10_000), points, servers=30),
+    solved_as("matching", (10, 1_000, 10_000), neighbours, offline=200),
+    solved_as("migration:Migration", (10, 10_000, 100_000), example("problems", nodes)),
+    played_against("round-robin", (10, 100, 1_000), "jobs"),
+    played_against("set-cover", (4, 16, 160), "sets"),
+    played_against("paging", (10, 1_000, 10_000), "requests"),
+    played_against("k-server", (10, 200, 2_000), "requests"),
+    played_against("srpt-exchange", (4, 10, 100), "jobs"),
+    Work(
+        "exchanges(schedule_of())",
+        (4, 10, 100),
+        "jobs",
+        jobs,
+        "adversaries",
+        "list(exchanges(schedule_of(load_algorithm('fifo'), read_instance('input'))))",
+    ),
+    Work(
+        "shrink()",
+        (10, 200, 2_000),
+        "jobs",
+        jobs,
+        "adversaries",
+        "shrink(read_instance('input'), lambda jobs: run('fifo', jobs).ratio.lower > 1)",
+    ),
     attacked(
         "falsify srpt --tries {n} --seconds 600",
         (10, 100, 1_000),
@@ -194,13 +233,15 @@ WORKS = [
         "tries",
         "worst_case('round-robin', 8, tries={n}, seconds=600, jobs=1)",
     ),
-    Work("ratio clock --set cache={n}", (2, 5, 7), "pages"),
+    compared("clock", "cache", (2, 5, 7), "pages"),
+    compared("list-update", "items", (2, 3), "items"),
+    Work("check_problem()", (3, 30, 300), "examples", call="deltaphi.check_problem('lru', examples={n})"),
     Work("vectors out", home="porting", call="write_vectors('out')"),
     Work(
         "conform srpt --examples {n} -- node port.mjs",
         (1, 50, 500),
         "random cases",
-        lambda _: shutil.copytree(PORT.parent, ".", dirs_exist_ok=True),
+        example("javascript"),
         "porting",
         "with Port(['node', 'port.mjs']) as port: assert conform(port, ['srpt'], examples={n}).passed",
     ),
@@ -229,10 +270,13 @@ def whole_command(measure, work, size):
 
 
 def library_call(measure, work, size):
-    imports = f"from deltaphi.reference import *\nfrom deltaphi.{work.home} import *\nimport glob, json, time"
+    imports = (
+        f"from deltaphi.reference import *\nfrom deltaphi.{work.home} import *\n"
+        "import deltaphi, glob, json, time\nfrom pathlib import Path"
+    )
     call = work.call.replace("{n}", str(size))
-    printed, seconds, _ = measure("-c", f"{imports}\nprint(time.process_time(), flush=True)\n{call}")
-    return seconds - float(printed[0])
+    printed, seconds, megabytes = measure("-c", f"{imports}\nprint(time.process_time(), flush=True)\n{call}")
+    return seconds - float(printed[0]), megabytes
 
 
 @pytest.mark.parametrize("work", WORKS, ids=lambda work: f"{work.command} {work.unit}")
@@ -240,18 +284,20 @@ def test_a_command_and_its_call(work, measure, table, tmp_path, monkeypatch):
     if "node" in work.command and not shutil.which("node"):
         pytest.skip("needs Node")
     monkeypatch.chdir(tmp_path)
-    commands, calls, peaks = [], [], []
+    commands, calls, peaks, is_command = [], [], [], not work.command.endswith(")")
     for size in work.sizes or [None]:
         if work.prepare:
             work.prepare(size)
-        if not commands:
+        if not peaks:
             # The first run of all may have bytecode to write.
-            whole_command(measure, work, size)
-        seconds, megabytes = whole_command(measure, work, size)
-        commands.append(f"{seconds:.2f}")
-        peaks.append(f"{megabytes:.0f}")
+            (whole_command if is_command else library_call)(measure, work, size)
         if work.call:
-            calls.append(f"{library_call(measure, work, size):.2f}")
+            seconds, megabytes = library_call(measure, work, size)
+            calls.append(f"{seconds:.2f}")
+        if is_command:
+            seconds, megabytes = whole_command(measure, work, size)
+            commands.append(f"{seconds:.2f}")
+        peaks.append(f"{megabytes:.0f}")
     table(
         {
             "Command": f"`{work.command.replace('{n}', 'N')}`",

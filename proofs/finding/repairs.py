@@ -12,8 +12,8 @@ from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import BINDERS, Term, fresh, make, number, rebuild, substitute
 from deltaphi.proofs.language import parse_claim
 from deltaphi.proofs.prover.budget import Budget
-from deltaphi.proofs.refuter import refute
 from deltaphi.proofs.refuter.families import has_families
+from deltaphi.proofs.refuter.witnesses import is_refuted
 from deltaphi.reference.errors import InputError
 
 _INEQUALITIES = ("<", "<=", ">=", ">")
@@ -105,7 +105,7 @@ def _command(opened: Statement, unknown: Term, former: Fraction, budget: Budget)
         moved = opened._replace(
             given=tuple(substitute(it, values) for it in opened.given), claim=substitute(opened.claim, values)
         )
-        if not refute(moved, budget, 1) and refute(moved._replace(claim=make("or")), budget, 0):
+        if not is_refuted(moved, budget, 1) and is_refuted(moved._replace(claim=make("or")), budget, 0):
             return _written(opened, unknown, least=stride > 0) if budget.left > 0 else None
     return None
 

@@ -60,6 +60,15 @@ def refute(statement: Statement, budget: Budget, effort: int = 2, skip: int = 0)
     return None
 
 
+def is_refuted(statement: Statement, budget: Budget, effort: int) -> bool:
+    """Whether the search finds a witness against a statement without families. None is simplified or kept."""
+    with suppress(Rejected, RecursionError):
+        for level in range(effort + 1):
+            if search(Problem(statement, budget), level, budget.part(0.8 * budget.left)) is not None:
+                return True
+    return False
+
+
 def point_meeting(statement: Statement, budget: Budget, effort: int) -> Candidate | None:
     """A simple point that meets the assumptions of a statement without families, by one effort's search."""
     found = _scalar_witness(statement._replace(claim=FALSE), effort, budget)

@@ -114,7 +114,7 @@ def _detach(parent: int) -> None:
 
 def _confine() -> None:
     """Silence this process, and limit its memory."""
-    gc.set_threshold(2_000_000)  # Most objects that the provers keep are terms, which are never garbage.
+    gc.set_threshold(3_000_000)  # Most objects that the provers keep are terms, which are never garbage.
     for stream in range(3):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     if sys.platform == "linux":

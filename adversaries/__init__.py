@@ -1,4 +1,4 @@
-"""Attacks on online algorithms: known constructions (`attack`), and searches (`falsify`, `worst_case`).
+"""Attacks on online algorithms: constructions (`attack`), searches (`falsify`, `worst_case`) and `ratio`.
 
 The Hypothesis strategies are in `deltaphi.adversaries.strategies`.
 """
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from deltaphi.adversaries.problems.flow_time.exchange import Exchange, exchanges
     from deltaphi.adversaries.problems.flow_time.schedule_files import read_schedule
     from deltaphi.adversaries.problems.flow_time.schedules import Piece, Schedule, schedule_of
+    from deltaphi.adversaries.ratios.asking import ratio
+    from deltaphi.adversaries.ratios.results import BestRatio, Ratio
     from deltaphi.adversaries.search.worst import WorstCase, worst_case
     from deltaphi.adversaries.shrinking import shrink
 else:
@@ -25,16 +27,19 @@ __all__ = [
     "ADVERSARIES",
     "Adversary",
     "Attack",
+    "BestRatio",
     "Exchange",
     "Falsification",
     "Finding",
     "Piece",
+    "Ratio",
     "Schedule",
     "VictimError",
     "WorstCase",
     "attack",
     "exchanges",
     "falsify",
+    "ratio",
     "read_schedule",
     "schedule_of",
     "shrink",

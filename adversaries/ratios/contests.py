@@ -5,7 +5,7 @@ The search and the checker share these definitions. The rival is the offline opt
 
 import random
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -201,6 +201,16 @@ def measure(features: Features, player: Any, at: Any, rival: Any) -> Mapping[str
         if not isinstance(value, int | Fraction):
             raise InputError(f"the feature {name} must be an int or a Fraction, not {describe(value)}")
     return dict(values)
+
+
+def too_many_configurations(entrant: Entrant, limit: str, found: Sequence[Any]) -> TooLargeError:
+    """The error for an optimum that passes a limit, with the first and the last configurations found."""
+    shown = ", ".join([*map(describe, found[:3]), "...", describe(found[-1])])
+    return TooLargeError(
+        f"{entrant.name} passes the limit of {limit}, since a rival can reach the configurations {shown}. "
+        "If they grow without end, leave out of decisions() those that no optimum needs, such as waiting "
+        "when acting is cheaper; otherwise try a smaller setting"
+    )
 
 
 def _cause(error: BaseException) -> str:

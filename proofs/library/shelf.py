@@ -1,6 +1,7 @@
 """Finding theorems by name or by file, and linking each to those that it cites."""
 
 import os
+import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -184,6 +185,8 @@ def load(target: str | Path) -> list[Entry]:
     if isinstance(target, Path) or path.suffix == ".proof" or path.name != target or os.path.exists(path):
         return load_file(path)
     cause = f"{target!r} is neither a theorem of the library nor a file"
+    if re.fullmatch(r"[\w.]+:\w+", target):
+        raise InputError(f"{cause}; for a class's theorem, name the file that its attribute 'proof' gives")
     raise InputError(cause + suggestion(target, library().blocks))
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from deltaphi.adversaries.ratios.certificates import Machine
-from deltaphi.adversaries.ratios.contests import Contest, Entrant
+from deltaphi.adversaries.ratios.contests import Contest, Entrant, too_many_configurations
 from deltaphi.adversaries.ratios.guards import SET_ORDER, attributes_of, state_of
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.labels import relabelled
@@ -76,9 +76,11 @@ class Side:
         return Machine(self.start, moves, self.alike)
 
     def too_large(self, limit: str) -> TooLargeError:
-        """The error for passing a limit. It names the part of the state that has lately taken the most
-        values.
-        """
+        """The error for passing a limit. It names the part of a player that lately took the most values."""
+        if self._entrant.algorithm is None:
+            ends = [*self.states[:3], self.states[-1]]
+            found = [restore(state, self._label)[1] for state in ends]
+            return too_many_configurations(self._entrant, limit, found)
         values = defaultdict(set)
         for state in self.states[-2_000:]:
             for name, value in attributes_of(state).items():

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from deltaphi.adversaries.ratios.contests import Entrant
+from deltaphi.adversaries.ratios.contests import Entrant, too_many_configurations
 from deltaphi.adversaries.ratios.search.products import Numbering
 from deltaphi.adversaries.ratios.search.walks import integers
 from deltaphi.reference.rules import TooLargeError
@@ -50,10 +50,8 @@ class Space:
             table.append([[(made, numbers[after], cost) for made, after, cost in moves] for moves in row])
             size += sum(map(len, row))
             if len(numbers) > MAX_CONFIGURATIONS or size > MAX_MOVES:
-                raise TooLargeError(
-                    f"{entrant.name} passes the limit of {MAX_CONFIGURATIONS:,} configurations or "
-                    f"{MAX_MOVES:,} moves, for the best ratio of a problem; try a smaller setting"
-                )
+                limit = f"{MAX_CONFIGURATIONS:,} configurations or {MAX_MOVES:,} moves for a problem's ratio"
+                raise too_many_configurations(entrant, limit, numbers.listed)
         costs = {Fraction(cost) for row in table for moves in row for *_, cost in moves}
         self.scale = lcm(*[cost.denominator for cost in costs])
         self.choices = [

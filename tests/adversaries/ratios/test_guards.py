@@ -10,9 +10,9 @@ from itertools import count
 
 import pytest
 
-from deltaphi import InputError, Items, Odds, Player, Problem, Subsets, Tuples, ratio
+from deltaphi import InputError, Items, Odds, Player, Problem, Subsets, Tuples, adversaries, ratio
 from deltaphi.adversaries.ratios import guards
-from deltaphi.adversaries.ratios.search import products
+from deltaphi.adversaries.ratios.search import products, sides
 from deltaphi.reference.problems.list_update.problem import ListUpdate
 from deltaphi.reference.problems.paging.problem import Paging
 
@@ -326,3 +326,32 @@ def test_requests_of_several_items_give_what_named_items_give(kind):
 def test_a_question_without_an_exact_ratio_is_refused(subject, options, cause):
     with pytest.raises(InputError, match=cause):
         ratio(subject, **options)
+
+
+@dataclass(frozen=True)
+class Queue(Problem):
+    def start(self):
+        return 0
+
+    def requests(self):
+        return [1]
+
+    def decisions(self, waiting, job):
+        return ["serve", "wait"]
+
+    def step(self, waiting, job, decision):
+        return (0, 3) if decision == "serve" else (waiting + job, waiting + job)
+
+
+class Prompt(Player):
+    problem = Queue
+
+    def decide(self, job):
+        return "serve"
+
+
+@pytest.mark.parametrize("asked", [Prompt, Queue])
+def test_a_rival_that_may_wait_for_ever_is_refused_with_the_remedy(asked, monkeypatch):
+    monkeypatch.setattr(sides, "MAX_DEPTH", 50)
+    with pytest.raises(InputError, match=r"configurations 0, 1, 2, \.\.\., \d+\. If they grow .* decisions"):
+        adversaries.ratio(asked)

@@ -263,6 +263,8 @@ class Builder:
     def _comparison(self, scope: Scope, first: Node, *rest: Any) -> Term:
         for middle in rest[1:-1:2]:
             operators.refuse_glued(self, middle)
+        if self.stating and len(rest) > 2 and set(rest[::2]) == {"!="}:
+            raise self.error(rest[2], "this may say that neighbours differ, or that all do; write 'and'")
         if self.assuming and len(rest) == 2:
             slips.refuse_cancelling(self, first, rest[1])
         eulers, links = self._eulers, []

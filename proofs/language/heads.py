@@ -87,10 +87,17 @@ class Head:
                 raise self.builder.error(item.children[1], f"expected '{name} in low..high'")
             names, self._bare = [*self._bare, name], []
             for each in names:
+                self._refuse_interval(each, item.children[2])
                 self._add(each, read_domain(self.builder, item.children[2], self.scope))
         elif not (is_rule(item, "comparison") and self._introduces(flattened(item))):
             self._flush()
             self.conditions.append(self.builder.formula(item, self.scope))
+
+    def _refuse_interval(self, name: Token, domain: Any) -> None:
+        """`forall i in [1, n]` is often written for the integers."""
+        if self.builder.stating and not self.counts and name in ("i", "j") and is_rule(domain, "interval"):
+            cause = f"{name} may be an integer or a real; write a range as 1..n, or give a real another name"
+            raise self.builder.error(name, cause)
 
     def _introduces(self, chain: list[Any]) -> bool:
         """Take `1 <= i < j <= n` or `x > 0` as a range, if its variables are new."""

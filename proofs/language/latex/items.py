@@ -89,7 +89,7 @@ _CLOSERS = {
 }
 _PIECE = re.compile(
     r"""
-    (?P<unseen> [\s~\u200b\ufeff]+ | \\[,;:!\s] | \\label\{[^{}]*\}
+    (?P<unseen> [\s~\u200b\ufeff]+ | \\[,;:!\s] | \\(?:label|tag\*?)\{[^{}]*\}
         | \\(?:displaystyle|textstyle|limits|nolimits|nonumber|notag)(?![A-Za-z]) )
     | (?P<gap> \$ | \\[][()] | \\(?:begin|end)\{(?:equation|align|aligned|gather|multline|split)\*?\} )
     | \\(?:math(?:rm|it|sf|tt)|text(?:rm|it|sf|sc|tt)?|operatorname|mbox)\s*\{(?P<word>[^{}]*)\}

@@ -1,7 +1,7 @@
 r"""The ranges of LaTeX: the scripts of `\sum` and `\max`, the head of `\forall`, and the set after `\in`."""
 
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 from typing import TYPE_CHECKING
 
 from lark import Token
@@ -33,20 +33,34 @@ def total(reader: "Translator", item: Item, items: Items) -> list[Token]:
     lower, upper = reader.scripts(items)
     head = _range_below(reader, item, lower, upper)
     braced = item.kind == "function" and upcoming(items).text == r"\{"
-    term = reader.bracketed(item, items.popleft().inner) if braced else reader.product(items, END)
-    while upcoming(items).has("TIMES"):
+    reader.summing.append((items, {token.value for token in _variables(head)}))
+    sign = placed(item, items.popleft().text) if item.text == "sum" and upcoming(items).has("SIGN") else []
+    term = reader.bracketed(item, items.popleft().inner) if braced else sign + reader.product(items, END)
+    while upcoming(items).has("TIMES") and not reader.sums_again(items, 1):
         operator = items.popleft()
         if upcoming(items).text == "sum" and FIXED[operator.text][1] == "/":
             raise reader.error(operator, r"this may divide the term or the whole sum; use \frac")
         term += placed(operator, operator.text, reader.product(items, operator))
-    if item.text != "sum" and (sign := _last_times(term)) is not None:
+    reader.summing.pop()
+    if after := _stray_index(items, _variables(head)):
+        cause = rf"the term of \{item.text} ends at the sign before this {after.text}; put it in brackets"
+        raise reader.error(after, cause)
+    if item.text != "sum" and (times := _last_times(term)) is not None:
         # For a sum both readings are equal, but not here.
-        last = term[sign + 1 :]
+        last = term[times + 1 :]
         varies = any(token.type == "NAME" and token in _variables(head) for token in last)
         if not varies or last[0] in ("prod", "max", "min"):
             cause = rf"this factor may be inside the \{item.text} or after it; add brackets"
             raise reader.source.error(last[0].start_pos or 0, cause)
     return placed(item, item.text, "(", head, ":", term, ")")
+
+
+def _stray_index(items: Items, variables: Sequence[Token]) -> Item | None:
+    r"""The index of a sum as a subscript just after its term, as in `\sum_{i=1}^n x_i - y_i`."""
+    following = list(islice(items, 4))
+    if len(following) == 4 and following[0].has("SIGN") and following[1].kind == "name":
+        return following[3] if is_mark(following[2], "_") and following[3].text in variables else None
+    return None
 
 
 def _last_times(tokens: Sequence[Token]) -> int | None:

@@ -45,6 +45,7 @@ def _is_number(items: list[Item]) -> bool:
 class Translator:
     def __init__(self, source: Source, notation: Notation) -> None:
         self.source, self.notation, self.depth = source, notation, 0
+        self.summing: list[tuple[Items, set[str]]] = []  # Each term that is being read, with its indices.
 
     def error(self, item: Item, cause: str) -> InputError:
         return self.source.error(len(self.source.text.rstrip()) if item is END else item.position, cause)
@@ -111,11 +112,18 @@ class Translator:
     def bracketed(self, at: Item, items: Iterable[Item]) -> list[Token]:
         return placed(at, "(", self.formula(items), ")")
 
+    def sums_again(self, items: Items, at: int = 0) -> bool:
+        r"""Whether a sum at this place ends the term of another, by having the same index."""
+        if len(items) < at + 3 or items[at].text not in ("sum", "prod") or not is_mark(items[at + 1], "_"):
+            return False
+        index = next((part.text for part in items[at + 2].inner if part.kind == "name"), None)
+        return any(term is items and index in indices for term, indices in self.summing)
+
     def product(self, items: Items, before: Item) -> list[Token]:
         """Factors that stand side by side."""
         first = upcoming(items)
         tokens = self.factor(items)
-        while upcoming(items).is_operand:
+        while upcoming(items).is_operand and not self.sums_again(items):
             item = items[0]
             if before.has("TIMES") and FIXED[before.text][1] == "/":
                 raise self.error(
@@ -261,7 +269,12 @@ class Translator:
             raise self.error(upper[0], "a superscript in brackets may be an index or a power; leave them out")
         name += primes
         indices = self.indices(name, item, lower) if lower else None
-        if indices and upper and upper[0].text == "t" and upper[1:2] and upper[1].has("SIGN"):
+        if (
+            indices
+            and upper
+            and upper[0].text in ("t", "i", "j")
+            and (len(upper) == 1 or upper[1].has("SIGN"))
+        ):
             raise self.error(upper[0], "this may be an index or a power; write w_{t+1,i}, or (w_i)^{t+1}")
         if lower and indices is None:
             name += "_" + "".join(part.text for part in lower)

@@ -8,6 +8,8 @@ import pytest
 from deltaphi.proofs.language import parse_claim, parse_example, parse_outlines
 from deltaphi.reference.errors import InputError
 
+A_TOTAL, B_TOTAL = "sum(i in 1..n: a[i])", "sum(i in 1..n: b[i])"
+
 
 def read(case):
     texts, _, integers = case.partition(" @ ")
@@ -22,6 +24,13 @@ def outline(lines):
 @pytest.mark.parametrize(
     ("written", "plain"),
     [
+        ("log log n > 0", "log(log(n)) > 0"),
+        (r"x \le y \tag{1}", "x <= y"),
+        (r"\sum_{i=1}^n -p_i \ln p_i \ge 0 @ n", "sum(i in 1..n: -p[i]*log(p[i])) >= 0 @ n"),
+        *[
+            (rf"\sum_{{i=1}}^n a_i {sign} \sum_{{i=1}}^n b_i > 0 @ n", f"{A_TOTAL} {plain} {B_TOTAL} > 0 @ n")
+            for sign, plain in (("", "*"), (r"\cdot", "*"), ("/", "/"))
+        ],
         ("if x > 0 then y > 0", "x > 0 implies y > 0"),
         (
             "if x > 0 then y = 0 and z = if y > 1 then 1 else 2 else y = 1 and z = 0",
@@ -348,6 +357,15 @@ def test_a_negated_relation_is_the_denial_of_the_plain_one(written, plain):
             "cancels",
             "x > 0 ;; forall t in 1..T: c[t] - Phi[t] <= Phi[t] + 2*o[t] @ T",
         ),
+        ("x ≤ 10−3", "pasted flat", "x ≤ 10 − 3"),
+        ("1 − e−1 > x", "pasted flat", "1 − e/(e−1) > x"),
+        ("1 − 2−n > 0", "pasted flat", "2−n > 0"),
+        ("x != y != z", "neighbours differ", "0 < x != 1"),
+        ("forall i in [1, n]: i^2 >= i", "integer or a real", "forall t in [1, n]: t^2 >= t"),
+        (r"x^T x \ge 0", "transpose", r"x^T x \ge 0 ;; T > 1"),
+        (r"\sum_{i=1}^n x_j \ge 0 @ n", "does not use i", r"\sum_{i=1}^n x_0 \ge 0 @ n"),
+        (r"\sum_{i=1}^n p_i^t \ge 0 @ n", "index or a power", r"\sum_{i=1}^n (p_i)^t p_i^k \ge 0 @ n"),
+        (r"\sum_{i=1}^n x_i - y_i \ge 0 @ n", "in brackets", r"\sum_{i=1}^n x_i - y_n \ge 0 @ n"),
         ("a ≢ b", "modulus", "a ≢ b (mod 2)"),
     ],
 )

@@ -1,6 +1,6 @@
 """What `falsify` tries to break: a user's bound in the claim language, or a theorem of the library."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -10,7 +10,9 @@ from deltaphi.adversaries.outcomes import Finding
 from deltaphi.adversaries.tactics import Names
 from deltaphi.proofs.audit import guarantee
 from deltaphi.proofs.evaluation import Truth, evaluate
+from deltaphi.proofs.kernel.calculus import defined
 from deltaphi.proofs.kernel.printing import show
+from deltaphi.proofs.kernel.terms import Term, equal, make
 from deltaphi.proofs.language import parse_claim
 from deltaphi.reference.catalogue import ALGORITHMS
 from deltaphi.reference.errors import InputError
@@ -61,16 +63,31 @@ def user_claim(algorithm: Algorithm, bound: str, given: Iterable[str] = ()) -> C
     while conclusion.op == "implies":
         premise, conclusion = conclusion.args
         premises.append(premise)
+    infinite = list(_infinite_quotients(conclusion))
 
     def holds(finding: Finding) -> bool | str:
         instance = finding.instance
         point = _values(algorithm, finding.cost, finding.optimum, tactics.width(instance), len(instance))
         if any(evaluate(condition, point) != Truth.TRUE for condition in (*statement.given, *premises)):
             return "a condition is not met"
-        return _ANSWERS.get(evaluate(statement.claim, point), _TOO_CLOSE)
+        truth = evaluate(statement.claim, point)
+        if truth is Truth.UNDEFINED and any(evaluate(test, point) is Truth.TRUE for test in infinite):
+            return False
+        return _ANSWERS.get(truth, _TOO_CLOSE)
 
     conditions = " and ".join(map(show, statement.given))
     return Claim(show(statement.claim) + (conditions and f", given {conditions}"), holds)
+
+
+def _infinite_quotients(bound: Term) -> Iterator[Term]:
+    """When a quotient that is bounded above is infinite: for `cost/OPT <= 2`, `OPT == 0 and cost > 0`."""
+    if bound.op == "and":
+        for part in bound.args:
+            yield from _infinite_quotients(part)
+    elif bound.op in ("<", "<=", ">", ">="):
+        smaller, greater = bound.args if bound.op[0] == "<" else bound.args[::-1]
+        if smaller.op == "/":
+            yield make("and", equal(smaller.args[1], 0), smaller.args[0] > 0, defined(greater))
 
 
 def library_claim(algorithm: Algorithm, proof: str | Path | None = None) -> Claim:

@@ -84,6 +84,9 @@ def ratio(
                 progress=tell,
             )
     except CertificateError as error:
+        if check is None:
+            advice = "unless your methods answer one question in two ways, this is a fault in deltaphi"
+            raise InputError(f"the answer that was found did not pass its check: {error}; {advice}") from None
         if json:
             print_json({"accepted": False, "reason": str(error)})
         else:

@@ -28,6 +28,7 @@ DEFAULT_EXAMPLES = 50
 # Counted in messages and not in seconds, so that a failure shrinks to the same case on every machine.
 _SHRINK_MESSAGES = 12_000
 _MESSAGES_PER_ATTEMPT = 20
+_REPEATS = 10
 
 
 class Status(StrEnum):
@@ -159,9 +160,18 @@ def conform(
             else (c for c in cases if c.algorithm == name)
         )
         results.append(result := judge.test(name, chosen, allow_close_calls))
+        if result.failure is not None and name not in SPECIFIED:
+            _require_repeatable(result.failure.case)
         if result.failure is not None and result.failure.fatal:
             offered = ()
     return Conformance(tuple(results))
+
+
+def _require_repeatable(case: Case) -> None:
+    """Do not blame a port for a user's class that differs from itself."""
+    if any(replace(case).exchanges != case.exchanges for _ in range(_REPEATS)):
+        advice = "keep its state in the object, and leave any draws to deltaphi"
+        raise InputError(f"{case.algorithm} decides differently in two runs on one instance; {advice}")
 
 
 def _cases(algorithm: Tested, examples: int, seed: int) -> Iterator[Case]:

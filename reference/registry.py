@@ -139,6 +139,15 @@ def _options(
     return options
 
 
+def _is_never_called(player: type[Player], method: str) -> bool:
+    """Whether a class has a method that the code of none of its methods names."""
+    members = [member for kind in player.__mro__ for member in vars(kind).values()]
+    codes = [inspect.unwrap(member).__code__ for member in members if inspect.isfunction(member)]
+    for code in codes:  # The list grows by the functions that lie inside others.
+        codes += filter(inspect.iscode, code.co_consts)
+    return callable(getattr(player, method, None)) and not any(method in code.co_names for code in codes)
+
+
 def _checked(name: str, found: object) -> type[Player]:
     if isinstance(found, type) and issubclass(found, Problem):
         raise InputError(f"{name} is a problem; name an algorithm for it, which is a subclass of Player")
@@ -155,6 +164,9 @@ def _checked(name: str, found: object) -> type[Player]:
     needed = ["decide", *["learn"] * found.problem.decides_first]
     if lacking := {*found.__abstractmethods__, *[method for method in needed if not hasattr(found, method)]}:
         raise InputError(f"{name} must define {' and '.join(sorted(lacking))}")
+    if found.problem.parts is None and not found.problem.decides_first and _is_never_called(found, "learn"):
+        advice = "call it from decide, or set decides_first = True in the problem"
+        raise InputError(f"{name}: nothing calls learn, since decide is shown the request; {advice}")
     if not (isinstance(found.step_seconds, int | float) and found.step_seconds > 0):
         raise InputError(f"{name}: step_seconds must be above 0, or math.inf, not {found.step_seconds!r}")
     return found

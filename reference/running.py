@@ -169,11 +169,13 @@ def prepare(algorithm: Algorithm, instance: InstanceLike) -> Instance:
 
 
 def _require_unbeaten(algorithm: Algorithm, cost: Enclosure | None, best: Optimum) -> None:
-    """A run is a solution too, so one that beats the optimum shows the problem's own optimum to be wrong."""
+    """A run is a solution too, so one that beats the optimum shows a fault in the problem."""
     problem = algorithm.problem
-    if cost is None or problem.by_regret or not replaces(problem, "optimum"):
+    if cost is None or problem.by_regret or problem.parts is not None:
         return
     if cost.lower > best.value.upper if problem.maximise else cost.upper < best.value.lower:
-        raise ProblemError(
-            f"{problem.__name__}.optimum wrongly gives {best.value}: {algorithm.name} achieves {cost}"
-        )
+        name, found = problem.__name__, f"{algorithm.name} achieves {cost}"
+        if replaces(problem, "optimum"):
+            raise ProblemError(f"{name}.optimum wrongly gives {best.value}: {found}")
+        advice = "decisions must list all that is_legal allows, and step must depend on its arguments alone"
+        raise ProblemError(f"{name}: the best decisions give {best.value}, but {found}; {advice}")

@@ -52,20 +52,21 @@ class Expectation:
         self._groups: list[_Group] | None = None
         self._branches = 0
 
-    def serve(self, request: Any) -> None:
-        """Present a request to every copy."""
+    def serve(self, request: Any, played: Any) -> None:
+        """Present a request to every copy. One must be able to make the decision that was `played`."""
         if self.obstacle is not None:
             return
         rules = self._rules
         if self._groups is None:
             self._groups = [(self._algorithm.factory(rules.setting), {rules.start(): Fraction(1)})]
-        groups, costs = [], []
+        groups, costs, possible = [], [], set()
         try:
             for player, chances in self._groups:
                 for copy, decisions in self._branch(player, request):
                     following: dict[Any, Fraction] = {}
                     for (decision, odds), (at, chance) in product(decisions, chances.items()):
-                        after, cost = rules.step(at, request, rules.admit(at, request, decision))
+                        possible.add(admitted := rules.admit(at, request, decision))
+                        after, cost = rules.step(at, request, admitted)
                         following[after] = following.get(after, 0) + chance * odds
                         costs.append(chance * odds * cost)
                     if rules.setting.decides_first:
@@ -75,6 +76,10 @@ class Expectation:
         except TooLargeError as error:
             self.obstacle, self._groups = str(error), []
             return
+        if played not in possible:
+            raise InputError(
+                "two copies of it decide differently, so it has chance of its own; return Odds instead"
+            )
         self.costs.append(exact_sum(costs))
         self.total.add(*self.costs[-1].as_integer_ratio())
 

@@ -126,7 +126,7 @@ class RequestRunner(Runner):
                 if blind:
                     player.learn(request)
                 if self._expectation is not None:
-                    self._expectation.serve(request)
+                    self._expectation.serve(request, decision)
             except (Exception, SystemExit) as error:
                 raise self._failure(error) from error
             self.paid += self._last

@@ -41,13 +41,9 @@ def verify(
     `argument` of its proof, unless that is routine. With `cache`, the kernel replays the proofs that an
     earlier run kept.
     """
-    entries = [entry for target in targets or library().blocks for entry in load(target)]
+    entries = [entry for target in targets for entry in load(target)] if targets else None
     if certificates is not None:
-        if any(entry.only for entry in entries):
-            raise InputError("a single step has no certificate; name its theorem")
-        make_folder(Path(certificates))
-        for entry in entries:
-            require_kind(Path(certificates, f"{(entry.repair or entry).outline.name}.json"), CERTIFICATE)
+        _prepare_folder(Path(certificates), entries)
     verification = verify_entries(
         entries, timeout=timeout, jobs=jobs, progress=progress, explain=explain, cache=cache, each=each
     )
@@ -57,7 +53,7 @@ def verify(
 
 
 def verify_entries(
-    entries: Sequence[Entry],
+    entries: Sequence[Entry] | None,
     *,
     timeout: float = 5.0,
     jobs: int | None = None,
@@ -66,17 +62,12 @@ def verify_entries(
     cache: bool = True,
     each: Callable[[Report], None] | None = None,
 ) -> Verification:
-    """Verify blocks that are already loaded, and the repairs of the errata among them."""
+    """Verify loaded blocks, and the repairs of the errata among them. None stands for the library."""
     if not timeout > 0:
         raise InputError(f"the time limit must be a positive number of seconds, not {timeout}")
     if jobs is not None and jobs < 1:
         raise InputError(f"the number of jobs must be at least 1, not {jobs}")
-    for outline in [entry.outline for entry in entries]:
-        if outline.find is not None:
-            cause = f"{outline.name} has constants to find; run 'deltaphi find {outline.path}'"
-            raise InputError(f"{outline.path}:{outline.find.line}: {cause}")
-    wanted = list(dict.fromkeys([*entries, *[entry.repair for entry in entries if entry.repair]]))
-    wanted.sort(key=lambda entry: entry.repair is not None)
+    wanted = _library_names() if entries is None else _with_repairs(entries)
     folder = default_folder() if cache else None
     options = Options(timeout, explain, None if folder is None else Cache(folder, timeout))
     reports: dict[int, Report] = {}
@@ -117,6 +108,22 @@ def verify_entries(
     )
 
 
+def _library_names() -> Sequence[Entry | str]:
+    """The names of the library's theorems, then of its errata. Workers parse them, and so share that too."""
+    blocks = library().blocks
+    return sorted(blocks, key=lambda name: blocks[name].head.keyword == "erratum")
+
+
+def _with_repairs(entries: Sequence[Entry]) -> Sequence[Entry | str]:
+    """The theorems and the repairs of the errata, then the errata. One with a `find` line is refused."""
+    for outline in [entry.outline for entry in entries]:
+        if outline.find is not None:
+            cause = f"{outline.name} has constants to find; run 'deltaphi find {outline.path}'"
+            raise InputError(f"{outline.path}:{outline.find.line}: {cause}")
+    wanted = dict.fromkeys([*entries, *[entry.repair for entry in entries if entry.repair]])
+    return sorted(wanted, key=lambda entry: entry.repair is not None)
+
+
 def _orders(numbers: list[int], workers: int) -> list[list[int]]:
     """For each worker, the order in which it tries to claim blocks: a stretch of its own, then all backwards.
 
@@ -128,7 +135,7 @@ def _orders(numbers: list[int], workers: int) -> list[list[int]]:
 
 
 def _work(
-    entries: dict[int, Entry],
+    entries: dict[int, Entry | str],
     order: list[int],
     options: Options,
     abandoned: dict[Task, str],
@@ -143,7 +150,22 @@ def _work(
         except FileExistsError:
             continue
         entry = entries[number]
+        if isinstance(entry, str):
+            entry = library().entry(entry)
         send((number, examiner.erratum(entry) if entry.repair else examiner.theorem(entry)))
+
+
+def _prepare_folder(folder: Path, entries: Sequence[Entry] | None) -> None:
+    """Make the folder of certificates, and refuse if a file of another kind would be overwritten."""
+    if entries is None:
+        names = [name for name, block in library().blocks.items() if block.head.keyword == "theorem"]
+    elif any(entry.only for entry in entries):
+        raise InputError("a single step has no certificate; name its theorem")
+    else:
+        names = [(entry.repair or entry).outline.name for entry in entries]
+    make_folder(folder)
+    for name in names:
+        require_kind(folder / f"{name}.json", CERTIFICATE)
 
 
 def _write_certificates(verification: Verification, folder: Path) -> tuple[Path, ...]:

@@ -10,8 +10,9 @@ from deltaphi.proofs import recheck, verify
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import bind, symbol
+from deltaphi.proofs.language.layout import split_blocks
 from deltaphi.proofs.library import verifying, worker
-from deltaphi.proofs.library.shelf import load
+from deltaphi.proofs.library.shelf import Shelf, load
 from deltaphi.proofs.prover import budget, scalar
 from deltaphi.proofs.prover.outlines import steps
 from deltaphi.reference.errors import InputError
@@ -349,3 +350,16 @@ def test_a_failed_line_keeps_the_name_of_its_index_though_the_prover_uses_anothe
     monkeypatch.setattr(worker, "prove_outline", renaming)
     (step,) = verified("theorem t\ninteger T\nshow sum(t in 1..T: paid[t]) <= 1").theorems[0].steps
     assert step.read == "sum(t in 1..T: paid[t]) <= 1"
+
+
+@needs_fork
+def test_with_no_target_the_library_is_verified_with_its_theorems_first(tmp_path, monkeypatch):
+    text = "erratum slip\nshow x > 0\nrepair mended\ntheorem mended\nshow x^2 >= 0\ntheorem last\nshow 1 < 2"
+    shelf = Shelf(split_blocks(text, Path("small.proof")))
+    monkeypatch.setattr(verifying, "library", lambda: shelf)
+    told = []
+    assert verify(certificates=tmp_path, each=told.append, jobs=2).passed
+    assert [report.name for report in told] == ["mended", "last", "slip"]
+    (tmp_path / "last.json").write_text('{"notes": 1}')
+    with pytest.raises(InputError, match=r"last\.json"):
+        verify(certificates=tmp_path)

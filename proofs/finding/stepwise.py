@@ -17,8 +17,9 @@ from deltaphi.proofs.kernel.statement import Statement
 from deltaphi.proofs.kernel.terms import Term, equal, implies, make, rebuild, subterms, symbol
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.core.search import Fact
-from deltaphi.proofs.prover.outlines.invariants import likely_invariant, state_of
+from deltaphi.proofs.prover.outlines.invariants import likely_invariant
 from deltaphi.proofs.prover.outlines.probing import instances, opened
+from deltaphi.proofs.prover.outlines.states import state_of
 from deltaphi.proofs.prover.relevance.universals import is_member
 from deltaphi.proofs.refuter.problem import conjuncts
 

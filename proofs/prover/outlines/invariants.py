@@ -1,12 +1,10 @@
 """Invariants that a proof on paper leaves unsaid, such as `0 <= timer[t] <= limit`.
 
-The state is the families that have a first value and a rule for the next. Simple guesses about it are
-listed: bounds, comparisons, and that one test implies another. Those that fail at the start are dropped, and
-then those that one step can break though all the remaining ones held before it. What is left is proved by
-one induction. This is the method of Houdini, and z3 does the dropping, so nothing rests on z3.
+Simple guesses about the algorithm's state are listed: bounds, comparisons, and that one test implies another.
+Those that fail at the start are dropped, and then those that one step can break though all the remaining ones
+held before it. z3 does the dropping. What is left is proved by one induction, so nothing rests on z3.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -16,100 +14,38 @@ from typing import NamedTuple
 from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.normal import negation, normal
-from deltaphi.proofs.kernel.printing import index_range, show
+from deltaphi.proofs.kernel.printing import show
 from deltaphi.proofs.kernel.terms import (
     COMPARISONS,
-    ONE,
     ZERO,
-    Symbol,
     Term,
-    between,
-    bind,
-    fresh,
-    implies,
+    body_at,
     is_variable,
     make,
     substitute,
     subterms,
-    symbol,
 )
 from deltaphi.proofs.language.outline import Citation, Step
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
 from deltaphi.proofs.prover.core.search import Fact
-from deltaphi.proofs.prover.core.triggers import linear
 from deltaphi.proofs.prover.outlines.argument import Advice, Argument
 from deltaphi.proofs.prover.outlines.probing import Probe, instances, opened
 from deltaphi.proofs.prover.outlines.scope import Scope
+from deltaphi.proofs.prover.outlines.states import State, members_of, offset_of, state_of
 from deltaphi.proofs.prover.relevance.neighbourhood import has_sum
-from deltaphi.proofs.prover.relevance.universals import is_member
 from deltaphi.proofs.verdicts import list_values
 
-_MOST_FAMILIES, _MOST_LEVELS, _MOST_TESTS = 8, 8, 8
+_MOST_LEVELS, _MOST_TESTS = 8, 8
 _PROBE_SECONDS, _GUESSING_SECONDS = 0.8, 1.5
 _NOTE_WIDTH = 200
-
-
-class State(NamedTuple):
-    """Families of one index, which have values at `first` and then by rules at each time up to `last`."""
-
-    families: tuple[Symbol, ...]
-    time: Term
-    first: Term
-    last: Term
-
-    def at(self, time: Term) -> list[Term]:
-        """The members at a time."""
-        return [symbol(family.name, time, integer=family.integer) for family in self.families]
-
-    def time_before(self, claim: Term) -> Term | None:
-        """The t of a claim that is about the state at both t and t + 1, as a step inequality is."""
-        times = [member.args[0] for member in _members(claim) if member.value in self.families]
-        return next((time for time in times if any(normal(other - time) is ONE for other in times)), None)
-
-    def always(self, formula: Term) -> Term:
-        """That a formula about `time` holds from the first time to the last."""
-        return bind("forall", self.time, implies(between(self.first, self.time, self.last), formula))
-
-
-def state_of(hypotheses: Sequence[Term]) -> State | None:
-    """The largest state in the hypotheses: `x`, for `x[0] == 1` and `forall t in 1..T: x[t] <= x[t - 1]`."""
-    time = fresh("t", True, *hypotheses)
-    started = {
-        (member.value, normal(member.args[0] + 1))
-        for formula in hypotheses
-        for member in _members(formula)
-        if formula.op != "forall"
-    }
-    spans: defaultdict[tuple[Term, Term], dict[Symbol, None]] = defaultdict(dict)
-    for formula in hypotheses:
-        if ranged := formula.op == "forall" and index_range(formula, time):
-            for member in _members(ranged[2]):
-                low, high = (normal(substitute(member.args[0], {time: end})) for end in ranged[:2])
-                if (member.value, low) in started and _offset(member, time) is not None:
-                    spans[normal(low - 1), high][member.value] = None
-    if not spans:
-        return None
-    span = max(spans, key=lambda span: len(spans[span]))
-    return State(tuple(spans[span])[:_MOST_FAMILIES], time, *span)
-
-
-def _members(term: Term) -> list[Term]:
-    """The members of families of one index."""
-    return [part for part in subterms(term) if is_member(part) and len(part.args) == 1 and not part.loose]
-
-
-def _offset(member: Term, time: Term) -> Term | None:
-    """The k of a member `x[time + k]`."""
-    line = linear(member.args[0], time)
-    return line[1] if line and line[0] is ONE else None
 
 
 def _guesses(state: State, hypotheses: Sequence[Term]) -> Iterator[Term]:
     """Formulas about the state at `state.time`, made of the constants and the tests in the hypotheses."""
     levels, tests = {ZERO: None}, dict[Term, None]()
     for formula in hypotheses:
-        ranged = formula.op == "forall" and index_range(formula, state.time)
-        for part in subterms(ranged[2] if ranged else formula):
+        is_timed = formula.op == "forall" and formula.value
+        for part in subterms(body_at(formula, state.time) if is_timed else formula):
             if part.op in COMPARISONS and not part.loose and not part.symbols.isdisjoint(state.families):
                 levels |= dict.fromkeys(map(normal, _constants(part, state.time)))
                 tests |= dict.fromkeys(_as_test(part, state))
@@ -132,7 +68,7 @@ def _constants(term: Term, time: Term) -> Iterator[Term]:
 
 def _as_test(comparison: Term, state: State) -> list[Term]:
     """A comparison that is about the state at one time, moved to `state.time`, as a list of at most one."""
-    offsets = {_offset(member, state.time) for member in _members(comparison)}
+    offsets = {offset_of(member, state.time) for member in members_of(comparison)}
     if any(known.arity and known not in state.families for known in comparison.symbols) or len(offsets) != 1:
         return []
     offset = offsets.pop()
@@ -141,7 +77,7 @@ def _as_test(comparison: Term, state: State) -> list[Term]:
 
 def likely_invariant(state: State, hypotheses: Sequence[Fact], budget: Budget) -> Term | None:
     """The guesses that z3 finds to hold at every time, as one formula in which none follows from the rest."""
-    time, (*_, first, last) = state.time, state
+    time, first = state.time, state.first
 
     def surviving(guesses: list[Term], premises: list[Term], then: Term, is_step: bool) -> list[Term]:
         later = {guess: substitute(guess, {time: then}) for guess in guesses}
@@ -153,8 +89,8 @@ def likely_invariant(state: State, hypotheses: Sequence[Fact], budget: Budget) -
         return guesses
 
     kept = list(dict.fromkeys(_guesses(state, [fact.proof.conclusion for fact in hypotheses])))
-    kept = surviving(kept, [first <= last], first, is_step=False)
-    kept = surviving(kept, [first <= time, time + 1 <= last], time + 1, is_step=True)
+    kept = surviving(kept, [state.reaches(first)], first, is_step=False)
+    kept = surviving(kept, [first <= time, state.reaches(time + 1)], time + 1, is_step=True)
     plain = [fact.formula for fact in hypotheses if not any(known.arity for known in fact.formula.symbols)]
     probe = Probe(plain, kept, budget)
     for guess in reversed(kept.copy()):
@@ -187,11 +123,13 @@ class Invariants:
         """What to add to the facts of a goal.
 
         If z3 cannot tell whether it needs the invariants, it gets them once it `has_failed` without them, or
-        if an earlier goal needed them.
+        if an earlier goal needed them or was a step inequality.
         """
         premises, claim = opened(goal, facts)
         alone = _Answer() if has_sum(normal(claim)) else self._ask(facts, premises, claim)
         if alone.follows:
+            # After a step inequality, the bound on the totals needs the range of the potential.
+            self._is_used |= self._state is not None and self._state.time_before(claim) is not None
             return Advice(is_enough=True)
         helped = alone
         if alone.follows is not None and self._supposed:

@@ -6,8 +6,13 @@ from textwrap import dedent
 import pytest
 
 from deltaphi.proofs.certificates.writing import certify
+from deltaphi.proofs.kernel.rules import assume
 from deltaphi.proofs.language import parse_outlines
+from deltaphi.proofs.prover.budget import Budget
+from deltaphi.proofs.prover.core.search import Fact
+from deltaphi.proofs.prover.logic import parts
 from deltaphi.proofs.prover.outlines import invariants
+from deltaphi.proofs.prover.outlines.states import state_of
 from deltaphi.proofs.prover.outlines.steps import prove_outline
 
 POWER = """
@@ -54,6 +59,24 @@ def test_a_claim_about_one_family_is_strengthened_by_one_about_the_other():
 
 def test_a_bound_on_the_totals_gets_an_invariant_after_failing_without_it():
     assert prove(SWAPPING.format("sum(t in 1..T: x[t]) <= 2*T"), seconds=0.5).theorem
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "define x[t] = if t <= 1 then 0 else next[t - 1]",
+        "define x[t] = if t > 1 then next[t - 1] else 0",
+        "given x[1] == 0 and forall integer t: t > 0 implies x[t + 1] == next[t]",
+    ],
+)
+@pytest.mark.parametrize("times", ["t in 1..T:", "integer t: t >= 1 implies"])
+def test_a_rule_for_all_times_has_invariants_as_long_as_the_requests_last(rule, times):
+    rule = re.sub(r"next\[(.+?)\]", r"(if x[\1] + r[\1] > 1 then 0 else x[\1] + r[\1])", rule)
+    text = f"theorem reset\ninteger T\ngiven forall {times} r[t] >= 0\n{rule}\nshow x[T] >= 0"
+    (outline,) = parse_outlines(text, Path("test.proof"))
+    facts = [Fact.of(part, 1) for given in outline.given for part in parts(assume(given.formula))]
+    state = state_of([fact.proof.conclusion for fact in facts])
+    assert str(invariants.likely_invariant(state, facts, Budget(2))).endswith(" x[t] >= 0 and x[t] <= 1")
 
 
 @pytest.mark.parametrize(

@@ -150,7 +150,7 @@ WORKS = [
             (1, 50, 500),
             "claims",
             claims,
-            "proofs",
+            call=f"from deltaphi.proofs import {name}\n"
             f"[{name}(json.loads(line)['claim']) for line in open('input')]",
         )
         for name in ("to_sympy", "to_latex")
@@ -175,7 +175,7 @@ WORKS = [
         jobs,
         call="deltaphi.plot(run('srpt', read_instance('input'), with_optimum=False), 'run.svg')",
     ),
-    audited("covering-lp", (10, 30, 100), "elements", program, delta="1/4"),
+    audited("covering-lp", (6, 10, 100), "elements", program, delta="1/4"),
     audited("round-robin", (10, 200, 2_000), "jobs", jobs, speed=3),
     audited("set-cover", (10, 50, 500), "elements", program, unit_costs=True),
     audited("softmax-greedy", (10, 200, 2_000), "jobs on 16 machines", times),
@@ -204,7 +204,7 @@ WORKS = [
     played_against("set-cover", (4, 16, 160), "sets"),
     played_against("paging", (10, 1_000, 10_000), "requests"),
     played_against("k-server", (10, 200, 2_000), "requests"),
-    played_against("srpt-exchange", (4, 10, 100), "jobs"),
+    Work("adversary srpt-exchange --size {n}", (4, 10, 100), "jobs"),
     Work(
         "exchanges(schedule_of())",
         (4, 10, 100),
@@ -219,7 +219,7 @@ WORKS = [
         "jobs",
         jobs,
         "adversaries",
-        "shrink(read_instance('input'), lambda jobs: run('fifo', jobs).ratio.lower > 1)",
+        "shrink(read_instance('input'), lambda jobs: run('fifo', jobs).cost.lower > optimum(jobs).value.upper)",
     ),
     attacked(
         "falsify srpt --tries {n} --seconds 600",
@@ -235,7 +235,12 @@ WORKS = [
     ),
     compared("clock", "cache", (2, 5, 7), "pages"),
     compared("list-update", "items", (2, 3), "items"),
-    Work("check_problem()", (3, 30, 300), "examples", call="deltaphi.check_problem('lru', examples={n})"),
+    Work(
+        "check_problem()",
+        (3, 30, 300),
+        "examples",
+        call="deltaphi.check_problem(load_algorithm('lru', cache=3), examples={n})",
+    ),
     Work("vectors out", home="porting", call="write_vectors('out')"),
     Work(
         "conform srpt --examples {n} -- node port.mjs",
@@ -265,7 +270,9 @@ def measure(environment):
 
 def whole_command(measure, work, size):
     words = shlex.split(work.command.replace("{n}", str(size)))
-    expanded = [str(path) for word in words for path in (Path().glob(word) if "*" in word else [word])]
+    expanded = [
+        str(path) for word in words for path in (Path().glob(word) if word.endswith("/*") else [word])
+    ]
     return measure("-m", "deltaphi.cli", *expanded)[1:]
 
 

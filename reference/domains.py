@@ -6,7 +6,7 @@ files, and the searches draw from it.
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, islice, product
@@ -18,6 +18,7 @@ from deltaphi.reference.numbers import Rational, abbreviate, parse_rational
 from deltaphi.reference.numbers.text import quote
 from deltaphi.reference.values import describe, frozen, kind_of, number_from, rank, show_value, whole
 
+_MOST_YIELDED = 1_000_000
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}")
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
@@ -203,6 +204,12 @@ def as_domain(values: Domain | Iterable[object]) -> Domain:
         return Integers(values.start, values.stop - 1)
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise InputError(f"expected a list, or a domain such as Items(), not {describe(values)}")
+    if isinstance(values, Iterator):
+        values = list(islice(values, _MOST_YIELDED + 1))
+        if len(values) > _MOST_YIELDED:
+            raise InputError(
+                f"it yields more than {_MOST_YIELDED:,} values; return a domain such as Integers()"
+            )
     return Choices(values)
 
 

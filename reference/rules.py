@@ -140,7 +140,12 @@ class Rules:
     def step(self, at: Any, request: Any, decision: Any) -> tuple[Any, Rational]:
         """The next configuration and the cost of a legal decision."""
         arguments = (at, request, decision)
+        before = _contents(at)
         answer = self.call("step", *arguments)
+        if before is not None and before != _contents(at):
+            raise self.fault(
+                "step", arguments, "changed its configuration; return a new one, such as a tuple"
+            )
         if not isinstance(answer, tuple) or len(answer) != 2:
             cause = f"must return the next configuration and the cost, not {describe(answer)}"
             raise self.fault("step", arguments, cause)
@@ -229,3 +234,11 @@ def costs_of(rules: Rules, requests: Iterable[Any], decisions: Iterable[Any]) ->
     for request, decision in zip(requests, decisions, strict=True):
         at, cost = step(at, request, decision)
         yield cost
+
+
+def _contents(configuration: Any) -> str | None:
+    """The attributes of an object that is hashed by its identity, and so can change unnoticed; else None."""
+    kind: Any = type(configuration)
+    if kind.__hash__ is object.__hash__ and hasattr(configuration, "__dict__"):
+        return repr(vars(configuration))
+    return None

@@ -38,10 +38,13 @@ def test_an_optimum_that_is_not_the_best_is_caught():
         check_problem(follower(optimum=lambda self, requests: list(requests)))
 
 
-def test_state_outside_the_configuration_is_caught():
-    calls = count()
-    with pytest.raises(ContractError, match="a second run differs"):
-        check_problem(follower(step=lambda self, at, request, to: (to, next(calls))))
+@pytest.mark.parametrize(
+    ("drift", "cause"), [(-1, "a second run differs"), (1, "step must depend on its arguments alone")]
+)
+def test_state_outside_the_configuration_is_caught(drift, cause):
+    costs = count(10**6, drift)
+    with pytest.raises(ContractError, match=cause):
+        check_problem(follower(step=lambda self, at, request, to: (to, next(costs))))
 
 
 def test_a_test_of_legality_that_allows_more_is_caught():

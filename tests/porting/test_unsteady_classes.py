@@ -96,3 +96,25 @@ def test_a_port_is_not_blamed_for_a_class_that_differs_from_itself():
         pytest.raises(InputError, match="decides differently in two runs"),
     ):
         conform(port, [Fickle], examples=0)
+
+
+def test_a_step_that_changes_its_configuration_is_refused():
+    class Box:
+        guess = 0
+
+    class Changing(Guessing):
+        def start(self):
+            return Box()
+
+        def step(self, at, request, guess):
+            at.guess = guess
+            return at, 1
+
+    with pytest.raises(InputError, match="changed its configuration"):
+        run(type("Bold", (Stubborn,), {"problem": Changing}), [1])
+
+
+def test_decisions_without_end_are_refused():
+    endless = type("Endless", (Guessing,), {"decisions": lambda *_: count(), "is_legal": lambda *_: True})
+    with pytest.raises(InputError, match="yields more than"):
+        run(type("Bold", (Stubborn,), {"problem": endless}), [1])

@@ -11,7 +11,19 @@ from typing import NamedTuple
 from deltaphi.proofs.cases.needs import Need
 from deltaphi.proofs.kernel.printing import index_range
 from deltaphi.proofs.kernel.statement import Statement
-from deltaphi.proofs.kernel.terms import BINDERS, ZERO, Symbol, Term, between, bind, make, subterms, unbind
+from deltaphi.proofs.kernel.terms import (
+    BINDERS,
+    COMPARISONS,
+    ZERO,
+    Symbol,
+    Term,
+    between,
+    bind,
+    is_variable,
+    make,
+    subterms,
+    unbind,
+)
 from deltaphi.proofs.language.printing import show
 from deltaphi.proofs.language.slips import conclusions
 
@@ -71,6 +83,14 @@ def quantities(statement: Statement) -> list[Quantity]:
         for family, listed in uses.items()
         if family in free and any(use.path for use in listed)
     ]
+    for node in subterms(whole):
+        # An integer that is compared with a fraction, as in `eta <= 1/2`, may have been declared by mistake.
+        if node.op in COMPARISONS and any(side.op == "number" and not side.integer for side in node.args):
+            found += [
+                Quantity(f"the integer {show(side)}", (Use((), side),))
+                for side in node.args
+                if is_variable(side) and side.integer and side.value in free
+            ]
     if bounds == [statement.claim]:
         left, right = statement.claim.args
         are_limited = all(side.symbols & free for side in (left, right))

@@ -265,6 +265,8 @@ class Builder:
             operators.refuse_glued(self, middle)
         if self.stating and len(rest) > 2 and set(rest[::2]) == {"!="}:
             raise self.error(rest[2], "this may say that neighbours differ, or that all do; write 'and'")
+        if self.stating:
+            slips.refuse_truism(self, scope, first, *rest[:2])
         if self.assuming and len(rest) == 2:
             slips.refuse_cancelling(self, first, rest[1])
         eulers, links = self._eulers, []

@@ -20,6 +20,7 @@ def decided(claim, *given):
         (f"{TOTAL} <= 1", ["forall t in 1..T: y[t] >= 0", f"{TOTAL} <= 0"], "every member of y"),
         (f"{TOTAL} <= 1", ["forall t in 1..T: abs(y[t]) <= -r", "r >= 0"], "every member of y"),
         ("forall t in 1..T: w[t] <= 1", ["w[1] == 0", "forall t in 1..T: w[t + 1] == w[t]/2"], "member of w"),
+        ("log(1 - T) >= -T", ["0 <= T <= 1/2"], "the integer T"),
         ("A <= 2*B", ["A >= 0", "B >= 0", "A + B <= 0"], "both A and 2*B"),
     ],
 )

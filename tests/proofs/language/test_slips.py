@@ -366,6 +366,7 @@ def test_a_negated_relation_is_the_denial_of_the_plain_one(written, plain):
         (r"\sum_{i=1}^n x_j \ge 0 @ n", "does not use i", r"\sum_{i=1}^n x_0 \ge 0 @ n"),
         (r"\sum_{i=1}^n p_i^t \ge 0 @ n", "index or a power", r"\sum_{i=1}^n (p_i)^t p_i^k \ge 0 @ n"),
         (r"\sum_{i=1}^n x_i - y_i \ge 0 @ n", "in brackets", r"\sum_{i=1}^n x_i - y_n \ge 0 @ n"),
+        ("forall t in 1..3: w[t] <= w[t]", "with itself", "w[1] <= w[1]"),
         ("a ≢ b", "modulus", "a ≢ b (mod 2)"),
     ],
 )

@@ -219,7 +219,7 @@ WORKS = [
         "jobs",
         jobs,
         "adversaries",
-        "shrink(read_instance('input'), lambda jobs: run('fifo', jobs).cost.lower > optimum(jobs).value.upper)",
+        "shrink(read_instance('input'), lambda it: run('fifo', it).cost.lower > optimum(it).value.upper)",
     ),
     attacked(
         "falsify srpt --tries {n} --seconds 600",

@@ -65,6 +65,10 @@ class Falsification:
     undecided: int
     reason: str | None
 
+    def __bool__(self) -> bool:
+        """Refuse a test that has two readings."""
+        raise TypeError("this may ask whether the bound broke or held; test whether .counterexample is None")
+
     def to_json(self) -> dict[str, object]:
         """The result as `deltaphi falsify --json` prints it."""
         counts = {name: getattr(self, name) for name in ("claim", "tried", "undecided", "reason")}

@@ -112,6 +112,10 @@ class Conformance:
 
     results: tuple[Result, ...]
 
+    def __bool__(self) -> bool:
+        """Whether it passed, so that `assert conform(...)` can fail."""
+        return self.passed
+
     @property
     def passed(self) -> bool:
         """Whether something was tested, and nothing failed."""

@@ -95,6 +95,10 @@ class Audit:
     bias: Bias | None = None
     trace: list[Row] = field(default_factory=list)
 
+    def __bool__(self) -> bool:
+        """Whether it passed, so that `assert audit(...)` can fail."""
+        return self.passed
+
     @property
     def guarantee(self) -> Enclosure | None:
         """The bound, if a proved `show` gives it."""

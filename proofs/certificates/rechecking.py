@@ -19,6 +19,10 @@ class Recheck:
     cause: str | None = None
     path: Path | None = None
 
+    def __bool__(self) -> bool:
+        """Whether it was accepted, so that `assert recheck(...)` can fail."""
+        return self.accepted
+
     @property
     def accepted(self) -> bool:
         """Whether the kernel accepted the certificate."""

@@ -57,6 +57,10 @@ class Checked(Decision):
     repairs: tuple[str, ...] = ()
     symbols: tuple[Any, ...] = field(default=(), repr=False, compare=False)
 
+    def __bool__(self) -> bool:
+        """Whether it is proved, so that `assert check(...)` can fail."""
+        return self.verdict is Verdict.PROVED
+
     def to_sympy(self, value: Any) -> Any:
         """A part of this result, such as `witness` or `read.claim`, in the sympy symbols of the claim."""
         from deltaphi.proofs.language.sympy.writing import to_sympy

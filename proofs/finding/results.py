@@ -52,6 +52,10 @@ class Found:
     text: str | None = field(default=None, repr=False)
     symbols: tuple[Any, ...] = field(default=(), repr=False, compare=False)
 
+    def __bool__(self) -> bool:
+        """Whether values were proved to work, so that `assert find(...)` can fail."""
+        return self.verdict is Verdict.PROVED
+
     @property
     def sharp(self) -> bool:
         """Whether it is shown that no better value exists."""

@@ -130,7 +130,7 @@ class _Solver:
     def _constant(self) -> Iterator[Found]:
         grows, found = self._grows(self._estimate()), self.estimates[0]
         if found.ending is Ending.IMPOSSIBLE:
-            yield self._impossible() or Found(note="no values seem to work, but that was not proved")
+            yield from self._impossible("no values seem to work, but that was not proved")
             return
         if found.ending is Ending.UNBOUNDED:
             yield from self._unbounded(found)
@@ -167,8 +167,8 @@ class _Solver:
                 yield (proved := self._sharpened(result, values))
             if result.verdict is not Verdict.PROVED or (proved and proved.sharp):
                 break
-        if proved is None and (impossible := self._impossible()):
-            yield impossible
+        if proved is None:
+            yield from self._impossible()
 
     def _approximately(self, found: Estimate, guess: Values | None) -> Iterator[Found]:
         """Decimals that work, and how near to the best they are. An exact `guess` was not proved."""
@@ -180,7 +180,7 @@ class _Solver:
                 break
         else:
             if result.verdict is Verdict.VACUOUS:
-                yield self._impossible() or Found(note="the values that seem to work leave no case")
+                yield from self._impossible("the values that seem to work leave no case")
             elif guess is None:
                 yield _unproved(result)
             return
@@ -255,13 +255,16 @@ class _Solver:
             bounds = Enclosure(math.floor(bounds.lower / unit) * unit, math.ceil(bounds.upper / unit) * unit)
         return replace(result, bounds=bounds, witnesses=exclusion.cases, sharpness=exclusion.certificates)
 
-    def _impossible(self) -> Found | None:
+    def _impossible(self, otherwise: str | None = None) -> Iterator[Found]:
+        """The proof that no values work. Where none is found, the note `otherwise`, if there is one."""
         if (exclusion := self._excluder(10).everything()) is None:
-            return None
+            if otherwise is not None:
+                yield Found(note=otherwise)
+            return
         result = Found(
             Verdict.REFUTED, Outcome.IMPOSSIBLE, note="no values work: each choice fails, or leaves no case"
         )
-        return replace(result, witnesses=exclusion.cases, sharpness=exclusion.certificates)
+        yield replace(result, witnesses=exclusion.cases, sharpness=exclusion.certificates)
 
     def _unbounded(self, found: Estimate) -> Iterator[Found]:
         """Values that work, and a proof that the objective may be as much better as one likes."""

@@ -125,6 +125,10 @@ class Verification:
     errata: tuple[ErratumReport, ...]
     stale: tuple[Path, ...] = ()
 
+    def __bool__(self) -> bool:
+        """Whether it passed, so that `assert verify(...)` can fail."""
+        return self.passed
+
     @property
     def passed(self) -> bool:
         """Whether every theorem is proved, and every erratum is shown false or undefined."""

@@ -52,7 +52,7 @@ class Cache:
 
     def _path(self, entry: Entry) -> Path:
         cited = [(name, used.outline.statement) for name, used in entry.cited.items()]
-        key = sha256(f"{self._setting} {_outline((entry.outline, cited))}".encode()).hexdigest()
+        key = sha256(f"{self._setting} {_fingerprint((entry.outline, cited))}".encode()).hexdigest()
         return self._folder / f"{key[:40]}.json"
 
     def holds(self, entry: Entry) -> bool:
@@ -90,16 +90,19 @@ class Cache:
                     path.unlink()
 
 
-def _outline(part: object) -> str:
+def _fingerprint(part: object) -> str:
     """A text that differs wherever two parsed blocks do, apart from their layout."""
     if isinstance(part, Term):
         return str(part.serial)
     if is_dataclass(part):
-        return _outline([getattr(part, field.name) for field in fields(part) if field.name not in _LAYOUT])
-    return f"({','.join(map(_outline, part))})" if isinstance(part, list | tuple) else repr(part)
+        return _fingerprint(
+            [getattr(part, field.name) for field in fields(part) if field.name not in _LAYOUT]
+        )
+    return f"({','.join(map(_fingerprint, part))})" if isinstance(part, list | tuple) else repr(part)
 
 
 def _replayed(outline: Outline, written: Written) -> Recalled | None:
+    """Have the kernel replay a stored proof and each of its steps. None if it proves another statement."""
     claims, (*theorems, whole), local = replay(written)
     if claims[-1][0] != outline.statement:
         return None

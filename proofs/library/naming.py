@@ -34,7 +34,10 @@ def in_own_names(formula: Term, abbreviations: Mapping[str, Abbreviation]) -> Te
 
 
 def _instances(formula: Term, abbreviations: Mapping[str, Abbreviation]) -> dict[Term, Term]:
-    """The names at the formula's indices, by the normal form of their values, the longest first."""
+    """Map the normal form of each `let`'s value to its name, such as `W[t + 1]`, largest `let` first.
+
+    The indices tried are those that the formula writes, and each of them plus or minus 1.
+    """
     indexed = [node for node in subterms(formula) if node.op in ("symbol", "sum")]
     written = [index for node in indexed for index in node.args[: 2 if node.op == "sum" else None]]
     written = [index for index in written if not index.loose]
@@ -60,7 +63,9 @@ def _tidy(index: Term) -> Term:
 
 
 def _folded(term: Term, names: Mapping[Term, Term], abbreviations: Mapping[str, Abbreviation]) -> Term:
-    if not term.formula and (name := names.get(normal(term))) is not None and name.integer >= term.integer:
+    """The term with each part that is a key of `names` replaced by its name, outermost first."""
+    name = None if term.formula else names.get(normal(term))
+    if name is not None and (name.integer or not term.integer):
         return name
     if term.op in BINDERS:
         variable, body = unbind(term)
@@ -73,14 +78,16 @@ def _folded(term: Term, names: Mapping[Term, Term], abbreviations: Mapping[str, 
 
 
 def _gathered(total: Term, names: Mapping[Term, Term]) -> Iterator[tuple[Term, Term]]:
-    """A multiplied-out sum as a multiple of a name plus the rest, where it has all the value's terms."""
+    """Each way to write a multiplied-out sum as a multiple of a name plus a rest.
+
+    With `let s = a + b`, the sum `2*a + 2*b + c` gives `(2*s, c)`.
+    """
     parts = polynomial(total)
     for value, name in names.items():
         own = polynomial(value)
-        if (
-            len(own) > 1
-            and len(ratios := {Fraction(parts.get(key, 0), factor) for key, factor in own.items()}) == 1
-        ):
+        if len(own) < 2:
+            continue
+        ratios = {Fraction(parts.get(key, 0), factor) for key, factor in own.items()}
+        if len(ratios) == 1 and (ratio := ratios.pop()):
             rest = {key: factor for key, factor in parts.items() if key not in own}
-            if ratio := ratios.pop():
-                yield name if ratio == 1 else ratio * name, term_of(rest)
+            yield name if ratio == 1 else ratio * name, term_of(rest)

@@ -23,7 +23,10 @@ _HYPOTHESES = ("given", "trust")
 
 @dataclass(frozen=True)
 class Hint:
-    """An item after `by`. `cited` is the theorem that it names, if it names one."""
+    """An item after `by`: its leading `words`, such as "cases on", a fact's `name`, and its `arguments`.
+
+    `cited` is the theorem that it names, if it names one.
+    """
 
     words: str
     name: str = ""
@@ -33,7 +36,7 @@ class Hint:
 
 @dataclass(frozen=True)
 class Passage:
-    """One line with those under it. `mentions` holds the names in its formula."""
+    """A typeset line of a block, with the lines nested under it. `mentions` are its formula's names."""
 
     keyword: str
     name: str
@@ -112,7 +115,10 @@ def _needed(users: list[Passage], passages: list[Passage]) -> set[str]:
 
 
 def _headline(block: Block) -> list[Markup]:
-    """The parts of the claim. There are none, unless the first ends in `bound` and no other names it."""
+    """The conjuncts of the claim, with `bound` written out in the first: ALG ≤ 2·OPT for `ALG <= bound`.
+
+    Empty unless the first is a comparison that ends in `bound`, and the claim names `bound` only there.
+    """
     lines = block.nested()
     lets = [_parts(block, line, "DEFINITION") for line in lines if line.keyword == "let"]
     bound = next((value for name, value in lets if name == "bound"), None)
@@ -136,6 +142,7 @@ def typeset_prose(text: str) -> Markup:
 
 
 def _parts(block: Block, line: Line, form: str, start: int | None = None) -> list[Any]:
+    """Parse a line, or its rest from `start`, by the grammar's rule `form`. Gives the tree's children."""
     tree: Any = parse(block.source, line.start if start is None else start, line.end, form)
     return list(tree.children)
 

@@ -21,8 +21,7 @@ if TYPE_CHECKING:
     from deltaphi.proofs.library.shelf import Entry
 
 _CAVEAT = "proof caveat"
-# Other tools have files of this suffix too. Ours has a line `theorem NAME`, or else a line that begins
-# `given`.
+# Other tools use this suffix too. Our files have a line `theorem NAME`, or a line that begins `given`.
 _OURS = re.compile(rb"(?im)^\W*((theorem|erratum)[ \t]+[^\s:]+:?[ \t\r]*(#.*)?$|given\s)")
 
 
@@ -31,9 +30,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("proof_timeout", "Processor seconds for each step of a *.proof file.", default="5")
 
 
-if hasattr(
-    pytest, "version_tuple"
-):  # Before version 7, pytest would refuse this hook, and run no test at all.
+# Before version 7, pytest would refuse this hook, and run no test at all.
+if hasattr(pytest, "version_tuple"):
 
     def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ProofFile | None:
         """Collect proof files."""
@@ -71,9 +69,8 @@ class ProofFile(pytest.File):
         from deltaphi.reference.errors import InputError
 
         with suppress(OSError), self.path.open("rb") as file:
-            if not _OURS.search(file.read(1 << 20).replace(b"\0", b"")) and not self.session.isinitpath(
-                self.path
-            ):
+            beginning = file.read(1 << 20).replace(b"\0", b"")
+            if not _OURS.search(beginning) and not self.session.isinitpath(self.path):
                 pytest.skip(
                     f"{self.path.name} has no line 'theorem NAME', so it is not a deltaphi proof file"
                 )

@@ -49,7 +49,7 @@ class Entry:
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown name."""
+    """The text `; did you mean X?` for the closest of the known names. It is empty if none is close."""
     return "".join(f"; did you mean {close}?" for close in get_close_matches(name, list(known), n=1))
 
 
@@ -102,6 +102,7 @@ class Shelf:
         return Entry(outline, cited, repair, self)
 
     def _theorem(self, name: str, citing: Block | None, place: str, facts: Iterable[str] = ()) -> Entry:
+        """The theorem that a citation or a `repair` line at `place` names, from this shelf or `beneath`."""
         own, beneath = self.blocks.get(name), self._beneath
         if own and not (beneath and citing and own.head.number >= citing.head.number):
             shelf = self
@@ -191,6 +192,7 @@ def load(target: str | Path) -> list[Entry]:
 
 
 def _selected(source: str, selection: str) -> Entry:
+    """The block or the step that `source::selection` names."""
     entries = {entry.outline.name: entry for entry in load(source)}
     name, _, step = (source, "", selection) if source in library().blocks else selection.partition("::")
     if name not in entries:
@@ -207,5 +209,6 @@ def _up_to(entry: Entry, only: str) -> Entry:
     """The block cut off after a step. If that leaves out `show`, it shows `true`."""
     steps = entry.outline.steps
     kept = steps[: 1 + [step.name for step in steps].index(only.partition(".")[0])]
-    kept += () if kept == steps else (Step("show", steps[-1].line, "true", TRUE),)
+    if kept != steps:
+        kept += (Step("show", steps[-1].line, "true", TRUE),)
     return replace(entry, outline=replace(entry.outline, steps=kept), only=only)

@@ -25,8 +25,7 @@ from deltaphi.proofs.prover.outlines.steps import Proof, StepProof, prove_outlin
 from deltaphi.proofs.refuter import Counterexample, refute
 from deltaphi.proofs.verdicts import Verdict
 
-# The share of a step's time limit that each effort may spend on cases, and then on proving that there are
-# none.
+# For each effort, the share of a step's time limit for finding cases, and for proving that there are none.
 _CASE_SHARES, _COLLAPSE_SHARES = (0.2, 0.4, 0.6), (0.0, 0.3, 0.6)
 # The seconds for a witness against a step that resists: at first, and once the prover has lost its patience.
 _GLANCE_SECONDS, _SUSPICION_SECONDS, _PATIENCE_SECONDS = 0.1, 1.1, 0.8
@@ -76,11 +75,13 @@ class Examiner:
         self._witnesses: dict[tuple[Statement, int], Counterexample | None] = {}
 
     def _begin(self, action: str, entry: Entry, line: int) -> bool:
+        """Announce a task. False if it must be skipped, because an earlier worker was stopped in it."""
         task = Task(action, str(entry.outline.path), line)
         self._announce(task)
         return task not in self._abandoned
 
     def _stopped(self, action: str, entry: Entry, line: int) -> str | None:
+        """Why an earlier worker was stopped in this task, or None if none was."""
         return self._abandoned.get(Task(action, str(entry.outline.path), line))
 
     def _proof(self, entry: Entry) -> Proof:
@@ -94,7 +95,10 @@ class Examiner:
         return self._proofs[entry]
 
     def _prove(self, entry: Entry) -> Proof:
-        """Recall a theorem's proof, or try its steps. Those that it cites from its own file were tried."""
+        """Recall a theorem's proof from the cache, or else try its steps.
+
+        The user's theorems that it cites must have been tried already.
+        """
 
         def begin(line: int) -> str | None:
             self._begin("prove", entry, line)
@@ -119,6 +123,7 @@ class Examiner:
         return {name: self._proof(cited).theorem for name, cited in entry.cited.items()}
 
     def _is_false(self, context: Statement, spent: float = 0.0) -> bool:
+        """Whether a short search refutes a step. The search is longer once the prover has `spent` a while."""
         effort = int(spent >= _PATIENCE_SECONDS)
         if (context, effort) not in self._witnesses:
             seconds = min(self._seconds, _SUSPICION_SECONDS if effort else _GLANCE_SECONDS)
@@ -138,16 +143,16 @@ class Examiner:
             found = dict(self._arguments(entry))
             steps = [replace(step, argument=found.get(step.line, ())) for step in steps]
         shown = next(step.verdict for step in steps if step.name == "show")
-        proved = certificate is not None
-        verdict = Verdict.PROVED if proved else shown if shown in FALSIFIED else Verdict.UNKNOWN
+        if certificate is not None:
+            verdict = Verdict.PROVED
+        else:
+            verdict = shown if shown in FALSIFIED else Verdict.UNKNOWN
         head = (outline.name, outline.path, outline.line, verdict, assumptions(entry))
         report = TheoremReport(*head, tuple(steps), certificate=certificate)
         report = report if entry.only is None else _of_one_step(report, entry.only)
-        return (
-            report
-            if any(step.verdict in FALSIFIED for step in report.steps)
-            else self._with_cases(entry, report)
-        )
+        if any(step.verdict in FALSIFIED for step in report.steps):
+            return report
+        return self._with_cases(entry, report)
 
     def _arguments(self, entry: Entry) -> Iterator[tuple[int, tuple[str, ...]]]:
         """For the line of each proved step, what its proof adds to the steps and theorems that it uses."""
@@ -172,9 +177,8 @@ class Examiner:
                 survey.advance(effort, Budget(_CASE_SHARES[effort] * self._seconds))
             if survey.missing and effort and self._begin(f"find a collapse {effort}", entry, outline.line):
                 budget = Budget(_COLLAPSE_SHARES[effort] * self._seconds)
-                if empty := survey.collapse(
-                    hints_of(outline, self._proofs[entry], self._cited(entry)), budget
-                ):
+                hints = hints_of(outline, self._proofs[entry], self._cited(entry))
+                if empty := survey.collapse(hints, budget):
                     return _vacuous(report, outline, empty)
             if survey.suffices and (effort or not survey.missing):
                 break
@@ -215,11 +219,16 @@ class Examiner:
             )
         except Rejected as error:
             return None, f"the kernel refused the certificate: {error}"
-        return certificate if proof.theorem is not None and claims[-1][0] == statement else None, None
+        complete = proof.theorem is not None and claims[-1][0] == statement
+        return (certificate if complete else None), None
 
     def _step(
         self, entry: Entry, name: str, step: Step, result: StepProof | None, refusal: str | None
     ) -> StepReport:
+        """The report on one step. If it is not proved, a witness against it is looked for.
+
+        `refusal` says why the kernel did not accept the theorem's steps, if it did not.
+        """
         report = StepReport(name, step.line, step.text, Verdict.UNKNOWN)
         if result is None:
             return replace(report, note=self._proofs[entry].note)

@@ -72,7 +72,7 @@ def _shortened(told: Iterable[str]) -> list[str]:
 
 @cache
 def _reasons() -> dict[Term, str]:
-    """The lemmas that a paper would name."""
+    """For the statement of each lemma that a paper would name, the words that cite it."""
     reasons = {
         AXIOMS["square"]: "as a square",
         lemmas.log_tangent().conclusion: "since `log(u) <= u - 1`",
@@ -95,6 +95,7 @@ def _text(term: Term) -> str:
 
 
 def _summands(theorem: Theorem) -> Summands:
+    """The (multiplier, facts) pairs of an `arithmetic` inference. Any other inference has none."""
     found: Summands = theorem.origin[2] if theorem.origin[0] == "arithmetic" else ()  # type: ignore[assignment]
     return found
 
@@ -106,12 +107,14 @@ def _plain_sum(theorem: Theorem) -> list[Theorem]:
 
 
 def _source(theorem: Theorem) -> Theorem:
+    """The theorem before any `restate` inferences."""
     while theorem.origin[0] == "restate":
         theorem = premises(theorem)[0]
     return theorem
 
 
 def _factors(term: Term) -> list[tuple[Term, int]]:
+    """The factors of a product or quotient, with their exponents: `a^2/b` gives `[(a, 2), (b, -1)]`."""
     match term.op, term.args:
         case "*", factors:
             return [found for factor in factors for found in _factors(factor)]
@@ -165,6 +168,7 @@ class _Narrator:
                 waiting += [lines, *reversed(needed)]
 
     def _lemma(self, theorem: Theorem) -> _Step | None:
+        """The step for an instance of a general lemma, such as `log(u) <= u - 1`. None for anything else."""
         earlier = premises(theorem)
         applied = theorem.origin[0] == "apply"
         instance = earlier[0] if applied else theorem
@@ -183,6 +187,7 @@ class _Narrator:
         return last, self._say(theorem, f"`{_text(formula)}`, {reason}")
 
     def _sum(self, theorem: Theorem) -> _Step | None:
+        """The step for a sum of two facts that argues by monotonicity, or rewrites a term of known sign."""
         added = _plain_sum(theorem)
         if len(added) != 2 or theorem.conclusion.op not in (">", ">="):
             return None
@@ -215,6 +220,7 @@ class _Narrator:
         return earlier, iter(())
 
     def _say(self, theorem: Theorem, words: str) -> Iterator[str]:
+        """The line "We have ...", or "Where `h`: ..." if the theorem needs hypotheses beyond the givens."""
         parts = {
             part for whole in theorem.hypotheses for part in (whole.args if whole.op == "and" else [whole])
         }
@@ -261,6 +267,7 @@ class _Narrator:
             yield from self._say(theorem, f"`{_text(side(formula))} = {shown} {relation} 0`")
 
     def _introduce(self, rule: Theorem) -> Iterator[str]:
+        """The line "Let `f(t) = ...`, so that `f'(t) = ...`", once for each function of a `mean_value`."""
         point, _, _, term = (argument for argument in rule.origin if isinstance(argument, Term))
         if term not in self._functions:
             names = (f"{letter}{suffix or ''}" for suffix in count() for letter in "fgh")
@@ -270,6 +277,7 @@ class _Narrator:
             yield f"Let `{name}({show(point)}) = {_text(term)}`, so that `{name}'({show(point)}) = {rate}`."
 
     def _monotone(self, theorem: Theorem, rule: Theorem, slope: Theorem, direction: int) -> Iterator[str]:
+        """The line "`f'(t) >= 0` for `a < t < b`, so `f(b) >= f(a) >= 0`", or its mirror image."""
         point, low, high, term = (argument for argument in rule.origin if isinstance(argument, Term))
         (anchor, variable), t = (low, high)[::direction], show(point)
         name, relation = self._functions[term], ">" if is_strict(slope) else ">="
@@ -290,7 +298,10 @@ def _is_lemma(theorem: Theorem) -> bool:
 
 
 def _is_carried_over(implication: Theorem) -> bool:
-    """Whether the implication is an earlier step at another point, so that its premise is routine."""
+    """Whether the implication is an instance of an earlier step, and not of a general lemma.
+
+    Its premise is then routine, and is not told.
+    """
     while implication.origin[0] == "apply":
         implication = premises(implication)[0]
     return implication.origin[0] == "instantiate" and not _is_lemma(premises(implication)[0])
@@ -305,6 +316,7 @@ def _unsquared(facts: Sequence[Theorem]) -> list[Theorem]:
 
 
 def _base(fact: Theorem) -> Term:
+    """The term whose sign a fact gives. For `e > 0` or `e >= 0` that is `e`, as written."""
     formula = fact.conclusion
     return formula.args[0] if formula.op in (">", ">=") and formula.args[1] is ZERO else side(formula)
 
@@ -326,7 +338,7 @@ def _mean_value(theorem: Theorem) -> tuple[Theorem, Theorem, int] | None:
 
 
 def _enclosed(theorem: Theorem) -> str | None:
-    """The lower bound in a few digits, if the theorem is that an enclosure is positive."""
+    """If the theorem gets `e > 0` from an interval bound `e >= c`, then `c` rounded down to two digits."""
     match _summands(theorem):
         case [(scale, [bound]), (margin, [])] if scale is ONE and bound.origin[0] == "arithmetic":
             if bound.conclusion is (theorem.conclusion.args[0] >= margin) and transcendental(

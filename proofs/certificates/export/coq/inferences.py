@@ -67,7 +67,10 @@ class Translator:
         graph, op = self.graph, term.op
         args = operands(term) if op in ("+", "*") else term.args
         body = len(args) - 1 if op in ("sum", *_BINDERS) else None
-        parts = [self.term(arg, parameters, depth + (place == body)) for place, arg in enumerate(args)]
+        parts = [
+            self.term(arg, parameters, depth + 1 if place == body else depth)
+            for place, arg in enumerate(args)
+        ]
         match op:
             case "number":
                 return graph.node(f"Num {rational(term.value)}")
@@ -151,7 +154,5 @@ class Translator:
         return self.term(value, tuple([variable.value for variable in variables]))
 
     def _restated(self, found: Node, theorem: Theorem) -> Node:
-        """Restate the Coq checker's conclusion in the form that the kernel gives it, which later rules
-        expect.
-        """
+        """Restate the Coq checker's conclusion in the kernel's form, which later rules expect."""
         return self.graph.node("restate", found, self.term(theorem.conclusion))

@@ -78,7 +78,7 @@ class Module:
 
     @classmethod
     def of_certificate(cls, text: str) -> "Module":
-        """Every claim, the main one first. Raises `Rejected` if the kernel does not accept them."""
+        """A module of a certificate's claims, the main one first. Raises `Rejected` as the kernel does."""
         reader = Reader()
         statements = check(text, reader)
         theorems = [reader.tables[THEOREM][position] for _, _, position in json.loads(text)["claims"]]

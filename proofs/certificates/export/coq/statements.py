@@ -39,7 +39,7 @@ class Written(NamedTuple):
     node: Node
 
     def at(self, place: int) -> str:
-        """The text, for a place that allows this level."""
+        """The text, in brackets if it binds more loosely than the level `place` allows."""
         return self.text if self.level <= place else f"({self.text})"
 
     @property
@@ -111,6 +111,7 @@ class Writer:
         return self._joined(head, _CALL, " ".join([function, *[part.argument for part in parts]]), *parts)
 
     def _in_scope(self, written: Written, sort: str, scope: str) -> Written:
+        """The text marked `%R` or `%Z`, if its sort is not the scope around it. A bare name needs no mark."""
         if sort == scope or written.text in self.names.values():
             return written
         return Written(f"{written.argument}%{sort}", _ATOM, written.node)

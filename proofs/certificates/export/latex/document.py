@@ -72,7 +72,7 @@ def _listed(items: Sequence[str]) -> str:
 
 
 def _prose(pieces: Sequence[str]) -> str:
-    """Words and formulas of the claim language, in turn."""
+    """Join pieces that alternate between plain text (even places) and formulas (odd places)."""
     return "".join(_math(piece) if place % 2 else escaped(piece) for place, piece in enumerate(pieces))
 
 

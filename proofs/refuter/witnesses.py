@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -159,14 +160,22 @@ def _described(claim: Term, point: Point, values: Candidate) -> Counterexample |
     return Counterexample(verdict, texts(values), fault)
 
 
-def _why_false(claim: Term, point: Point) -> str | None:
+def _why_false(claim: Term, point: Point, place: str = "") -> str | None:
+    """The two sides of the comparison that fails. Under a `forall`, also the first index at which it does."""
     part = next(part for part in conjuncts(claim) if evaluate(part, point, steps=STEPS) is not Truth.TRUE)
+    if part.op == "implies":
+        return _why_false(part.args[1], point, place)
+    if part.op == "forall":
+        for body, inner, index in _instances(part, claim, point):
+            if evaluate(body, inner, steps=STEPS) is Truth.FALSE:
+                return _why_false(body, inner, f"{place}{'' if place else 'at '}{index}, ")
     if part.op not in COMPARISONS:
         return None
     left, right, gap = (
         enclose(term, point, steps=STEPS) for term in (*part.args, part.args[0] - part.args[1])
     )
-    place = "" if part is claim else f"in {show(part)}, "
+    if part is not claim:
+        place += f"in {show(part)}, "
     if left is None or right is None or gap is None or not all(map(_is_telling, (left, right, gap))):
         return None
     if 0 in gap:
@@ -184,15 +193,29 @@ def _why_undefined(claim: Term, point: Point, place: str = "") -> str | None:
     if all(known.name in point for known in at.fault.term.symbols):
         return f"{show(at.fault.term)} has no value{place}: {at.fault}"
     for binder in [node for node in subterms(claim) if node.op in BINDERS and not node.loose]:
-        index, body = unbind(binder, claim, *map(symbol, point))
-        ranged = (*binder.args[:2], body >= 0) if binder.op == "sum" else index_range(binder, index)
-        with suppress(Undefined):
-            low, high = (as_integer(at.value(end)) for end in ranged[:2]) if ranged else (None, None)
-            for value in range(low, high + 1) if ranged and low is not None and high is not None else ():
-                here = f"{place}{',' if place else ' at'} {show(index)} = {value}"
-                if ranged and (why := _why_undefined(ranged[2], {**point, show(index): value}, here)):
-                    return why
+        for body, inner, index in _instances(binder, claim, point):
+            if why := _why_undefined(body, inner, f"{place}{',' if place else ' at'} {index}"):
+                return why
     return None
+
+
+def _instances(binder: Term, claim: Term, point: Point) -> Iterator[tuple[Term, Point, str]]:
+    """For each index of a sum or a quantifier: its body, the point with the index, and a text like `t = 3`.
+
+    The body of a sum is given as a formula about its term. A range without known ends gives nothing.
+    """
+    index, body = unbind(binder, claim, *map(symbol, point))
+    ranged = (*binder.args[:2], body >= 0) if binder.op == "sum" else index_range(binder, index)
+    if not ranged:
+        return
+    at = Evaluator(point, 512, symbolic=True, steps=STEPS)
+    try:
+        low, high = (as_integer(at.value(end)) for end in ranged[:2])
+    except Undefined:
+        return
+    if low is not None and high is not None:
+        for value in range(low, high + 1):
+            yield ranged[2], {**point, show(index): value}, f"{show(index)} = {value}"
 
 
 def texts(values: Candidate) -> dict[str, str]:

@@ -106,6 +106,19 @@ def test_the_fault_is_named():
     )
 
 
+@pytest.mark.parametrize(
+    ("claim", "fault"),
+    [
+        ("forall t in 1..9: 2^t <= 3*t", "at t = 4, the left side is 16 and the right is 12"),
+        ("forall t in 1..9: t > 4 implies 2^t <= t^2", "at t = 5, the left side is 32 and the right is 25"),
+        ("forall i in 1..3: forall j in 1..3: i*j < 6", "at i = 2, j = 3, both sides are 6"),
+        ("forall t in 1..3: 0 < t < 3", "at t = 3, in t < 3, both sides are 3"),
+    ],
+)
+def test_the_first_index_at_which_a_claim_fails_is_named(claim, fault):
+    assert refute(read(claim), Budget(AMPLE)).fault == fault
+
+
 def test_a_point_meets_the_assumptions_and_names_every_variable():
     assert texts(point_meeting(read("x + y > 0 | 3 < x < 4"), Budget(AMPLE), 0)) == {"x": "7/2"}
     assert point_meeting(read("x > 0 | x < 0; x > 1"), Budget(AMPLE), effort=1) is None

@@ -35,6 +35,7 @@ class Chooser:
         self.integers = [unknown.value.name for unknown in free if unknown.integer]
         self.box = 1
         self.was_local = False  # The last choice may be only a local optimum.
+        self.shrinks = False  # Whether a linear program's ties are broken towards small helpers.
 
     def cost(self, values: Numbers | None) -> Any:
         """The objective, signed so that less is better."""
@@ -158,10 +159,11 @@ class Chooser:
         rows = rows.reshape(len(lines), len(start))
         self.gauge.budget.spend("solver", _START)
         box = (-self.box, self.box)
-        best = linprog(self._costs(), -rows, rooms - rows @ start, bounds=box, options=_TIGHT)
+        limits = rooms - rows @ start
+        best = linprog(self._costs(), -rows, limits, bounds=box, options=_TIGHT)
         if not best.success:
             return None
-        chosen = self._moved(values, best.x)
+        chosen = self._moved(values, self._smallest(-rows, limits, best.x) if self.shrinks else best.x)
         if not self._meets(cuts, chosen):
             return None
         # A tangent that binds where its cut does not may have hidden better values.
@@ -169,6 +171,23 @@ class Chooser:
             if price and math.dist(self.gauge.line(cut, chosen)[1], row) > 1e-9:
                 return None
         return chosen
+
+    def _smallest(self, rows: Any, limits: Any, point: Any) -> Any:
+        """A solution of `rows @ x <= limits` with the point's objective, and helpers as near 0 as may be.
+
+        A helper whose value does not matter, such as a potential's constant, would stay at the box's edge.
+        """
+        is_helper = self._costs() == 0
+        if not is_helper.any():
+            return point
+        # Each helper is the difference of two variables from 0 up, and their sum is made least.
+        columns, left = rows[:, is_helper], limits - rows[:, ~is_helper] @ point[~is_helper]
+        sizes = np.ones(2 * columns.shape[1])
+        least = linprog(sizes, np.hstack([columns, -columns]), left, bounds=(0, self.box), options=_TIGHT)
+        smaller = point.copy()
+        if least.success:
+            smaller[is_helper] = np.subtract(*np.split(least.x, 2))
+        return smaller
 
     def _local(self, cuts: Sequence[Cut], values: Numbers) -> Numbers | None:
         """A local optimum near the values. It is sought again, since the cuts are scaled at the start."""

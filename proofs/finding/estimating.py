@@ -195,9 +195,12 @@ class _Search:
             # A helper may lie at the box's edge just because its value does not matter.
             chooser.box = boxes[1]
             wider = chooser.choose(self.cuts, chosen)
-            if chooser.cost(wider) > chooser.cost(chosen) - 1e-12:
+            if chooser.cost(wider) <= chooser.cost(chosen) - 1e-12:
+                boxes.pop(0)
+            elif chooser.shrinks or chooser.was_local:
                 return self._result(Ending.SETTLED)
-            boxes.pop(0)
+            else:
+                chooser.shrinks = True
         return self._result(Ending.UNSETTLED)
 
     def _size(self) -> float:

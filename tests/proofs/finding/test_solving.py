@@ -144,3 +144,8 @@ def test_a_potential_moved_past_its_best_value_is_never_proved(row):
     assert not _is_proved_past_the_best(
         Task(outline.statement, outline.find), row["best"], others, row["name"]
     )
+
+
+def test_constants_whose_values_do_not_matter_come_out_as_zero(solve):
+    found = solve("x + a - b <= c and x + b - a <= c", ["0 <= x <= 1"], "a, b, least c")
+    assert found.values == {"a": "0", "b": "0", "c": "1"}

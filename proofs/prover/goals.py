@@ -43,7 +43,7 @@ _WITH_HINTS = (_Round(0.25, seconds=60), _REASONING[0], _STUDY, *_REASONING[1:])
 class Prover:
     """Proves goals within a budget. After a failure, `stuck` is the first part that stayed open.
 
-    `is_hopeless` hears the work that was spent so far, and may end a search for a false goal early.
+    `is_hopeless` is called with the seconds of work spent so far. If it returns True, the search ends.
     `fixed` are the variables of the `forall` steps around the goal.
     """
 
@@ -101,7 +101,7 @@ class Prover:
         return Saturation(self.budget, others, lambda _: False, quick=True).close(goal, chosen)
 
     def _is_false(self, after_seconds: float) -> bool:
-        """Whether the goal is shown false. That is not looked into until so much work was spent."""
+        """Whether `is_hopeless` finds the goal false. It is not asked before `after_seconds` of work."""
         spent = self._start - self.budget.left
         return spent >= after_seconds and self._is_hopeless(spent)
 

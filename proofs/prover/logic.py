@@ -32,12 +32,12 @@ def restated(theorem: Theorem, formula: Term) -> Theorem:
 
 
 def instance(theorem: Theorem, values: Mapping[Term, Operand]) -> Theorem:
-    """The theorem with terms for its symbols. A family is keyed as `f[i]`, with a value in `i`."""
+    """Substitute terms for a theorem's symbols. `{f[i]: i^2}` replaces the whole family f."""
     return rules.instantiate(theorem, [(pattern, as_term(value)) for pattern, value in values.items()])
 
 
 def at(lemma: Theorem, **values: Operand) -> Theorem:
-    """A theorem without hypotheses, with terms for the variables of these names."""
+    """Substitute for the variables of a lemma without hypotheses, by name: `at(lemma, x=2*y)`."""
     sorts = {known.name: known.integer for known in lemma.conclusion.symbols}
     return instance(lemma, {symbol(name, integer=sorts[name]): value for name, value in values.items()})
 
@@ -67,7 +67,7 @@ def clash(holds: Theorem, fails: Theorem) -> Theorem:
 
 
 def either(disjunction: Theorem, options: Sequence[Term], branches: Sequence[Theorem]) -> Theorem:
-    """From a disjunction of the options, and C under each option in turn, C."""
+    """Proof by cases: from `A or B or ...`, and a proof of C under each of these `options`, C."""
     others = make("and", *[make("not", option) for option in options[:-1]])
     rest = rules.restate(disjunction, implies(others, options[-1]))
     result = rules.cut(
@@ -79,7 +79,7 @@ def either(disjunction: Theorem, options: Sequence[Term], branches: Sequence[The
 
 
 def exhibit(existence: Term, witness: Term, theorem: Theorem) -> Theorem:
-    """From A at a witness, `exists x: A`."""
+    """From a proof of A with the witness for x, the formula `existence`, which is `exists x: A`."""
     nowhere = rules.specialise(rules.assume(_counterclaim(existence)), witness)
     return rules.contradiction(existence, clash(theorem, nowhere))
 

@@ -13,7 +13,10 @@ _GUESSES = 4  # For one variable, before the point is given up.
 
 
 class Choices(NamedTuple):
-    """What the facts leave to a variable, once the variables before it have values."""
+    """The values that the facts allow a variable, once the variables before it have values.
+
+    They lie between `low` and `high`, where None is infinite, and pass the test `accepts`.
+    """
 
     low: Number | None
     high: Number | None

@@ -95,6 +95,7 @@ def _has_family(formula: Term) -> bool:
 
 
 def _is_plain(formula: Term) -> bool:
+    """Whether a formula has no quantifier, sum or family."""
     return is_scalar(formula) and not _has_family(formula)
 
 
@@ -151,6 +152,7 @@ class Saturation:
         return theorem
 
     def _each(self, goal: Term, prove: Callable[..., Theorem | None]) -> Theorem | None:
+        """Prove the parts of a conjunction in order, each with the earlier ones as facts."""
         proved: list[Theorem] = []
         for part in goal.args:
             theorem = prove(part, *[Fact.of(earlier, 1) for earlier in proved])
@@ -160,6 +162,10 @@ class Saturation:
         return rules.conjoin(proved)
 
     def _leaf(self, goal: Term, chosen: Sequence[Fact]) -> Theorem | None:
+        """Prove a goal that `close` cannot take apart, by the attempts that `_plan` lists.
+
+        An attempt that runs out of time goes to the back of the queue, with `_PATIENCE` times as much.
+        """
         everything = [*chosen, *self.others]
         if not self.quick and are_scalar(goal, everything):
             return self._try_scalar(goal, chosen, everything)
@@ -212,7 +218,7 @@ class Saturation:
         return _scalar([fact for fact in found if not is_quantified(fact.formula)], goal, budget)
 
     def _termwise(self, goal: Term, facts: Sequence[Fact], means: _Means, budget: Budget) -> list[Fact]:
-        """What follows by comparing the goal's sums over each range term by term."""
+        """Facts about the goal's sums, got by proving a sign for one term and adding up over the range."""
         if goal.op not in COMPARISONS or "sum" not in _operators(goal):
             return []
         index, relation = fresh("i", True, goal, *_mentioned(facts)), comparison(goal)[1]
@@ -268,7 +274,7 @@ def _plan(
 
 
 def _orders(goal: Term) -> Iterator[Theorem]:
-    """That the goal's logarithms, and its exponentials, are in the order of their arguments."""
+    """`a <= b implies exp(a) <= exp(b)` for each two exponentials in the goal, and the same for `log`."""
     for op, lemma in (("log", lemmas.log_monotone), ("exp", lemmas.exp_monotone)):
         arguments = [atom.args[0] for atom in atoms_of(normal(goal)) if atom.op == op]
         yield from (at(lemma(False), x=first, y=second) for first, second in permutations(arguments, 2))

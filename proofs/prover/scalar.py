@@ -68,6 +68,7 @@ def open_subgoal(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Term |
 
 
 def _directly(facts: Sequence[Theorem], goal: Term, budget: Budget) -> Theorem | None:
+    """Try the methods of `FORMULAS`, with no case split on a fact and no induction."""
     known = {atom for fact in facts for atom in transcendental(normal(fact.conclusion))}
     if not known.issuperset(transcendental(normal(goal))):
         kind = "new functions"

@@ -37,7 +37,10 @@ def atoms_of(term: Term) -> frozenset[Term]:
 
 @cache
 def meaning(atom: Term) -> list[rules.Theorem]:
-    """What a conditional or a small rational power is, as formulas that may have cases."""
+    """Theorems that pin down an `if`, or a power with a small fractional exponent such as `x^(2/3)`.
+
+    They may be implications. Any other atom gets an empty list.
+    """
     if atom.op == "if":
         return [rules.conditional(atom)]
     if atom.op != "^" or atom.args[1].op != "number" or atom.args[1].integer:
@@ -100,6 +103,7 @@ def _whole_part(context: Context, atom: Term, effort: int) -> Context:
 
 
 def _quotient(context: Context, atom: Term, effort: int) -> Context:
+    """The context with the sign of d and `d*(1/d) == 1`, for the atom `1/d`, if d is shown not to be 0."""
     ring, divisor = context.ring, context.ring.poly(atom.args[1])
     sign = context.sign(divisor, True, min(effort, 1)) or context.prove(divisor**2, True, effort)
     if not sign:
@@ -109,12 +113,12 @@ def _quotient(context: Context, atom: Term, effort: int) -> Context:
 
 
 def inverse(ring: OrderedRing, poly: Poly, positive: Sign) -> rules.Theorem:
-    """`poly * (1/poly) == 1`, from a positive multiple of it."""
+    """`poly * (1/poly) == 1`, given the fact `poly*q > 0` for some polynomial q."""
     return use(axiom("inverse", x=ring.term(poly)), unequal(ring, poly, positive))
 
 
 def unequal(ring: OrderedRing, poly: Poly, positive: Sign) -> rules.Theorem:
-    """`poly != 0`, from a positive multiple of it."""
+    """`poly != 0`, given the fact `poly*q > 0` for some polynomial q."""
     zero = Sign(poly, "==", lambda: rules.assume(ring.formula(poly, "==")))
     multiple = ring.zero if poly.is_zero() else positive.poly / poly
     absurd = ring.derive(ring.zero, [(1, [positive]), (-multiple, [zero])])
@@ -122,6 +126,7 @@ def unequal(ring: OrderedRing, poly: Poly, positive: Sign) -> rules.Theorem:
 
 
 def _root(context: Context, atom: Term, effort: int) -> Context:
+    """The context with `r >= 0` and `r^2 == a`, for the atom `r = sqrt(a)`, if `a >= 0` is shown."""
     ring, root, radicand = context.ring, context.ring.poly(atom), context.ring.poly(atom.args[0])
     sign = context.prove(radicand, True) or context.prove(radicand, False, effort)
     if not sign:
@@ -173,6 +178,7 @@ def _with_ratios(context: Context, variable: int) -> Context:
 
 
 def _piecewise(context: Context, atom: Term, later: Sequence[Term], effort: int) -> Cases:
+    """Split on the two cases of an `abs`, `min` or `max`, and unfold the `later` atoms in each."""
     ring = context.ring
     laws = parts(axiom(atom.op, **dict(zip("xy", atom.args, strict=False))))
     tests = [ring.read(rules.assume(law.conclusion.args[0])) for law in laws]

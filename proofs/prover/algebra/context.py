@@ -68,14 +68,14 @@ class Solved(NamedTuple):
     lead: Sign
 
     def rewrite(self, ring: OrderedRing, fact: Sign) -> Sign:
-        """The fact, with the variable's degree below the equation's."""
+        """The fact, reduced by the equation: its remainder on division in the variable."""
         times, quotient, rest = pseudo_divide(fact.poly, self.equation.poly, self.variable)
         if quotient.is_zero():
             return fact
         return ring.derive(rest, [(1, [fact, *[self.lead] * times]), (-quotient, [self.equation])])
 
     def prove(self, context: Context, goal: Inequality) -> Sign | None:
-        """A goal, from its remainder by the equation."""
+        """Prove a goal by proving its remainder on division by the equation."""
         times, quotient, rest = pseudo_divide(goal.poly, self.equation.poly, self.variable)
         found = context.prove(rest, goal.strict, goal.effort)
         if not found:
@@ -149,7 +149,7 @@ class Context:
             return step(self)
         # A curved domain makes even the cheap methods costly enough to deserve a glance at some points.
         curved = any(len(fact.variables) > 1 and fact.poly.total_degree() > 1 for fact in self.facts)
-        points = POINTS if goal.effort else FEW_POINTS if curved else 0
+        points = POINTS if goal.effort else (FEW_POINTS if curved else 0)
         if self.points.refute(goal.poly, goal.strict, points):
             self.abandon(goal)
             return None
@@ -193,7 +193,7 @@ class Context:
         return None
 
     def nonzero(self, poly: Poly) -> Sign | None:
-        """That the polynomial, its negative or its square is positive."""
+        """Prove `poly > 0`, `-poly > 0` or `poly^2 > 0`, whichever comes first."""
         return self.sign(poly, True) or self.prove(poly**2, True)
 
     def about(self, poly: Poly) -> tuple[list[Sign], list[int]]:
@@ -222,7 +222,10 @@ class Context:
     def cases(
         self, poly: Poly, strict: bool, attempt: Attempt, otherwise: Attempt | None = None
     ) -> Sign | None:
-        """What an attempt proves both where an inequality holds and where it does not."""
+        """Run `attempt` under `poly >= 0` (`> 0` if `strict`) and under its denial, and join the results.
+
+        `otherwise`, if given, takes the place of `attempt` under the denial.
+        """
         hypothesis = self.ring.assume(poly, strict)
         yes = attempt(self._case(hypothesis))
         no = yes and (otherwise or attempt)(self._case(self.ring.deny(poly, strict)))
@@ -234,7 +237,7 @@ class Context:
         return case
 
     def split(self, poly: Poly, strict: bool, goal: Inequality) -> Sign | None:
-        """A goal, by cases on an inequality."""
+        """Prove a goal where `poly >= 0` (`> 0` if `strict`), and again where that fails."""
         return self.cases(poly, strict, lambda case: case.prove(*goal))
 
     def keeping(self, facts: Iterable[Sign]) -> Context:
@@ -258,6 +261,7 @@ class Context:
         return context
 
     def _bound(self, fact: Sign) -> Context:
+        """The context with one more inequality, which may yield an equation or a contradiction."""
         poly, linear = fact.poly, fact.poly.total_degree() <= 1
         check = self.plain if linear else self.prove
         if check(poly, fact.strict):
@@ -301,6 +305,7 @@ class Context:
         return []
 
     def _equate(self, equation: Sign) -> Context:
+        """The context with one more equation, less its nonzero factors. It is solved if it can be."""
         ring, poly = self.ring, equation.poly
         if poly.is_zero():
             return self
@@ -329,11 +334,9 @@ class Context:
             kept = [fact for fact in self.facts if rule.variable not in fact.variables]
             moved = [fact for fact in self.facts if rule.variable in fact.variables]
             return Context(self.workspace, kept, [*self.solved, rule], self).given(*moved)
-        return (
-            self
-            if self.plain(equation.poly, False) and self.plain(-equation.poly, False)
-            else (self.keeping([*self.facts, equation]))
-        )
+        if self.plain(equation.poly, False) and self.plain(-equation.poly, False):
+            return self
+        return self.keeping([*self.facts, equation])
 
     def _solve(self, equation: Sign) -> Solved | None:
         """The equation solved for a variable in which it is linear: a real one, unless all are integers."""

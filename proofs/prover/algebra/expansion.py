@@ -39,6 +39,7 @@ def by_slacks(context: Context, goal: Inequality) -> Sign | None:
 
 
 def _expand(context: Context, goal: Inequality, variable: int, ends: tuple[Bound, ...]) -> Sign | None:
+    """Write the goal in powers of the slacks of these bounds, and prove that no coefficient is negative."""
     ring, rest, slack = context.ring, without(context, variable), context.ring.generators[variable]
     offsets = [end.fact.poly.subs({variable: 0}) for end in ends]
     if len(ends) == 2:
@@ -63,18 +64,15 @@ def _expand(context: Context, goal: Inequality, variable: int, ends: tuple[Bound
     def total(slacks: list[Sign], scale: Sign) -> Sign | None:
         """The sum of the coefficients times the powers of the slacks."""
         summands: list[Summand] = []
-        wanted = goal.strict
+        lacks_strict = goal.strict  # A strict goal needs one summand that is positive.
         for times, sign in enumerate(signs):
             powers = [slacks[0]] * times + slacks[1:] * (power - times)
-            if (
-                wanted
-                and all(fact.strict for fact in powers)
-                and (found := rest.prove(sign.poly, True, effort))
-            ):
-                sign, wanted = found, False
+            could_be_strict = lacks_strict and all(fact.strict for fact in powers)
+            if could_be_strict and (found := rest.prove(sign.poly, True, effort)):
+                sign, lacks_strict = found, False
             if not sign.poly.is_zero():
                 summands.append((1, [sign, *powers]))
-        return None if wanted else ring.derive(goal.poly, summands, [scale] * power)
+        return None if lacks_strict else ring.derive(goal.poly, summands, [scale] * power)
 
     if len(ends) == 1:
         return total([ends[0].fact], ends[0].slope)

@@ -105,14 +105,14 @@ def _related(facts: list[Theorem], goal: Term) -> tuple[list[Theorem], set[Term]
 def _by_cases(
     methods: Methods, facts: list[Theorem], goal: Term, budget: Budget, effort: int
 ) -> Theorem | None:
-    """A comparison, with the meaning of its conditionals and rational powers added to the facts."""
+    """Prove a comparison by `_split`, after adding the `meaning` of each of its atoms to the facts."""
     facts, atoms = _related(facts, goal)
     meanings = [law for atom in _ordered(atoms) for law in meaning(atom)]
     return _split(methods, _literals(meanings) + facts, goal, budget, effort)
 
 
 def _split(methods: Methods, facts: list[Theorem], goal: Term, budget: Budget, effort: int) -> Theorem | None:
-    """A comparison from the plain facts or, failing that, in each case of a disjunction."""
+    """Prove a comparison from the facts without `or`. Failing that, split the first `or` and go on."""
     plain = [fact for fact in facts if fact.conclusion.op != "or"]
     choices = [fact for fact in facts if fact.conclusion.op == "or"]
     if not choices:
@@ -131,13 +131,14 @@ def _split(methods: Methods, facts: list[Theorem], goal: Term, budget: Budget, e
 
 
 def _ordered(atoms: set[Term]) -> list[Term]:
-    """Inner atoms before the ones that hold them, as serial numbers have it."""
+    """The atoms by serial number, which puts an inner atom before any atom that holds it."""
     return sorted(atoms, key=lambda atom: atom.serial)
 
 
 def _comparison(
     methods: Methods, facts: list[Theorem], goal: Term, budget: Budget, effort: int
 ) -> Theorem | None:
+    """Prove a comparison from comparisons, by turning all of them into signs of polynomials."""
     found = set(atoms_of(goal)).union(*[atoms_of(fact.conclusion) for fact in facts])
     roots = sum(atom.op == "sqrt" for atom in found)
     spare = [

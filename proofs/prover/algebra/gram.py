@@ -72,7 +72,7 @@ def _pairs(size: int) -> Iterator[tuple[int, int]]:
 
 
 def _copies(row: int, column: int) -> int:
-    """How often an entry stands in a symmetric matrix."""
+    """How often an entry stands in a symmetric matrix: once on the diagonal, and twice off it."""
     return 1 if row == column else 2
 
 
@@ -135,7 +135,10 @@ def _squares(blocks: list[Block], values: Iterator[fmpq]) -> list[Square] | None
 
 
 def _cutoff(grams: list[Array]) -> float | None:
-    """The middle of the widest gap that has only negligible eigenvalues below it."""
+    """The size below which the eigenvalues are taken for zero, or None if none is `NEGLIGIBLE`.
+
+    It is the geometric middle of the widest gap, by ratio, that starts at a negligible eigenvalue.
+    """
     values = np.sort(np.concatenate([np.linalg.eigvalsh(gram) for gram in grams]))
     values = np.maximum(values, max(1e-10, -values[0]))
     ratios = np.where(values[:-1] < NEGLIGIBLE, values[1:] / values[:-1], 0)

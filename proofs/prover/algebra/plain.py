@@ -15,9 +15,9 @@ class Plain:
 
     def prove(self, poly: Poly, strict: bool) -> Sign | None:
         """A goal that is a multiple of a fact plus a constant, or whose terms all have the right sign."""
-        return (None if poly.is_constant() else self._from_one_fact(poly, strict)) or self._by_terms(
-            poly, strict
-        )
+        if not poly.is_constant() and (found := self._from_one_fact(poly, strict)):
+            return found
+        return self._by_terms(poly, strict)
 
     def _from_one_fact(self, poly: Poly, strict: bool) -> Sign | None:
         self._ring.budget.spend("context", len(self._facts))
@@ -52,7 +52,10 @@ class Plain:
 
     @cached_property
     def _signs(self) -> dict[int, Sign]:
-        """For each variable with a constant bound that shows its sign, a fact about it or its negative."""
+        """For each variable x whose sign follows from a constant bound, the sign of x or of -x.
+
+        `x >= 1` gives `x > 0`, and `x <= 0` gives `-x >= 0`.
+        """
         signs = {}
         for fact in self._facts:
             offset = constant_term(fact.poly)

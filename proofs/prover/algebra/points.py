@@ -23,7 +23,7 @@ STEPS = [fmpq(n) for n in (0, 0, 1, 1, 1, 2, 3, 5, 12, 100, 10**4)] + [
 
 
 class Point(NamedTuple):
-    """A value for each variable."""
+    """A value for each variable. It is not `exact` if one stands for an irrational root of an equation."""
 
     values: list[fmpq]
     exact: bool
@@ -51,8 +51,10 @@ def complex_roots(poly: fmpq_poly, bits: int) -> list[Root]:
 
 
 def holds(relation: str, value: fmpq, slack: fmpq | int = 0) -> bool:
-    """Whether a value that may be off by `slack` can be taken to stand in a relation to 0."""
-    return abs(value) <= slack if relation == "==" else value > slack if relation == ">" else value >= -slack
+    """Whether `value relation 0`, allowing for an error of `slack`. For `>` the error counts against it."""
+    if relation == "==":
+        return abs(value) <= slack
+    return value > slack if relation == ">" else value >= -slack
 
 
 class Points:
@@ -93,7 +95,7 @@ class Points:
             yield Point(values, all(not fact.poly(*values) for fact in self._facts if fact.equation))
 
     def _choices(self, variable: int, values: dict[int, fmpq]) -> Choices:
-        """What is left to a variable by the facts whose other variables all have values."""
+        """The values that a variable may take, by the facts whose other variables all have values."""
         due = [
             (fact.relation, fact.poly.subs({other: values[other] for other in fact.variables - {variable}}))
             for fact in self._facts

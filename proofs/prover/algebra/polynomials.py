@@ -33,7 +33,7 @@ def coefficients(poly: Poly, variable: int) -> list[Poly]:
 
 
 def dense(poly: Poly, variable: int) -> fmpq_poly:
-    """A polynomial that has no other variable, in flint's type for those."""
+    """A polynomial whose only variable is this one, as flint's univariate `fmpq_poly`."""
     return fmpq_poly([part.leading_coefficient() for part in coefficients(poly, variable)])
 
 
@@ -53,7 +53,7 @@ def pseudo_divide(poly: Poly, divisor: Poly, variable: int) -> tuple[int, Poly, 
 
 
 def homogenised(parts: Sequence[Poly], top: Poly, bottom: Poly) -> Poly:
-    """The polynomial with these coefficients at `top / bottom`, times the power that clears the fraction."""
+    """`bottom^n * p(top/bottom)`, where p has degree n and the coefficients `parts`, lowest first."""
     total, power = parts[-1], bottom
     for part in reversed(parts[:-1]):
         total, power = total * top + part * power, power * bottom
@@ -75,7 +75,10 @@ def is_homogeneous(poly: Poly) -> bool:
 
 
 def interval(ends: Sequence[Poly]) -> tuple[fmpq | None, fmpq | None]:
-    """Between which values some linear polynomials in one variable are all positive. None is infinite."""
+    """The ends of the interval on which some linear polynomials in one variable are all positive.
+
+    None is an infinite end. `x - 1` and `3 - x` give `(1, 3)`.
+    """
     zeros = [(end.leading_coefficient() > 0, -constant_term(end) / end.leading_coefficient()) for end in ends]
     low = max([zero for rising, zero in zeros if rising], default=None)
     return low, min([zero for rising, zero in zeros if not rising], default=None)

@@ -19,7 +19,7 @@ def gap(ring: OrderedRing, low: Bound, high: Bound) -> Sign:
 
 
 def without(context: Context, variable: int) -> Context:
-    """The context with no fact about a variable."""
+    """The context with a variable eliminated: its facts give way to what they imply about the others."""
     if not any(variable in fact.variables for fact in context.facts):
         return context
     if variable not in context.projections:
@@ -63,10 +63,10 @@ def _squared(context: Context, variable: int) -> list[Sign]:
 
 
 def _linked(context: Context, poly: Poly) -> list[int]:
-    """The variables that matter to a polynomial without being in it, the latest first."""
-    return (
-        [] if poly.is_constant() else sorted(set(context.about(poly)[1]) - set(variables(poly)), reverse=True)
-    )
+    """The variables that the polynomial lacks but that facts link to it, the latest first."""
+    if poly.is_constant():
+        return []
+    return sorted(set(context.about(poly)[1]) - set(variables(poly)), reverse=True)
 
 
 def _facts_lost(context: Context, variable: int) -> int:

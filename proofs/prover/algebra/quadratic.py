@@ -52,6 +52,7 @@ def by_discriminant(context: Context, goal: Inequality) -> Sign | None:
 
 
 def _unless_flat(context: Context, goal: Inequality, lead: Poly, level: Sign) -> Sign | None:
+    """Prove the goal where `lead > 0`, and again where it is not, there with the extra fact `level`."""
     return context.cases(
         lead, True, lambda case: case.prove(*goal), lambda case: case.given(level).prove(*goal)
     )

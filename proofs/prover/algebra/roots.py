@@ -66,6 +66,7 @@ def by_squaring(context: Context, goal: Inequality) -> Sign | None:
 
 
 def _compare_parts(context: Context, goal: Inequality, root: Solved, irrational: Poly) -> Sign | None:
+    """Prove `irrational + rational >= 0` from the parts' signs, or by comparing their powers."""
     ring, (poly, strict, effort) = context.ring, goal
     rational, quick, times = poly - irrational, min(effort, 1), degree(root.equation.poly, root.variable)
 

@@ -78,7 +78,7 @@ class OrderedRing(Ring):
         return self.assume(-poly, not strict)
 
     def refute(self, poly: Poly, strict: bool, absurd: Sign) -> Sign:
-        """A goal, from `0 > 0` under its denial."""
+        """`poly >= 0` (`> 0` if `strict`), from a proof of `0 > 0` under `deny(poly, strict)`."""
         relation = ">" if strict else ">="
         return Sign(poly, relation, lambda: rules.contradiction(self.formula(poly, relation), absurd.theorem))
 
@@ -87,12 +87,12 @@ class OrderedRing(Ring):
         return Sign(poly**2, ">=", lambda: axiom("square", x=self.term(poly)))
 
     def total(self, *summands: Summand) -> Sign:
-        """The sign of a sum of products."""
+        """The sign of a sum of multiples of products of facts: `total((2, [a, b]))` is that of `2*a*b`."""
         products = [prod([fact.poly for fact in facts], start=self.one * by) for by, facts in summands]
         return self.derive(sum(products, self.zero), summands)
 
     def derive(self, poly: Poly, summands: Sequence[Summand], scale: Sequence[Sign] = ()) -> Sign:
-        """The sign of `poly`, given that its product with the positive facts of `scale` is the sum."""
+        """The sign of `poly`, where `poly` times the positive facts in `scale` equals the summands' total."""
         self.budget.spend("sign")
         self.budget.spend("monomial", len(poly) + len(summands))
         signs = {_sign(facts) for _, facts in summands}
@@ -137,13 +137,13 @@ class OrderedRing(Ring):
         return Sign(above.poly, "==", build)
 
     def weakened(self, fact: Sign, relation: str) -> Theorem:
-        """The theorem of a fact, with a relation that its own implies."""
+        """The fact's theorem, with a relation that its own implies: `p >= 0` from `p > 0`, say."""
         if fact.relation == relation:
             return fact.theorem
         return rules.arithmetic(self.formula(fact.poly, relation), [(ONE, [fact.theorem])])
 
     def cases(self, hypothesis: Sign, yes: Sign, no: Sign) -> Sign:
-        """A fact that holds under a hypothesis, and under its denial."""
+        """Join the sign `yes`, proved under a hypothesis, with `no`, proved under its denial."""
         relation = yes.relation if yes.relation == no.relation else ">="
 
         def build() -> Theorem:

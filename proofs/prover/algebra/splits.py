@@ -58,6 +58,7 @@ def _slopes_of_facts(context: Context, goal: Inequality) -> Iterator[Poly]:
 
 
 def _rival_bounds(context: Context, goal: Inequality) -> Iterator[Poly]:
+    """For each two bounds on one side of a variable, a polynomial whose sign says which is tighter."""
     for variable in variables(goal.poly):
         for side in context.bounds(variable):
             for first, second in combinations(side, 2):
@@ -65,7 +66,10 @@ def _rival_bounds(context: Context, goal: Inequality) -> Iterator[Poly]:
 
 
 def _turning_points(context: Context, goal: Inequality) -> Iterator[Poly]:
-    """Where the least value is, for a variable in which the goal is linear or quadratic."""
+    """Polynomials whose signs locate the goal's minimum in a variable of degree 1 or 2.
+
+    They are the leading coefficient, and the derivative at each of the variable's bounds.
+    """
     for variable in sorted(variables(goal.poly), key=lambda variable: degree(goal.poly, variable)):
         if degree(goal.poly, variable) <= 2:
             yield coefficients(goal.poly, variable)[-1]
@@ -76,7 +80,7 @@ def _turning_points(context: Context, goal: Inequality) -> Iterator[Poly]:
 
 
 def _edges(context: Context, goal: Inequality) -> Iterator[Poly]:
-    """A strict goal may need one argument on the edge of the domain, and another inside."""
+    """For a strict goal, each p of a fact `p >= 0`: the edge `p == 0` may need an argument of its own."""
     if goal.strict:
         yield from (fact.poly for fact in context.about(goal.poly)[0] if not fact.equation)
 

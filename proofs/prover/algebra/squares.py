@@ -176,7 +176,10 @@ def _zeros(context: Context, poly: Poly, facts: list[Sign], present: list[int]) 
 
 
 def _vanishing(block: Block, zero: list[fmpq]) -> Block:
-    """The block with only the combinations that vanish at a point, unless its facts do."""
+    """Restrict a block's basis to the combinations that are 0 at a zero of the goal.
+
+    Every summand must be 0 there. If the block's weight already is, the basis is kept.
+    """
     values = [member(*zero) for member in block.basis]
     if not any(values) or not block.weight(*zero):
         return block

@@ -58,6 +58,7 @@ def by_subdivision(context: Context, goal: Inequality) -> Sign | None:
 def _first_cell(
     context: Context, goal: Poly, facts: list[Sign], frame: tuple[Sign, ...], present: list[int]
 ) -> _Cell | None:
+    """The whole domain as a cell whose coordinates are the slacks of `frame`. None if those are dependent."""
     ring, size = context.ring, len(present)
     ring.budget.spend("draw", size)
     matrix = fmpq_mat([[constant_term(fact.poly.derivative(v)) for v in present] for fact in frame])
@@ -112,6 +113,8 @@ def _first_cell(
 
 
 class _Cutter:
+    """Halves cells until the goal's coefficients show its sign on each, within a limit on the terms."""
+
     def __init__(self, context: Context, goal: Inequality) -> None:
         self._context, self._ring, self._goal = context, context.ring, goal
         self._terms_left = TERMS_AT_EFFORT[goal.effort]
@@ -154,7 +157,7 @@ class _Cutter:
         return ring.cases(hypothesis, yes, no) if yes and no else None
 
     def _positive(self, cell: _Cell, image: Poly, poly: Poly, strict: bool) -> Sign | None:
-        """A polynomial's sign, if its image in the slacks shows it."""
+        """The sign of `poly`, if its `image` in the cell's slacks has no negative coefficient."""
         if min(image.coeffs(), default=0) < 0:
             return None
         summands: list[Summand] = []

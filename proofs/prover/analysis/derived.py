@@ -9,7 +9,7 @@ from deltaphi.proofs.prover.logic import congruent, evident, restated
 
 
 def added(goal: Term, *facts: Theorem) -> Theorem:
-    """A comparison that is exactly the sum of the facts."""
+    """Prove a comparison by adding up the facts, whose sum must be exactly that comparison."""
     return rules.arithmetic(goal, [(ONE, [fact]) for fact in facts])
 
 
@@ -62,7 +62,7 @@ def side(formula: Term) -> Term:
 
 
 def closed(theorem: Theorem, *premises: Term) -> Theorem:
-    """From a theorem under these hypotheses, the implication from their conjunction."""
+    """Discharge hypotheses: from C under the `premises` A, B, ..., `A and B and ... implies C`."""
     if len(premises) == 1:
         return rules.discharge(premises[0], theorem)
     whole = rules.assume(make("and", *premises))

@@ -101,7 +101,7 @@ class Encloser:
         return self._monomials[monomial]
 
     def _outward(self, value: Fraction, direction: int) -> Fraction:
-        """A short number strictly beyond the value: below it for the direction 1."""
+        """The value rounded to about `bits` bits: strictly down for the direction 1, and up for -1."""
         size = value.numerator.bit_length() - value.denominator.bit_length() if value else -self._bits
         step = Fraction(2) ** (size - self._bits)
         return (floor(value / step) - 1) * step if direction > 0 else (ceil(value / step) + 1) * step
@@ -147,6 +147,7 @@ class Encloser:
         return inner
 
     def _rewritten(self, atom: Term, law: Theorem, argument: Enclosure) -> Enclosure:
+        """Enclose an atom by enclosing its value under a `law` of the form `a > 0 implies atom == value`."""
         value = self.of(law.conclusion.args[1].args[1])
 
         def side(direction: int) -> Theorem:

@@ -24,7 +24,7 @@ class Form(NamedTuple):
 
 
 def factored(ring: Simplifier, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Form:
-    """The form of a quotient in lowest terms."""
+    """`top/bottom` as a number times powers of irreducible factors. The two must share no factor."""
     if top.is_zero():
         return Form(Fraction(0), ())
     (upper, above), (lower, below) = top.factor(), bottom.factor()

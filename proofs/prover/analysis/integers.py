@@ -36,7 +36,7 @@ from deltaphi.proofs.prover.logic import at, axiom, congruent, use
 from deltaphi.reference.numbers.powers import midpoint
 from deltaphi.reference.numbers.precision import precision
 
-Prover = Callable[[Sequence[Theorem], Term], Theorem | None]
+ProveDirectly = Callable[[Sequence[Theorem], Term], Theorem | None]
 
 _LARGEST_GAP = 10**6
 _LONGEST_STEP = 4
@@ -100,16 +100,19 @@ def power_steps(*formulas: Term) -> list[Theorem]:
     for base, high in [power.args for power in powers]:
         for low in [power.args[1] for power in powers if power.args[0] is base]:
             apart = normal(high - low)
-            for step in range(
-                int(apart.value) if apart.op == "number" and apart.value <= _LONGEST_STEP else 0
-            ):
+            if apart.op != "number" or apart.value > _LONGEST_STEP:
+                continue
+            for step in range(int(apart.value)):
                 values = {"x": base, "n": normal(low + step)}
                 steps[base, values["n"]] = [at(_power_step(), **values), axiom("power-step", **values)]
     return [theorem for pair in steps.values() for theorem in pair]
 
 
 def least_value(facts: Sequence[Theorem], variable: Term) -> Term | None:
-    """The number from which an integer variable starts, by those facts in normal form that bound it alone."""
+    """The least value that the facts' constant lower bounds allow an integer: 3 for `n > 5/2`.
+
+    The facts are in normal form. None if none of them is such a bound.
+    """
     starts = []
     for formula in [fact.conclusion for fact in facts if fact.conclusion.op in (">", ">=")]:
         parts = linear_in(formula.args[0], variable)
@@ -132,7 +135,9 @@ def may_alternate(facts: Sequence[Theorem], goal: Term, budget: Budget) -> bool:
         return not draw(essential(problem.facts), ordered, budget).holds(normal(problem.goal))
 
 
-def by_induction(facts: Sequence[Theorem], goal: Term, prove: Prover, stride: int = 1) -> Theorem | None:
+def by_induction(
+    facts: Sequence[Theorem], goal: Term, prove: ProveDirectly, stride: int = 1
+) -> Theorem | None:
     """Induction on an integer in an exponent, from the number that the facts bound it by.
 
     It passes from n to n + `stride`. Two steps multiply a power by a square, whatever the sign of its base.
@@ -146,7 +151,7 @@ def by_induction(facts: Sequence[Theorem], goal: Term, prove: Prover, stride: in
 
 
 def _induct(
-    facts: Sequence[Theorem], goal: Term, variable: Term, start: Term, prove: Prover, stride: int
+    facts: Sequence[Theorem], goal: Term, variable: Term, start: Term, prove: ProveDirectly, stride: int
 ) -> Theorem | None:
     steady = [fact for fact in facts if not mentions(fact.conclusion, variable)]
     assumed = [rules.assume(fact.conclusion) for fact in steady]

@@ -70,7 +70,10 @@ def _exp(region: Region, atom: Term) -> Law:
 
 
 def _spread(region: Region, term: Term) -> Polynomial:
-    """A term as a sum of monomials and proper fractions, in a way that respects sums."""
+    """Write an exponent as a sum of monomials and proper fractions, so that its `exp` splits into factors.
+
+    The result for `a + b` is that for a plus that for b.
+    """
     ring = Simplifier(region, term)
     top, bottom = ring.quotient(term)
     if bottom.is_constant():
@@ -97,6 +100,7 @@ def _exp_of_monomial(region: Region, rate: Fraction, monomial: Term) -> Law:
 
 
 def _rational_power(base: Term, rate: Fraction, sign: Theorem) -> Law:
+    """The law `exp(rate*log(base)) == base^whole * root`, from the `sign` `base > 0`."""
     whole, rest = floor(rate), rate - floor(rate)
     root = ONE if not rest else sqrt(base) if rest.denominator == 2 else exp(rest * log(base))
 

@@ -19,7 +19,7 @@ def change(
     direction: int,
     prove: Callable[[tuple[Term, Term], Term], Theorem],
 ) -> Theorem:
-    """That the term moves in this direction between the ends, under the hypothesis `low < high`.
+    """Prove `term(high) >= term(low)` for the direction 1, or `<=` for -1, assuming `low < high`.
 
     `slope` gives the sign of the derivative, and may assume `low < variable` and `variable < high`.
     `prove` gets two bounds on the variable and a condition of regularity, which it proves from them.

@@ -35,7 +35,7 @@ class Bound(NamedTuple):
 
 @cache
 def _offset(fact: Term) -> tuple[Term, Fraction]:
-    """A normal inequality's side, as its variable part and its constant."""
+    """Split the side of an inequality in normal form: `x + y - 1 > 0` gives `(x + y, -1)`."""
     terms = polynomial(fact.args[0])
     return term_of({m: c for m, c in terms.items() if m}), Fraction(terms.get((), 0))
 
@@ -116,19 +116,19 @@ class Region:
         return None
 
     def linear(self, formula: Term) -> Theorem | None:
-        """A formula in normal form that follows by linear arithmetic."""
+        """Prove a formula in normal form by linear arithmetic, or give None."""
         if formula not in self._obvious:
             found = self.shifted(formula) or core.prove(self.assumed, formula, self.budget.part(0.2), 0)
             self._obvious[formula] = found
         return self._obvious[formula]
 
     def show(self, formula: Term) -> Theorem | None:
-        """A side condition, if a short search proves it."""
+        """Prove a side condition by a short search, or give None."""
         theorem = self.shifted(normal(formula)) or self.search.side_condition(self, normal(formula))
         return theorem and restated(theorem, formula)
 
     def need(self, formula: Term) -> Theorem:
-        """A side condition. Raises `Unproved` if a short search does not prove it."""
+        """Prove a side condition by a short search, or raise `Unproved`."""
         theorem = self.show(formula)
         if theorem is None:
             raise Unproved
@@ -158,6 +158,7 @@ class Region:
         return self._kept(self._forms, term, compute)
 
     def _kept(self, table: dict[Term, Result], key: Term, compute: Callable[[], Result]) -> Result:
+        """`table[key]`, computed if it is missing. It is stored only if `GoalTree.settled` allows that."""
         if key in table:
             return table[key]
         result, final = self.search.settled(compute)
@@ -190,7 +191,7 @@ class Region:
         return found
 
     def adopt(self, theorem: Theorem, values: dict[Term, Term] | None = None) -> Theorem:
-        """A theorem of another region, at these values of its variables, with its hypotheses proved here."""
+        """Bring a theorem of another region into this one: substitute `values`, and prove its hypotheses."""
         values = values or {}
         replaced = {variable.value for variable in values}
         foreign = [h for h in theorem.hypotheses if h not in self.facts or not replaced.isdisjoint(h.symbols)]

@@ -37,7 +37,7 @@ class Law(NamedTuple):
 
 
 def rate_of(atom: Term) -> tuple[Fraction, Term]:
-    """An atom as `exp(c*u)`: the number c and the term u. Unless u is a monomial, c is 1."""
+    """Read `exp(c*u)` as the number c and the monomial u. For `exp(x + y)` they are 1 and `x + y`."""
     terms = polynomial(atom.args[0])
     if len(terms) != 1:
         return Fraction(1), atom.args[0]

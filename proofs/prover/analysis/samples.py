@@ -133,11 +133,11 @@ class Samples:
         return Samples(self.columns | {variable: column}, self.plain, self.budget)
 
     def at(self, variable: Term, value: arb) -> Samples:
-        """In place of these points, the one at which a variable has this value."""
+        """A single point, at which the variable has this value and no other variable has one."""
         return Samples({variable: [value]}, [True], self.budget)
 
     def where(self, kept: Sequence[bool]) -> Samples:
-        """Some of the points."""
+        """The points for which `kept` is true."""
 
         def some(column: Sequence[Any]) -> list[Any]:
             return [value for value, keep in zip(column, kept, strict=True) if keep]
@@ -228,7 +228,7 @@ class _Ranges:
 
 
 def _line(facts: Sequence[Term], variable: Term, budget: Budget) -> Samples:
-    """A grid in increasing order."""
+    """Sample points for one variable: a grid on its range, in increasing order."""
     low, high = (
         None if end is None else as_ball(end) for end in _Ranges(facts, [variable], budget)(variable, {})[:2]
     )

@@ -46,7 +46,7 @@ def positive(term: Term, strict: bool) -> Term:
 
 
 def signed(term: Term, sign: int) -> Term:
-    """The term, or its negative if the sign is."""
+    """`term` if `sign` is positive, and otherwise `-term`."""
     return term if sign > 0 else -term
 
 

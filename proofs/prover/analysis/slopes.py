@@ -54,7 +54,10 @@ def groups(ring: Simplifier, value: fmpq_mpoly, chosen: list[Term]) -> dict[tupl
 
 
 def weight(term: Term) -> tuple[int, ...]:
-    """A measure of how hard the sign of a simplified polynomial is."""
+    """A key that orders simplified polynomials by how hard their sign is to prove. A monomial is easiest.
+
+    It counts first the exponentials, logarithms and real powers of variables, and last the summands.
+    """
     hard = [atom for atom in atoms(term) if atom.op != "symbol" and atom.symbols]
     inner = sum(bool(part.symbols) for part in transcendental(term))
     summands = term.args if term.op == "+" else (term,)
@@ -65,6 +68,7 @@ def weight(term: Term) -> tuple[int, ...]:
 
 
 def _divisors(ring: Simplifier, value: fmpq_mpoly, variable: Term) -> list[fmpq_mpoly]:
+    """What a polynomial may be divided by before it is differentiated, such as a logarithm's coefficient."""
     moving = [
         atom
         for atom in ring.atoms
@@ -106,7 +110,7 @@ def _divided(ring: Simplifier, value: fmpq_mpoly, divisor: fmpq_mpoly, variable:
 
 
 def slopes(goal: Goal) -> list[Slope]:
-    """For a goal whose term is simplified: the choices, the one with the simplest derivative first."""
+    """The ways to differentiate a goal whose term is simplified, with the simplest derivative first."""
     if goal.term not in goal.region.slopes:
         goal.region.slopes[goal.term] = _ranked(goal)
     return goal.region.slopes[goal.term]

@@ -28,7 +28,7 @@ def atoms_of(term: Term) -> tuple[Term, ...]:
 
 @cache
 def _reciprocal(positive: bool) -> Theorem:
-    """Where x has a sign, 1/x has the same one and is its inverse."""
+    """`x > 0 implies 1/x > 0 and x*(1/x) == 1`, or the same with `<` if not `positive`."""
     x = symbol("x")
     signed, goal = rules.assume(x > 0 if positive else x < 0), 1 / x > 0 if positive else 1 / x < 0
     nonzero = rules.arithmetic(unequal(x, 0) if positive else unequal(0, x), [(ONE, [signed])])

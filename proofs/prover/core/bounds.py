@@ -27,7 +27,7 @@ def ruled_out(simplex: Simplex, literal: Term) -> Conflict | None:
 
 
 def deny(literal: Term, conflict: Conflict) -> Theorem:
-    """The opposite of a literal that was ruled out."""
+    """Prove the negation of a literal, from the conflict that `ruled_out` found for it."""
     return rules.contradiction(negation(literal), absurdity(conflict))
 
 
@@ -64,7 +64,7 @@ def fixed(simplex: Simplex, term: Term) -> Row | None:
 
 
 def few_values(simplex: Simplex, atom: Term) -> list[Theorem]:
-    """For an integer atom with only two values left, the split between them."""
+    """If the rows confine an integer atom n to k and k + 1, the case split `n <= k or n >= k + 1`."""
     value = int(simplex.value(terms_of(atom))[0].floor())
     for low in (value, value - 1):
         if _implied(simplex, atom >= low) and _implied(simplex, atom <= low + 1):

@@ -59,7 +59,7 @@ def _variants(rows: list[Row]) -> Callable[[bool], list[Row]]:
 
 
 def _distinct(rows: Iterable[Row]) -> list[Row]:
-    """Without repeats, and without the constant rows that hold."""
+    """The rows, less positive multiples of earlier ones, and less the constant ones that hold."""
     kept: dict[object, Row] = {}
     for row in rows:
         if any(row.terms) or not satisfies((row.terms.get((), fmpq(0)), fmpq(0)), row.relation):
@@ -108,7 +108,8 @@ def _covers(
             for position, is_long in having.get(divisor, ()):
                 if is_long and not most_long:
                     continue
-                for others in _covers(rest, having, most - 1, most_long - is_long) if rest else [()]:
+                long_left = most_long - 1 if is_long else most_long
+                for others in _covers(rest, having, most - 1, long_left) if rest else [()]:
                     yield position, *others
 
 
@@ -156,7 +157,7 @@ def _pool(rows: list[Row], factors: int, rounds: int, budget: Budget) -> list[Ro
 
 
 def _useful(pool: list[Row]) -> list[Row]:
-    """Without the rows that hold a monomial which no other row could cancel."""
+    """The pool, after repeatedly dropping each row with a monomial that no other row could cancel."""
     rising: defaultdict[Monomial, set[Row]] = defaultdict(set)  # The rows with a positive multiple of each.
     falling: defaultdict[Monomial, set[Row]] = defaultdict(set)
     for row in pool:

@@ -214,6 +214,7 @@ class Search:
         self._waiting.append(Fact.of(theorem, distance))
 
     def _meet(self, branch: Branch, formula: Term, distance: int) -> None:
+        """Record each atom's distance from the goal, and queue the axioms and laws about a new atom."""
         for atom in atoms_of(formula):
             if (known := branch.atoms.get(atom)) is None:
                 theory = self._settings.theory
@@ -252,6 +253,7 @@ class Search:
                 self._close_on(self._simplex.check())
 
     def _instantiate(self, branch: Branch) -> None:
+        """Queue the instances of the `forall` facts at the values that the atoms within reach suggest."""
         near = [atom for atom, distance in branch.atoms.items() if distance < self._settings.reach]
         derive = self._settings.derive
         if not (branch.universals or derive) or branch.matched == (len(branch.universals), len(near)):
@@ -261,10 +263,9 @@ class Search:
         for distance in range(self._settings.reach):
             targets: defaultdict[object, list[Term]] = defaultdict(list)
             for atom in near:
-                for head, application in (
-                    triggers.applications(atom) if branch.atoms[atom] <= distance else ()
-                ):
-                    targets[head].append(application)
+                if branch.atoms[atom] <= distance:
+                    for head, application in triggers.applications(atom):
+                        targets[head].append(application)
             if derive is not None:
                 within = [atom for atom in near if branch.atoms[atom] <= distance]
                 self._budget.spend("derive", (1 + len(branch.universals)) * len(within))
@@ -351,6 +352,7 @@ class Search:
         return [self._simplex.value(terms_of(part)) for part in atom.args[: 2 if atom.op == "sum" else None]]
 
     def _forced(self, alike: Likeness) -> bool:
+        """Whether the rows fix the difference of the two arguments at every hole."""
         rows = (bounds.fixed(self._simplex, left - right) for _, left, right in alike.holes)
         return all(row is not None for row in rows)
 
@@ -385,9 +387,11 @@ def _specialise(fact: Fact, value: Term) -> Theorem:
 
 
 def _not_all(guesses: list[Term], absurd: Theorem) -> Theorem:
+    """From falsehood under the guesses A, B, ..., `not (A and B and ...)`."""
     together = rules.assume(make("and", *guesses))
-    for position in range(len(guesses) if len(guesses) > 1 else 0):
-        absurd = rules.cut(rules.conjunct(together, position), absurd)
+    if len(guesses) > 1:
+        for position in range(len(guesses)):
+            absurd = rules.cut(rules.conjunct(together, position), absurd)
     return rules.contradiction(negation(together.conclusion), absurd)
 
 

@@ -65,7 +65,9 @@ def _solution(target: Term, slope: Term, offset: Term) -> Term:
 
 
 def matches(universal: Term, targets: dict[object, list[Term]], strict: bool) -> list[Term]:
-    """The values that some target suggests. If `strict`, the other arguments of the atom must agree too.
+    """The values at which an atom of a `forall` equals one of the `targets`, which are listed by head.
+
+    If `strict`, the other arguments of the atom must agree too.
 
     A strict match also drops a value in favour of a neighbour that matches more atoms: for a rule that takes
     t to t + 1, a goal about both suggests t twice, but t - 1 and t + 1 only once.
@@ -94,7 +96,10 @@ def is_blind(universal: Term) -> bool:
 
 
 def boundaries(universal: Term) -> Iterable[Term]:
-    """The values at which the comparisons in a `forall` turn, such as the ends of its range."""
+    """The values at which a comparison in a `forall` changes its truth, each with its two neighbours.
+
+    For `forall i in 1..n` they are 0, 1, 2, n - 1, n and n + 1.
+    """
     variable, body = unbind(universal)
     for term in subterms(normal(body)):
         if term.op in COMPARISONS and (line := linear(term.args[0], variable)) is not None:

@@ -26,7 +26,11 @@ if TYPE_CHECKING:
 
 
 class Advice(NamedTuple):
-    """Invariants to use for a goal, whether z3 finds that it then follows, and else what to tell the user."""
+    """What `Invariants.advice` says about a goal.
+
+    `facts` are invariants to add. They are `is_enough` if z3 finds that the goal follows with them. `note` is
+    for the user, should the goal stay open.
+    """
 
     facts: Sequence[Fact] = ()
     is_enough: bool = False
@@ -62,6 +66,10 @@ class Argument:
         return self._enter(scope.inner(), goal, self._step.variables, base=False)
 
     def _enter(self, scope: Scope, goal: Term, variables: Sequence[Term], base: bool) -> list[Theorem]:
+        """Fix the step's variables and assume its premises, then prove its inner steps and what remains.
+
+        `base` marks the base of an induction, where inner steps and most hints are left out.
+        """
         if goal.op == "forall" and variables:
             variable = variables[0]
             scope = replace(scope, variables=[*scope.variables, variable])
@@ -105,6 +113,7 @@ class Argument:
         return [rules.restate(logic.use(rules.induction(variable, low, bounded), first[0], step), goal)]
 
     def _conclude(self, scope: Scope, goal: Term, inner: list[Theorem], base: bool) -> Theorem | None:
+        """Prove the goal from the step's citations, case splits and witnesses, and the `inner` theorems."""
         citations = [c for c in self._step.citations if not base or (c.name in scope.named and _is_bare(c))]
         # Other theorems are proved first, so that their time is not charged to this step.
         sources = [
@@ -165,7 +174,8 @@ def _induction_form(goal: Term, variable: Term) -> tuple[Term, Term, Term]:
         return ranged[0], variable <= ranged[1], ranged[2]
     body = body_at(goal, variable)
     if variable.integer and body.op == "implies" and body.args[0].op in ("<=", ">="):
-        low, high = body.args[0].args[:: 1 if body.args[0].op == "<=" else -1]
+        premise = body.args[0]
+        low, high = premise.args if premise.op == "<=" else reversed(premise.args)
         if high is variable and low.integer and variable.value not in low.symbols:
             return low, TRUE, body.args[1]
     name = variable.value.name

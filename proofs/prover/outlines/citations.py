@@ -63,6 +63,7 @@ class Citer:
         ]
 
     def _at(self, citation: Citation, theorem: Theorem, values: Sequence[Term | None]) -> Theorem:
+        """Specialise a theorem's leading `forall` variables to the values. None, written `_`, skips one."""
         formula = theorem.conclusion
         if not values:
             return theorem
@@ -172,4 +173,5 @@ class Citer:
 
 
 def _with_indices(known: Symbol) -> str:
+    """A symbol as a message names it: `x`, or `w[_, _]` for a family of two indices."""
     return known.name + (f"[{', '.join('_' * known.arity)}]" if known.arity else "")

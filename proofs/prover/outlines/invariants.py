@@ -67,7 +67,10 @@ def _constants(term: Term, time: Term) -> Iterator[Term]:
 
 
 def _as_test(comparison: Term, state: State) -> list[Term]:
-    """A comparison that is about the state at one time, moved to `state.time`, as a list of at most one."""
+    """A comparison about the state at one time, shifted to `state.time`: `x[t + 1] > 0` gives `x[t] > 0`.
+
+    It comes as a list, which is empty for any other comparison.
+    """
     offsets = {offset_of(member, state.time) for member in members_of(comparison)}
     if any(known.arity and known not in state.families for known in comparison.symbols) or len(offsets) != 1:
         return []
@@ -142,6 +145,7 @@ class Invariants:
 
     @cached_property
     def _supposed(self) -> list[Fact]:
+        """The invariant that z3 suggests, as an unproved hypothesis, in a list of at most one."""
         assert self._state is not None
         with suppress(OutOfTime, Rejected):
             budget = self._new_budget().part(_GUESSING_SECONDS)
@@ -151,6 +155,7 @@ class Invariants:
 
     @cached_property
     def _proved(self) -> list[Fact]:
+        """That invariant, proved by induction, in a list of at most one."""
         assert self._state is not None
         time, budget = self._state.time, self._new_budget()  # The base and the step share one budget.
         for formula in [fact.proof.conclusion for fact in self._supposed]:

@@ -28,7 +28,11 @@ _MOST_FAMILIES = 8
 
 
 class State(NamedTuple):
-    """Families of one index, which have values at `first` and then by rules at each time up to any `last`."""
+    """An algorithm's state: families of one index, with a value at the time `first` and a rule for the next.
+
+    The rules hold up to `last`, or for ever if that is None. `time` is the variable for formulas about the
+    state.
+    """
 
     families: tuple[Symbol, ...]
     time: Term
@@ -45,11 +49,11 @@ class State(NamedTuple):
         return next((time for time in times if any(normal(other - time) is ONE for other in times)), None)
 
     def reaches(self, time: Term) -> Term:
-        """That a time is not past the last."""
+        """The formula `time <= last`, or `true` if there is no last time."""
         return TRUE if self.last is None else time <= self.last
 
     def always(self, formula: Term) -> Term:
-        """That a formula about `time` holds from the first time to the last."""
+        """The formula `forall time in first..last: formula`."""
         span = self.first <= self.time if self.last is None else between(self.first, self.time, self.last)
         return bind("forall", self.time, implies(span, formula))
 

@@ -81,7 +81,7 @@ def prove_outline(
         return Proof(None, [], [], cause)
     new_budget = partial(within.part if within else Budget, seconds_per_step)
     try:
-        return _Prover(outline, theorems, new_budget, begin, is_false).prove(known)
+        return _OutlineProver(outline, theorems, new_budget, begin, is_false).prove(known)
     except Rejected as error:
         return Proof(None, [], [], f"the kernel cannot take this theorem: {error}")
 
@@ -96,7 +96,7 @@ def _is_paired(given: Term) -> bool:
     return not given.derives and assumption(given) is not given
 
 
-class _Prover:
+class _OutlineProver:
     def __init__(
         self,
         outline: Outline,

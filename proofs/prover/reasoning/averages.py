@@ -129,13 +129,11 @@ def by_isolating(task: Task) -> Theorem | None:
             continue
         bound, inner = normal((slope * atom - term) / slope), atom.args[0]
         direction = 1 if positive(task.known, slope) else -1 if positive(task.known, -slope) else 0
-        inverse = {"log": make("exp", bound), "log2": make("exp", bound * make("log", 2)), "sqrt": bound**2}[
-            atom.op
-        ]
-        lemma = (
-            direction
-            and task.then(make(kind, direction * (inner - inverse), 0), without=[by_isolating]).prove()
-        )
+        inverses = {"log": make("exp", bound), "log2": make("exp", bound * make("log", 2)), "sqrt": bound**2}
+        if not direction:
+            continue
+        isolated = make(kind, direction * (inner - inverses[atom.op]), 0)
+        lemma = task.then(isolated, without=[by_isolating]).prove()
         if lemma and atom.op == "sqrt":
             sides = {"x": bound, "y": atom} if direction > 0 else {"x": atom, "y": bound}
             signs = filter(None, [sign(task.known, bound), sign(task.known, inner)])

@@ -163,7 +163,7 @@ def by_parts(task: Task) -> Theorem | None:
 
 
 def _without_an_end(known: Knowledge, total: Term, first: bool) -> Theorem | None:
-    """A sum over a..b as one term and a sum over a..b - 1."""
+    """A sum over a..b as its `first` term, or else its last, plus a sum over a..b - 1."""
     if not first:
         return met(known, pairs.last_term(total))
     (low, high, _), index = total.args, known.inside(*total.args[:2]).index
@@ -183,14 +183,10 @@ def _moves(task: Task, goal: Reduced) -> Iterator[tuple[float, Reduced]]:
             known.budget.spend("link", goal.term.size + fact.conclusion.size)
             if found := _cancel(known, goal, atom, fact):
                 is_sign = len(monomials(side(fact.conclusion))) == 1
-                is_detour = relation(fact.conclusion) == "==" and not _ranges(found.term) <= _ranges(
-                    goal.term
-                )
-                yield (
-                    2 * (is_sign or is_detour)
-                    + max(0, len(monomials(found.term)) - len(monomials(goal.term))) / 4,
-                    found,
-                )
+                is_equation = relation(fact.conclusion) == "=="
+                is_detour = is_equation and not _ranges(found.term) <= _ranges(goal.term)
+                growth = max(0, len(monomials(found.term)) - len(monomials(goal.term)))
+                yield (2 if is_sign or is_detour else 0) + growth / 4, found
 
 
 def _plain_value(known: Knowledge, atom: Term) -> Theorem | None:
@@ -207,7 +203,7 @@ def _plain_value(known: Knowledge, atom: Term) -> Theorem | None:
 
 
 def _tidied(known: Knowledge, goal: Reduced) -> Reduced:
-    """With its sums multiplied out, and the plain values put in."""
+    """The goal with its sums multiplied out, and each atom that has a `_plain_value` replaced by it."""
     change = rewritten(goal.term, partial(_plain_value, known))
     return Reduced(change.new, goal.relation, lambda theorem: goal.back(change.backwards(theorem)))
 
@@ -245,13 +241,14 @@ def by_chaining(task: Task) -> Theorem | None:
         *_, chain = heapq.heappop(waiting)
         goal = chain[-1]
         link = task.then(make(goal.relation, goal.term, 0))
-        if (chain[1:] or goal.term is not spread(known, side(task.formula)).new) and (
-            found := link.guess().prove()
-        ):
+        is_new = len(chain) > 1 or goal.term is not spread(known, side(task.formula)).new
+        if is_new and (found := link.guess().prove()):
             for reduced in reversed(chain):
                 found = reduced.back(found)
             return found
-        for penalty, move in _moves(task, goal) if len(chain) <= _LONGEST_CHAIN[task.allowance] else ():
+        if len(chain) > _LONGEST_CHAIN[task.allowance]:
+            continue
+        for penalty, move in _moves(task, goal):
             move = _tidied(known, move)
             form = normal(make(move.relation, move.term, 0))
             if form not in seen:

@@ -99,7 +99,7 @@ def _is_termwise(goal: Term, variable: Term) -> bool:
 
 
 def _order(known: Knowledge, goal: Term, variable: Term) -> int:
-    """How many earlier values the goal at a variable may need: 0 if nothing recurs in it."""
+    """How many steps back an induction on the variable must look: 2 for Fibonacci, 0 if nothing recurs."""
     places = _lags(goal, variable)
     orders = [
         lag
@@ -114,7 +114,8 @@ def _order(known: Knowledge, goal: Term, variable: Term) -> int:
     if not places and _is_termwise(goal, variable):
         return 0
     ends = [part.args[1] for part in subterms(goal) if part.op == "sum"]
-    return max([int(any(varies(end, variable) for end in ends)), *orders])
+    ends_a_sum = any(varies(end, variable) for end in ends)
+    return max([1 if ends_a_sum else 0, *orders])
 
 
 def _starts(known: Knowledge, goal: Term, variable: Term) -> list[Term]:
@@ -186,7 +187,7 @@ def by_joint_induction(task: Task) -> Theorem | None:
 
 
 def _by_instances(task: Task) -> Theorem | None:
-    """One step for a claim of several parts, by giving the core solver all the rules at once."""
+    """Prove the step of an induction for a claim of several parts, by the core solver with all rules."""
     if task.is_comparison or has_sum(normal(task.formula)) or is_quantified(normal(task.formula)):
         return None
     facts = []
@@ -199,7 +200,10 @@ def _by_instances(task: Task) -> Theorem | None:
 
 
 def _by_difference(task: Task, before: Term, size: Term) -> Theorem | None:
-    """One step, by showing that the larger side gains as much as the smaller, if sums then cancel."""
+    """Prove the step of an induction from the claim `before` it, by comparing what the two sides gain.
+
+    It is tried only if the old sums cancel in that difference.
+    """
     if not task.is_comparison:
         return None
 
@@ -225,6 +229,7 @@ def _by_difference(task: Task, before: Term, size: Term) -> Theorem | None:
 
 
 def _induct(task: Task, variable: Term, start: Term, back: int) -> Theorem | None:
+    """Induction from `start` up to the variable, on the goal at k and at the `back` values before k."""
     known, size = task.known, task.known.fresh("_k")
     claims = [substitute(task.formula, {variable: size - lag}) for lag in range(back + 1)]
     claim = make("and", *claims) if back else claims[0]
@@ -239,9 +244,8 @@ def _induct(task: Task, variable: Term, start: Term, back: int) -> Theorem | Non
     inside = known.assuming(start <= size, further, claim, fixing=[size])
     onwards = task.then(substitute(claim, {size: size + 1}), inside, barred)
     onwards = replace(onwards, least_radius=2)
-    if (
-        following := _by_difference(onwards, claim, size) or _by_instances(onwards) or onwards.prove()
-    ) is None:
+    following = _by_difference(onwards, claim, size) or _by_instances(onwards) or onwards.prove()
+    if following is None:
         return None
     before = rules.assume(make("and", start <= size, bounded))
     held = rules.apply(rules.conjunct(before, 1), core.routine(size <= variable, rules.assume(further)))

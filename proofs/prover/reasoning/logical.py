@@ -149,9 +149,8 @@ def by_maximum(task: Task) -> Theorem | None:
         for atom in atoms_of(formula)
         if atom.op == "sum" and is_aggregate(atom)
     )
-    if not task.is_comparison or not (
-        new := [atom for atom in found if ("maximum", atom) not in task.barred]
-    ):
+    new = [atom for atom in found if ("maximum", atom) not in task.barred]
+    if not task.is_comparison or not new:
         return None
     for atom in new:
         for law in facts_about(atom, ()):

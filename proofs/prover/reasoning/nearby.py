@@ -26,7 +26,7 @@ from deltaphi.proofs.prover.relevance.knowledge import Knowledge
 from deltaphi.proofs.prover.relevance.neighbourhood import Neighbourhood, has_sum, is_quantified
 from deltaphi.proofs.prover.relevance.pruning import useful
 from deltaphi.proofs.prover.relevance.signs import sign
-from deltaphi.proofs.prover.relevance.solving import Solved, sides
+from deltaphi.proofs.prover.relevance.solving import Substituted, sides
 from deltaphi.proofs.prover.relevance.universals import is_compound
 from deltaphi.proofs.prover.sums.aggregates import is_aggregate
 from deltaphi.proofs.prover.sums.rewriting import cofactor, monomials, outer_atoms, replaced, solution
@@ -50,7 +50,7 @@ def _conflict(known: Knowledge, goal: Term, facts: Sequence[Theorem]) -> list[Te
     """
     formulas = [normal(fact.conclusion) for fact in facts]
     if (key := (Walk, goal, *formulas)) not in known.memory:
-        problem = Solved(goal, formulas, known.budget)
+        problem = Substituted(goal, formulas, known.budget)
         needed = useful(problem.remaining, problem.goal)
         bounds = [formula for formula in needed if _is_simple(formula)]
         walks = [Walk(known.budget, Point(seed)) for seed in range(2)]
@@ -81,7 +81,8 @@ def _rings(task: Task) -> Iterator[list[Theorem]]:
     """For each radius, the facts within it, unless numbers show that they do not give the goal."""
     goal, before = normal(task.formula), None
     widest = 1 if task.is_guess and has_sum(goal) else _RADIUS[min(task.allowance, len(_RADIUS) - 1)]
-    for radius in range(int(is_compound(goal)), max(widest, task.least_radius) + 1):
+    narrowest = 1 if is_compound(goal) else 0
+    for radius in range(narrowest, max(widest, task.least_radius) + 1):
         facts = _facts_within(task, radius)
         if facts != before and _conflict(task.known, goal, facts) is not None:
             yield facts
@@ -96,9 +97,12 @@ def is_plausible(task: Task) -> bool:
 
 
 def _essential(known: Knowledge, goal: Term, facts: Sequence[Theorem]) -> list[Theorem]:
-    """The equations, the facts that kept a walk from breaking the goal, and the bounds on their atoms."""
+    """A subset of the facts for which still no counterexample is found, or else all of them.
+
+    It has the equations, the facts that `_conflict` names, and the bounds on their atoms.
+    """
     formulas = [normal(fact.conclusion) for fact in facts]
-    problem = Solved(goal, formulas, known.budget)
+    problem = Substituted(goal, formulas, known.budget)
     chosen = {*(_conflict(known, goal, facts) or ()), *[old for old in formulas if old not in problem.facts]}
     atoms = {
         atom
@@ -149,9 +153,9 @@ def _tightened(task: Task, goal: Term, facts: Sequence[Theorem], budget: Budget)
     for atom in outer_atoms(goal.args[0]) if goal.op in (">", ">=") else ():
         having = [fact for fact in facts if atom in atoms_of(fact.conclusion)]
         slopes = [_slope(formula, atom) for formula in (goal, *[fact.conclusion for fact in having])]
-        for fact, slope in (
-            zip(having, slopes[1:], strict=True) if all(slopes) and atom.op in ("sum", "symbol") else ()
-        ):
+        if not all(slopes) or atom.op not in ("sum", "symbol"):
+            continue
+        for fact, slope in zip(having, slopes[1:], strict=True):
             rest, scale = [other for other in facts if other not in having], slopes[0] / slope
             kind = ">=" if fact.conclusion.op == ">" else goal.op
             tighter = normal(make(kind, goal.args[0] - scale * fact.conclusion.args[0], 0))
@@ -187,10 +191,14 @@ def _attempt(task: Task, facts: Sequence[Theorem], is_linear: bool) -> Theorem |
     if is_linear:
         found = core.prove(facts, goal, budget, 0)
     else:
-        problem = Solved(goal, [normal(fact.conclusion) for fact in facts], budget)
+        problem = Substituted(goal, [normal(fact.conclusion) for fact in facts], budget)
         found = _tightened(task, problem.goal, list(map(rules.assume, problem.remaining)), budget)
         found = found and problem.restore(found, facts)
-    memory[key] = 0 if found else math.inf if budget.left > task.seconds * 2 / 3 else task.seconds
+    if found:
+        memory[key] = 0
+    else:
+        had_time_to_spare = budget.left > task.seconds * 2 / 3
+        memory[key] = math.inf if had_time_to_spare else task.seconds
     return found
 
 

@@ -111,7 +111,7 @@ def _tangent(inside: Inside, whole: Term, sums: Sequence[Term]) -> Opened:
 
 
 def _share(opened: Opened) -> Term:
-    """Each term's share of what stands outside the sums, as c is of `n*c`."""
+    """Each term's share of what stands outside the sums: c, if that is `n*c` and the range is 1..n."""
     for coefficient, factors in monomials(normal(opened.inside.high - opened.inside.low)):
         if len(factors) == 1:
             return normal(cofactor(opened.rest, factors[0]) / coefficient)
@@ -119,6 +119,7 @@ def _share(opened: Opened) -> Term:
 
 
 def _proposals(opened: Opened) -> Iterator[Proposal]:
+    """Candidates for the term to bound: with a share of the rest, a potential's change, or both."""
     inside, term, rest, sums = opened
     known, count = inside.outside, normal(inside.high - inside.low + 1)
     shares = dict.fromkeys([_share(opened), ZERO])
@@ -166,6 +167,7 @@ def _potentials(opened: Opened) -> Iterator[Term]:
 
 
 def _like(inside: Inside, term: Term, fact: Term, is_equation: bool) -> Iterator[Term]:
+    """Potentials that a fact about one index suggests, scaled to match the term."""
     index = inside.index
     found = potential(fact, index)
     if found is not ZERO:
@@ -234,6 +236,7 @@ def _leftover(task: Task, formula: Term, inside: Inside) -> Task | None:
 
 
 def _compare(task: Task, inside: Inside, proposal: Proposal, whole: Term, kind: str) -> Theorem | None:
+    """Prove `whole kind 0` from the sign of the proposed term at each index, and that of what is left."""
     term, telescoping = proposal
     weak = "==" if kind == "==" else ">="
     if (each := _subtask(task, make(weak, term, 0), inside)) is None:
@@ -253,7 +256,7 @@ def _compare(task: Task, inside: Inside, proposal: Proposal, whole: Term, kind: 
 
 
 def _by_one_term(task: Task, opened: Opened, kind: str) -> Theorem | None:
-    """Where no term is negative, the one at a fixed index may be enough."""
+    """Prove `sum + rest >= 0` from `term[k] + rest >= 0` at a fixed index k, if no term is negative."""
     inside, term, rest, _ = opened
     places = [
         index for index in task.known.indices if task.known.shows(between(inside.low, index, inside.high))

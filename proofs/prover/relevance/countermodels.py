@@ -84,7 +84,7 @@ def _bodies(binder: Term, point: Point) -> list[Term]:
 
 @cache
 def _place(atom: Term) -> Callable[[Point], object]:
-    """Where a point keeps the value of an unknown."""
+    """A function that gives an unknown's key in a point. For `x[k]` the key depends on the value of k."""
     if atom.op != "symbol" or not atom.args:
         key = (atom,)
         return lambda _: key
@@ -94,7 +94,7 @@ def _place(atom: Term) -> Callable[[Point], object]:
 
 @cache
 def _compiled(term: Term) -> Callable[[Point], Any]:
-    """The value of a term in normal form at a point, or the truth of a formula."""
+    """A function that gives the value of a term in normal form at a point, or the truth of a formula."""
     if term.op == "number":
         number = float(term.value) if abs(term.value) < 1e300 else math.nan
         return lambda _: number
@@ -163,7 +163,9 @@ def denial(goal: Term) -> Term:
     """
     if goal.op in ("and", "or"):
         return normal(make("or" if goal.op == "and" else "and", *map(denial, goal.args)))
-    return normal(goal.args[0] < 0) if goal.op == ">" else FALSE if goal.op == "!=" else negation(goal)
+    if goal.op == ">":
+        return normal(goal.args[0] < 0)
+    return FALSE if goal.op == "!=" else negation(goal)
 
 
 def _unknowns(formula: Term, point: Point) -> list[Term]:

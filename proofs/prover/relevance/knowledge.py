@@ -35,7 +35,7 @@ _MOST_BINDINGS, _DEEPEST = 24, 2
 _LINEAR_SECONDS = 0.03
 T = TypeVar("T")
 Prove = Callable[["Knowledge", Term], Theorem | None]  # The whole search, for a goal at a place.
-Proof = Callable[[Prove], Theorem | None]  # How to prove a conjecture, with the help of that search.
+DeferredProof = Callable[[Prove], Theorem | None]  # How to prove a conjecture, with the help of that search.
 
 
 class Instance(NamedTuple):
@@ -102,7 +102,7 @@ class Knowledge:
             new, names, indices = [*new, *outer.rules], names | outer._names, (*outer.indices, *indices)
         self.budget: Budget = outer.budget
         self.scalar: method.Prove = outer.scalar
-        self.conjectures: dict[Term, Proof] = self._outer.conjectures if self._outer else {}
+        self.conjectures: dict[Term, DeferredProof] = self._outer.conjectures if self._outer else {}
         self.indices: tuple[Term, ...] = indices
         self._names: frozenset[str] = names
         self.rules: tuple[Rule, ...] = tuple({rule.theorem.conclusion: rule for rule in new}.values())
@@ -158,8 +158,8 @@ class Knowledge:
         names = (f"{name}{suffix or ''}" for suffix in count())
         return symbol(next(candidate for candidate in names if candidate not in self._names), integer=integer)
 
-    def conjecture(self, formula: Term, proof: Proof | None = None) -> Theorem:
-        """A formula as a hypothesis. Whoever uses it must prove it: by `proof`, or else as any goal."""
+    def conjecture(self, formula: Term, proof: DeferredProof | None = None) -> Theorem:
+        """Assume a formula for now. If a proof uses it, `Task` then proves it: by `proof`, or as any goal."""
         self.conjectures[normal(formula)] = proof or (lambda prove: prove(self, formula))
         return rules.assume(formula)
 
@@ -185,7 +185,10 @@ class Knowledge:
         return theorem and restated(theorem, formula)
 
     def _reached(self, atoms: tuple[Term, ...]) -> tuple[Term, ...]:
-        """These atoms, and those that plain bounds tie to them. A variable leads to no real member."""
+        """These atoms, and those that plain bounds tie to them in up to three rounds.
+
+        A bound with a family counts only if it shares a fixed index, or an atom that is not a variable.
+        """
         if (key := ("reached", atoms)) not in self.memory:
             reached = dict.fromkeys(atoms)
             for _ in range(3):
@@ -217,14 +220,10 @@ class Knowledge:
         reached = set(self._reached(tuple(dict.fromkeys(
             [*atoms, *[atom for fact in facts for atom in atoms_of(normal(fact.conclusion))]]
         ))))  # fmt: skip
-        for atom in [
-            atom for atom in sorted(reached.difference(atoms), key=_serial) if is_member(atom) and depth
-        ]:
-            facts += [
-                fact
-                for fact in _bounds(self, atom, 0)
-                if reached.issuperset(atoms_of(normal(fact.conclusion)))
-            ]
+        if depth:
+            for member in filter(is_member, sorted(reached.difference(atoms), key=_serial)):
+                bounds = _bounds(self, member, 0)
+                facts += [fact for fact in bounds if reached.issuperset(atoms_of(normal(fact.conclusion)))]
         facts += [fact for claim, fact in self.plain.items() if _is_about(claim, reached)]
         return core.prove(facts, formula, self.budget.part(_LINEAR_SECONDS), 0)
 
@@ -299,7 +298,10 @@ class Knowledge:
                 yield found._replace(direct=direct)
 
     def place_of(self, term: Term) -> Knowledge:
-        """The place reached by leaving each inner place that only fixes and bounds indices the term lacks."""
+        """The outermost place that knows as much about a term, so that answers can be shared there.
+
+        It leaves each inner place that only fixes and bounds indices which the term lacks.
+        """
         known = self
         while known._outer and known._is_range and not any(varies(term, v) for v in known._variables):
             known = known._outer
@@ -340,7 +342,10 @@ def _is_about(claim: Term, atoms: set[Term]) -> bool:
 
 
 def is_matched(atom: Term) -> bool:
-    """Whether facts are looked up by this atom, and not by those in its arguments."""
+    """Whether rules are matched against this atom itself: a symbol, a sum, or a power such as `2^k`.
+
+    For any other, such as `log(x[i])`, they are matched against the atoms in its arguments.
+    """
     return atom.op in ("symbol", "sum") or (atom.op == "^" and atom.args[1].op != "number")
 
 

@@ -42,7 +42,7 @@ def cases_of(hypotheses: frozenset[Term], budget: Budget) -> list[Case]:
 def narrowed(
     cases: Sequence[Case], variables: Sequence[Term], formulas: Sequence[Term], budget: Budget
 ) -> list[Case]:
-    """The cases, with each value of some new variables, that meet some further formulas."""
+    """Extend each case by every small value of the new variables, and keep those that meet the formulas."""
     if not all(variable.integer for variable in variables):
         return []
     wider = [
@@ -125,7 +125,7 @@ def _instances(clause: Term, variables: Sequence[Term]) -> Iterator[Term]:
 
 @cache
 def _time(formula: Term) -> tuple[bool, float, bool]:
-    """Bounds on one unknown come first. The rest go by their latest first index, and equations first."""
+    """A sort key for formulas: bounds on one unknown first, then by latest first index, equations first."""
     unknowns = [part for part in subterms(formula) if part.op == "symbol"]
     indices = [part.args[0] for part in unknowns if part.args and part.args[0].op == "number"]
     is_bound = len(unknowns) == 1 and not any(part.op == "sum" for part in subterms(formula))

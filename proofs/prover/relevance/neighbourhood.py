@@ -45,7 +45,8 @@ def _at_once(known: Knowledge, atom: Term) -> list[Theorem]:
         ]
     found = series.of_power(atom) if atom.op == "^" else []
     if atom.op in ("/", "log", "log2", "sqrt", "^"):
-        found += filter(None, [sign(known, atom.args[atom.op == "/"])])
+        argument = atom.args[1] if atom.op == "/" else atom.args[0]
+        found += filter(None, [sign(known, argument)])
     if is_aggregate(atom):
         found += aggregates.facts_about(atom, ())
         if (total := aggregates.factors_added(atom)) is not None and (each := of_terms(known, total)):
@@ -71,7 +72,7 @@ def _is_in_range(each: Instance) -> bool:
 
 @remembered
 def _stated(known: Knowledge, atom: Term) -> list[Theorem]:
-    """The facts that speak of an atom."""
+    """The instances of rules that have this atom in them, and for a sum its form with known values put in."""
     if is_variable(atom):
         return []
     found = [each.theorem for each in instances(known, atom) if each.direct and _is_in_range(each)]
@@ -183,12 +184,14 @@ class Neighbourhood:
                     self._offer(power_steps(atom, other), distance)
 
     def _distance(self, formula: Term) -> float:
+        """How far from the goal an offered fact lies: 0 if it brings in no new sum or member."""
         new = [
             atom for atom in atoms_of(formula) if atom.args and is_matched(atom) and atom not in self._atoms
         ]
         return self._offered[formula][0] + 2 * _STEP + _STEP * min(len(new), 4) if new else 0
 
     def _grow(self, furthest: float, most_read: int) -> None:
+        """Admit the nearest facts up to the distance `furthest`, reading more sources as they come due."""
         if len(self._rings) == 1:
             for fact in self._known.recent:
                 if not topics(normal(fact.conclusion)).isdisjoint(topics(self._goal)):

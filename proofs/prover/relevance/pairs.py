@@ -59,7 +59,10 @@ def _places(known: Knowledge, total: Term, member: Term) -> Iterator[Term]:
 
 
 def _below(known: Knowledge, name: str, total: Term, place: Term) -> Theorem | None:
-    """The law that a term, a start or an end of a sum is at most the whole, if no term is negative."""
+    """That a part of a sum is at most the whole, if no term is negative.
+
+    `name` is "term", "prefix" or "suffix", for the term at `place`, the terms up to it, or the terms from it.
+    """
     if (sign := of_terms(known, total)) is None:
         return None
     term = sign.conclusion.args[0]
@@ -123,7 +126,7 @@ def _with_sum(known: Knowledge, total: Term, other: Term) -> Iterator[Theorem]:
 
 
 def _shifted(known: Knowledge, total: Term, other: Term) -> Iterator[Theorem]:
-    """The sum of `f[i + 1]`, where the other is a sum of `f[i]`."""
+    """If `total` sums `f[i + 1]` and `other` sums `f[i]`, the law `telescope` or `shift` for the two."""
     index = known.inside(*total.args[:2]).index
     if normal(body_at(total, index)) is normal(body_at(other, index + 1)):
         if total.args[:2] == other.args[:2]:
@@ -133,7 +136,10 @@ def _shifted(known: Knowledge, total: Term, other: Term) -> Iterator[Theorem]:
 
 
 def _grouped(known: Knowledge, total: Term, other: Term) -> Iterator[Theorem]:
-    """For the sum of `f[2*j]` beside one of `f[i]`: the pairs `f[2*j - 1] + f[2*j]` make a start of it."""
+    """Relate a sum of `f[2*j]` to a sum of `f[i]`: the pairs `f[2*j - 1] + f[2*j]` add up to a prefix of it.
+
+    Groups of up to `_LONGEST_GROUP` terms are tried.
+    """
     inside = known.inside(*total.args[:2])
     index, start = inside.index, other.args[0]
     body = normal(body_at(total, index))

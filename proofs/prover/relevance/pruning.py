@@ -65,7 +65,10 @@ def useful(facts: Sequence[Term], goal: Term) -> list[Term]:
 
 @cache
 def _empty_sum(fact: Term) -> Term | None:
-    """The sum, if a fact only says that it is 0 where its range is empty, which is no reason to keep it."""
+    """For a fact such as `n >= 1 or sum(...) == 0`, the sum. Otherwise None.
+
+    `useful` keeps such a fact only if the goal or a kept fact has that sum.
+    """
     compound = [part for part in fact.args if is_compound(part)] if fact.op == "or" else []
     if len(compound) == 1 and compound[0].op == "==" and compound[0].args[0].op == "sum":
         return compound[0].args[0]

@@ -76,7 +76,7 @@ def exchanged(known: Knowledge, total: Term) -> Theorem | None:
 
 
 def _options(end: Term, op: str, direction: int) -> Iterator[tuple[int, Term]]:
-    """The limits that an end such as `max(1, t - d)` sets."""
+    """The limits that an end of a range sets, each with the direction: 1 and `t - d` for `max(1, t - d)`."""
     if end.op == op:
         for argument in end.args:
             yield from _options(argument, op, direction)
@@ -116,7 +116,10 @@ def _stretch_law() -> Theorem:
 def _filled(
     known: Knowledge, double: Term, around: Term, test: Term, names: tuple[Term, Term]
 ) -> Theorem | None:
-    """A double sum as that over a rectangle, whose terms are 0 where a test on the two `names` fails."""
+    """The equation between a double sum and the sum over a whole rectangle, with 0 for the extra terms.
+
+    The inner range becomes that of `around`. `test`, in the two indices `names`, says which terms are kept.
+    """
     rows = known.inside(*double.args[:2])
     inner, cells = body_at(double, rows.index), rows.inside(*around.args[:2])
     term = body_at(inner, cells.index)
@@ -137,6 +140,7 @@ def _filled(
 
 
 def _by_rectangle(known: Knowledge, total: Term, whole: Term, other: Term, _: Prove) -> Theorem | None:
+    """Prove `total == other` by filling both double sums out to a rectangle, and swapping that."""
     rows = known.inside(*whole.args[:2])
     inner = body_at(whole, rows.index)
     row, column = rows.index, rows.fresh()
@@ -178,7 +182,8 @@ def _blocks_law(rising: bool) -> Theorem:
         return symbol("mark", index, integer=True)
 
     def stretch(early: Term, late: Term) -> tuple[Term, Term]:
-        low, high = (mark(early), mark(late))[:: 1 if rising else -1]
+        first, second = mark(early), mark(late)
+        low, high = (first, second) if rising else (second, first)
         return low <= high, bind("sum", laws.j, low + 1, high, symbol("f", laws.j))
 
     (ordered, block), (all_ordered, whole) = stretch(i, i + 1), stretch(m, n + 1)
@@ -190,7 +195,10 @@ def _blocks_law(rising: bool) -> Theorem:
 
 @remembered
 def by_blocks(known: Knowledge, total: Term) -> list[Theorem]:
-    """A sum of sums, each of which starts where the one before or after it ends, is one sum."""
+    """Merge a sum of adjacent blocks: `sum(i, sum(j in a[i] + 1..a[i + 1]: f[j]))` is one sum of `f[j]`.
+
+    The blocks may also run backwards.
+    """
     inside = known.inside(*total.args[:2])
     index, block, links = inside.index, normal(body_at(total, inside.index)), list[Theorem]()
     if block.op != "sum":
@@ -233,7 +241,8 @@ def by_stretches(known: Knowledge, total: Term) -> Theorem | None:
             for bound in [part.args[0] >= 0, part.args[0] > 0] if part.op in ("==", "!=") else [part]:
                 edge = bound_on(normal(bound), index) if bound.formula else None
                 if edge and not inside.shows(bound) and not inside.shows(negation(bound)):
-                    values = {m: inside.low, n: inside.high, k: edge[1] - (edge[0] > 0)}
+                    direction, limit = edge
+                    values = {m: inside.low, n: inside.high, k: limit - (1 if direction > 0 else 0)}
                     law = instance(
                         laws.proved_law("cut"), values | {symbol("f", index): body_at(total, index)}
                     )

@@ -47,7 +47,11 @@ from deltaphi.proofs.prover.sums.rewriting import (
 
 @remembered
 def closed_forms(known: Knowledge, total: Term) -> list[Theorem]:
-    """For the sum of a monomial with no member at its index: its value, or bounds by an integral."""
+    """The value of a power sum or a geometric sum, such as `sum(i^2)` or `sum(i*q^i)`.
+
+    A sum of another power `i^p` gets bounds from its end terms. The term is one monomial, and has no member
+    that varies with the index.
+    """
     inside = known.inside(*total.args[:2])
     index, body = inside.index, normal(body_at(total, inside.index))
     factors = monomials(body)[0][1]
@@ -64,11 +68,10 @@ def closed_forms(known: Knowledge, total: Term) -> list[Theorem]:
 
 
 def _by_ends(inside: Inside, body: Term) -> Iterator[Theorem]:
-    """A sum of `i^p` lies between its first term and its last, each taken as often as there are terms."""
+    """Bound a sum of n terms `i^p` between n times its first term and n times its last."""
     if (power := _exponent(body, inside.index)) is not None and inside.shows(inside.index >= 1):
-        least, most = (
-            moved(body, inside.index, end) for end in (inside.low, inside.high)[:: 1 if power > 0 else -1]
-        )
+        ends = (inside.low, inside.high) if power > 0 else (inside.high, inside.low)
+        least, most = (moved(body, inside.index, end) for end in ends)
         for gap in (body - least, most - body):
             yield _for_totals(inside, gap >= 0)
 
@@ -106,7 +109,10 @@ def _for_totals(inside: Inside, claim: Term, weight: Term = ONE, telescoping: Te
 
 
 def _rate(atom: Term, index: Term) -> tuple[Term, Term] | None:
-    """By what a factor is multiplied, and by what it is divided, from one index to the next."""
+    """The ratio of a factor at i + 1 to that at i, as a numerator and a denominator: `(q, 1)` for `q^i`.
+
+    None unless the factor is geometric.
+    """
     if atom.op == "/":
         parts = [_rate(factor, index) for factor in outer_atoms(atom.args[1])]
         return parts[0][::-1] if len(parts) == 1 and parts[0] and atom.args[1].op != "+" else None

@@ -29,12 +29,12 @@ def is_strict(theorem: Theorem) -> bool:
 
 
 def sign(known: Knowledge, term: Term) -> Theorem | None:
-    """`term > 0`, or else `term >= 0`, if that is plain to see."""
+    """Prove `term > 0`, or else `term >= 0`, from the signs of its parts and simple bounds. Or give None."""
     return _sign(known, normal(term))
 
 
 def positive(known: Knowledge, term: Term) -> Theorem | None:
-    """`term > 0`, if that is plain to see."""
+    """Prove `term > 0` as `sign` does, or give None."""
     found = sign(known, term)
     return found if found and is_strict(found) else None
 
@@ -69,7 +69,7 @@ def _signs_within(known: Knowledge, term: Term) -> list[Theorem]:
 
 
 def _of_polynomial(known: Knowledge, term: Term) -> Theorem | None:
-    """Where every monomial has the right sign."""
+    """The sign of a polynomial in which no monomial is negative, by the signs of its atoms."""
     summands = []
     for coefficient, factors in monomials(term):
         signs, direction = [], 1
@@ -119,7 +119,7 @@ def _by_scalar(known: Knowledge, goal: Term, facts: list[Theorem]) -> Theorem | 
 
 
 def of_terms(known: Knowledge, total: Term) -> Theorem | None:
-    """The sign of a sum's term, at the index of `known.inside` its range."""
+    """`term > 0` or `term >= 0` for a sum's term, at the index that `known.inside` fixes for its range."""
     inside = known.inside(*total.args[:2])
     return sign(inside, body_at(total, inside.index))
 
@@ -171,7 +171,7 @@ def _weighted_law() -> Theorem:
 
 
 def _by_weights(known: Knowledge, total: Term, each: Theorem) -> Theorem | None:
-    """A mean of positive terms is positive, though some weights may be 0."""
+    """Prove `sum(p[i]*x[i]) > 0` from `x[i] > 0` and `sum(p[i]) > 0`, though some `p[i]` may be 0."""
     inside = known.inside(*total.args[:2])
     body = each.conclusion.args[0]
     has_positive_factor = any(positive(inside, atom) for atom in outer_atoms(body))

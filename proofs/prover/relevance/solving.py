@@ -38,13 +38,16 @@ def _with(formula: Term, atom: Term, value: Term) -> Term:
 
 
 def _has_other_power(value: Term, atom: Term) -> bool:
-    """Whether a power can go without loss, as `2^k` can for `2*2^(k - 1)`."""
+    """Whether the atom is a power and its value has a power of the same base: `2^k == 2*2^(k - 1)`.
+
+    Substituting such a value loses nothing.
+    """
     return atom.op == "^" and any(
         part.op == "^" and part.args[0] is atom.args[0] for part in outer_atoms(value)
     )
 
 
-class Solved:
+class Substituted:
     """A goal and facts in normal form, after substituting away the unknowns that equations determine.
 
     With the fact `y == x + 1`, the goal `y > 0` may become `x + 1 > 0`. `facts` maps each fact that was not
@@ -119,7 +122,10 @@ class Solved:
 
 
 def _links(formula: Term, equation: Theorem) -> list[Theorem] | None:
-    """That each polynomial of a formula stays the same under an equation. None if it lacks the atom."""
+    """For each polynomial of a formula, that it equals itself with `atom == value` substituted.
+
+    None if the formula lacks the atom.
+    """
     atom = equation.conclusion.args[0]
     if replaced(formula, atom, ZERO) is formula:
         return None

@@ -71,7 +71,11 @@ def summation(inside: Inside, term: Term, telescoping: Term = ZERO) -> Theorem:
 
 
 def added_up(inside: Inside, pointwise: Theorem, telescoping: Term | None = None) -> list[Theorem]:
-    """From a comparison for one term, that for the totals. A strict one stays so unless there is no term."""
+    """Add up a comparison that holds at each index, and cancel what telescopes.
+
+    A strict one stays strict if the range is known not to be empty. Otherwise it gives two theorems: the weak
+    one, and the strict one under that premise.
+    """
     if telescoping is None:
         telescoping = potential(side(pointwise.conclusion), inside.index)
     term, kind = side(pointwise.conclusion), relation(pointwise.conclusion)
@@ -150,7 +154,7 @@ def triangle(known: Knowledge, atom: Term) -> list[Theorem]:
 
 
 def _without_abs(known: Knowledge, fact: Theorem) -> Iterator[Theorem]:
-    """`abs(x) <= c`, and with it `x <= c` and `-x <= c`."""
+    """The fact itself and, if it is like `abs(x) <= c`, also `x <= c` and `-x <= c`."""
     yield fact
     term = side(fact.conclusion)
     for atom in outer_atoms(term) if relation(fact.conclusion) != "==" else ():
@@ -185,7 +189,7 @@ def summed_facts(known: Knowledge, total: Term) -> list[Theorem]:
 
 @remembered
 def summed_rules(known: Knowledge, atom: Term) -> list[Theorem]:
-    """The totals of the rules that speak of an atom: up to it, from it, or over a variable that it lacks.
+    """Add up the rules about an atom: to its index, from its index, or over a variable that it lacks.
 
     For `Phi[T + 1]` and the rule `Phi[t + 1] <= Phi[t] + 1`, that is `Phi[T + 1] <= Phi[1] + T`.
     """

@@ -77,13 +77,16 @@ def _applications(term: Term) -> tuple[Term, ...]:
 
 @cache
 def topics(term: Term) -> frozenset[object]:
-    """What a formula speaks of: `w[t, _]` and `x[k]` for `sum(i in 1..n: w[t, i]) <= x[k]`."""
+    """Keys for what a term speaks of: its members, its powers such as `2^k`, and its sums without a family.
+
+    `sum(i in 1..n: w[t, i]) <= x[k]` has the keys for `w[t, _]` and `x[k]`.
+    """
     return frozenset(map(_key, _applications(term))) - {None}
 
 
 @cache
 def topics_of_atom(atom: Term) -> frozenset[object]:
-    """What a fact must speak of to be about an atom."""
+    """The `topics` of which a fact must have one to be about this atom."""
     return topics(atom) if atom.op == "sum" else frozenset([_key(atom)])
 
 
@@ -164,13 +167,16 @@ class Rule:
         return own[:2] if variable in self.ranges else own
 
     def may_speak_of(self, atom: Term) -> bool:
-        """False if the rule lacks a variable, or every family of a member or a sum."""
+        """False if the atom is a variable that the claim lacks, or has only families that the rule lacks."""
         if is_variable(atom):
             return varies(self.claim, atom)
         return not self.families.isdisjoint(atom.symbols) or not any(known.arity for known in atom.symbols)
 
     def bindings(self, atom: Term) -> list[dict[Term, Term]]:
-        """The values, for some of the variables, at which a part of the rule is a part of the atom."""
+        """Each way to match a member, power or sum of the rule with the atom, as values of some variables.
+
+        For the rule `x[i + 1] >= 0` and the atom `x[k]`, that is `{i: k - 1}`.
+        """
         found = [
             binding
             for target in (_applications(atom) if atom.op == "sum" else (atom,))
@@ -180,7 +186,7 @@ class Rule:
         return [dict(binding) for binding in dict.fromkeys(found)]
 
     def suggested(self, atom: Term) -> dict[Term, list[Term]]:
-        """For each variable, the values that those bindings give it."""
+        """For each variable, the values that `bindings(atom)` gives it."""
         bindings = self.bindings(atom)
         return {v: list(dict.fromkeys(each[v] for each in bindings if v in each)) for v in self.variables}
 

@@ -56,13 +56,17 @@ def spread(known: Knowledge, term: Term) -> Rewritten:
 
 
 def spread_fact(known: Knowledge, theorem: Theorem) -> Theorem:
-    """A comparison with its sums multiplied out."""
+    """The comparison after `spread` has rewritten its sums."""
     return spread(known, side(theorem.conclusion)).forwards(theorem)
 
 
 @remembered
 def value(known: Knowledge, atom: Term) -> Theorem | None:
-    """`atom == value`, where the value is simpler, or belongs to an earlier time."""
+    """An equation `atom == value` that simplifies an atom, or None.
+
+    It decides an `if`, `abs`, `min` or `max`, evaluates or splits a sum, or gives a member by its rule: in
+    earlier members of its family, or in parameters alone.
+    """
     if is_aggregate(atom):
         return None
     if is_member(atom):

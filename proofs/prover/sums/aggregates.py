@@ -1,4 +1,4 @@
-"""What to know of a maximum or a product over a range, which the language writes as closed forms.
+"""The laws of a maximum or a product over a range. The language writes both in terms of sums and `if`.
 
 A maximum bounds each of its terms and equals one of them: `x[k] <= max(i in 1..n: x[i])` for k in 1..n.
 A product is 1 when empty, and otherwise its last factor times the rest. With no negative factor,
@@ -51,17 +51,18 @@ def _at(term: Term, index: Term) -> Term:
 
 
 def _leads(index: Term, end: Term) -> Term:
-    """That an index of m..end is the first with the greatest term."""
+    """The formula that `index` lies in m..end, and is the first there with the greatest term."""
     test = aggregates.is_first_greatest(replace(_SPAN, high=end))
     return make("and", between(m, index, end), _at(test, index))
 
 
 def _none(end: Term) -> Term:
+    """The formula that no index of m..end meets the condition."""
     return replace(_SPAN, high=end).each(g <= 0)
 
 
 def _each(whole: Term, *facts: Theorem) -> Theorem:
-    """A `forall`, from facts whose own `forall` is taken at the same index."""
+    """Prove a `forall` at a fresh index j, from the facts. Those that are a `forall` are taken at j too."""
     instances = [rules.specialise(fact, j) if fact.conclusion.op == "forall" else fact for fact in facts]
     return restated(rules.generalise(j, routine(body_at(whole, j), *instances)), whole)
 
@@ -151,7 +152,7 @@ def _product(end: Term) -> Term:
 
 @cache
 def _signed_law() -> Theorem:
-    """A product equals its formula for factors of any sign, also when all its factors are positive."""
+    """A product equals its formula in signs and absolute values, even if all its factors are positive."""
     positive, _, signed = _product(n).args
     every = rules.assume(positive)
     sign = rules.apply(rules.specialise(every, j), rules.assume(between(m, j, n)))

@@ -32,12 +32,12 @@ def sum_of(body: Operand, low: Term = m, high: Term = n) -> Term:
 
 
 def each(claim: Term) -> Term:
-    """That a claim holds for each i in m..n."""
+    """The formula `forall i in m..n: claim`."""
     return bind("forall", i, implies(between(m, i, n), claim))
 
 
 def for_sum(law: Theorem, total: Term) -> Theorem:
-    """A law about the sum of f over m..n, for this sum."""
+    """Instantiate a law about the sum of f over m..n, with this sum's term and ends."""
     index, body = unbind(total)
     return instance(law, {m: total.args[0], n: total.args[1], symbol("f", index): body})
 

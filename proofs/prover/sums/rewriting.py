@@ -64,7 +64,7 @@ def varies(term: Term, index: Term) -> bool:
 
 
 def moved(term: Term, index: Term, value: Operand) -> Term:
-    """A term or formula with a value for a variable, in normal form."""
+    """Substitute a value for a variable, and normalise: `moved(x[i], i, k + 1)` is `x[k + 1]`."""
     return normal(substitute(term, {index: value}))
 
 
@@ -80,7 +80,7 @@ def divided(dividend: Term, divisor: Term) -> Term | None:
 
 @cache
 def replaced(term: Term, old: Term, new: Term) -> Term:
-    """A term with another in the place of each occurrence of a subterm."""
+    """The term with each occurrence of the subterm `old` replaced by `new`."""
     if term is old:
         return new
     if term.size <= old.size or not old.symbols <= term.symbols:
@@ -133,7 +133,7 @@ class Rewritten(NamedTuple):
 
 
 def rewritten(term: Term, equations: Equations) -> Rewritten:
-    """A polynomial after each of its atoms that has an equation is replaced, for as long as there is one."""
+    """Replace each atom of a polynomial for which `equations` gives a value, until none has one."""
     new, multiples = normal(term), []
     while equation := next(filter(None, map(equations, outer_atoms(new))), None):
         atom, value = equation.conclusion.args

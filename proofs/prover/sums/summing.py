@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from itertools import islice, permutations
+from itertools import permutations
 from typing import NamedTuple
 
 from flint import fmpq
@@ -63,7 +63,7 @@ def terms_to_compare(goal: Term, index: Term, thorough: bool) -> Iterator[Termwi
     difference = terms_of(term_of(comparison(goal)[0]))
     totals = [ATOMS[atom] for monomial in difference for atom in monomial if ATOMS[atom].op == "sum"]
     # A double sum is opened in the order that the other sums have.
-    for swap in islice(_swaps(totals), thorough):
+    if thorough and (swap := next(_swaps(totals), None)) is not None:
         old, new = swap.conclusion.args
         multiple = to_term(quotient(difference, normal(old).serial, fmpq(1)))
         difference = terms_of(to_term(difference) + multiple * (new - old))
@@ -110,7 +110,7 @@ def _up_to(index: Term, rest: Term, high: Term) -> Term | None:
 
 
 def _share(rest: Terms, ends: Range) -> Terms:
-    """Each term's share of what stands outside the sums, as c is of `n*c`."""
+    """Each term's share of what stands outside the sums: c, if that is `n*c` and the range is 1..n."""
     for monomial, coefficient in terms_of(ends.high - ends.low).items():
         if len(monomial) == 1 and (share := quotient(rest, monomial[0], 1 / coefficient)):
             return share
@@ -130,7 +130,7 @@ def _inner_ranges(total: Term) -> frozenset[Range]:
     return frozenset(_range(atom) for atom in theory.factors(unbind(total)[1]) if atom.op == "sum")
 
 
-class _Law(NamedTuple):
+class _RangedClaim(NamedTuple):
     """A `forall` in normal form, read as a claim about each index of a range."""
 
     variable: Term
@@ -139,20 +139,21 @@ class _Law(NamedTuple):
 
 
 @cache
-def _law(universal: Term) -> _Law | None:
+def _as_ranged(universal: Term) -> _RangedClaim | None:
     index = fresh("_each", universal.value, universal)
     body = normal(body_at(universal, index))
     if not index.integer or body.op != "or" or len(body.args) != 3:
         return None
-    ends: dict[bool, tuple[Term, Term]] = {}
+    ends: dict[str, tuple[Term, Term]] = {}  # Each end, and the part that says that the index is past it.
     for part in body.args:
         if part.op == ">" and (line := linear(part.args[0], index)) is not None:
-            ends[line[0].value > 0] = normal(-line[1] / line[0]), part
+            slope, offset = line
+            ends["high" if slope.value > 0 else "low"] = normal(-offset / slope), part
     if len(ends) != 2 or not all(end.integer for end, _ in ends.values()):
         return None
-    (low, below), (high, above) = ends[False], ends[True]
+    (low, below), (high, above) = ends["low"], ends["high"]
     claim = next(part for part in body.args if part is not below and part is not above)
-    return _Law(index, Range(low, high), claim)
+    return _RangedClaim(index, Range(low, high), claim)
 
 
 def derive(universals: Sequence[Fact], atoms: Sequence[Term], distance: int) -> Iterator[Fact]:
@@ -166,7 +167,7 @@ def derive(universals: Sequence[Fact], atoms: Sequence[Term], distance: int) -> 
         yield Fact.of(equation, distance)
     families = {atom.value for atom in atoms if atom.op == "symbol" and atom.args}
     for fact in universals:
-        if (law := _law(fact.formula)) is None:
+        if (law := _as_ranged(fact.formula)) is None:
             continue
         for part in law.claim.args if law.claim.op == "and" else (law.claim,):
             if part.op in (">=", "==", ">"):
@@ -182,7 +183,7 @@ def _from(fact: Fact, theorem: Theorem) -> Theorem:
 
 
 @cache
-def _telescoping(law: _Law, part: Term) -> frozenset[Symbol]:
+def _telescoping(law: _RangedClaim, part: Term) -> frozenset[Symbol]:
     """The symbols of the terms that cancel when a comparison is added to that of the next index."""
     here, following = (
         terms_of(substitute(part.args[0], {law.variable: law.variable + step})) for step in (0, 1)
@@ -192,7 +193,7 @@ def _telescoping(law: _Law, part: Term) -> frozenset[Symbol]:
 
 
 @cache
-def _weights(law: _Law, part: Term, total: Term) -> list[Term]:
+def _weights(law: _RangedClaim, part: Term, total: Term) -> list[Term]:
     """The weights by which to multiply a comparison so that adding it up yields the sum `total`.
 
     For `x[i] <= 1` and `sum(p[i]*x[i])`, one is `p[i]`. The two ranges may differ only by constants.
@@ -212,7 +213,7 @@ def _weights(law: _Law, part: Term, total: Term) -> list[Term]:
 
 
 @cache
-def _added_up(universal: Term, law: _Law, part: Term, weight: Term) -> Theorem:
+def _added_up(universal: Term, law: _RangedClaim, part: Term, weight: Term) -> Theorem:
     """The sum over the range of `weight` times a comparison, with the `forall` as a hypothesis.
 
     For an inequality and a weight other than 1, the result has the premise that no weight is negative.

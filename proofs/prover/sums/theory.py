@@ -115,12 +115,15 @@ def _cofactor(body: Term, factor: Term) -> Term:
 def _branch(conditional: Term, case: Term) -> Theorem:
     """The value of a conditional, under the hypothesis that its test holds, or that it fails."""
     fails = normal(case) is not conditional.args[0]
-    return rules.apply(rules.conjunct(rules.conditional(conditional), int(fails)), rules.assume(case))
+    return rules.apply(rules.conjunct(rules.conditional(conditional), 1 if fails else 0), rules.assume(case))
 
 
 @cache
 def with_indicator(total: Term) -> Theorem | None:
-    """The sum with a conditional written by `if A then 1 else 0`, so that those on one test can combine."""
+    """Rewrite `if A then x else y` in a sum's term as `y + (x - y)*(if A then 1 else 0)`.
+
+    Conditionals on the same test can then be combined.
+    """
     index, body = unbind(total)
     for atom in [factor for factor in factors(body) if factor.op == "if"]:
         test, yes, no = atom.args
@@ -154,7 +157,7 @@ def _peeled(total: Term) -> Theorem:
 
 
 def parts_below(index: Term, low: Term, high: Term, sign: Theorem) -> list[Theorem]:
-    """From `t >= 0` under `low <= index <= high`: no term, start or end of t's sum exceeds the whole."""
+    """From `t >= 0` on a range: t's sum is `>= 0`, and is at least each term, prefix and suffix."""
     everywhere = throughout(index, low, high, sign)
     values = {m: low, n: high, k: index, symbol("f", index): sign.conclusion.args[0]}
     term, prefix, suffix = (
@@ -166,6 +169,8 @@ def parts_below(index: Term, low: Term, high: Term, sign: Theorem) -> list[Theor
 
 @cache
 def _swap_law() -> Theorem:
+    """`sum(i: g[i]*sum(j: h[i, j])) == sum(j: sum(i: g[i]*h[i, j]))`, over a rectangle."""
+
     def across(law: Theorem) -> Theorem:
         """From `A implies x == y`, the same of the sums over j."""
         premise, equation = law.conclusion.args
@@ -242,10 +247,11 @@ def _window(test: Term, index: Term, low: Term, high: Term) -> tuple[Term, Term]
         line = linear(part.args[0], index) if part.op in (">", ">=") else None
         if line is None or not (edge := normal(-line[1] / line[0])).integer:
             return None
+        step = 1 if part.op == ">" else 0
         if line[0].value > 0:
-            low = make("max", low, edge + int(part.op == ">"))
+            low = make("max", low, edge + step)
         else:
-            high = make("min", high, edge - int(part.op == ">"))
+            high = make("min", high, edge - step)
     return low, high
 
 

@@ -35,9 +35,8 @@ def factorise(goal: Goal) -> Moves:
         )
         return
     odd = sorted([factor for factor, times in form.factors if times % 2], key=weight)
-    if [times for _, times in form.factors] == [1] and normal(
-        positive(form.term, goal.strict)
-    ) is goal.formula:
+    is_irreducible = [times for _, times in form.factors] == [1]
+    if is_irreducible and normal(positive(form.term, goal.strict)) is goal.formula:
         yield from _root(goal)
         return
     samples = region.samples(goal.term)
@@ -97,6 +96,7 @@ def _reciprocal_square(factor: Term, nonzero: Theorem) -> Theorem:
 
 
 def _root(goal: Goal) -> Moves:
+    """Reduce `sqrt(a) >= 0` to `a >= 0`, and the same with `>`."""
     if goal.term.op == "sqrt":
         (argument,) = goal.term.args
 

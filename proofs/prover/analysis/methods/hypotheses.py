@@ -38,7 +38,7 @@ def _orders(region: Region, op: str, arguments: list[Term], focus: set[Term]) ->
 
 
 def _logarithms(region: Region, fact: Term) -> Iterator[Theorem]:
-    """The logarithm of a fact that compares two positive products."""
+    """From a fact `a >= b` between two positive monomials, `log(a) >= log(b)`. The same with `>` or `==`."""
     terms = polynomial(fact.args[0]) if fact.op in (">", ">=", "==") else {}
     larger, smaller = (term_of({m: sign * c for m, c in terms.items() if sign * c > 0}) for sign in (1, -1))
     if len(terms) == 2 and region.show(smaller > 0) and region.show(larger > 0):
@@ -54,12 +54,12 @@ def _logarithms(region: Region, fact: Term) -> Iterator[Theorem]:
 
 
 def _hints(goal: Goal, logarithms: bool) -> list[Theorem]:
+    """Facts for the core solver about each exp, log and power: its simpler form, its tangent, its order."""
     region = goal.region
     hints = [found for fact in region.facts for found in _logarithms(region, fact)] if logarithms else []
     formulas = [goal.formula, *[normal(hint.conclusion) for hint in hints], *region.facts]
-    functions = list(dict.fromkeys(atom for formula in formulas for atom in transcendental(formula)))[
-        :_MOST_ATOMS
-    ]
+    present = dict.fromkeys(atom for formula in formulas for atom in transcendental(formula))
+    functions = list(present)[:_MOST_ATOMS]
     arguments: dict[str, dict[Term, None]] = {"exp": {ZERO: None}, "log": {ONE: None}}
     focus = set()
     for atom in functions:

@@ -38,7 +38,10 @@ def _assumed(variable: Term, low: Fraction, high: Fraction) -> Enclosure:
 
 
 def _positive_on(goal: Goal, box: Box, precisions: tuple[int, ...]) -> Callable[[], Theorem] | None:
-    """How to prove the goal under the hypotheses that bound the box, if interval arithmetic does."""
+    """If interval arithmetic shows the goal on the box, a function that builds the proof.
+
+    The proof has the box's bounds as hypotheses.
+    """
     ranges = {variable: _assumed(variable, *ends) for variable, ends in box.items()}
     for bits in precisions:
         try:
@@ -94,6 +97,7 @@ def _first_turn(goal: Goal, slope: Slope) -> tuple[Fraction, Fraction] | None:
 
 
 def _around(goal: Goal, slope: Slope, low: Fraction, high: Fraction, cost: int) -> Moves:
+    """Moves that split the range at a root of the derivative, which lies between `low` and `high`."""
     region, variable = goal.region, slope.variable
     simple = simplest(low - (high - low), high + (high - low))
     if simple.denominator < _SIMPLE_DENOMINATOR:

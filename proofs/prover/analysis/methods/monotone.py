@@ -63,6 +63,10 @@ def _anchors(goal: Goal, slope: Slope) -> Iterator[Term]:
 
 
 def _move(goal: Goal, slope: Slope, anchor: Term) -> Move | None:
+    """The move that proves the goal at the anchor, and the derivative's sign on each side of it.
+
+    None if the samples speak against that.
+    """
     region, variable = goal.region, slope.variable
     samples = region.samples(goal.term)
     sides = list(map(sign_of, samples.of(variable - anchor)))

@@ -3,6 +3,7 @@
 This ends a chain of reductions, as when derivatives have left only `x^2 >= 0` to prove.
 """
 
+from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.prover.analysis.goals import Goal, Move, Moves
 from deltaphi.proofs.prover.analysis.shapes import transcendental
 from deltaphi.proofs.prover.method import Prove
@@ -17,9 +18,13 @@ def linear(goal: Goal) -> Moves:
     region = goal.region
     known = {atom for fact in region.facts for atom in transcendental(fact)}
     worthwhile = all(atom in known or atom.op == "exp" for atom in transcendental(goal.formula))
-    yield Move(
-        0, [], lambda: (region.linear if worthwhile or not region.samples() else region.shifted)(goal.formula)
-    )
+
+    def build() -> Theorem | None:
+        if worthwhile or not region.samples():
+            return region.linear(goal.formula)
+        return region.shifted(goal.formula)
+
+    yield Move(0, [], build)
 
 
 def polynomial(goal: Goal, prove: Prove, seconds: float) -> Moves:

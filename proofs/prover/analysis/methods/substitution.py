@@ -56,6 +56,7 @@ def _image(goal: Goal, variable: Term, new: Term) -> Region:
 
 
 def _changed(goal: Goal, variable: Term, new: Term) -> Goal | None:
+    """The goal with the term `new` as its variable, under the old name. None if samples speak against it."""
     old = _inverse(new, variable, variable)
     if old is None or not goal.region.samples(new).finite(new):
         return None
@@ -157,7 +158,9 @@ def limits(goal: Goal, alone: bool) -> Moves:
     Example: `(1 + 1/x)^(x + 1/2) >= E` given `x > 0`.
     """
     region, unknowns = goal.region, variables(goal.term)
-    for variable in unknowns if (len(unknowns) == 1) == alone else ():
+    if (len(unknowns) == 1) != alone:
+        return
+    for variable in unknowns:
         rates = [
             part.args[0]
             for part in transcendental(goal.term)

@@ -7,7 +7,7 @@ from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.relevance import models
 from deltaphi.proofs.prover.relevance.countermodels import Point, Walk
 from deltaphi.proofs.prover.relevance.pruning import useful
-from deltaphi.proofs.prover.relevance.solving import Solved
+from deltaphi.proofs.prover.relevance.solving import Substituted
 
 
 def read(*texts):
@@ -30,7 +30,7 @@ def test_members_at_equal_indices_are_one_unknown_to_a_walk():
 
 def test_a_proof_without_the_solved_unknowns_is_carried_back():
     goal, *facts = read("log(w[1]) >= 0", "w[1] == w[0] + 1", "w[0] == 2*y", "log(2*y + 1) >= 0")
-    problem = Solved(goal, facts, Budget(1))
+    problem = Substituted(goal, facts, Budget(1))
     assert problem.remaining == [problem.goal]
     theorem = problem.restore(rules.assume(problem.goal), list(map(rules.assume, facts)))
     assert (normal(theorem.conclusion), theorem.hypotheses) == (goal, frozenset(facts))

@@ -75,6 +75,7 @@ def attack(
 
 
 def _badness(finding: Finding) -> Fraction:
+    """A key that is greatest for the worst finding: the ratio, negated for a gain, or else the regret."""
     if finding.ratio is None:
         return finding.regret.lower
     return -finding.ratio.upper if finding.algorithm.problem.maximise else finding.ratio.lower

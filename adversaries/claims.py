@@ -76,11 +76,15 @@ def user_claim(algorithm: Algorithm, bound: str, given: Iterable[str] = ()) -> C
         return _ANSWERS.get(truth, _TOO_CLOSE)
 
     conditions = " and ".join(map(show, statement.given))
-    return Claim(show(statement.claim) + (conditions and f", given {conditions}"), holds)
+    text = show(statement.claim)
+    return Claim(f"{text}, given {conditions}" if conditions else text, holds)
 
 
 def _infinite_quotients(bound: Term) -> Iterator[Term]:
-    """When a quotient that is bounded above is infinite: for `cost/OPT <= 2`, `OPT == 0 and cost > 0`."""
+    """Conditions under which a quotient with an upper bound is infinite, and so breaks that bound.
+
+    For `cost/OPT <= 2` the condition is `OPT == 0 and cost > 0`.
+    """
     if bound.op == "and":
         for part in bound.args:
             yield from _infinite_quotients(part)
@@ -124,9 +128,9 @@ def _values(
     """What each name in a bound stands for. The user's own names win over those of sizes."""
     problem, tactics = algorithm.problem, tactics_for(algorithm.problem)
     groups: Names = [
-        (("cost", "ALG", "alg", *["gain"] * problem.maximise), cost),
+        (("cost", "ALG", "alg", "gain") if problem.maximise else ("cost", "ALG", "alg"), cost),
         (("optimum", "OPT", "opt"), optimum),
-        (("regret",) * problem.by_regret, optimum - cost if problem.maximise else cost - optimum),
+        (("regret",) if problem.by_regret else (), optimum - cost if problem.maximise else cost - optimum),
         (tactics.width_names, width),
         (tactics.length_names, length),
         *tactics.names(algorithm, optimum),

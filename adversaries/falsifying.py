@@ -157,6 +157,7 @@ class _Hunt:
                 self._try_all(self._climb(self._tactics.climbing_size(width, events, random), random))
 
     def shrink(self) -> None:
+        """Shrink the instance that was caught, while it fails in the same way, for `SHRINKING_SECONDS`."""
         first = self.caught
         if first is None or (isinstance(first, VictimError) and _may_be_permanent(first)):
             return
@@ -205,6 +206,7 @@ class _Hunt:
             self._try(failure.instance)
 
     def _try(self, instance: Instance) -> Finding | None:
+        """Judge and count one instance. Raises `_Stop` at a limit, or if the claim is false on it."""
         if self.tried >= self._tries or (self.tried and monotonic() >= self._deadline):
             raise _Stop
         outcome, holds = self._judge(instance)

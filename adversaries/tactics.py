@@ -99,4 +99,4 @@ def complexity(value: Rational) -> int:
 
     For p/q it is abs(p) + 2q, and 1 more if the number is negative.
     """
-    return abs(value.numerator) + 2 * value.denominator + (value < 0)
+    return abs(value.numerator) + 2 * value.denominator + (1 if value < 0 else 0)

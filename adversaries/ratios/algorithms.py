@@ -76,9 +76,7 @@ def _refusal(deed: Inspected) -> InputError:
 
 
 def _culprit(deed: Inspected) -> str:
-    """The innermost function outside deltaphi in the traceback, with its file and line, or "the code" if
-    there is none.
-    """
+    """The traceback's innermost function outside deltaphi, with its file and line, or "the code"."""
     for frame, line in reversed(list(walk_tb(deed.__traceback__))):
         module = str(frame.f_globals.get("__name__"))
         if not module.startswith(("deltaphi.", "contextlib")):

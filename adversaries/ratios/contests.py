@@ -218,6 +218,7 @@ def _cause(error: BaseException) -> str:
 
 
 def _listing(domain: Domain) -> set[str]:
+    """The requests as text, up to the names of items, so that two domains can be compared."""
     patterns = list(islice(_patterns(domain, 2), MAX_REQUESTS + 1))
     if len(patterns) > MAX_REQUESTS:
         raise TooLargeError(f"the problem has more requests than the limit of {MAX_REQUESTS:,}")
@@ -225,7 +226,10 @@ def _listing(domain: Domain) -> set[str]:
 
 
 def _patterns(domain: Domain, held: int) -> Iterator[tuple[Any, int]]:
-    """Each member up to the names of new items, and how many labels are in use after it."""
+    """Each request up to the names of new items, with the number of labels that are in use after it.
+
+    With the labels 0 and 1 `held`, `Items()` gives 0, 1, and 2, which stands for any other item.
+    """
     if domain.count is not None:
         yield from ((member, held) for member in domain.members())
     elif isinstance(domain, Items):

@@ -179,6 +179,7 @@ def _require_bounded(contest: Contest, entrant: Entrant) -> None:
 
 
 def _size(part: Snapshot) -> int:
+    """A measure of a snapshot that grows with the length of its containers and the size of its numbers."""
     total = 0
     for leaf in leaves(part):
         if isinstance(leaf, int | Fraction) or (isinstance(leaf, float) and isfinite(leaf)):

@@ -40,7 +40,8 @@ def saved_adversary(name: str, problem: type[Problem] | None) -> Adversary:
         forced = text_of(ratio_of(check_strategy(Entrant(setting), strategy, strict), setting.maximise))
     except CertificateError as error:
         raise InputError(f"{path}: its strategy is wrong: {error}") from None
-    words = "no finite ratio" if forced is None else f"the {'strict ' * strict}ratio {forced}"
+    kind = "strict ratio" if strict else "ratio"
+    words = "no finite ratio" if forced is None else f"the {kind} {forced}"
     story = Story({"forces": forced}, {"forces": f"{words}, on any deterministic algorithm"})
     play = partial(_play, setting, strategy)
     return Adversary(type(setting), play, name, "requests", 1_000, 1_000_000, lambda _: story)
@@ -58,10 +59,8 @@ def _play(
         # A runner does not tell a decision before it gets the request, so a second player is asked for that.
         scout = entrant.player() if setting.decides_first else None
         while replies and len(requests) < size:
-            at, request = (
-                runner.configuration,
-                rules.requests.read(replies[0].request) if scout is None else None,
-            )
+            at = runner.configuration
+            request = rules.requests.read(replies[0].request) if scout is None else None
             answers = {rules.admit(at, request, Written(reply.decision)): reply for reply in replies}
             if scout is not None:
                 reply = answers.get(_foreseen(entrant, scout, at), replies[0])

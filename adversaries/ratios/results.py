@@ -53,9 +53,7 @@ class Ratio:
 
     @property
     def exact(self) -> Fraction | None:
-        """The algorithm's true ratio. It differs from `ratio` only if features were given and show a weaker
-        one.
-        """
+        """The algorithm's true ratio. It differs from `ratio` only where features show a weaker one."""
         return ratio_of(self.certificate.bound.quotient, self.contest.maximise)
 
     @property
@@ -92,7 +90,7 @@ class Ratio:
 
     @property
     def instance(self) -> RequestInstance:
-        """The prefix, and the loop so many times that the prefix hardly counts."""
+        """A long instance near the ratio: the prefix, and then the loop until the prefix hardly counts."""
         length = max(_INSTANCE_REQUESTS, 100 * len(self.prefix))
         repeats = -(-length // max(len(self.loop), 1))
         return RequestInstance(self.contest.own.setting, self.prefix + self.loop * repeats)

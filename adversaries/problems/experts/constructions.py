@@ -60,6 +60,7 @@ def randomized_weighted_majority(victim: Algorithm, experts: int, seed: int) -> 
 
 
 def _contradict(victim: Algorithm, experts: int, advice: Sequence[Sequence[int]]) -> ExpertsInstance:
+    """Play these predictions, and make each outcome the opposite of the victim's (likelier) vote."""
     runner = ExpertsRunner(victim, experts)
     with keeping(runner.instance):
         for predictions in advice:

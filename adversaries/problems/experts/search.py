@@ -23,8 +23,9 @@ class Votes(Scripts[int | None, tuple[Bits, int]]):
         return (errors, 1 - outcome) if random.random() < 0.2 else (nearby_bits(errors, random), outcome)
 
     def instance(self, point: Script[int | None, tuple[Bits, int]]) -> ExpertsInstance:
+        perfect = point.setting
         predictions = [
-            [outcome ^ (wrong and expert != point.setting) for expert, wrong in enumerate(errors)]
+            [1 - outcome if wrong and expert != perfect else outcome for expert, wrong in enumerate(errors)]
             for errors, outcome in point.rows
         ]
         return ExpertsInstance(predictions, [outcome for _, outcome in point.rows])

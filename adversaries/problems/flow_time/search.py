@@ -124,6 +124,7 @@ def _cma() -> Any:
 
 
 def _decode(log_sizes: list[float], gaps: list[float]) -> FlowTimeInstance:
+    """The jobs that these coordinates stand for, with their times rounded to multiples of `1/_TICKS`."""
     top = max(log_sizes)
     scale = min(max(top, -_LARGEST_LOG_SIZE), _LARGEST_LOG_SIZE)
     sizes = [round(_TICKS * exp(scale + max(value - top, -_LOG_SIZE_RANGE))) for value in log_sizes]
@@ -141,11 +142,17 @@ def _gap_at(coordinate: float) -> float:
 
 
 def _coordinates(jobs: FlowTimeInstance, random: Random) -> list[list[float]]:
+    """The inverse of `_decode`. A gap of 0 or 1 is put a little way into its plateau, at random."""
     gaps = []
     for (release, following), size in zip(pairwise(jobs.releases), jobs.sizes, strict=False):
         gap = float((following - release) / size)
         depth = random.uniform(0, 0.1)
-        gaps.append(-depth if gap == 0 else 1 + depth if gap == 1 else gap if gap < 1 else 2 + log(gap))
+        if gap == 0:
+            gaps.append(-depth)
+        elif gap == 1:
+            gaps.append(1 + depth)
+        else:
+            gaps.append(gap if gap < 1 else 2 + log(gap))
     return [[log(size) for size in jobs.sizes], [*gaps, 0.0]]
 
 

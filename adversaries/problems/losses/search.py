@@ -20,7 +20,8 @@ class Turns(Scripts[None, Bits]):
 
     def nearby_row(self, row: Bits, random: Random) -> Bits:
         at = random.randrange(self.width)
-        return (*row[:at], (row[at] + random.randint(2, 3)) % 3 - 1, *row[at + 1 :])
+        other = (row[at] + random.randint(2, 3)) % 3 - 1  # One of the two losses that differ from this one.
+        return (*row[:at], other, *row[at + 1 :])
 
     def instance(self, point: Script[None, Bits]) -> LossesInstance:
         return LossesInstance(point.rows)

@@ -38,7 +38,11 @@ def _lightest_others(victim: Algorithm, sets: int) -> SetCoverInstance:
 
 
 def _uncovered(x: list[Fraction]) -> list[int]:
-    """Set 0, and the lightest others while the sum stays below 1. Rounded values settle nearly all of it."""
+    """Set 0, and as many of the lightest other sets as keep the sum of their x below 1.
+
+    The sums are taken of x rounded down to `_PLACES` bits, and exactly only where those are too near 1 to
+    tell.
+    """
     floors = [(top << _PLACES) // bottom for top, bottom in map(Fraction.as_integer_ratio, x)]
     order = [0, *(index for *_, index in sorted(zip(floors[1:], x[1:], range(1, len(x)), strict=True)))]
     sums = [0, *accumulate(map(floors.__getitem__, order))]

@@ -104,6 +104,7 @@ def check(
 
 
 def _attains(over: Rational, under: Rational, quotient: Quotient) -> bool:
+    """Whether `over` is positive and `over/under` is exactly the quotient, which may be infinite."""
     return over > 0 and over * quotient[1] == under * quotient[0]
 
 
@@ -127,7 +128,8 @@ def _check_edges(
     # For each bound: its potential, and what it is charged for a unit of each side's cost, or credited.
     accounts: list[tuple[list[int], Any, int, Any]] = []
     for bound in [bound for place, bound in enumerate(bounds) if bound not in bounds[:place]]:
-        credit, charge = bound.quotient[::sign]
+        p, q = bound.quotient
+        credit, charge = (q, p) if graph.contest.maximise else (p, q)
         credits = cache(lambda costs, rate=sign * credit: [rate * cost for cost in costs])
         accounts.append((bound.potential, bound.potential.__getitem__, sign * charge, credits))
     sources = {source for source, _ in listed}
@@ -139,7 +141,7 @@ def _check_edges(
                     raise CertificateError(f"a potential does not pay for a step from node {node}")
             for target, rival_cost in zip(targets, costs, strict=True) if node in sources else ():
                 listed.get((node, target), {})[graph.contest.oriented(cost, rival_cost)] = request
-        if not node & 63:
+        if node % 64 == 0:
             progress(node)
     return edges
 
@@ -151,11 +153,16 @@ def replay(contest: Contest, play: Play, start: int = 0) -> tuple[list[Turn], li
     """
     own, rival = contest.own, contest.rival
     player, at, other, there = own.player(), own.rules.start(), rival.player(), rival.rules.start()
+
+    def fingerprints() -> object:
+        return fingerprint((player, at), own.fixed), fingerprint((other, there), rival.fixed)
+
     turns, prints = [], []
     for step in range(len(play) + 1):
-        for _ in range((step == start) + (step == len(play))):
-            prints.append((fingerprint((player, at), own.fixed), fingerprint((other, there), rival.fixed)))
+        if step == start:
+            prints.append(fingerprints())
         if step == len(play):
+            prints.append(fingerprints())
             break
         try:
             request = own.rules.requests.read(play[step][0])
@@ -170,7 +177,7 @@ def replay(contest: Contest, play: Play, start: int = 0) -> tuple[list[Turn], li
         )
         at, there = move.after, reply.after
         turns.append(Turn(request, move, reply))
-    return turns, list(prints)
+    return turns, prints
 
 
 def _totals(contest: Contest, turns: Sequence[Turn]) -> tuple[Rational, Rational]:

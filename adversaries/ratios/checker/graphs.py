@@ -58,7 +58,11 @@ class CheckedGraph:
         return [next(private) if name < 0 else name for name in names]
 
     def _answers_in(self, state: int, private: int) -> list[tuple[Any, dict[int, int], Rational, int]]:
-        """Each request, the nodes of the algorithm's next state, its cost, and what the rival must know."""
+        """The algorithm's answer to each request in a state, beside a rival with `private` items of its own.
+
+        Each is the request, the next node for each view, the cost, and the number of an *action*: the request
+        together with the items that the algorithm keeps.
+        """
         held, answers = self.own.states[state].size, []
         for index, request in enumerate(self._requests(held + private)):
             ((to, kept, cost),) = self._moves(self.own, state, range(held), request)

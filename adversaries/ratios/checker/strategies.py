@@ -82,7 +82,7 @@ def _steps(
         least = min(total for _, total in totals)
         require(sign * least >= 0, "a reply gives up the best offline solution for a worse one")
         _, after, cost = problem.move(at, request, decision)
-        over, under = (cost, sign * least)[::sign]
+        over, under = (-least, cost) if problem.setting.maximise else (cost, least)
         following = after, tuple((there, total - least) for there, total in totals)
         steps.append((reply.next, following, over, under))
     return steps

@@ -103,11 +103,8 @@ def _solve(columns: Array, tick: Callable[[], None]) -> tuple[list[Fraction] | N
             return [prices[0], *factors], _weights(basis, values, size)
         entering = int(profitable[0])
         direction = inverse.dot(matrix[entering])
-        if not (
-            limits := [
-                (values[row] / rate, basis[row], row) for row, rate in enumerate(direction) if rate > 0
-            ]
-        ):
+        limits = [(values[row] / rate, basis[row], row) for row, rate in enumerate(direction) if rate > 0]
+        if not limits:
             return None, _weights([*basis, entering], [*-direction, Fraction(1)], size)
         row = min(limits)[2]
         pivot = inverse[row] / direction[row]

@@ -80,7 +80,7 @@ class Product:
             foreseen = len(targets) * len(self._nodes) // (number + 1)
             if len(targets) > MAX_EDGES or foreseen > 3 * MAX_EDGES or len(self._nodes) > MAX_NODES:
                 raise self._too_large()
-            if not number & 63:
+            if number % 64 == 0:
                 progress(len(self._nodes))
         self.scale = lcm(*[Fraction(cost).denominator for cost in self._costs])
         amounts = integers([int(cost * self.scale) for cost in self._costs])

@@ -70,8 +70,7 @@ class Graph:
         return over // gcd(over, under), under // gcd(over, under)
 
     def worst_cycle(self, tick: Callable[[], None]) -> tuple[Quotient, list[int], Walks]:
-        """The greatest quotient of any cycle, the edges of such a cycle, and the heaviest walks at that
-        quotient.
+        """The greatest quotient of any cycle, such a cycle's edges, and the heaviest walks at it.
 
         If the quotient is 0, the list of edges is empty.
         """
@@ -116,7 +115,8 @@ class Graph:
             policy[self.sources[taken]] = taken
             potential = np.maximum(potential, best)
             # An edge is taken only for a strict gain, so any cycle of taken edges is positive.
-            if rounds & (rounds - 1) == 0 and (cycle := self._best_cycle(policy)):
+            is_power_of_two = rounds.bit_count() == 1
+            if is_power_of_two and (cycle := self._best_cycle(policy)):
                 return cycle
         return Walks(potential, policy)
 
@@ -153,6 +153,7 @@ class Graph:
                 node = int(self.targets[cycle[-1]])
             if cycle:
                 over, under = self.quotient(cycle)
-                if (over * q, len(best)) > (p * under, len(cycle)):
+                is_tie = over * q == p * under
+                if over * q > p * under or (is_tie and len(cycle) < len(best)):
                     best, p, q = cycle, over, under
         return best

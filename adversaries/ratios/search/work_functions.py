@@ -67,9 +67,7 @@ class Space:
         self._tick(self.positions)
 
     def greedy(self) -> Rows:
-        """The table of the greedy algorithm. If it must decide before the request, it takes the first
-        decision.
-        """
+        """The greedy algorithm's table. If it must decide before the request, it takes the first decision."""
         rows: Rows = []
         for row in self.choices:
             rows.append([])
@@ -80,9 +78,10 @@ class Space:
         return rows
 
     def _losses(self, limit: int) -> list[list[int]]:
-        """At (y, x), the most that starting from y can be worse than starting from x, if below `limit`.
+        """A matrix: at (y, x), how much worse the future can be from configuration y than from x.
 
-        This is the value of a game in which y answers each move of x, so it may be too high but not too low.
+        It is the value of a game in which y answers each move of x, so it may be too high but not too low. An
+        entry that reaches `limit` is replaced by a number so large that it stands for infinity.
         """
         size, never = len(self.choices), 4 * (limit + self.greatest)
         kind = np.int64 if never < 2**60 else object
@@ -153,7 +152,8 @@ class Arena:
                 raise TooLargeError(f"the game passes the limit of {most_edges:,} edges")
         self.first_options, self.first_edges = np.array(first_options), np.array(first_edges)
         self.targets = np.array(targets)
-        self.over, self.under = (integers(costs), integers(rises))[:: space.sign]
+        own, rival = integers(costs), integers(rises)
+        self.over, self.under = (rival, own) if space.setting.maximise else (own, rival)
 
     def steps(self, work: int) -> list[Step]:
         """What each request makes of a work function."""

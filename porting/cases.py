@@ -77,6 +77,8 @@ class _Seen(Exception):
 
 
 def _first_point(space: Space[Any], seed: int) -> object:
+    """A random point of the space: the first that a climb with this seed would score."""
+
     def stop(point: object) -> float:
         raise _Seen(point)
 

@@ -36,7 +36,7 @@ class Tolerance:
         return abs(actual - expected) <= slack + self.error * max(_ONE, abs(expected))
 
     def odds(self, expected: Reply, actual: Reply) -> Mismatch | None:
-        """Compare the weights of a sample, as proportions."""
+        """How the port's weights differ from the reference's as probabilities, or None if they agree."""
         if expected.weights is None:
             return None
         if actual.weights is None or len(actual.weights) != len(expected.weights):
@@ -70,7 +70,7 @@ class Tolerance:
         actual: Mapping[int, Fraction],
         slack: Fraction = _ZERO,
     ) -> Mismatch | None:
-        """Compare numbers by index, where a missing one is 0."""
+        """The first index at which two tables of numbers disagree, or None. A missing number is 0."""
         if expected == actual:
             return None
         for index in sorted(expected.keys() | actual.keys()):

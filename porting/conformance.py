@@ -158,11 +158,10 @@ def conform(
         if name not in offered:
             results.append(Result(name, Status.SKIPPED))
             continue
-        chosen = (
-            _cases(named.get(name, name), examples, seed)
-            if cases is None
-            else (c for c in cases if c.algorithm == name)
-        )
+        if cases is None:
+            chosen = _cases(named.get(name, name), examples, seed)
+        else:
+            chosen = (case for case in cases if case.algorithm == name)
         results.append(result := judge.test(name, chosen, allow_close_calls))
         if result.failure is not None and name not in SPECIFIED:
             _require_repeatable(result.failure.case)
@@ -172,7 +171,10 @@ def conform(
 
 
 def _require_repeatable(case: Case) -> None:
-    """Do not blame a port for a user's class that differs from itself."""
+    """Raise `InputError` if the user's own class decides differently when the case is run again.
+
+    A difference would then be no fault of the port's.
+    """
     if any(replace(case).exchanges != case.exchanges for _ in range(_REPEATS)):
         advice = "keep its state in the object, and leave any draws to deltaphi"
         raise InputError(f"{case.algorithm} decides differently in two runs on one instance; {advice}")

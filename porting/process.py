@@ -147,6 +147,7 @@ class Process:
         return bool(chunk)
 
     def _departure(self, unended: bytearray) -> str:
+        """Words for why the port's output ended: it exited, was killed, or only closed the stream."""
         after = f", after the unended line {printable(unended)}" if unended else ""
         try:
             status = self._child.wait(_GRACE_SECONDS)

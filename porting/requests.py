@@ -102,6 +102,7 @@ def _sent(value: Any) -> Any:
 
 
 def _agree(tolerance: Tolerance, expected: Any, actual: Any) -> bool:
+    """Whether a port's JSON value means the expected one. Only a rational gets the tolerance, not an int."""
     if isinstance(expected, list):
         if not isinstance(actual, list) or len(actual) != len(expected):
             return False

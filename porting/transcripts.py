@@ -58,6 +58,7 @@ class Case:
         return self._record(exchange)[1]
 
     def _record(self, watched: int | None) -> tuple[list[Exchange], Mapping[str, Any]]:
+        """Run the reference. Gives the exchanges, and its state after the exchange `watched`, if any."""
         algorithm = self.settled
         exchanges: list[Exchange] = []
         state: dict[str, Any] = {}

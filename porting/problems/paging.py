@@ -88,7 +88,10 @@ class Evicting(RequestDialect):
     }
 
     def instances(self, algorithm: Algorithm) -> "SearchStrategy[Instance]":
-        """Rules differ only where hits and evictions mix, and the usual short patterns seldom get there."""
+        """Uniform requests over a few more pages than fit, for about 8 times the cache's size.
+
+        Rules differ only where hits and evictions mix, and the usual short patterns seldom get there.
+        """
         from hypothesis import strategies as st
 
         setting = cast(Paging, algorithm.setting)

@@ -43,11 +43,9 @@ class Voting(Dialect):
 
     def decision(self, message: Any, reply: Reply) -> object:
         choice = required(getattr(reply, self.choice), self.choice)
-        return (
-            choice
-            if message.draw is None
-            else Sample(choice, required(reply.weights, "weights"), reply.shortfall)
-        )
+        if message.draw is None:
+            return choice
+        return Sample(choice, required(reply.weights, "weights"), reply.shortfall)
 
     def compare(self, tolerance: Tolerance, message: Any, expected: Reply, actual: Reply) -> Mismatch | None:
         return tolerance.odds(expected, actual) or compare_choices(self.choice, expected, actual)

@@ -25,9 +25,9 @@ class Balancing(Dialect):
         return Reply(refusal="too small") if isinstance(decision, Refusal) else Reply(machine=decision)
 
     def decision(self, message: Any, reply: Reply) -> object:
-        return (
-            required(reply.machine, "machine") if reply.refusal is None else Refusal(printable(reply.refusal))
-        )
+        if reply.refusal is not None:
+            return Refusal(printable(reply.refusal))
+        return required(reply.machine, "machine")
 
     def compare(self, tolerance: Tolerance, message: Any, expected: Reply, actual: Reply) -> Mismatch | None:
         return compare_refusals(expected, actual, actual.machine) or compare_choices(

@@ -16,7 +16,10 @@ from deltaphi.reference.problems.load_balancing.algorithms.softmax_greedy import
 def placement_margin(
     base: Fraction, times: Sequence[Fraction | None], state: Mapping[str, Any], expected: Reply, chosen: int
 ) -> Margin | None:
-    """The margin against a machine or a refusal, once the target is set."""
+    """How narrowly the reference decided against the port's `chosen` machine, or its refusal.
+
+    The target must be set. None if there is nothing to measure, as for a machine that is not allowed.
+    """
     sizes = {machine: time / state["target"] for machine, time in enumerate(times) if time is not None}
     loads, placed = state["phase_loads"], expected.machine
     if chosen in sizes and sizes[chosen] > 1:
@@ -48,7 +51,7 @@ def _powers(base: Fraction, terms: Sequence[tuple[Fraction | int, Fraction | int
         *(abs(Fraction(coefficient)) * base ** floor(exponent) for coefficient, exponent in terms),
     )
     gathered = {rest: coefficient for rest, coefficient in sorted(gathered.items()) if coefficient}
-    if not any(gathered):
+    if all(rest == 0 for rest in gathered):
         return Margin.of(gathered.get(Fraction(0), Fraction(0)), meaning, magnitude)
     value = Powers(base).enclose_sum(gathered)
     root = format_rational(base) if base.denominator == 1 else f"({format_rational(base)})"

@@ -22,7 +22,10 @@ _COMMANDS = {
     "conform": "Test a port against the reference.",
     "lsp": "Check proof files in an editor, as you type.",
 }
-"""Each is the function of its name, in the module of its name. That may have `REGISTRATION` for Typer."""
+"""The command `worst-case` is the function `worst_case` of `cli/worst_case.py`, and so on.
+
+A module may have a dict `REGISTRATION`, with further arguments for Typer.
+"""
 
 
 def _show_version(wanted: bool) -> None:
@@ -53,7 +56,6 @@ def make_app(first_word: str | None = None) -> typer.Typer:
     for name in [first_word] if first_word is not None and first_word in _COMMANDS else _COMMANDS:
         word = name.replace("-", "_")
         module = import_module(f"deltaphi.cli.{word}")
-        app.command(name, short_help=_COMMANDS[name], **getattr(module, "REGISTRATION", {}))(
-            getattr(module, word)
-        )
+        register = app.command(name, short_help=_COMMANDS[name], **getattr(module, "REGISTRATION", {}))
+        register(getattr(module, word))
     return app

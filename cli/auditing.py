@@ -12,7 +12,7 @@ _HOLDS = {True: "holds", False: "DOES NOT HOLD", None: "the enclosures cannot te
 
 
 def audit_exit(audit: "Audit | None") -> Exit:
-    """The exit code that an audit has earned."""
+    """The exit code for an audit: 1 if it failed, 3 if it is incomplete or undecided, and otherwise 0."""
     status = None if audit is None else audit.status
     if status == "failed":
         return Exit.NEGATIVE
@@ -51,11 +51,8 @@ def audit_as_rows(audit: "Audit") -> list[tuple[str, str]]:
 def _bound_rows(audit: "Audit") -> list[tuple[str, str]]:
     if not audit.applies:
         return [("guarantee", f"none, since no theorem applies: {audit.reason}")]
-    verdict = (
-        ""
-        if audit.run.cost is None or getattr(audit.run.runner, "obstacle", None)
-        else f": {_HOLDS[audit.meets_bound]}"
-    )
+    can_compare = audit.run.cost is not None and not getattr(audit.run.runner, "obstacle", None)
+    verdict = f": {_HOLDS[audit.meets_bound]}" if can_compare else ""
     if audit.guarantee is not None:
         rows = [("guarantee", f"{audit.guarantee}, by the theorem {audit.theorem}{verdict}")]
     else:
@@ -94,6 +91,7 @@ def _checks_held(audit: "Audit") -> str:
 
 
 def _comparison(found: "Violation") -> str:
+    """What a violated line needed, in the run's numbers: "with t = 3 it needs 5 <= 4"."""
     left, right = ("no value" if side is None else str(side) for side in (found.left, found.right))
     where = ", ".join(f"{name} = {index}" for name, index in found.indices.items())
     needs = f"with {where} it needs" if where else "it needs"

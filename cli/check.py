@@ -114,8 +114,9 @@ def _check_file(
     # A line without a certificate keeps its file's name, so that no other stands in for it.
     taken: set[str] = set()
     files = [_file_name(line.id, line.number, taken) for line in lines]
-    for file in files if folder is not None else ():
-        require_destination(Path(folder or "", file), CERTIFICATE, path)
+    if folder is not None:
+        for file in files:
+            require_destination(folder / file, CERTIFICATE, path)
     tally: Counter[str] = Counter()
     exits, width = set(), min(max(len(str(line.id)) for line in lines), 40)
     with progress("claims checked") as report:
@@ -147,6 +148,7 @@ def _check_file(
 
 
 def _store(certificate: str | None, path: Path) -> None:
+    """Write a certificate. If there is none, warn of an earlier one that is still at the path."""
     if certificate is not None:
         write_whole(path, certificate)
     elif os.path.isfile(path):

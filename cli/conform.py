@@ -121,7 +121,7 @@ def conform(
             if result.failure is not None:
                 rows = _rows(result.failure)
             if (file := files[result.algorithm]) is not None:
-                own = [result.algorithm] * (result.algorithm not in ALGORITHMS)
+                own = [] if result.algorithm in ALGORITHMS else [result.algorithm]
                 again = ["deltaphi", "conform", *own, *options, "--replay", str(file), "--", *command]
                 rows.append(("replay", shlex.join(again)))
             for label, text in rows:

@@ -7,7 +7,10 @@ from typing import Any
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer the fields of each parameter that is a named tuple, and hand the command the tuple."""
+    """A decorator that turns each named-tuple parameter of a command into one option for each field.
+
+    Typer sees the fields, and the command is called with the tuple.
+    """
     declared = signature(command)
     groups = {
         name: parameter.annotation

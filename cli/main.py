@@ -70,7 +70,7 @@ def _interrupted(error: BaseException | None) -> bool:
 
 
 def _repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
-    """Python prints a Ctrl-C that lands in a finaliser or a library's callback, and carries on."""
+    """Raise a Ctrl-C again if it landed in a finaliser or a callback, where Python only prints it."""
     if isinstance(lost.exc_value, KeyboardInterrupt):
         from threading import Timer
 

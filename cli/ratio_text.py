@@ -81,31 +81,36 @@ def _table(result: Ratio) -> list[str]:
     opening, loop = result.opening, result.checked.loop
     if not (turns := loop or opening):
         return []
-    totals = [format_rational(sum(move.cost for move in side)) for side in list(zip(*turns, strict=True))[1:]]
-    outcome = f"the algorithm {verb} {totals[0]} and the rival {totals[1]}"
+    own = format_rational(sum(turn.own.cost for turn in turns))
+    rival = format_rational(sum(turn.rival.cost for turn in turns))
+    outcome = f"the algorithm {verb} {own} and the rival {rival}"
     if not loop:
         return ["", f"On these requests {outcome}:", *_turns(turns, verb)]
     lead = "From the start"
     if opening:
-        listed = [show_value(turn.request) for turn in opening[:_MOST_TURNS]] + ["..."] * (
-            len(opening) > _MOST_TURNS
-        )
-        lead = f"After the request{'s' * (len(opening) > 1)} {' '.join(listed)}"
+        listed = [show_value(turn.request) for turn in opening[:_MOST_TURNS]]
+        if len(opening) > _MOST_TURNS:
+            listed.append("...")
+        noun = "requests" if len(opening) > 1 else "request"
+        lead = f"After the {noun} {' '.join(listed)}"
     repeat = f"repeat this loop of {counted(len(loop), 'request')}"
     return ["", f"{lead}, {repeat}.", f"Each time round, {outcome}:", *_turns(loop, verb)]
 
 
 def _turns(turns: Sequence[Turn], verb: str) -> list[str]:
-    # Where a decision is the next configuration, once is enough.
-    twice = all(move.decision == move.after for turn in turns for move in turn[1:])
-    rows = [
-        ["request", "algorithm", verb, *["and has"] * (not twice), "rival", verb, *["and has"] * (not twice)]
-    ]
-    for request, *moves in turns[:_MOST_TURNS]:
-        parts = [(move.decision, move.cost, move.after)[: 3 - twice] for move in moves]
-        rows.append([_shown(value) for value in (request, *parts[0], *parts[1])])
-    more = [f"  and {len(turns) - _MOST_TURNS:,} more; --output saves them all"] * (len(turns) > _MOST_TURNS)
-    return [*_aligned(rows), *more]
+    """A table of the turns. It omits the configurations if each is the same as the decision before it."""
+    shows_after = not all(move.decision == move.after for turn in turns for move in (turn.own, turn.rival))
+    headings = [verb, "and has"] if shows_after else [verb]
+    rows = [["request", "algorithm", *headings, "rival", *headings]]
+    for turn in turns[:_MOST_TURNS]:
+        values = [turn.request]
+        for move in (turn.own, turn.rival):
+            values += [move.decision, move.cost, move.after] if shows_after else [move.decision, move.cost]
+        rows.append([_shown(value) for value in values])
+    lines = list(_aligned(rows))
+    if len(turns) > _MOST_TURNS:
+        lines.append(f"  and {len(turns) - _MOST_TURNS:,} more; --output saves them all")
+    return lines
 
 
 def _imbalances(result: Ratio, verb: str) -> list[str]:
@@ -115,7 +120,7 @@ def _imbalances(result: Ratio, verb: str) -> list[str]:
     ]
     for edge in edges:
         values = relabelled((*edge.before, edge.request), result.contest.item)
-        rises = [f"{'+' * (rise > 0)}{format_rational(rise)}" for rise in edge.rise.values()]
+        rises = [f"{'+' if rise > 0 else ''}{format_rational(rise)}" for rise in edge.rise.values()]
         rows.append([*map(_shown, (edge.weight, *values, edge.cost, edge.rival_cost)), *rises])
     own = format_rational(sum(edge.weight * edge.cost for edge in edges))
     rival = format_rational(sum(edge.weight * edge.rival_cost for edge in edges))

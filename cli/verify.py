@@ -87,7 +87,7 @@ def verify(
 
 
 def exit_code(found: Verification) -> Exit:
-    """Success if all is as intended, negative if something was shown wrong, and else unknown."""
+    """0 if the verification passed, 1 if something was shown to be wrong, and otherwise 3."""
     return Exit.SUCCESS if found.passed else Exit.NEGATIVE if found.faulty else Exit.UNKNOWN
 
 

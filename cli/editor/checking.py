@@ -125,7 +125,10 @@ def _verify(entries: list[Entry], path: Path, timeout: float, send: Callable[[Ch
 
 
 def _has_kept_proofs(entry: Entry, timeout: float) -> bool:
-    """Whether the cache has this theorem, or one of the file's that it cites. A glance would search again."""
+    """Whether the cache has this theorem, or one of the file's that it cites, at the full time limit.
+
+    The first pass has a shorter limit, so it would miss those entries and search again.
+    """
     if (folder := default_folder()) is None:
         return False
     own = [used for used in entry.foundation() if used.shelf is entry.shelf]
@@ -154,7 +157,7 @@ def _fault(error: InputError, text: Text, path: Path) -> Remark:
 
 
 def _refusal(block: Block, fault: Remark, text: Text) -> Remark:
-    """The fault if it lies in this block. Otherwise the block cites the one that has it."""
+    """The remark for a block that cannot be loaded: its own fault, or that it cites a block with one."""
     line = text.position(fault.span.start)[0]
     if block.head.number - 1 <= line <= text.position((block.lines or [block.head])[-1].end)[0]:
         return fault

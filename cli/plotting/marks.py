@@ -19,7 +19,7 @@ def boxes(axes: Axes, listed: Iterable[Box], outlined: bool = False) -> None:
     corners = [[(x0, y0), (x1, y0), (x1, y1), (x0, y1)] for x0, x1, y0, y1, _ in listed]
     colours = [box[4] for box in listed]
     axes.add_collection(
-        PolyCollection(corners, facecolors=colours, edgecolors="white", linewidths=0.4 * outlined)
+        PolyCollection(corners, facecolors=colours, edgecolors="white", linewidths=0.4 if outlined else 0)
     )
     axes.autoscale_view()
 

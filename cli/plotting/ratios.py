@@ -25,7 +25,8 @@ def draw_ratio(drawing: Figure, result: Ratio | BestRatio) -> None:
     steps, marker = range(len(own)), "o" if len(turns) <= _MOST_TICKS else None
 
     above, *below = drawing.subplots(1 if ratio is None else 2, sharex=True, squeeze=False)[:, 0]
-    above.set_title(f"{'Gain' if maximise else 'Cost'} so far{', once round the loop' * looping}")
+    heading = "Gain so far" if maximise else "Cost so far"
+    above.set_title(f"{heading}, once round the loop" if looping else heading)
     above.plot(steps, list(map(float, own)), color=ALGORITHM, marker=marker, label="algorithm")
     above.plot(steps, list(map(float, rival)), color=OPTIMUM, marker=marker, label="rival")
     if ratio is not None:

@@ -25,9 +25,8 @@ def draw_requests(drawing: Figure, run: Run) -> None:
     if run.optimum is not None:
         sides["optimum"] = (OPTIMUM, cast(DecisionsCertificate, run.optimum.certificate).decisions)
     short = 0 < len(instance) <= _MOST_LABELLED
-    totals, *lower = drawing.subplots(
-        1 + short, sharex=True, squeeze=False, height_ratios=[3, 1][: 1 + short]
-    )[:, 0]
+    heights = [3, 1] if short else [3]
+    totals, *lower = drawing.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
     times = sorted({*range(0, len(instance), len(instance) // _MOST_POINTS + 1), len(instance)})
     for name, (colour, decisions) in sides.items():
         so_far = list(accumulate(costs_of(Rules(instance.setting), instance.requests, decisions), initial=0))
@@ -59,7 +58,7 @@ def _write_rows(axes: Axes, rows: Mapping[str, tuple[str, Sequence[Any]]]) -> No
                 ha="center",
                 va="center",
                 size=8,
-                rotation=90 * crowded,
+                rotation=90 if crowded else 0,
                 parse_math=False,
             )
     axes.set(ylim=(len(rows) - 0.5, -0.5), yticks=range(len(rows)), yticklabels=list(rows))

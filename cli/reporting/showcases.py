@@ -89,7 +89,7 @@ def _totals(changes: Iterable[Enclosure | None]) -> list[float]:
 
 
 def _steps(audited: Audit) -> tuple[str, range]:
-    """What a run's steps are called, and the moments between them."""
+    """The label of a run's time axis, such as "step", and its positions: 0 to the number of steps."""
     rows = audited.trace
     named = len(rows) < 2 or audited.noun in rows[0].place
     return audited.noun if named else rows[0].place.split()[0], range(len(rows) + 1)

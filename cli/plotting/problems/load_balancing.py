@@ -43,7 +43,8 @@ def _stack(axes: Axes, jobs: LoadBalancingInstance, machines: Sequence[int], col
         below = loads[machine]
         loads[machine] += float(times[machine] or 0)
         spans.append((machine, below, loads[machine], shades[counts[machine] % 2]))
-        counts[machine] += loads[machine] > below
+        if loads[machine] > below:
+            counts[machine] += 1
     spaced = jobs.machines <= _MOST_SPACED_MACHINES
     if len(spans) > _MOST_BOXES or not spaced:
         spans = [(machine, 0, load, colour) for machine, load in enumerate(loads)]

@@ -13,7 +13,7 @@ from itertools import groupby
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.numbers import parse_rational
 from deltaphi.reference.numbers.text import is_number, quote
-from deltaphi.reference.readers.table import Table, name_of
+from deltaphi.reference.readers.table import Table, column_name, name_of
 
 LABEL = re.compile(
     r"#|unnamed: 0|no\.?|nr|(?:(?:job|task|step|round|row)[ _-]?)?(?:id|name|index|number)"
@@ -53,12 +53,12 @@ def data_columns(
 
 def find_columns(table: Table, chosen: Sequence[str | int]) -> list[int]:
     """The indices of columns given by name, by position from 1, or by a range such as `2-5` or `2-`."""
-    named = [isinstance(word, str) and name_of(word) in table.names for word in chosen]
+    named = [isinstance(word, str) and column_name(word) in table.names for word in chosen]
     found: list[int] = []
     for word, is_name in zip(chosen, named, strict=True):
         positions = None if all(named) else _POSITIONS.fullmatch(name_of(str(word)))
         if positions is None:
-            found.append(table.column(name_of(str(word))))
+            found.append(table.column(column_name(str(word))))
             continue
         if is_name:
             raise InputError(f"--columns: {quote(word)} may be a name or a position; give names alone")
@@ -74,7 +74,7 @@ def find_columns(table: Table, chosen: Sequence[str | int]) -> list[int]:
 
 def names_among(chosen: Sequence[str | int] | None) -> set[str]:
     """Those of the chosen columns that are no positions, and so mark the header."""
-    return {name for word in chosen or () if not _POSITIONS.fullmatch(name := name_of(str(word)))}
+    return {name for word in chosen or () if not _POSITIONS.fullmatch(name := column_name(str(word)))}
 
 
 def _is_left_out(table: Table, column: int, words: Collection[str]) -> bool:

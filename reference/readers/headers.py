@@ -6,7 +6,7 @@ from collections.abc import Collection
 from deltaphi.reference.errors import InputError
 from deltaphi.reference.numbers.text import is_number, quote
 from deltaphi.reference.readers.columns import LABEL, NO_VALUE
-from deltaphi.reference.readers.table import TOP, Rows, is_numeric, name_of
+from deltaphi.reference.readers.table import TOP, Rows, column_name, is_numeric, name_of
 
 _COUNTS = re.compile(r"\s*\d+(?: +\d+)+\s*")
 
@@ -17,8 +17,8 @@ def find_header(keys: Collection[str], rows: Rows) -> tuple[int, bool]:
     The header is the row near the top with the most of `keys`, or else the first row of words. If the first
     row could be either data or column numbers, this raises an InputError.
     """
-    hits = [sum(name_of(cell) in keys for cell in row) for row in rows[:TOP]]
-    if any(hits):
+    hits = [(sum(column_name(cell) in keys for cell in row), not _is_comment(row)) for row in rows[:TOP]]
+    if max(hits)[0]:
         return hits.index(max(hits)), True
     for first_cell, *others in rows[:TOP]:
         if _COUNTS.fullmatch(first_cell) and not any(map(is_numeric, others)):
@@ -29,9 +29,10 @@ def find_header(keys: Collection[str], rows: Rows) -> tuple[int, bool]:
     for index, row in enumerate(rows[:TOP]):
         if _holds_values(row):
             break
-        if "".join(row[1:]).strip():
+        is_title = _is_comment(row) and index + 1 < len(rows) and not _holds_values(rows[index + 1])
+        if "".join(row[1:]).strip() and not is_title:
             return index, True
-    first = list(map(name_of, rows[0]))
+    first = list(map(column_name, rows[0]))
     if not _holds_values(first):
         return 0, True
     below = name_of(rows[1][0]) if len(rows) > 1 else ""
@@ -47,6 +48,10 @@ def find_header(keys: Collection[str], rows: Rows) -> tuple[int, bool]:
     ):
         raise InputError("the first row may be data or may number the columns; put a row of names on top")
     return 0, False
+
+
+def _is_comment(row: list[str]) -> bool:
+    return row[0].startswith("# ")
 
 
 def _holds_values(row: list[str]) -> bool:

@@ -22,6 +22,7 @@ from deltaphi.reference.readers.table import (
     TOP,
     Rows,
     Table,
+    column_name,
     is_numeric,
     name_of,
     read_table,
@@ -160,7 +161,7 @@ def _find_header(
     def may_be_request(index: int) -> bool:
         return not _is_title(rows, index) and _is_request(domain, rows[index])
 
-    top = [[name for name in map(name_of, row) if name] for row in rows[:TOP]]
+    top = [[name for name in map(column_name, row) if name] for row in rows[:TOP]]
     if names := names_among(chosen):
         for index, row in enumerate(top):
             if names <= set(row):

@@ -28,6 +28,7 @@ _DOTTED_THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2}(?:\.\d{3})*\s*")
 _SUMMARY = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|mean|average|avg|median|min|max|count) *:?")
 # With `++` at its end, Python before 3.11.5 would also take the `#` of a request such as `#12`.
 _COMMENTS = re.compile(r"(?:\s*+#(?: [^\r\n]*+)?(?:\r\n?|\n))+")
+_MARK = re.compile(r"^#\s*(?=[^\W\d])")
 
 Rows = MutableSequence[list[str]]
 
@@ -35,6 +36,11 @@ Rows = MutableSequence[list[str]]
 def name_of(cell: str) -> str:
     """Return a cell as it is compared with names and labels."""
     return cell.strip().casefold()
+
+
+def column_name(heading: str) -> str:
+    """Return a heading as it is compared. `# job` is `job`, since numpy writes its header as a comment."""
+    return _MARK.sub("", name_of(heading))
 
 
 def without_comments(text: str) -> str:
@@ -56,7 +62,7 @@ class Table:
 
     @cached_property
     def names(self) -> list[str]:
-        return list(map(name_of, self.headings))
+        return list(map(column_name, self.headings))
 
     def line(self, row: int) -> str:
         return f"line {self.lines[row]}"
@@ -85,6 +91,16 @@ class Table:
         """Record that all other columns are left out. One with no name goes by its position."""
         others = sorted(set(range(len(self.headings))).difference(columns))
         self.left_out = tuple(self.headings[column] or str(column + 1) for column in others)
+        if 0 in others:
+            self._refuse_commented_rows()
+
+    def _refuse_commented_rows(self) -> None:
+        """A `#` before a cell that is not read would have no effect. Labels such as `#1` all have one."""
+        marked = [index for index, row in enumerate(self.rows) if row[0].startswith("#")]
+        if 0 < len(marked) < len(self.rows):
+            raise InputError(
+                f"{self.line(marked[0])}: the row may be data or commented out; remove the row, or its '#'"
+            )
 
     def only(self, columns: Sequence[int]) -> "Table":
         """A table of these columns, in this order."""

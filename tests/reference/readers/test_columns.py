@@ -113,3 +113,25 @@ def test_the_commands_print_what_they_read(deltaphi, tmp_path, command):
     assert re.search(rf"{size}(.|\n)*left out +the column 'job'", deltaphi(*command, path).stdout)
     read = json.loads(deltaphi(*command, path, "--json").stdout)["read"]
     assert read == {"size": size, "length": 3, "left_out": ["job"]}
+
+
+@pytest.mark.parametrize(
+    "top", ["# ", "#", "# times, in seconds\n", "# times, in seconds\n# ", "# job,a,b\n"]
+)
+def test_a_header_may_be_a_comment_or_follow_one(read, top):
+    assert read(top + table("job,a,b", ["10", "20", "40"])) == TIMES
+
+
+def test_a_commented_header_marks_its_layout_and_its_columns(read):
+    jobs = FlowTimeInstance([0], [2])
+    assert read("# release,size\n0,2") == read("# size, release\nrelease,size\n0,2") == jobs
+    assert read("# outcome,a\n1,0") == ExpertsInstance([[0]], [1])
+    for name in ("at", "# at"):
+        assert read("# at,work\n0,2", format="jobs", columns=[name, "work"]) == jobs
+
+
+@pytest.mark.parametrize("header", ["job,a,b", "id,release,size"])
+def test_a_row_that_may_be_commented_out_is_refused(read, header):
+    with pytest.raises(InputError, match="line 3: the row may be data or commented out"):
+        read(f"{header}\nA,9,5\n# B,4,7\nC,6,8")
+    assert len(read(f"{header}\n#1,9,5\n#2,4,7")) == 2

@@ -13,7 +13,7 @@ from functools import partial
 
 from deltaphi.proofs.cases.hints import Hints
 from deltaphi.proofs.cases.needs import Need
-from deltaphi.proofs.cases.proving import has_binders, hypotheses, theorem_of
+from deltaphi.proofs.cases.proving import has_binders, hypotheses, plain_part, theorem_of
 from deltaphi.proofs.cases.updates import target_of
 from deltaphi.proofs.cases.zeros import Quantity, set_to_zero
 from deltaphi.proofs.certificates.writing import certify
@@ -65,7 +65,9 @@ def vanishing(statement: Statement, quantity: Quantity, hints: Hints, budget: Bu
         return None
     cause = f"the hypotheses force {quantity.name} to be 0; if that is meant, assume it with '== 0'"
     found = _certified(statement, absurd, theorem, lambda _: cause)
-    return found if found and found.culprits and not set_to_zero(make("and", *found.culprits)) else None
+    if found is None or not found.culprits or set_to_zero(make("and", *found.culprits), statement):
+        return None
+    return found
 
 
 def _certified(
@@ -79,12 +81,6 @@ def _certified(
     assumed = (*statement.given, *statement.trusted)
     culprits = tuple(given for given in assumed if normal(assumption(given)) in theorem.hypotheses)
     return Collapse(cause(bool(culprits)), culprits, certificate)
-
-
-def plain_part(*formulas: Term) -> Statement:
-    """The claim that the parts of the formulas that have no sum or quantifier contradict each other."""
-    parts = conjuncts(make("and", *formulas))
-    return Statement("plain", tuple(part for part in parts if not has_binders(part)), (), FALSE)
 
 
 def _absurdity(absurd: Statement, hints: Hints, budget: Budget) -> Theorem | None:
@@ -138,6 +134,11 @@ def _cause(statement: Statement, need: Need, has_culprits: bool) -> str:
         return (
             f"{show(target)} stands on both sides of a hypothesis, so it can never change; "
             "give the new value its own index or name or, if this is meant, compare the difference with 0"
+        )
+    if need.update is not None:
+        return (
+            f"{show(need.update)} contradicts the test before it, so that branch is never taken; "
+            "give the new value its own index or name or, if this is meant, assume that the test fails"
         )
     if need.range is None:
         if not need.path:

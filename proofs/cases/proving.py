@@ -7,10 +7,11 @@ from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.limits import Rejected
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.statement import Statement, assumption, obligation
-from deltaphi.proofs.kernel.terms import BINDERS, TRUE, Term, subterms
+from deltaphi.proofs.kernel.terms import BINDERS, FALSE, TRUE, Term, make, subterms
 from deltaphi.proofs.language.outline import Citation, Given, Outline, Step
 from deltaphi.proofs.prover import logic, scalar
 from deltaphi.proofs.prover.budget import Budget, OutOfTime
+from deltaphi.proofs.refuter.problem import conjuncts
 
 
 def has_binders(*formulas: Term) -> bool:
@@ -22,6 +23,12 @@ def hypotheses(statement: Statement) -> list[Theorem]:
     """Each part of what a proof of the statement may assume."""
     assumed = map(assumption, (*statement.given, *statement.trusted))
     return [part for formula in assumed for part in logic.parts(rules.assume(formula))]
+
+
+def plain_part(*formulas: Term) -> Statement:
+    """The claim that the parts of the formulas that have no sum or quantifier contradict each other."""
+    parts = conjuncts(make("and", *formulas))
+    return Statement("plain", tuple(part for part in parts if not has_binders(part)), (), FALSE)
 
 
 def theorem_of(

@@ -7,10 +7,10 @@ example, `n <= 1` excuses the need for two members of `1..n`.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from deltaphi.proofs.cases.collapse import Collapse, collapse, plain_part, vanishing
+from deltaphi.proofs.cases.collapse import Collapse, collapse, vanishing
 from deltaphi.proofs.cases.hints import Hints
 from deltaphi.proofs.cases.needs import Need, Range, needs
-from deltaphi.proofs.cases.proving import theorem_of
+from deltaphi.proofs.cases.proving import plain_part, theorem_of
 from deltaphi.proofs.cases.searching import Case, find_case
 from deltaphi.proofs.cases.shaping import Formulas, of_example
 from deltaphi.proofs.cases.updates import idle_updates

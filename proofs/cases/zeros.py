@@ -74,7 +74,7 @@ def quantities(statement: Statement) -> list[Quantity]:
     if not bounds:
         return []
     whole, scope = make("and", *assumed), make("and", statement.claim, *assumed)
-    free = whole.symbols - set_to_zero(whole)
+    free = whole.symbols - set_to_zero(whole, statement)
     uses: defaultdict[Symbol, dict[Use, None]] = defaultdict(dict)
     for use in _uses(scope, (), scope):
         uses[use.term.value][use] = None
@@ -99,14 +99,20 @@ def quantities(statement: Statement) -> list[Quantity]:
     return found
 
 
-def set_to_zero(hypotheses: Term) -> set[Symbol]:
-    """The symbols in an equation with 0, but for a start such as `w[1, i] == 0`."""
-    equations = [node for node in subterms(hypotheses) if node.op == "==" and ZERO in node.args]
-    return {
-        node.value
-        for node in subterms(make("and", *equations))
-        if node.op == "symbol" and all(index.op != "number" for index in node.args)
-    }
+def set_to_zero(hypotheses: Term, statement: Statement) -> set[Symbol]:
+    """The symbols that these hypotheses of the statement put in an equation with 0.
+
+    A start such as `w[1, i] == 0` counts only if the statement speaks of no later member of w.
+    """
+    equations = make("and", *[node for node in subterms(hypotheses) if node.op == "==" and ZERO in node.args])
+    whole = make("and", statement.claim, *statement.given, *statement.trusted)
+    return _past_the_start(equations) | (equations.symbols - _past_the_start(whole))
+
+
+def _past_the_start(term: Term) -> set[Symbol]:
+    """The symbols that occur with no number as an index."""
+    members = [node for node in subterms(term) if node.op == "symbol"]
+    return {node.value for node in members if all(index.op != "number" for index in node.args)}
 
 
 def _uses(term: Term, path: tuple[Term, ...], scope: Term) -> Iterator[Use]:

@@ -38,6 +38,8 @@ def test_a_bound_on_values_that_can_only_be_zero_is_vacuous(claim, given, what):
         (f"{TOTAL} <= 1", ["forall t in 1..T: y[t] <= 0"]),
         ("forall t in 1..T: y[t] <= 0", ["forall t in 1..T: y[t]^2 <= 0"]),
         (f"{TOTAL} <= 1", ["T == 0", "forall t in 1..T: y[t] <= 1"]),
+        ("sum(i in 1..T: 2^L[0, i]) <= T", ["T >= 1", "forall i in 1..T: L[0, i] == 0"]),
+        ("norm(w[1] - u)^2 <= D^2", ["u, w[t] in R^T", "w[1] == 0", "norm(u) <= D"]),
         ("x + y < 1", ["x^2 + y^2 <= 0"]),
     ],
 )

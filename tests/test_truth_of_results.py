@@ -2,9 +2,9 @@
 
 import pytest
 
-from deltaphi import audit, check, falsify, find, verify
+from deltaphi import InputError, audit, check, falsify, find, verify
 from deltaphi.porting.conformance import Conformance, Result, Status
-from deltaphi.proofs import recheck
+from deltaphi.proofs import Claim, check_batch, recheck
 
 JOBS = {"jobs": [{"release": 0, "size": 5}, {"release": 1, "size": 1}]}
 
@@ -26,3 +26,15 @@ def test_a_result_is_true_only_if_its_check_passed(tmp_path):
 def test_the_result_of_falsify_has_no_truth_value():
     with pytest.raises(TypeError, match="counterexample"):
         bool(falsify("srpt", "cost <= OPT", seconds=600, tries=1))
+
+
+def test_each_theorem_and_step_is_true_only_if_it_is_proved():
+    text = "theorem a\n show x^2 >= 0\ntheorem b\n step square: x^2 >= 0\n show x > 0"
+    good, bad = verify(text, jobs=1).theorems
+    assert good and not bad and [bool(step) for step in bad.steps] == [True, False]
+
+
+def test_a_batch_with_an_unreadable_claim_does_not_pass():
+    assert all(check_batch([Claim("x^2 >= 0")], jobs=1))
+    with pytest.raises(InputError, match="column"):
+        all(check_batch([Claim("x^2 >= 0"), Claim("x >> 0")], jobs=1))

@@ -104,6 +104,14 @@ class Checked(Decision):
         }
 
 
+class _Unread(InputError):
+    """The error that stands in a batch for a claim that cannot be read."""
+
+    def __bool__(self) -> bool:
+        """Raise it, so that `assert all(check_batch(...))` cannot pass."""
+        raise InputError(str(self))
+
+
 def check(
     claim: Any,
     given: Sequence[Any] = (),
@@ -140,7 +148,15 @@ def check_batch(
     if jobs is not None and jobs < 1:
         raise InputError(f"the number of jobs must be at least 1, not {jobs}")
     import_module("deltaphi.proofs.prover.statements")  # So that each claim's process inherits it.
-    return _checked(claims, timeout, explain, jobs or cores())
+    return _with_errors_marked(_checked(claims, timeout, explain, jobs or cores()))
+
+
+def _with_errors_marked(
+    results: Generator[Checked | InputError, None, None],
+) -> Generator[Checked | InputError, None, None]:
+    with closing(results):
+        for result in results:
+            yield _Unread(str(result)) if isinstance(result, InputError) else result
 
 
 def _require_positive(timeout: float) -> None:

@@ -106,8 +106,8 @@ class ProofFile(NamedTuple):
         false = next((step for step in failed if step.verdict in FALSIFIED), None)
         if failed and false is None:  # The prover and the refuter have each used up a budget of their own.
             budget.spend("step", 2e6 * _STEP_SECONDS / PRICES["step"])
-        worst = false or next(iter(failed), None)
-        note = report.note or (worst and f"the step {worst.name} is {worst.verdict}") or None
+        worst = next(iter(failed), None) if false is None else false
+        note = report.note or (None if worst is None else f"the step {worst.name} is {worst.verdict}")
         witness = None if false is None else false.witness
         return Trial(report.verdict, report.certificate, witness, note, text, report.assumptions)
 

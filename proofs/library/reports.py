@@ -29,6 +29,10 @@ class StepReport:
     rests_on: tuple[str, ...] = ()
     argument: tuple[str, ...] = ()
 
+    def __bool__(self) -> bool:
+        """Whether it is proved, so that `assert all(theorem.steps)` can fail."""
+        return self.verdict is Verdict.PROVED
+
     def explanation(self, path: Path) -> list[str]:
         """Lines that say where a step that is not proved stands, and what is known of it."""
         if self.rests_on:
@@ -62,6 +66,10 @@ class TheoremReport:
     certificate: str | None = field(default=None, repr=False)
     note: str = ""
     culprits: tuple[tuple[int, str], ...] = ()
+
+    def __bool__(self) -> bool:
+        """Whether it is proved, so that `assert all(verification.theorems)` can fail."""
+        return self.verdict is Verdict.PROVED
 
     @property
     def point(self) -> dict[str, str] | None:
@@ -107,6 +115,10 @@ class ErratumReport:
     verdict: Verdict
     witness: dict[str, str] | None
     repair: str
+
+    def __bool__(self) -> bool:
+        """Whether it passed, so that `assert all(verification.errata)` can fail."""
+        return self.shown
 
     @property
     def shown(self) -> bool:

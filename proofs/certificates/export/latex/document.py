@@ -158,9 +158,8 @@ def _step(passage: Passage, depth: int, alone: bool = False) -> Iterator[str]:
         yield from _step(inner, depth + 1)
     if (outcome := passage.outcome) is None:
         return
-    reasons = [f"({_fact(inner.name)})" for inner in passage.inner if inner.outcome] + [
-        *map(_reason, passage.hints)
-    ]
+    reasons = [f"({_fact(inner.name)})" for inner in passage.inner if inner.outcome is not None]
+    reasons += map(_reason, passage.hints)
     if outcome.verdict is not Verdict.PROVED:
         where = f" at {_point(outcome.witness)}" if outcome.witness else ""
         yield _aside(depth + 1, rf"\textbf{{Not proved: {outcome.verdict}}}{where}. {escaped(outcome.note)}")

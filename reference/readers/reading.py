@@ -101,7 +101,8 @@ def _read(
         if bare and options.machines is not None:
             return _read_numbers(text, options, [each for each in numbers if each.format == Format.MATRIX])
         texts = [layout for layout in texts if layout.suffix == suffix]
-        tables = tables if suffix in _TABLES or not bare else []
+        has_columns = options.columns is not None and bare and "\t" in bare.group()
+        tables = tables if suffix in _TABLES or not bare or has_columns else []
     if texts and options.format != Format.CSV:
         return texts[0].read(text)
     if not tables:

@@ -135,3 +135,7 @@ def test_a_row_that_may_be_commented_out_is_refused(read, header):
     with pytest.raises(InputError, match="line 3: the row may be data or commented out"):
         read(f"{header}\nA,9,5\n# B,4,7\nC,6,8")
     assert len(read(f"{header}\n#1,9,5\n#2,4,7")) == 2
+
+
+def test_columns_make_bare_numbers_between_tabs_a_table(read):
+    assert read("1\t9\t5\n2\t4\t7\n3\t6\t8\n", "times.txt", columns="2-3") == TIMES

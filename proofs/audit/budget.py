@@ -5,7 +5,7 @@ A unit is about one evaluation of a short formula on short numbers.
 
 from math import inf
 
-from deltaphi.proofs.kernel.terms import BINDERS, Term, is_natural
+from deltaphi.proofs.kernel.terms import BINDERS, Term, is_natural, subterms
 from deltaphi.proofs.language.outline import Outline
 
 UNITS_PER_SECOND = 100_000
@@ -27,14 +27,22 @@ class Prices:
         lines += [step.formula for step in theorem.steps if step.name in ("amortised", "show")]
         self._lines = sum(line.op == "forall" for line in lines)
         self._single = sum(map(_takes_entries_singly, lines))
+        self._ties = sum(line.op == "forall" and _equates_a_sum(line) for line in lines)
 
-    def event(self, width: int, bits: int = 0) -> float:
+    def event(self, width: int, bits: int = 0, enclosed: bool = False) -> float:
         """The work of an event with rows of this width, and numbers of this length.
 
         Long numbers are kept until they are checked, so their price also holds the memory to about 1 GB.
+        Only an equation needs their sums exactly, and not the one for an expected cost that is `enclosed`.
         """
         long = effort(bits)
-        return 2 * self._lines + 8 * long + width * (0.3 + 2.5 * self._single * long + bits / 1500)
+        sums = 1 if enclosed and self._ties == 1 else long
+        return 2 * self._lines + 8 * sums + width * (0.3 + 2.5 * self._single * long + bits / 1500)
+
+
+def _equates_a_sum(line: Term) -> bool:
+    equations = [part for part in subterms(line) if part.op == "=="]
+    return any(part.op == "sum" for equation in equations for part in subterms(equation))
 
 
 def _takes_entries_singly(term: Term, is_irrational: bool = False) -> bool:

@@ -4,12 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from typing import Any
 
 from deltaphi.proofs.audit.budget import Meter, OutOfWorkError
-from deltaphi.proofs.audit.derivation import derivable, rules_of
-from deltaphi.proofs.audit.families import Member
+from deltaphi.proofs.audit.derivation import Rule, derivable, rules_of
+from deltaphi.proofs.audit.families import Member, Table
 from deltaphi.proofs.audit.model import Model
 from deltaphi.proofs.audit.scenes import Scene, fractional, is_whole, member_text, symbols_of, unbound
 from deltaphi.proofs.audit.shapes import Range, clauses, mentions, peeled, summand
@@ -22,6 +23,8 @@ from deltaphi.reference.numbers import Enclosure
 
 # The bits of each attempt, and whether it keeps closed forms, which alone can show a tie.
 _ATTEMPTS = ((192, False), (192, True), (1024, False), (8192, False), (65536, False))
+# Where numbers are very long, a rough attempt comes first. Its balls are narrower than rounded odds.
+_ROUGH_ATTEMPT = (384, False, True)
 # Past this many undecided checks of one formula, the costly attempts are given up for it.
 _PATIENCE = 20
 _LONGEST_PART = 80  # A comparison is printed with each `let` replaced, which can make it very long.
@@ -72,12 +75,17 @@ class Checker:
         self.derived = derivable(rules, point)
         self.defining = [rules[name][0].given for name in self.derived]
         used = {name: rules[name] for name in self.derived}
+        self._paid: Rule | None = None
         if "paid" in point and "paid" in rules and not self.lacks(rules["paid"][0].given.formula):
             # An algorithm that rounds its odds reports the expected loss as an enclosure.
-            used["paid"] = rules["paid"][:1]
+            self._paid = rules["paid"][0]
+            used["paid"] = [self._paid]
         self._chosen: dict[tuple[int, int], list[int]] = {}
         self._shared: dict[tuple[Any, ...], Number] = {}
-        self._models = [Model(self.scene, used, self._shared, self._meter, *attempt) for attempt in _ATTEMPTS]
+        model = partial(Model, scene, used, self._shared, self._meter)
+        self._models = self._exact_models = [model(*attempt) for attempt in _ATTEMPTS]
+        if any(isinstance(family, Table) and family.is_long for family in point.values()):
+            self._models = [model(*_ROUGH_ATTEMPT), *self._exact_models]
 
     def lacks(self, term: Term) -> list[str]:
         """The symbols of a term that have no values."""
@@ -116,7 +124,7 @@ class Checker:
         symbols = symbols_of(self.scene.theorem)
         found = fractional(symbols, self.scene.point)
         if derived := {known.name for known in symbols if known.integer and known.name in self.derived}:
-            for known in (self._shared, self._models[0].own):
+            for known in (self._shared, self._models[0].own, self._exact_models[0].own):
                 for (name, *indices), value in known.items():
                     if name in derived and not (
                         is_whole(value) if is_exact(value) else as_ball(value).contains_integer()
@@ -143,7 +151,7 @@ class Checker:
 
     def enclosure(self, term: Term, indices: Indices) -> Enclosure | None:
         """A term's value, with its sign settled if any attempt can. None if it may have none."""
-        for model in self._models:
+        for model in self._exact_models:
             model.values.update(indices)
             try:
                 value = model.value(term)
@@ -255,13 +263,30 @@ class Checker:
             end = place + length
             while place < end:
                 refined, span = truth, indices[end - 1] + 1 - indices[place]
-                if truth not in _FAILED and outcome.undecided < _PATIENCE:
+                if truth not in _FAILED and self._is_solved(body, variable, indices[place]):
+                    refined, span = _TRUE, 1
+                elif truth not in _FAILED and outcome.undecided < _PATIENCE:
                     refined, span = self._refine(body, variable, indices[place], outer)
                 at = outer if last is None else {**outer, variable.value.name: indices[place]}
                 if self._note(refined, body, ranges, at, outcome):
                     return
                 place = bisect_left(indices, indices[place] + span, place, end)
             quickest.values.update(outer)
+
+    def _is_solved(self, body: Term, variable: Term, index: int) -> bool:
+        """Whether this is the equation that gives `paid`, and its solution is within what the run reported.
+
+        The solution then stands for `paid` in every line, so this one holds, though no ball shows a tie.
+        """
+        if self._paid is None or body is not peeled(self._paid.given.formula)[1]:
+            return False
+        if any(known.name == "paid" for known in self._paid.value.symbols | self._paid.condition.symbols):
+            return False
+        solved = self._models[0].solved
+        return any(
+            name == variable.value.name and ("paid", index + shift) in solved
+            for name, shift in self._paid.indices
+        )
 
     def _note(self, truth: int, body: Term, ranges: Sequence[Range], at: Indices, outcome: Outcome) -> bool:
         """Enter one evaluation in the outcome, and say whether it is a violation."""

@@ -74,7 +74,7 @@ class Table(Family):
     """A family stored as rows, each a list or a `Row`. The last index selects an entry, counting from 1.
 
     The other indices select the row, as they select a value of a `Column`. Entries are divided by `unit`, and
-    `convert` is applied to a row before it is read.
+    `convert` is applied to a row before it is read. If `rough`, a single entry of a long row is a ball.
     """
 
     def __init__(
@@ -83,9 +83,10 @@ class Table(Family):
         convert: Callable[[Any], Sequence[Number]] | None = None,
         arity: int = 2,
         unit: Fraction | int = 1,
+        rough: bool = False,
     ) -> None:
         self._rows, self._convert, self.arity = _numbered(rows), convert, arity
-        self._scale = exact(1 / Fraction(unit))
+        self._unit, self._scale, self._rough = unit, exact(1 / Fraction(unit)), rough
         # Both kinds of reading come back to the last few rows.
         self._read: Callable[[Any], tuple[Any, dict[int, Number]]] = lru_cache(_RECENT_ROWS)(
             lambda key: (self._listed(key), {})
@@ -96,9 +97,18 @@ class Table(Family):
         listed, known = self._read(indices[:-1] if self.arity > 2 else indices[0])
         found = known.get(index := indices[-1])
         if found is None and type(index) is int and 1 <= index <= len(listed):
-            found = listed.entry(index - 1) if type(listed) is Row else exact(listed[index - 1])
+            found = listed.entry(index - 1, self._rough) if type(listed) is Row else exact(listed[index - 1])
             known[index] = found = found if self._scale == 1 else found * self._scale
         return found
+
+    @property
+    def is_long(self) -> bool:
+        """Whether some row has very long numbers."""
+        return any(type(row) is Row and row.is_long for row in self._rows.values())
+
+    def roughly(self) -> "Table":
+        """The same rows, in a table that is `rough`."""
+        return Table(self._rows, self._convert, self.arity, self._unit, rough=True)
 
     def row(self, *indices: Any) -> Number | None:
         *leading, places = indices
@@ -121,8 +131,8 @@ class Table(Family):
 
     def _as_row(self, key: Any) -> Row:
         listed = self._listed(key)
-        whole: Row = (listed if type(listed) is Row else Row.of(listed)) * self._scale
-        return whole
+        whole = listed if type(listed) is Row else Row.of(listed)
+        return whole if self._scale == 1 else whole * self._scale
 
 
 class Stretched(Family):

@@ -12,7 +12,7 @@ from flint import arb, ctx, fmpq
 from deltaphi.proofs.audit import shapes
 from deltaphi.proofs.audit.budget import ENTRIES_PER_UNIT, Meter
 from deltaphi.proofs.audit.derivation import Rule, is_chain
-from deltaphi.proofs.audit.families import Family, History, Sparse, exact
+from deltaphi.proofs.audit.families import Family, History, Sparse, Table, exact
 from deltaphi.proofs.audit.scenes import Scene, symbols_of
 from deltaphi.proofs.audit.shapes import lifted, mentions, offset, paired
 from deltaphi.proofs.audit.tables import least_of_pairs, pairs_over_time, totals
@@ -41,6 +41,8 @@ class Model:
     """Evaluates terms on a scene at one precision.
 
     Exact sums and derived members are cached in `shared`, which the models of other precisions also use.
+    A `rough` model takes the entries and totals of long rows as balls, which needs no gcd and shows no tie.
+    `solved` holds the members for which an equation's solution lies within the enclosure that the run gave.
     """
 
     def __init__(
@@ -51,6 +53,7 @@ class Model:
         meter: Meter,
         precision: int,
         symbolic: bool,
+        rough: bool = False,
     ) -> None:
         self._scene, self._rules, self._shared, self._meter = scene, rules, shared, meter
         self.own: dict[tuple[Any, ...], Number] = {}
@@ -61,7 +64,9 @@ class Model:
         # Of a chain of derived members, a sample needs only those at its own events and the next ones.
         self._needed = {row + after for row in scene.sample or () for after in (0, 1)}
         self._chains = {name for name in rules if self._needed and is_chain(name, rules[name], scene)}
-        self._at = Evaluator(scene.point, precision, symbolic=symbolic)
+        self._rough, self.solved = rough, set[tuple[Any, ...]]()
+        tables = {name: it.roughly() for name, it in scene.point.items() if rough and isinstance(it, Table)}
+        self._at = Evaluator({**scene.point, **tables}, precision, symbolic=symbolic)
         self._at.members = None if symbolic else self._members
         self._lasting_rows = lru_cache(maxsize=None)(self._read_row)
         self._recent_rows = lru_cache(maxsize=_RECENT_ROWS)(self._read_row)
@@ -174,7 +179,10 @@ class Model:
             done, result = 0, 0
         limit = _EXACT_BITS_PER_BIT * ctx.prec
         for _, length, value in walk(self.walker.course(summand, variable), indices[done:], in_time):
-            value = value.total() if type(value) is Row else value if length == 1 else value * length
+            if type(value) is Row:
+                value = value.total(self._rough)
+            elif length > 1:
+                value = value * length
             if type(value) is not int or value:
                 result = result + value
                 if (
@@ -338,12 +346,14 @@ class Model:
         return DOUBT
 
     def _narrowed(self, name: str, reported: Callable[..., Number], *indices: Any) -> Number:
-        """What the run reported. If that is an enclosure around the exact derived value, then that value."""
+        """What the run reported. If that is an enclosure around the derived value, then that value."""
         value = reported(*indices)
         if isinstance(value, Enclosure):
             derived = self._recall((name, *indices))
             derived = self._apply(name, indices) if derived is None else derived
-            if is_exact(derived) and exact(value.lower) <= derived <= exact(value.upper):
+            is_comparable = is_exact(derived) or (type(derived) is arb and derived.is_finite())
+            if is_comparable and exact(value.lower) <= derived <= exact(value.upper):
+                self.solved.add((name, *indices))
                 return derived
         return value
 

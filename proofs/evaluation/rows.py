@@ -13,10 +13,11 @@ from itertools import repeat
 from math import gcd, lcm
 from typing import Any
 
-from flint import fmpq
+from flint import arb, ctx, fmpq
 
 # Unlike fractions are not worth a common denominator that is this much longer than their own.
 _GROWTH, _SPARE_BITS = 4, 512
+_LONG_BITS = 1 << 13
 
 
 class IrregularError(TypeError):
@@ -82,13 +83,23 @@ class Row:
         """The entries from place `start` to before `stop`, counted from 0."""
         return self if (start, stop) == (0, len(self)) else Row(self.values[start:stop], self.denominator)
 
-    def entry(self, place: int) -> Any:
-        """One entry, as an `int` or an `fmpq`."""
-        return quotient(self.values[place], self.denominator)
+    @property
+    def is_long(self) -> bool:
+        """Whether reducing an entry to lowest terms would take far longer than computing with the row."""
+        return self.denominator.bit_length() > _LONG_BITS
 
-    def total(self) -> Any:
-        """The sum of the entries."""
-        return quotient(sum(self.values), self.denominator)
+    def entry(self, place: int, rough: bool = False) -> Any:
+        """One entry, as an `int` or an `fmpq`. If `rough`, that of a long row is a ball around it."""
+        return self._single(self.values[place], rough)
+
+    def total(self, rough: bool = False) -> Any:
+        """The sum of the entries, in the same form as `entry`."""
+        return self._single(sum(self.values), rough)
+
+    def _single(self, top: int, rough: bool) -> Any:
+        if rough and top and self.is_long:
+            return _ball(top) / _ball(self.denominator)
+        return quotient(top, self.denominator)
 
     def integers(self) -> Sequence[int]:
         """The entries, which must be whole."""
@@ -178,6 +189,12 @@ _COMPARISONS = {
     ">=": operator.ge,
     ">": operator.gt,
 }
+
+
+def _ball(whole: int) -> arb:
+    """A ball around an integer, made from its leading bits alone."""
+    dropped = whole.bit_length() - ctx.prec
+    return arb((whole >> dropped, dropped), (1, dropped)) if dropped > 0 else arb(whole)
 
 
 def _ratio(number: Any) -> tuple[int, int]:

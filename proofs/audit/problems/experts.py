@@ -1,6 +1,7 @@
 """Recording runs of prediction with expert advice, in which each expert votes 0 or 1."""
 
 from fractions import Fraction
+from functools import partial
 from operator import mul
 from typing import Any, ClassVar
 
@@ -64,8 +65,10 @@ class VotesRecorder(Recorder):
         self._paid.append(_expected(self._decision, losses, denominator))
         self._derived_bits += self._rate_bits + denominator.bit_length() - 1
         self._state_bits = self.keep_state(step) or self._state_bits
-        work = self.prices.event(self.instance.experts, self._state_bits or self._derived_bits)
-        self.count(work, ahead=work)
+        price = partial(self.prices.event, self.instance.experts, self._state_bits or self._derived_bits)
+        # Rounded odds give an enclosure of the expected loss, but for a step in which all lose the same.
+        rounds = self._state_bits > 0 and isinstance(self._decision, Sample) and self._decision.error > 0
+        self.count(price(rounds and isinstance(self._paid[-1], Enclosure)), ahead=price(rounds))
 
     def scenes(self, run: Run) -> list[Scene]:
         point = self.state_families() | self.setting(self.algorithm, self.instance).point

@@ -246,8 +246,9 @@ def _check(scene: Scene, limit: float, result: Audit, trace: bool, progress: Pro
         if outcome.doubt is not None and (scene.sample is None or outcome.doubt.missing is None):
             result.undecided += outcome.undecided
             result.doubts.append(_named(scene, name, line, text, outcome.doubt))
-        if outcome.cut_short:
-            result.gaps.append(f"{name} was cut short, as too much work; --audit-all takes it whole")
+        cut = f"{name} was cut short, as too much work; --audit-all takes it whole"
+        if outcome.cut_short and cut not in result.gaps:
+            result.gaps.append(cut)
         if progress is not None:
             progress(result.checks, None)
     for name, (indices, value) in checker.fractional().items():

@@ -324,7 +324,8 @@ class Checker:
             parts = ((part, indices) for part in formula.args[::-1])
         failed = self.truth(formula, indices) in _FAILED
         for part, inner in parts:
-            if (truth := self.truth(part, inner)) in _FAILED or (truth != _TRUE and not failed):
+            # An open formula is explained by its open part, though another part may be false.
+            if (truth := self.truth(part, inner)) != _TRUE and (truth in _FAILED) == failed:
                 return self._failure(part, inner, event, several or formula.op in ("and", "or"))
         named = {name.removeprefix("%"): index for name, index in indices.items()}
         if formula.op not in COMPARISONS:

@@ -18,7 +18,7 @@ from deltaphi.proofs.audit.shapes import lifted, mentions, offset, paired
 from deltaphi.proofs.audit.tables import least_of_pairs, pairs_over_time, totals
 from deltaphi.proofs.audit.walking import WINDOW, Course, Stretch, Walker, is_far_longer
 from deltaphi.proofs.evaluation import Evaluator, Number, Truth, Undefined
-from deltaphi.proofs.evaluation.arithmetic import DOUBT, as_integer, is_exact
+from deltaphi.proofs.evaluation.arithmetic import DOUBT, as_integer, in_doubt, is_exact
 from deltaphi.proofs.evaluation.closed_forms import named
 from deltaphi.proofs.evaluation.rows import IrregularError, Row
 from deltaphi.proofs.kernel.terms import COMPARISONS, Term, subterms
@@ -183,6 +183,8 @@ class Model:
                 value = value.total(self._rough)
             elif length > 1:
                 value = value * length
+            if self._scene.sample is not None and in_doubt(value):
+                return DOUBT  # It reads an event that the sample left out, as most later summands would.
             if type(value) is not int or value:
                 result = result + value
                 if (

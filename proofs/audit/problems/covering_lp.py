@@ -39,9 +39,9 @@ class SolverRecorder(Recorder):
         self.spread = Spread(self.limit, None)
         self._rounds: _Rounds = {}
         self._starts: list[int] = []  # The first round on each budget.
+        self._chosen: dict[int, int] = {}  # Of every round, since the answer is their average.
         self._last: Mapping[str, Any] = {}
-        entries, lines = sum(map(len, self.instance.elements)), self.instance.sets + len(self.instance)
-        self._work_per_round: float = 30 + entries / 50 + lines / 8
+        self._work_on_sets: float = 30 + sum(map(len, self.instance.elements)) / 50 + self.instance.sets / 8
 
     @classmethod
     def setting(cls, algorithm: Algorithm, instance: Any, rounded: bool = True) -> Setting:
@@ -58,7 +58,8 @@ class SolverRecorder(Recorder):
 
     @property
     def least_work(self) -> float:
-        return self._work_per_round
+        # Checking that one set is the heaviest is far less work than checking a knapsack.
+        return self._work_on_sets / (4 if self._chosen else 1) + len(self.instance) / 8
 
     @property
     def is_affordable(self) -> bool:
@@ -69,17 +70,19 @@ class SolverRecorder(Recorder):
         before, self._last = self._last, step.state()
         if step.decision is not None:
             return
-        if self._last.keys() >= _HEAVIEST and self._last["budget"] != before.get("budget"):
-            self._starts.append(step.number)
+        if self._last.keys() >= _HEAVIEST:
+            self._chosen[step.number] = self._last["chosen"] + 1
+            if self._last["budget"] != before.get("budget"):
+                self._starts.append(step.number)
         if self._last.keys() >= _KNAPSACK or self._last.keys() >= _HEAVIEST:
             self._rounds[step.number] = self._last
         else:
             self.keep_state(step)
         stride = self.spread.stride
-        self.count(self._work_per_round)
-        # Any round may turn out to be the last, so it is kept until two more have come.
+        self.count(self.least_work)
+        # Any round may turn out to be the last on its budget, so it is kept until two more have come.
         for done in list(self._rounds) if self.spread.stride > stride else [step.number - 2]:
-            if done <= step.number - 2 and not self.spread.needs_row(done + 1):
+            if done <= step.number - 2 and not (self.spread.needs_row(done + 1) or done + 1 in self._starts):
                 self._rounds.pop(done, None)
 
     def scenes(self, run: Run) -> list[Scene]:
@@ -97,7 +100,7 @@ class SolverRecorder(Recorder):
         if self._last.keys() >= _KNAPSACK and self._rounds:
             point |= self._knapsacks()
         elif self._last.keys() >= _HEAVIEST:
-            point |= self._heaviest(self._rounds, last)
+            point |= self._heaviest(self._rounds, 1, last)
             last += 1
         elif last:
             point = self.state_families() | point | {"R": last}
@@ -122,9 +125,10 @@ class SolverRecorder(Recorder):
             "price": Column({at: state["price"] for at, state in rounds}),
         }
 
-    def _heaviest(self, rounds: _Rounds, count: int) -> dict[str, Any]:
+    def _heaviest(self, rounds: _Rounds, start: int, count: int) -> dict[str, Any]:
+        """The symbols of `count` rounds on one budget, the first of which is the run's round `start`."""
         weights = self._weights(rounds)
-        chosen = {at: state["chosen"] + 1 for at, state in rounds.items()}
+        chosen = {at: self._chosen.get(start + at - 1) for at in range(1, count + 1)}
         if count + 1 in weights:
             # The theorem also speaks of the round after the last, which a solver need not play.
             of_set, last = [0] * self.instance.sets, weights[count + 1]
@@ -147,9 +151,8 @@ class SolverRecorder(Recorder):
             if sample == []:
                 continue
             state = next(iter(rounds.values()))
-            attempt = (
-                point | self._heaviest(rounds, end - start) | {"B": state["budget"], "delta": state["delta"]}
-            )
+            attempt = point | self._heaviest(rounds, start, end - start)
+            attempt |= {"B": state["budget"], "delta": state["delta"]}
             place = partial("budget {}, round {}".format, abbreviate(attempt["B"] * unit))
             ledger = _ledger(booked, end - start + 1 if end > self.events else 0)
             scenes.append(Scene(figure, attempt, {"R": int}, place, None, unit, None, ledger, sample))

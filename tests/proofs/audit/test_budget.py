@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from deltaphi.proofs.audit import audit, auditing
 from deltaphi.proofs.audit.budget import Spread
+from deltaphi.proofs.audit.checking import Checker
 from deltaphi.proofs.audit.problems import recorder_for
 from deltaphi.reference import (
     Arrival,
@@ -148,3 +149,14 @@ def test_the_cost_of_a_long_audit_is_told_before_its_checks(monkeypatch):
     monkeypatch.setattr(auditing, "UNITS_PER_SECOND", 10)
     audit("srpt", BUSY, announce=told.append, checked=lambda *_: told.append("checked"))
     assert told[0].startswith("the audit of all 70 jobs will take about") and told[1] == "checked"
+
+
+@pytest.mark.parametrize("part", [3, 5, 9])
+def test_a_sample_of_a_budget_search_still_checks_the_answer_on_each_budget(part):
+    algorithm, instance = load_algorithm("covering-lp-feasibility", delta="1/3"), SetCoverInstance(7, CYCLE)
+    limit = work_of(algorithm, instance) // part
+    *attempts, _ = recorded(algorithm, instance, limit)[1]
+    assert len(attempts) > 1 and all(scene.sample for scene in attempts)
+    for scene in attempts:
+        outcome = Checker(scene).check(scene.theorem.steps[-1].formula)
+        assert (outcome.checks, outcome.undecided, outcome.violation) == (3, 0, None)

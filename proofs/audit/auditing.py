@@ -242,10 +242,11 @@ def _check(scene: Scene, limit: float, result: Audit, trace: bool, progress: Pro
         result.checks += outcome.checks
         if outcome.violation is not None:
             found.append(_named(scene, name, line, text, outcome.violation))
-        # Around the events of a sample, values are missing that the run did have.
-        if outcome.doubt is not None and (scene.sample is None or outcome.doubt.missing is None):
+        # Outside a sample, values are missing that the run did have. A side that reads one has no value.
+        doubt = outcome.doubt
+        if doubt is not None and (scene.sample is None or None not in (doubt.left, doubt.right)):
             result.undecided += outcome.undecided
-            result.doubts.append(_named(scene, name, line, text, outcome.doubt))
+            result.doubts.append(_named(scene, name, line, text, doubt))
         cut = f"{name} was cut short, as too much work; --audit-all takes it whole"
         if outcome.cut_short and cut not in result.gaps:
             result.gaps.append(cut)

@@ -32,7 +32,7 @@ class Prices:
     def event(self, width: int, bits: int = 0, enclosed: bool = False) -> float:
         """The work of an event with rows of this width, and numbers of this length.
 
-        Long numbers are kept until they are checked, so their price also holds the memory to about 1 GB.
+        Long numbers are kept until they are checked, so their price also holds the memory to about 2 GB.
         Only an equation needs their sums exactly, and not the one for an expected cost that is `enclosed`.
         """
         long = effort(bits)

@@ -151,6 +151,15 @@ def test_the_cost_of_a_long_audit_is_told_before_its_checks(monkeypatch):
     assert told[0].startswith("the audit of all 70 jobs will take about") and told[1] == "checked"
 
 
+def test_a_sum_over_rounds_that_a_sample_lacks_is_not_called_undecided(monkeypatch):
+    algorithm, instance = load_algorithm("covering-lp"), SetCoverInstance(7, CYCLE, [5, 6, 5, 7, 5, 6, 6])
+    work = work_of(algorithm, instance)
+    for part in range(2, 9):
+        monkeypatch.setattr(auditing, "WORK_LIMIT", work // part)
+        found = audit(algorithm, instance)
+        assert (found.status, found.undecided) == ("incomplete", 0)
+
+
 @pytest.mark.parametrize("part", [3, 5, 9])
 def test_a_sample_of_a_budget_search_still_checks_the_answer_on_each_budget(part):
     algorithm, instance = load_algorithm("covering-lp-feasibility", delta="1/3"), SetCoverInstance(7, CYCLE)

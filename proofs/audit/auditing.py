@@ -268,7 +268,10 @@ def _check(scene: Scene, limit: float, result: Audit, trace: bool, progress: Pro
 
 
 def _means_the_optimum(checker: Checker) -> bool:
-    """Whether the theorem's own `let OPT`, for which its bound takes the optimum, has that value."""
+    """Whether the theorem's `let OPT`, if it has one, evaluates to the run's optimum.
+
+    Its bound is computed with the optimum in place of that `let`, so the two must agree.
+    """
     scene = checker.scene
     if (let := number_named("OPT", scene.theorem)) is None or "#lowest" not in scene.point:
         return True

@@ -91,7 +91,7 @@ class Labels:
         With `timed`, the value is a dict from each event to the value there.
         """
         depths = set().union(*map(_depths, value.values())) if timed else _depths(value)
-        depths = {depth + timed for depth in depths} or {wanted or 1}
+        depths = {depth + 1 if timed else depth for depth in depths} or {wanted or 1}
         arity = wanted if wanted in depths else max(depths)
         if timed and arity == 2 and all(map(is_flat, value.values())):
             return Lists(value, self)

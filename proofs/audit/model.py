@@ -380,7 +380,7 @@ def _spelt_out(stretches: Any) -> list[Number]:
 
 
 def _work_of(member: Number) -> float:
-    """What a derived member costs. Since it is kept, that also bounds the memory."""
+    """The units of work charged for a derived member. Members are kept, so this bounds the memory too."""
     if type(member) is Row:
         return _WORK_PER_MEMBER + len(member) * (1 + member.denominator.bit_length() / 256) / 8
     return _WORK_PER_MEMBER + (member.height_bits() if type(member) is fmpq else 0) / 512

@@ -71,7 +71,8 @@ class Replay(Replayer):
     def observe(self, step: Step) -> None:
         """Take in an event."""
         self._calls.append(("learn" if step.decision is None else "decide", step.event))
-        self._decisions += step.decision is not None
+        if step.decision is not None:
+            self._decisions += 1
         self._has_odds |= isinstance(step.decision, Sample)
 
     def bias(self, limit: float) -> Bias | None:
@@ -86,11 +87,12 @@ class Replay(Replayer):
     def _first_bias(self, limit: float) -> Bias | None:
         player, step, spent, work = self._rebuilt(0), 0, 0.0, 0.0
         for place, (method, event) in enumerate(self._calls):
-            step += method == "decide"
+            if method == "decide":
+                step += 1
             is_last = step == self._decisions and work <= limit
             if method == "decide" and (step == 1 or is_last or spent <= limit * step / self._decisions):
                 closer = step == 1 or step * _CLOSER_STEPS % self._decisions < _CLOSER_STEPS
-                found, work = self._examine(step, place, player, _DRAWS[closer:])
+                found, work = self._examine(step, place, player, _DRAWS[1:] if closer else _DRAWS)
                 self.replayed, spent = self.replayed + 1, spent + work
                 if found is not None:
                     return found
@@ -151,7 +153,10 @@ class Replay(Replayer):
 
 
 def _widest_gap(answers: list[Any]) -> tuple[object, int, Fraction, int]:
-    """The choice whose count is farthest from its odds, both of these, and how often the answer changes."""
+    """Find the choice whose count among the answers is farthest from what the odds predict.
+
+    Gives that choice, its count, its expected count, and how often an answer differs from the one before.
+    """
     choices = [answer.choice if isinstance(answer, Sample) else answer for answer in answers]
     odds = [tuple(enumerate(one.weights)) if isinstance(one, Sample) else ((one, 1),) for one in answers]
     seen = Counter(choices)

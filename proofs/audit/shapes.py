@@ -124,7 +124,7 @@ def _as_family(total: Term) -> Term:
 
 @cache
 def along(term: Term, variable: Term, sparse: frozenset[str]) -> Term:
-    """A lifted term in which every use of the variable reports how far it can rise without effect.
+    """Rewrite a lifted term so that evaluating it also tells how far the variable can rise without effect.
 
     A family with two indices is read through `DOWN` or `ACROSS`, a comparison with the variable through
     `SIDE`, and any other use through `NOW`, which promises nothing. A product reads its other factors only
@@ -137,7 +137,8 @@ def along(term: Term, variable: Term, sparse: frozenset[str]) -> Term:
         if term.op == "symbol" and len(term.args) == 2:
             return symbol((DOWN, ACROSS)[moving[0]] + term.value.name, *term.args, integer=term.integer)
         if term.op in COMPARISONS:
-            side = symbol(SIDE, *term.args[:: 1 - 2 * moving[0]], integer=True)
+            moving_first = reversed(term.args) if moving[0] else term.args
+            side = symbol(SIDE, *moving_first, integer=True)
             return make(term.op, 0, side) if moving[0] else make(term.op, side, 0)
     if term is variable or term.op in (*BINDERS, "diff"):
         return substitute(term, {variable: symbol(NOW, variable, integer=True)})

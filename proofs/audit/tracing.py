@@ -116,7 +116,7 @@ def _let(theorem: Outline, name: str, indices: Sequence[Term]) -> Term | None:
 
 
 def _slack(claim: Term) -> Term | None:
-    """The greater end of a comparison, or of a chain of them, less the smaller end."""
+    """By how much a comparison, or a chain of them, holds: `c - a` for `a <= b <= c`. Otherwise None."""
     links = claim.args if claim.op == "and" else (claim,)
     if not links or any(left.args[-1] is not right.args[0] for left, right in pairwise(links)):
         return None

@@ -232,7 +232,7 @@ def is_far_longer(times: Sequence[int], indices: Sequence[int]) -> bool:
 
 
 def _unbroken(indices: Sequence[int], place: int, size: int) -> tuple[int, int]:
-    """The places around this one whose indices follow each other, within its window of this size."""
+    """The start and stop of the run of consecutive indices around `place`, within its window of `size`."""
     start, places = place - place % size, range(len(indices))
     stop, gaps = min(start + size, len(indices)), indices[place] - place
 

@@ -78,7 +78,7 @@ class Chooser:
         return self._local(cuts, values) or self.afresh(cuts, values)
 
     def afresh(self, cuts: Sequence[Cut], values: Numbers) -> Numbers | None:
-        """The best of the local optima from several starts."""
+        """Run the local optimiser from each of several fixed starts, and give the best result."""
         starts = [{**values, **dict.fromkeys(self.reals, exact(start))} for start in _STARTS]
         return min((self._local(cuts, start) for start in starts), key=self.cost)
 
@@ -173,7 +173,7 @@ class Chooser:
         return chosen
 
     def _smallest(self, rows: Any, limits: Any, point: Any) -> Any:
-        """A solution of `rows @ x <= limits` with the point's objective, and helpers as near 0 as may be.
+        """A solution of `rows @ x <= limits` with the same objective as `point`, and the smallest helpers.
 
         A helper whose value does not matter, such as a potential's constant, would stay at the box's edge.
         """
@@ -218,7 +218,7 @@ class Chooser:
         def gaps(point: Any) -> Any:
             found = [gauge.gap(cut, self._moved(values, point)) for cut in cuts]
             return np.array([
-                1.0 if gap is None else bounded(gap / scale) - 1e-12 * cut.requirement.strict
+                1.0 if gap is None else bounded(gap / scale) - (1e-12 if cut.requirement.strict else 0)
                 for cut, gap, scale in zip(cuts, found, scales, strict=True)
             ])  # fmt: skip
 

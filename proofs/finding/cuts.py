@@ -38,7 +38,7 @@ class Cut(NamedTuple):
 
     @property
     def free(self) -> list[int]:
-        """The axes on which the point is not at a mark."""
+        """The positions of the variables that do not lie exactly at a mark, and so can be moved smoothly."""
         return [position for position, slot in enumerate(self.place) if slot.share]
 
     @property
@@ -70,8 +70,7 @@ class Gauge:
         self.moving, self.budget = moving, budget
 
     def gap(self, cut: Cut, values: Numbers) -> fmpq | None:
-        """The value of the cut's gap, or None if the point is outside its region or the enclosure is too
-        wide.
+        """The cut's gap at these values. None if the point is outside its region, or the ball too wide.
 
         A gap that is undefined counts as a huge negative number.
         """
@@ -152,7 +151,8 @@ class Gauge:
             return cut
         start = [cut.place[position].coordinate for position in free]
         corners = [
-            [at + stride * (axis == moving) for axis, at in enumerate(start)] for moving in range(len(free))
+            [at + stride if axis == moving else at for axis, at in enumerate(start)]
+            for moving in range(len(free))
         ]
         found = minimize(
             lambda coordinates: self.room(moved(coordinates), values),
@@ -228,8 +228,9 @@ def _neighbours(cut: Cut, position: int) -> Iterator[Slot]:
 
 
 def simple_shares(slot: Slot) -> list[fmpq]:
-    """Simple shares to try for a slot: the plainest of all, and then ever closer ones."""
+    """Simple shares to try for a slot: 1/2 between two marks or else 1, then fractions near its own."""
     share = fraction(slot.share)
-    options = [Fraction(1, 1 + slot.is_between), *[share.limit_denominator(most) for most in (1, 4, 12, 60)]]
+    plainest = Fraction(1, 2) if slot.is_between else Fraction(1)
+    options = [plainest, *[share.limit_denominator(most) for most in (1, 4, 12, 60)]]
     most = 1 if slot.is_between else 10**4
     return [fmpq(exact(option)) for option in dict.fromkeys(options) if 0 < option < most]

@@ -150,7 +150,7 @@ class _System:
             equations = [equation.subs(unknown, value) for equation in equations]
 
     def _free(self) -> tuple[Any, Any]:
-        """No equation can be solved, so one value may be free. It is taken to be simple."""
+        """When no equation can be solved: the last open unknown, and a simple fraction near its estimate."""
         unknown = self.open[-1]
         return unknown, sympy.Rational(fraction(self.numbers[unknown.name]).limit_denominator(100))
 

@@ -78,7 +78,7 @@ class Estimate:
 
     @cached_property
     def tight(self) -> list[Cut]:
-        """The cuts that bind, each as simple as it can be. Of several in one direction, the deepest."""
+        """The cuts that bind, moved to simple points. Of several with one direction, only the deepest."""
         lines = sorted(((*self.gauge.line(cut, self.values), cut) for cut in self.cuts), key=lambda it: it[0])
         kept: list[tuple[list[float], Cut]] = []
         for room, direction, cut in lines:
@@ -238,7 +238,7 @@ class _Search:
         return list(chosen.values())[:_MOST_NEW]
 
     def _deepened(self, cuts: Sequence[Cut], count: int, stride: float = 0.5) -> list[Cut]:
-        """Descents from the cuts with the least room, no two of which lie between the same marks."""
+        """Descend from the first `count` cuts that can move, of which no two lie between the same marks."""
         starts: dict[object, Cut] = {}
         for cut in cuts:
             starts.setdefault((cut.requirement, *[(*slot[:2], bool(slot.share)) for slot in cut.place]), cut)

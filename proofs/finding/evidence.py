@@ -169,7 +169,7 @@ def folded(term: Term) -> Term:
 
 
 def _deciding(parts: Iterator[Term], neutral: Term) -> list[Term]:
-    """The parts of an `and` or an `or` that matter."""
+    """The parts of an `and` or an `or` without the `neutral` ones, or the one constant that decides it."""
     listed = []
     for part in parts:
         if part in (TRUE, FALSE) and part is not neutral:

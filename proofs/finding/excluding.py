@@ -77,7 +77,8 @@ class Excluder:
         `values` holds the exact values of those unknowns that have been found.
         """
         lead = self.task.sign * (best - self.objective)
-        op = (">" if self.task.aim.greatest else "<") + "=" * or_equal
+        strict = ">" if self.task.aim.greatest else "<"
+        op = f"{strict}=" if or_equal else strict
         return self._first(self._plans(make(op, self.objective, best), lead, best, values, or_equal))
 
     def everything(self) -> Exclusion | None:
@@ -100,7 +101,7 @@ class Excluder:
         return any(unknowns & given.symbols for given in self.task.domain)
 
     def _first(self, options: Iterable[Sequence[_Plan]]) -> Exclusion | None:
-        """The first of the options all of whose plans succeed."""
+        """Carry out each list of plans in turn. Gives the evidence of the first whose plans all succeed."""
         with suppress(OutOfTime):
             for plans in options:
                 certificates = []

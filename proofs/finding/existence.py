@@ -113,5 +113,6 @@ def _simple(inner: Statement, unknowns: list[Term], free: frozenset[Symbol]) -> 
             place = region.draw({known.name: chance.randrange(1, 9) for known in sorted(free)}, chance)
             if place is not None and all(slot.share.q <= 4 for slot in place):
                 values = {name: folded(value) for name, value in region.terms(place, {}).items()}
-                found += [values] * (values not in found)
+                if values not in found:
+                    found.append(values)
     return sorted(found, key=lambda values: len(str(values)))[:_MOST_SIMPLE]

@@ -135,7 +135,7 @@ def _quotients(task: Task, points: Sequence[Numbers], heights: np.ndarray) -> It
                 *[float(fraction(at.value(it))) for it in above],
                 *[-height * float(fraction(at.value(it))) for it in below],
             ]
-            for at, height in zip(map(Evaluator, points), heights ** (1 + root), strict=True)
+            for at, height in zip(map(Evaluator, points), heights ** (2 if root else 1), strict=True)
         ]
         _, sizes, directions = np.linalg.svd(np.array(rows))
         if sizes[-1] < 1e-8 * sizes[0] and abs(lower := directions[-1][len(above) :]).max() > 1e-6:

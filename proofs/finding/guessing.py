@@ -105,7 +105,7 @@ def numbers_of(values: Values, parameters: Numbers) -> Numbers | None:
 def fits(task: Task, values: Values, found: Estimate) -> bool:
     """Whether exact values have the estimate's objective, and pass its cuts and those near the tight ones."""
     numbers, objective, gauge = numbers_of(values, found.values), task.aim.objective.value.name, found.gauge
-    if numbers is None or any(unknown.integer > value.integer for unknown, value in values.items()):
+    if numbers is None or any(unknown.integer and not value.integer for unknown, value in values.items()):
         return False
     if abs(float(numbers[objective] - found.values[objective])) > 10 * found.error:
         return False

@@ -177,7 +177,8 @@ class Region:
             low, high = (None if end is None else substitute(end, point) for end in slot[:2])
             share: Fraction = fraction(slot.share)
             value: Any = slot.at(low, high, shares.get(position, number(share))) if share else low
-            point[axis.variable] = make("floor", value) if axis.variable.integer > value.integer else value
+            needs_rounding = axis.variable.integer and not value.integer
+            point[axis.variable] = make("floor", value) if needs_rounding else value
         return point
 
 

@@ -68,18 +68,21 @@ def _inside(term: Term, position: int, openings: Iterator[_Opening]) -> Iterator
 def _constants(term: Term, unknown: Term) -> Iterator[_Opening]:
     """The term with the unknown for each of its constants in turn, except 0 and 1 and those in functions."""
     if (value := _value(term)) is not None:
-        yield from [_Opening(unknown, value)] * (value not in (0, 1))
+        if value not in (0, 1):
+            yield _Opening(unknown, value)
     elif term.op == "/" and (divisor := _value(term.args[1])):
         yield _Opening(unknown * term.args[0], 1 / divisor)
     elif term.op in ("and", "implies", "+", "*", "/", "neg", "exp", *_INEQUALITIES):
-        for position in reversed(range(term.op == "implies", len(term.args))):
+        first = 1 if term.op == "implies" else 0  # A premise stays as it is.
+        for position in reversed(range(first, len(term.args))):
             yield from _inside(term, position, _constants(term.args[position], unknown))
 
 
 def _coefficients(term: Term, unknown: Term) -> Iterator[_Opening]:
     """The term with the unknown as a factor of each summand in turn, and at last as a summand."""
     if term.op in ("and", "implies", "+", "neg", *_INEQUALITIES):
-        for position in reversed(range(term.op == "implies", len(term.args))):
+        first = 1 if term.op == "implies" else 0
+        for position in reversed(range(first, len(term.args))):
             yield from _inside(term, position, _coefficients(term.args[position], unknown))
         if term.op in _INEQUALITIES:
             yield _Opening(make(term.op, term.args[0], term.args[1] + unknown), Fraction(0))

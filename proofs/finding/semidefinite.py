@@ -67,7 +67,8 @@ class _Program:
         self.squared = [it for it in self.variables if any(len(p) == 2 and it in p for p in products)]
         self.plain = [it for it in self.variables if (it,) in products and it not in self.squared]
         # The matrix needs a row for the number 1 only if a variable of it also stands alone.
-        self.rows: list[Any] = [None] * any((it,) in products for it in self.squared) + self.squared
+        needs_one = any((it,) in products for it in self.squared)
+        self.rows: list[Any] = [None, *self.squared] if needs_one else list(self.squared)
 
     def _form(self, expression: Any) -> _Form:
         polynomial = sympy.Poly(expression.subs(self.solved), *self.variables)

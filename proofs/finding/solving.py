@@ -218,6 +218,7 @@ class _Solver:
         return not self.objective.integer and work_throughout(self.task, moving, span, self.budget)
 
     def _sharpened(self, result: Found, values: Values) -> Found:
+        """Try to prove that no better objective works than that of these proved values, or else bound it."""
         best = values[self.objective]
         if self.task.single_steps and not self.task.aim.parameters:
             # A single step may start from a state that no run reaches, so only whole runs rule values out.
@@ -297,7 +298,8 @@ class _Solver:
                 if found.ending is Ending.IMPOSSIBLE:
                     yield Found(note=f"no values seem to work at {where}; a hypothesis may rule that out")
                     return
-                self.estimates += [found] * (found.ending is Ending.SETTLED)
+                if found.ending is Ending.SETTLED:
+                    self.estimates.append(found)
                 if len(self.estimates) >= count:
                     break
             if not self.estimates:

@@ -18,7 +18,8 @@ def written(value: Term) -> str:
     """A value in the claim language. A long decimal fraction is written as a decimal."""
     if value.op == "number" and value.value.denominator > 10**4 and 10**40 % value.value.denominator == 0:
         whole, rest = divmod(abs(Fraction(value.value)) * 10**40, 10**40)
-        return f"{'-' * (value.value < 0)}{whole}.{int(rest):040}".rstrip("0")
+        minus = "-" if value.value < 0 else ""
+        return f"{minus}{whole}.{int(rest):040}".rstrip("0")
     return show(value)
 
 

@@ -162,12 +162,15 @@ class SolverRecorder(Recorder):
 
 
 def _ledger(booked: dict[str, Fraction], last: int) -> dict[str, Any]:
-    """A solver's answer comes whole, so the cost and the optimum are booked at its last event."""
+    """For each name, a family that is its total at the `last` event, and 0 at every other.
+
+    A solver's answer comes whole, so its cost and the optimum are booked at the end.
+    """
     return {name: partial(_at, last, total) for name, total in booked.items()}
 
 
 def _at(last: int, total: Fraction, event: int) -> Fraction:
-    return total * (event == last)
+    return total if event == last else Fraction(0)
 
 
 RECORDER = SolverRecorder

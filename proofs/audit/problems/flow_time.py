@@ -147,7 +147,7 @@ class SchedulingRecorder(Recorder):
 
     @property
     def least_work(self) -> int:
-        """Every line goes through all jobs, however few intervals it is checked at."""
+        """The work of one interval. Every line goes through all jobs, however few intervals are checked."""
         return _WORK_PER_JOB * len(self.instance)
 
     @property
@@ -164,7 +164,7 @@ class SchedulingRecorder(Recorder):
         return max(self.spread.whole, self.least_work)
 
     def begin(self, player: Any, state: object) -> None:
-        """A scheduler's state belongs to its own events, which are not the theorem's intervals."""
+        """Keep nothing: a scheduler's state belongs to its own events, not to the theorem's intervals."""
 
     def observe(self, step: Step) -> None:
         self._ours.observe(step)
@@ -214,7 +214,10 @@ class SchedulingRecorder(Recorder):
         for time, entries in moments:
             for _, schedule, event, _ in entries:
                 if schedule is self._ours:
-                    active += isinstance(event, Arrival) - isinstance(event, Completion)
+                    if isinstance(event, Arrival):
+                        active += 1
+                    elif isinstance(event, Completion):
+                        active -= 1
                     bits = time.denominator.bit_length()
             yield (_WORK_PER_INTERVAL + active * _WORK_PER_ACTIVE_JOB) * effort(bits)
 

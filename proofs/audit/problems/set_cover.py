@@ -28,11 +28,11 @@ class SetCoverRecorder(Recorder):
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._x = History([0] * self.instance.sets * self.is_affordable)
+        self._x = History([0] * self.instance.sets if self.is_affordable else [])
 
     @classmethod
     def setting(cls, algorithm: Algorithm, instance: Any, rounded: bool = True) -> Setting:
-        allowance = GRID_ALLOWANCE * (rounded and not algorithm.exact)
+        allowance = GRID_ALLOWANCE if rounded and not algorithm.exact else Fraction(0)
         point = {
             **algorithm.options,
             **sizes(instance),
@@ -43,7 +43,7 @@ class SetCoverRecorder(Recorder):
 
     @property
     def least_work(self) -> int:
-        """Several lines go through all sets, however few elements they are checked at."""
+        """The work of one element. Several lines go through all sets, however few elements are checked."""
         return _WORK_PER_SET * int(self.instance.sets)
 
     @property
@@ -82,7 +82,7 @@ def sizes(instance: SetCoverInstance) -> dict[str, int]:
 
 
 def incidence(instance: SetCoverInstance) -> Sparse:
-    """1 where an element lies in a set."""
+    """The family that is 1 at `[t, i]` if element t lies in set i, and otherwise 0."""
     return Sparse([dict.fromkeys(sets, 1) for sets in instance.elements])
 
 

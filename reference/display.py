@@ -46,11 +46,12 @@ def _cell(value: object) -> str:
         if max(abs(top), bottom).bit_length() > _SHORT_BITS:
             return f"about {format_decimal(value)}"
         if bottom > 1:
-            fraction = f"{'<mo>−</mo>' * (top < 0)}<mfrac><mn>{abs(top)}</mn><mn>{bottom}</mn></mfrac>"
+            minus = "<mo>−</mo>" if top < 0 else ""
+            fraction = f"{minus}<mfrac><mn>{abs(top)}</mn><mn>{bottom}</mn></mfrac>"
             return f'<math displaystyle="true">{fraction}</math> ({format_decimal(value)})'
     return value if isinstance(value, Html) else escape("" if value is None else str(value))
 
 
 def counted(number: int, noun: str) -> str:
     """A number and its noun, such as `1 job` or `2,000 jobs`."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

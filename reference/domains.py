@@ -114,7 +114,9 @@ class Choices(Domain):
         found = [member for member in self._members if _spells(value, member)]
         if len(found) == 1:
             return found[0]
-        listed = [*map(show_value, islice(found or self._members, 8)), *["..."] * (self.count > 8)]
+        listed = list(map(show_value, islice(found or self._members, 8)))
+        if self.count > 8:
+            listed.append("...")
         cause = "may be any of" if found else "is not one of"
         raise InputError(f"{quote(show_value(value))} {cause} {', '.join(listed)}")
 

@@ -57,7 +57,7 @@ def visit_examples(
 
 @contextmanager
 def _without_files() -> Iterator[None]:
-    """Hypothesis keeps caches in `.hypothesis/`, and does without those that it cannot write."""
+    """Stop Hypothesis from writing its caches to `.hypothesis/`, by giving it an unwritable home."""
     with _lock:
         _homes.append(storage_directory(intent_to_write=False).home_directory)
         set_hypothesis_home_dir(os.devnull)

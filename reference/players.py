@@ -134,5 +134,8 @@ class Algorithm:
     def __str__(self) -> str:
         settings = [f"{name} {abbreviate(value)}" for name, value in self.options.items()]
         settings += [f"{name} {show_value(value)}" for name, value in self.other_options.items()]
-        settings += [f"seed {self.seed}"] * self.randomized + ["unit costs"] * self.unit_costs
+        if self.randomized:
+            settings.append(f"seed {self.seed}")
+        if self.unit_costs:
+            settings.append("unit costs")
         return ", ".join([self.name, *settings])

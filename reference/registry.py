@@ -161,7 +161,7 @@ def _checked(name: str, found: object) -> type[Player]:
     for word, value in vars(found).items():
         if found.proof is None and isinstance(value, str) and value.endswith(".proof"):
             raise InputError(f"{name}: nothing reads {word}; the audit looks for proof = {value!r}")
-    needed = ["decide", *["learn"] * found.problem.decides_first]
+    needed = ["decide", "learn"] if found.problem.decides_first else ["decide"]
     if lacking := {*found.__abstractmethods__, *[method for method in needed if not hasattr(found, method)]}:
         raise InputError(f"{name} must define {' and '.join(sorted(lacking))}")
     if found.problem.parts is None and not found.problem.decides_first and _is_never_called(found, "learn"):

@@ -69,7 +69,8 @@ def check_definition(problem: type[Problem]) -> None:
             if not replaces(problem, method) and not (
                 method == "step" and replaces(problem, "step_in_place")
             ):
-                raise ProblemError(f"{name} must define {method}(self{', ' * bool(arguments)}{arguments})")
+                parameters = f"self, {arguments}" if arguments else "self"
+                raise ProblemError(f"{name} must define {method}({parameters})")
 
 
 class Rules:

@@ -169,7 +169,7 @@ def prepare(algorithm: Algorithm, instance: InstanceLike) -> Instance:
 
 
 def _require_unbeaten(algorithm: Algorithm, cost: Enclosure | None, best: Optimum) -> None:
-    """A run is a solution too, so one that beats the optimum shows a fault in the problem."""
+    """Raise `ProblemError` if a run, which is a solution too, beats the problem's optimum."""
     problem = algorithm.problem
     if cost is None or problem.by_regret or problem.parts is not None:
         return

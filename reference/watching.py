@@ -67,7 +67,10 @@ class _Watch:
         self._step = self._ticks_in_step = self._ticks_in_run = 0
 
     def look(self, frame: FrameType | None) -> None:
-        """What this raises comes out of the algorithm's own code, so the runner adds the step to it."""
+        """Count one tick, and raise if the step or the run has taken too long.
+
+        The error comes out of the algorithm's own code, so the runner adds the step to it.
+        """
         runner, in_player = _who_plays(frame)
         if runner is None:
             return
@@ -77,7 +80,10 @@ class _Watch:
             return
         self._ticks_in_run += 1
         # The time that an observer takes, such as an audit, is not the algorithm's.
-        self._ticks_in_step = self._ticks_in_step + in_player if step == self._step else 0
+        if step != self._step:
+            self._ticks_in_step = 0
+        elif in_player:
+            self._ticks_in_step += 1
         self._step = step
         if in_player and self._ticks_in_step * _TICK_SECONDS >= self._step_seconds:
             raise InputError(

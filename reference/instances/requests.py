@@ -54,7 +54,9 @@ class RequestInstance(Instance):
     @property
     def objective(self) -> str:
         best = "greatest gain" if self.setting.maximise else "least cost"
-        return f"{best}{' of a fixed decision' * self.setting.by_regret} on {self.size}"
+        if self.setting.by_regret:
+            best += " of a fixed decision"
+        return f"{best} on {self.size}"
 
     def to_json(self) -> dict[str, Any]:
         return {"setting": setting_to_json(self.setting), "requests": value_to_json(self.requests)}

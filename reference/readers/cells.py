@@ -74,14 +74,14 @@ def scaled_numbers(cells: Sequence[str], place: Place) -> tuple[Sequence[Rationa
 
 
 def _digits(decimals: Iterable[str]) -> Iterator[int]:
-    """Each as an integer, with its point left out."""
+    """Each decimal as an integer, with its point left out: 125 for "1.25"."""
     return map(int, map(str.replace, decimals, repeat("."), repeat("")))
 
 
 def _over_one_denominator(
     numerators: Iterable[int], keys: Iterable[Cell], denominators: Mapping[Cell, int]
 ) -> tuple[list[int], int]:
-    """Each numerator has a key, under which its denominator is listed."""
+    """Bring fractions to one denominator. That of `numerators[i]` is `denominators[keys[i]]`."""
     common = lcm(*denominators.values())
     factors = {key: common // denominator for key, denominator in denominators.items()}
     return list(map(mul, numerators, map(factors.__getitem__, keys))), common

@@ -55,5 +55,5 @@ def _is_comment(row: list[str]) -> bool:
 
 
 def _holds_values(row: list[str]) -> bool:
-    """A row such as `NaN,NaN` has no number, but is no row of names either."""
+    """Whether a row is data and no header: it has a number, or only cells such as `NaN`."""
     return any(map(is_numeric, row)) or NO_VALUE.issuperset(map(name_of, row))

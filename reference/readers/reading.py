@@ -156,13 +156,14 @@ def _the_one_that_fits(readers: Mapping[Format, Callable[[], Instance]], advice:
         ((layout, fault),) = near.items()
         raise InputError(f"{fault} (read as {layout})")
     if len(causes := set(map(str, near.values()))) == 1:
-        raise InputError((cause := causes.pop()) + advice * ("--columns" not in cause))
+        cause = causes.pop()
+        raise InputError(cause if "--columns" in cause else cause + advice)
     listed = "".join(f"\n  as {layout}: {fault}" for layout, fault in near.items())
     raise InputError(f"it fits no layout; --format names one{listed}")
 
 
 def _require_used(options: ReadOptions, instance: Instance) -> None:
-    """An option that played no part means that the file was not read as the user expects."""
+    """Refuse an option that played no part, since the file was then not read as the user expects."""
     for name in ("machines", "outcome", "yes", "missing"):
         if getattr(options, name) is not None and name not in instance.read_options:
             kind = next(parts.instance for parts in all_parts() if name in parts.instance.read_options)

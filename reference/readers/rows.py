@@ -84,7 +84,7 @@ def _has_entries(domain: Domain) -> bool:
 
 
 def _has_sets(domain: Domain) -> bool:
-    """Whether the rows differ in length."""
+    """Whether the requests are sets, or otherwise differ in length, so that rows may be ragged."""
     if isinstance(domain, Choices) and _has_entries(domain):
         return any(isinstance(member, frozenset) for member in domain.members()) or (
             len(set(map(len, domain.members()))) > 1

@@ -131,7 +131,8 @@ def read_table(
     empty_line = next((line for line in empty_lines if line > lines[top]), None)
     while has_header and not headings[-1]:
         headings.pop()
-    table = Table(headings, rows[top + has_header :], lines[top + has_header :], empty_line)
+    first = top + 1 if has_header else top
+    table = Table(headings, rows[first:], lines[first:], empty_line)
     _square(table, has_header)
     _refuse_summaries(table)
     if separator == ";" and "." in text:
@@ -203,7 +204,10 @@ def _refuse_summaries(table: Table) -> None:
 
 
 def _refuse_dotted_thousands(table: Table) -> None:
-    """Where semicolons separate cells, a spreadsheet writes fifteen hundred as 1.500."""
+    """Refuse a table whose points may all separate thousands, as in 1.500 for fifteen hundred.
+
+    Spreadsheets write that where semicolons separate the cells.
+    """
     cells = table.cells()
     dotted = [index for index, cell in enumerate(cells) if "." in cell and _NUMERIC.fullmatch(cell)]
     if dotted and all(_DOTTED_THOUSANDS.fullmatch(cells[index]) for index in dotted):

@@ -50,5 +50,6 @@ def _top_up(x: list[int], lacking: list[int], members: list[list[int]], costs: S
             x[index] += amount
             for element in short:
                 lacking[element] -= amount
-                left -= not lacking[element]
+                if not lacking[element]:
+                    left -= 1
         heappush(queue, entry(index))

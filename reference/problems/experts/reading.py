@@ -86,7 +86,7 @@ def _outcome(options: ReadOptions) -> str:
 
 
 def _marked(table: Table, options: ReadOptions) -> int:
-    """An option for votes outweighs the header's other names."""
+    """How surely a table holds votes: 3 with `--outcome`, 2 by its header or another option, else 0."""
     if options.outcome is not None:
         return 3
     return 2 if _outcome(options) in table.names or options.for_votes else 0

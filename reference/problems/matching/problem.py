@@ -55,7 +55,10 @@ class Matching(Problem):
         return Solution([whole_unit(self.offline, partner) for partner in partners], cover)
 
     def certify(self, requests: Sequence[frozenset[int]], evidence: Sequence[int]) -> int:
-        """Some offline vertices, and each new vertex with another neighbour, together touch every edge."""
+        """The size of a vertex cover: the offline vertices in `evidence`, and each request that they miss.
+
+        A request is missed if it has a neighbour outside `evidence`. No matching is larger than a cover.
+        """
         cover = set(evidence)
         return len(cover) + sum(not neighbours <= cover for neighbours in requests)
 

@@ -13,7 +13,7 @@ from deltaphi.reference.problems.experts.problem import Voter
 
 
 class Halving(Voter):
-    """`remaining` is the notes' E."""
+    """Votes with the majority of the experts who have not erred. These are `remaining`, the notes' E."""
 
     def __init__(self, experts: int) -> None:
         self.experts = experts

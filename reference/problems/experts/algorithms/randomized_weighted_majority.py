@@ -20,7 +20,7 @@ from deltaphi.reference.problems.experts.problem import Voter
 
 
 class RandomizedWeightedMajority(Voter):
-    """The weights do not depend on the draws."""
+    """Follows an expert drawn in proportion to the weights, which do not depend on the draws."""
 
     randomized = True
 

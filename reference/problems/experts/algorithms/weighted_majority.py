@@ -17,7 +17,7 @@ from deltaphi.reference.problems.experts.problem import Voter
 
 
 class WeightedMajority(Voter):
-    """Every vote is exact, however small the weights become."""
+    """Votes with the weighted majority. Every vote is exact, however small the weights become."""
 
     def __init__(self, experts: int, epsilon: Fraction = DEFAULT_RATE) -> None:
         self.weights = PowerWeights(experts, 1 - learning_rate("epsilon", epsilon))

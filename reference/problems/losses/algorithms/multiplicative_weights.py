@@ -18,7 +18,7 @@ from deltaphi.reference.problems.losses.problem import Picker
 
 
 class MultiplicativeWeights(Picker):
-    """The weights do not depend on the draws."""
+    """Picks an expert in proportion to the weights, which do not depend on the draws."""
 
     randomized = True
     takes_scaled = True

@@ -17,7 +17,7 @@ from deltaphi.reference.problems.set_cover.problem import OnlineCover
 
 
 class FractionalSetCover(OnlineCover):
-    """`offset` is the notes' δ."""
+    """Scales `x + offset` for an element's sets until it is covered. `offset` is the notes' δ."""
 
     def __init__(self, sets: int, exact: bool = False) -> None:
         self.x = [Fraction(0)] * sets

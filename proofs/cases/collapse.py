@@ -143,7 +143,8 @@ def _cause(statement: Statement, need: Need, has_culprits: bool) -> str:
     if need.range is None:
         if not need.path:
             return "the hypotheses contradict each other"
-        return f"the premise {show(need.path[-1])} never holds" + " under the hypotheses" * has_culprits
+        fact = f"the premise {show(need.path[-1])} never holds"
+        return f"{fact} under the hypotheses" if has_culprits else fact
     fact = f"the range {need.range} " + ("is empty" if need.members == 1 else "never has two members")
     if need.is_backward:
         return f"{fact}; a range counts upward, so its ends may be swapped"

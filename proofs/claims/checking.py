@@ -241,7 +241,7 @@ def _decide(
     repair: bool,
     send: Callable[[Checked | InputError], None],
 ) -> None:
-    budget = Budget(_SEARCH_SHARE * seconds * (1 - _EXPLAINING_SHARE * explain))
+    budget = Budget(_SEARCH_SHARE * seconds * (1 - _EXPLAINING_SHARE if explain else 1))
     try:
         reading = read()
         statement = reading.statement

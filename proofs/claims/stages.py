@@ -74,7 +74,7 @@ def decisions(
             yield _vacuous(statement, empty)
             return
         certificate = certificate or _certificate(
-            statement, budget.part(seconds / (1 + bool(survey.missing)))
+            statement, budget.part(seconds / 2 if survey.missing else seconds)
         )
         if certificate is None:
             continue

@@ -133,7 +133,8 @@ class _Side(NamedTuple):
                 whole = as_integer(floor(germ.limit))
                 if whole is None:
                     raise _Unclear
-                return _Germ(whole - (germ.plus(_Germ(-whole)).side() < 0))
+                is_just_below = germ.plus(_Germ(-whole)).side() < 0
+                return _Germ(whole - 1 if is_just_below else whole)
             case "ceil", (inner,):
                 return self.germ(-make("floor", -inner))
             case "if", (test, yes, no) if test.op in COMPARISONS:

@@ -35,7 +35,9 @@ class Domain(NamedTuple):
         bounds = [
             make("<" if strict else "<=", a, b) for (a, b), strict in ends if a is not None and b is not None
         ]
-        return [equal(make("floor", member), member)] * (self.integer and not member.integer) + bounds
+        if self.integer and not member.integer:
+            return [equal(make("floor", member), member), *bounds]
+        return bounds
 
 
 def joined(op: str, parts: list[Term]) -> Term:

@@ -318,7 +318,7 @@ def _product(first: Node, *rest: Node) -> str:
 
 
 def _factors(fraction: str, factors: list[Node]) -> str:
-    rows = [fraction + "<mo>·</mo>" * bool(fraction and factors)]
+    rows = [f"{fraction}<mo>·</mo>" if fraction and factors else fraction]
     for factor, following in pairwise([*factors, None]):
         # A sum's term runs on to the right, so it must not swallow the next factor.
         closed = following is not None and is_rule(_unsigned(factor), "total")

@@ -3,6 +3,7 @@
 The kernel's own printer shows the same terms written out. This one extends it, and nothing trusts it.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from deltaphi.proofs.kernel import printing as kernel
@@ -51,7 +52,7 @@ class _Printer(kernel._Printer):
         if (text := self.member(term) or self.aggregate(term)) is not None:
             return text, _ATOM
         if (span := aggregates.as_permutation(term, *self.scope)) is not None:
-            name = span.body.value.name + f"[{self.listed(*span.body.args[:-1])}]" * (len(span.body.args) > 1)
+            name = self.indexed(span.body.value.name, span.body.args[:-1])
             return f"{name} is a permutation of {self.at(span.low, _SUM)}..{self.at(span.high, _SUM)}", _NOT
         if term.op == "sqrt" and (squared := self.vector_form(term.args[0])) and squared[1] == _POWER:
             return squared[0].removesuffix("^2"), _ATOM
@@ -67,14 +68,18 @@ class _Printer(kernel._Printer):
                 self.member(term.args[0]) if aggregates.needing(term.args[0], inner.point) is term else None
             )
         if (application := self.glossary.application(term)) is not None:
-            name = application.name + f"[{self.listed(*application.indices)}]" * bool(application.indices)
+            name = self.indexed(application.name, application.indices)
             point = self.listed(self.glossary.unpacked(application))
             shown = [index for index in application.coordinate if index not in self.glossary.dimensions]
             whole = f"grad({name}, {point})" if application.gradient else f"{name}({point})"
-            return whole + f"[{self.listed(*shown)}]" * bool(shown)
+            return self.indexed(whole, shown)
         if term.op == "symbol" and term.args and term.args[-1] in self.glossary.dimensions:
-            return str(term.value.name) + f"[{self.listed(*term.args[:-1])}]" * (len(term.args) > 1)
+            return self.indexed(term.value.name, term.args[:-1])
         return None
+
+    def indexed(self, name: str, indices: Sequence[Term]) -> str:
+        """`w[t, i]`, or `w` alone if there are no indices."""
+        return f"{name}[{self.listed(*indices)}]" if indices else name
 
     def aggregate(self, term: Term) -> str | None:
         if (parts := aggregates.as_remainder(term)) is not None:
@@ -116,9 +121,8 @@ class _Printer(kernel._Printer):
                 return (
                     len(varying) == 1 and fits(varying[0]) and (term.op == "*" or varying[0] is term.args[0])
                 )
-            constant = [
-                part for part in term.args[term.op == "if" :] if part is not ZERO and part not in varying
-            ]
+            values = term.args[1:] if term.op == "if" else term.args
+            constant = [part for part in values if part is not ZERO and part not in varying]
             return (term.op in ("neg", "sum") or (term.op in ("+", "if") and not constant)) and all(
                 map(fits, varying)
             )

@@ -160,7 +160,8 @@ def charts(problem: Problem, count: int) -> list[Chart]:
                 total += 100 if given.op == "==" else 10
             elif last and given.op == "==":
                 # The equation is best spent on a real variable that it states outright.
-                total += 20 * last[0].integer + (last[0] not in given.args)
+                total += 20 if last[0].integer else 0
+                total += 0 if last[0] in given.args else 1
         return total
 
     return [Chart(problem, order) for order in sorted(orders, key=unsolved)[:count]]

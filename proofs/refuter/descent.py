@@ -159,7 +159,7 @@ def descents(chart: Chart, measure: Term, chance: random.Random, starts: int) ->
         for rank, (score, position) in enumerate(survey)
         if score < _NOWHERE and all(other > rank for other in _neighbours(positions, position, survey))
     ]
-    for start in hollows[: starts + 2 * (size == 1)]:
+    for start in hollows[: starts + 2 if size == 1 else starts]:
         lowest = landscape.candidate((yield from _simplex_descent(landscape.visit, start)))
         yield from recognised(lowest, chart.problem)
         if chart.problem.constant_bits > _FLOAT_REACH_BITS:
@@ -215,7 +215,7 @@ def _simplex_descent(
     size, simplex = len(start), []
     for axis in range(-1, size):
         step = (0.1 if size == 1 else 0.5) * (1 + abs(start[axis]) / 2)
-        corner = [value + step * (place == axis) for place, value in enumerate(start)]
+        corner = [value + step if place == axis else value for place, value in enumerate(start)]
         simplex.append(((yield from visit(corner)), corner))
     for _ in range(70 * min(size, 5)):
         simplex.sort()

@@ -62,7 +62,9 @@ def large(families: Families, budget: Budget) -> Iterator[Candidate]:
     for rank, pattern, size in product(range(_MOST_POINTS), patterns, sizes):
         failing = partial(_failing, families, rank, pattern, budget, size)
         # Roots nest deeper with each step of a recurrence, so one may not reach the large size.
-        tried = [_LARGE_IN_TWO if _depth(whole, size) > 1 else _LARGE, *[_DEEPEST] * has_recurrence]
+        tried = [_LARGE_IN_TWO if _depth(whole, size) > 1 else _LARGE]
+        if has_recurrence:
+            tried.append(_DEEPEST)
         tried += _SCATTERED if rank == 0 and pattern is patterns[0] else ()
         for high in tried:
             if budget.left <= 0 or not size.integer or (found := failing(high)) is None:
@@ -82,7 +84,8 @@ def _depth(term: Term, size: Term) -> int:
         return 0
     if term.op not in BINDERS:
         return max([_depth(argument, size) for argument in term.args], default=0)
-    return any(size in unknowns(end) for end in ends(term)) + _depth(unbind(term)[1], size)
+    inner = _depth(unbind(term)[1], size)
+    return inner + 1 if any(size in unknowns(end) for end in ends(term)) else inner
 
 
 def _failing(

@@ -128,7 +128,7 @@ class Reducer:
         first = self._reduce(term.args[0]) if term.args else term
         if term.op in ("if", "implies", "not") and first in (TRUE, FALSE):
             outcomes = {"if": term.args[1:], "implies": (term.args[-1], TRUE), "not": (FALSE, TRUE)}[term.op]
-            return self._reduce(outcomes[first is FALSE])
+            return self._reduce(outcomes[0] if first is TRUE else outcomes[1])
         arguments = tuple([self._reduce(argument) for argument in term.args])
         if self.rough and term.op == "==" and (gap := roughly(arguments[0] - arguments[1])) is not None:
             return TRUE if abs(gap.value) * 2 ** (ROUGH_BITS // 2) < 1 else FALSE

@@ -42,10 +42,9 @@ def solutions(
     reducer, chance = Reducer(definitions, budget, rough=rough), random.Random(effort)
     sizes, most_curved = (_GROWING, 12 * (effort - 1)) if refuting else (_SIZES, 60 * effort**2)
     shapes = _shapes([assumption(formula) for formula in formulas], sizes, reducer, effort, budget)
-    for written, parameters in islice(shapes, _SHAPES[effort] * (1 + 2 * refuting)):
-        for attempt, dead_ends in list(enumerate(_DEAD_ENDS[effort]))[
-            slice(1, 2) if refuting else slice(None)
-        ]:
+    for written, parameters in islice(shapes, _SHAPES[effort] * (3 if refuting else 1)):
+        attempts = list(enumerate(_DEAD_ENDS[effort]))
+        for attempt, dead_ends in attempts[1:2] if refuting else attempts:
             hints: Hints | None = parameters.get if attempt < 2 else lambda _: None
             if effort and attempt == 1:
                 hints = suggestions(written, parameters, reducer, effort, most_curved, budget)
@@ -127,9 +126,11 @@ def _shapes(
             if size is None:
                 continue
             # Backtracking can choose the members that end a range, but z3 needs them chosen.
-            rank += _MEMBER_RANK * reducer.members.keys().isdisjoint(reducer.values)
+            if reducer.members.keys().isdisjoint(reducer.values):
+                rank += _MEMBER_RANK
         variable, first = size
-        if any(variable in unknowns(part) and len(unknowns(part)) > 2 - (part.op == "==") for part in short):
+        about_it = [part for part in short if variable in unknowns(part)]
+        if any(len(unknowns(part)) > (1 if part.op == "==" else 2) for part in about_it):
             # It is tied to others, as in `T == 2^k`, so the usual sizes may all be impossible.
             tied = (_parameters(short, reducer, 0, budget) or {}).get(variable, first[0])
             first = [first[0], tied, *first[1:]]

@@ -40,7 +40,9 @@ class _Script(FamilyScript):
         if term.op == "^":
             pairs = [(times, term.args[0] ** times) for times in (1, 2)] + [(0, number(1))]
         else:
-            pairs = [(at, make(term.op, at)) for at in (1, 2, 3, 4)] + [(0, number(1))] * (term.op == "exp")
+            pairs = [(at, make(term.op, at)) for at in (1, 2, 3, 4)]
+            if term.op == "exp":
+                pairs.append((0, number(1)))
         self.require(make("or", *[make("and", equal(inner, at), equal(value, to)) for at, to in pairs]))
         return self.name(value)
 

@@ -165,7 +165,8 @@ def membership(reader: "Translator", sign: Item, items: Items, before: list[Toke
         raise reader.error(item, r"expected \{1, \dots, n\}, [n], an interval, \mathbb{Z} or \mathbb{R}")
     if item.text == "Z" or ".." in tokens or (item.text == "[" and len(parts) == 1):
         for token in takewhile(lambda token: token.type in ("NAME", "_COMMA"), reversed(before)):
-            reader.notation.integers.update([token.value] * (token.type == "NAME"))
+            if token.type == "NAME":
+                reader.notation.integers.add(token.value)
     return placed(sign, "∈", tokens)
 
 
@@ -200,4 +201,5 @@ def _number_set(reader: "Translator", item: Item, items: Items) -> list[Token]:
         raise reader.error(mark, r"this may hold 0 or not; write _{\ge 0} or _{>0}")
     if item.text == "R":
         return placed(item, "(" if relation == ">" else "[", rest[0], ",", "∞", ")")
-    return placed(item, "{", str(int(rest[0]) + (relation == ">")), ",", "..", "}")
+    least = int(rest[0]) + 1 if relation == ">" else int(rest[0])
+    return placed(item, "{", str(least), ",", "..", "}")

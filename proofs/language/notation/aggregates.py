@@ -197,4 +197,4 @@ def permutation(member: Term, span: Span, in_full: bool) -> Term:
     ]
     hit = equal(member, other.index)
     follows = [other.each(span.some(hit)), other.each(equal(span.total(indicator(hit)), ONE))]
-    return make("and", *parts, *follows * in_full)
+    return make("and", *parts, *follows) if in_full else make("and", *parts)

@@ -102,7 +102,8 @@ class Assumption:
     @property
     def parts(self) -> list[Term]:
         """Its formulas, but for the qualities."""
-        return [*dict.fromkeys(self.sizes), *[self.formula] * (self.formula is not TRUE)]
+        sizes = list(dict.fromkeys(self.sizes))
+        return sizes if self.formula is TRUE else [*sizes, self.formula]
 
 
 class Declarations:
@@ -175,7 +176,8 @@ class Declarations:
                     read.words.append(_in_words(read.qualities[-1]))
                 else:
                     size = builder.term(part.children[2].children[1], scope)
-                    read.sizes += [size >= 1] * (size.op != "number")
+                    if size.op != "number":
+                        read.sizes.append(size >= 1)
                     read.words.append(f"{_with_indices(*subject_of(part.children[0]))} in R^{size}")
         if ordinary:
             rest = Tree("conjunction", ordinary) if read.words else tree
@@ -247,13 +249,14 @@ class Declarations:
 
 
 def _with_indices(name: str, indices: Sequence[object]) -> str:
-    return name + f"[{', '.join(map(str, indices))}]" * bool(indices)
+    return f"{name}[{', '.join(map(str, indices))}]" if indices else name
 
 
 def _in_words(quality: Quality) -> str:
     word = "a function" if quality.word == "function" else quality.word
     if (constant := quality.constant) is not None:
-        word = f"{f'({constant})' if constant.args else constant}-{'strongly ' * (word in CURVATURES)}{word}"
+        word = f"strongly {word}" if word in CURVATURES else word
+        word = f"({constant})-{word}" if constant.args else f"{constant}-{word}"
     text = f"{_with_indices(quality.function, quality.indices)} is {word}"
     ranges = [
         f"{index} in {low}..{high}"

@@ -41,7 +41,8 @@ class Application(NamedTuple):
     @property
     def term(self) -> Term:
         """The symbol that stands for it."""
-        return symbol(f"{GRADIENT * self.gradient}{self.name}(", *self.indices, self.point, *self.coordinate)
+        name = f"{GRADIENT}{self.name}" if self.gradient else self.name
+        return symbol(f"{name}(", *self.indices, self.point, *self.coordinate)
 
 
 @dataclass

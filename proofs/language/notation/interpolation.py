@@ -99,10 +99,9 @@ class Interpolation:
             return []
 
         def rule(a: _Place, b: _Place) -> list[Term]:
-            same = [
-                equal(a.value, b.value),
-                *[self.glossary.throughout(equal(a.gradient, b.gradient))] * differentiated,
-            ]
+            same = [equal(a.value, b.value)]
+            if differentiated:
+                same.append(self.glossary.throughout(equal(a.gradient, b.gradient)))
             return [implies(self.glossary.throughout(equal(a.point, b.point)), joined("and", same))]
 
         indices = [fresh(f"r{count}_", True, *self.names) for count in range(self.function.indices)]
@@ -146,7 +145,7 @@ class Interpolation:
             symbol(point.value, *arguments),
             symbol(point.gradient, *arguments, *coordinate),
             variables,
-            joined("and", [*tests, *[has_value] * (has_value is not TRUE)]),
+            joined("and", tests if has_value is TRUE else [*tests, has_value]),
         )
 
     def hull(self, uses: Sequence[tuple[Term | None, Term | None]]) -> tuple[Term | None, Term | None]:
@@ -195,11 +194,9 @@ class Interpolation:
         if self.mu is None:
             return [*parts, 2 * most * gap >= square(turn)]
         # Nothing says that mu is positive, and below -L it says less than smoothness does.
-        return [
-            *parts,
-            exact(self.mu),
-            *[implies(self.mu < -most, exact(-most))] * (not self.is_plain(self.mu)),
-        ]
+        if self.is_plain(self.mu):
+            return [*parts, exact(self.mu)]
+        return [*parts, exact(self.mu), implies(self.mu < -most, exact(-most))]
 
     def lipschitz(self, a: _Place, b: _Place) -> list[Term]:
         """The values are no further apart than the constant times the distance."""

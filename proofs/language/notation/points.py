@@ -92,9 +92,8 @@ class Points:
         name = next(name for name in _numbered(stem) if self.words.isdisjoint((name, f"grad_{name}")))
         self.words |= {name, f"grad_{name}"}
         point = self.known[shape] = Point(shape, parameters, name, f"grad_{name}")
-        coordinate = (symbol("%i", integer=True),) * (
-            self.glossary.functions[shape.name].dimension is not None
-        )
+        takes_vectors = self.glossary.functions[shape.name].dimension is not None
+        coordinate = (symbol("%i", integer=True),) if takes_vectors else ()
         self.glossary.meanings[symbol(point.value, *parameters)] = shape.term
         gradient = shape._replace(gradient=True, coordinate=coordinate)
         self.glossary.meanings[symbol(point.gradient, *parameters, *coordinate)] = gradient.term

@@ -25,7 +25,7 @@ def with_coordinate(builder: "Builder", name: Token, indices: list[Term]) -> lis
     if vector is None or len(indices) == vector.indices + 1:
         return indices
     if len(indices) != vector.indices:
-        shown = name + f"[{', '.join('tsr'[: vector.indices])}]" * bool(vector.indices)
+        shown = f"{name}[{', '.join('tsr'[: vector.indices])}]" if vector.indices else name
         cause = f"the vector is declared as {shown}, and a coordinate has one index more"
         raise builder.error(name, f"{cause}; declare a family of vectors as in '{name}[t] in R^d'")
     return [*indices, glossary.coordinate(vector.dimension)]

@@ -60,7 +60,8 @@ def _conditions(symbol: Any) -> list[Callable[[Term], Term]]:
         **dict.fromkeys([*found, "integer" if real.get("integer") else "real"], True)
     ).assumptions0
     if unsaid := sorted((not holds, fact) for fact, holds in facts.items() if said.get(fact) is not holds):
-        raise _refusal("not " * unsaid[0][0] + unsaid[0][1])
+        is_denied, fact = unsaid[0]
+        raise _refusal(f"not {fact}" if is_denied else fact)
     return list(found.values())
 
 

@@ -57,7 +57,7 @@ def as_sign(theorem: Theorem, term: Term, strict: bool) -> Theorem:
 
 
 def side(formula: Term) -> Term:
-    """The term that a comparison compares with 0, the larger side minus the smaller."""
+    """The larger side of a comparison less the smaller: `b - a` for `a <= b`."""
     return term_of(comparison(formula)[0])
 
 

@@ -19,6 +19,7 @@ from deltaphi.proofs.kernel.terms import (
     make,
 )
 from deltaphi.proofs.prover import core
+from deltaphi.proofs.prover.analysis.derived import side
 from deltaphi.proofs.prover.analysis.lemmas import square_reflects
 from deltaphi.proofs.prover.logic import at, exhibit, restated
 from deltaphi.proofs.prover.reasoning.nearby import is_plausible
@@ -33,7 +34,6 @@ from deltaphi.proofs.prover.sums.rewriting import (
     outer_atoms,
     product,
     relation,
-    side,
     total,
     varies,
 )

@@ -15,6 +15,7 @@ from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Term, bind, body_at, equal, make
 from deltaphi.proofs.prover.analysis import lemmas
+from deltaphi.proofs.prover.analysis.derived import side
 from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.logic import at, restated
 from deltaphi.proofs.prover.reasoning.tasks import Task
@@ -37,7 +38,6 @@ from deltaphi.proofs.prover.sums.rewriting import (
     outer_atoms,
     relation,
     rewritten,
-    side,
     varies,
 )
 

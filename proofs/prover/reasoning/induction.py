@@ -26,6 +26,7 @@ from deltaphi.proofs.kernel.terms import (
     subterms,
 )
 from deltaphi.proofs.prover import core
+from deltaphi.proofs.prover.analysis.derived import side
 from deltaphi.proofs.prover.analysis.shapes import by_power
 from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.core.search import Fact, Settings
@@ -47,7 +48,6 @@ from deltaphi.proofs.prover.sums.rewriting import (
     outer_atoms,
     relation,
     rewritten,
-    side,
     varies,
 )
 

@@ -11,6 +11,7 @@ from deltaphi.proofs.kernel.normal import negation, normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import Term, body_at, make
 from deltaphi.proofs.prover import core
+from deltaphi.proofs.prover.analysis.derived import side
 from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.logic import axiom, choose, restated
 from deltaphi.proofs.prover.reasoning.tasks import Task
@@ -19,7 +20,7 @@ from deltaphi.proofs.prover.relevance.neighbourhood import has_sum, is_quantifie
 from deltaphi.proofs.prover.relevance.signs import positive, sign
 from deltaphi.proofs.prover.relevance.values import test_of
 from deltaphi.proofs.prover.sums.aggregates import facts_about, is_aggregate
-from deltaphi.proofs.prover.sums.rewriting import cofactor, outer_atoms, side
+from deltaphi.proofs.prover.sums.rewriting import cofactor, outer_atoms
 
 _MOST_CASES = 2
 

@@ -8,11 +8,12 @@ from deltaphi.proofs.kernel import rules
 from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import number
+from deltaphi.proofs.prover.analysis.derived import side
 from deltaphi.proofs.prover.logic import axiom
 from deltaphi.proofs.prover.polynomials import Ring
 from deltaphi.proofs.prover.reasoning.tasks import Task
 from deltaphi.proofs.prover.relevance.universals import is_compound
-from deltaphi.proofs.prover.sums.rewriting import outer_atoms, relation, side
+from deltaphi.proofs.prover.sums.rewriting import outer_atoms, relation
 
 
 def by_factors(task: Task) -> Theorem | None:

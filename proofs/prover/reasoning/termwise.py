@@ -17,6 +17,7 @@ from deltaphi.proofs.kernel.normal import normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Term, between, body_at, make, substitute, subterms
 from deltaphi.proofs.prover import core
+from deltaphi.proofs.prover.analysis.derived import side
 from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.logic import restated
 from deltaphi.proofs.prover.reasoning.nearby import is_plausible
@@ -38,7 +39,6 @@ from deltaphi.proofs.prover.sums.rewriting import (
     product,
     relation,
     replaced,
-    side,
     total,
     varies,
 )

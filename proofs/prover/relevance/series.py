@@ -23,6 +23,7 @@ from deltaphi.proofs.kernel.terms import (
     symbol,
 )
 from deltaphi.proofs.prover import core
+from deltaphi.proofs.prover.analysis.derived import side
 from deltaphi.proofs.prover.logic import at, axiom, evident, use
 from deltaphi.proofs.prover.relevance.countermodels import Point, evaluate
 from deltaphi.proofs.prover.relevance.knowledge import Inside, Knowledge, Prove, remembered
@@ -39,7 +40,6 @@ from deltaphi.proofs.prover.sums.rewriting import (
     product,
     relation,
     replaced,
-    side,
     square_root,
     varies,
 )

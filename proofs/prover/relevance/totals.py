@@ -10,6 +10,7 @@ from deltaphi.proofs.kernel.normal import negation, normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Term, bind, body_at, equal, is_variable, make, substitute
 from deltaphi.proofs.prover import core
+from deltaphi.proofs.prover.analysis.derived import side
 from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.logic import parts, restated
 from deltaphi.proofs.prover.relevance.knowledge import Inside, Knowledge, instances, is_matched, remembered
@@ -24,7 +25,6 @@ from deltaphi.proofs.prover.sums.rewriting import (
     moved,
     outer_atoms,
     relation,
-    side,
     varies,
 )
 

@@ -7,22 +7,14 @@ from deltaphi.proofs.kernel.normal import constant, negation, normal, polynomial
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Term, between, bind, body_at, equal, make
 from deltaphi.proofs.prover import core
-from deltaphi.proofs.prover.analysis.derived import chained
+from deltaphi.proofs.prover.analysis.derived import chained, side
 from deltaphi.proofs.prover.core.atoms import atoms_of
 from deltaphi.proofs.prover.logic import congruent, restated
 from deltaphi.proofs.prover.relevance.knowledge import Inside, Knowledge, instances, remembered
 from deltaphi.proofs.prover.relevance.universals import is_member
 from deltaphi.proofs.prover.sums import laws, theory
 from deltaphi.proofs.prover.sums.aggregates import is_aggregate
-from deltaphi.proofs.prover.sums.rewriting import (
-    Rewritten,
-    by_linearity,
-    replaced,
-    rewritten,
-    side,
-    solved,
-    varies,
-)
+from deltaphi.proofs.prover.sums.rewriting import Rewritten, by_linearity, replaced, rewritten, solved, varies
 
 _LONGEST_UNROLLED = 12
 _SECONDS = 0.05

@@ -8,9 +8,10 @@ from flint import fmpq
 from flint.utils.flint_exceptions import DomainError
 
 from deltaphi.proofs.kernel import rules
-from deltaphi.proofs.kernel.normal import ATOMS, comparison, normal, term_of
+from deltaphi.proofs.kernel.normal import ATOMS, comparison, normal
 from deltaphi.proofs.kernel.rules import Theorem
 from deltaphi.proofs.kernel.terms import ONE, ZERO, Operand, Term, equal, make, rebuild, substitute
+from deltaphi.proofs.prover.analysis.derived import side
 from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.prover.core.elimination import quotient
 from deltaphi.proofs.prover.core.rows import terms_of, to_term
@@ -18,11 +19,6 @@ from deltaphi.proofs.prover.polynomials import Ring
 from deltaphi.proofs.prover.sums import theory
 
 Equations = Callable[[Term], Theorem | None]  # For an atom, `atom == value` or None.
-
-
-def side(formula: Term) -> Term:
-    """The larger side of a comparison less the smaller: `b - a` for `a <= b`."""
-    return term_of(comparison(formula)[0])
 
 
 def relation(formula: Term) -> str:

@@ -12,6 +12,7 @@ ROUNDS = 3
 VOTES = ["--outcome", "Class", "--yes", "democrat", "--missing", "wrong"]
 FILES = [
     *[("covering-lp", f"set-cover/{name}.txt", []) for name in ("scp41", "scp42")],
+    ("covering-lp-feasibility", "set-cover/scp41.txt", ["--unit-costs"]),
     *[("set-cover", f"set-cover/{name}.txt", ["--unit-costs"]) for name in ("scp42", "scpnrg1", "rail516")],
     ("srpt", "jobs/hpc2n.swf", []),
     ("round-robin", "jobs/hpc2n.swf", ["--speed", "3"]),

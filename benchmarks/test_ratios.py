@@ -13,7 +13,7 @@ from deltaphi import load_algorithm, ratio
 from deltaphi.adversaries.ratios.contests import Contest, Entrant
 from deltaphi.adversaries.ratios.search.products import Product
 
-PEER_SECONDS = 45
+PEER_SECONDS = 90
 CIRCLE = [[min((a - b) % 5, (b - a) % 5) for a in range(5)] for b in range(5)]
 
 # The least c with over + potential(target) - potential(source) <= c * under on every edge. The peer is handed

@@ -8,7 +8,6 @@ says whether the claim holds; unlike deltaphi, it need not tell false from undef
 """
 
 import argparse
-import importlib
 import importlib.util
 import json
 import operator
@@ -22,11 +21,11 @@ from deltaphi.proofs.claims.checking import check
 from deltaphi.proofs.kernel.statement import assumption, obligation
 from deltaphi.proofs.kernel.terms import COMPARISONS, make
 from deltaphi.proofs.language import parse_claim
+from deltaphi.proofs.prover.budget import Budget
 from deltaphi.proofs.refuter.problem import Problem, conjuncts
 from deltaphi.proofs.refuter.smt import Script, Untranslatable
 from deltaphi.reference.processes import Ended, isolated
 
-PEERS = ("cvc5", "z3", "sympy")
 SIMPLE_VALUES = ("1", "0", "1/2", "2", "-1", "1/4", "3", "-1/2", "10")
 VERDICTS = {"true": "proved", "false": "refuted", "undefined": "undefined"}
 
@@ -54,11 +53,16 @@ class TranscendentalScript(Script):
             raise
 
 
+def problem_of(statement):
+    """The claim's variables and conditions. Nothing is searched for here, so it gets no work."""
+    return Problem(statement, Budget(0))
+
+
 def ask_z3(statement):
     import z3
 
     solver = z3.Solver()
-    solver.from_string("\n".join(TranscendentalScript(Problem(statement)).lines))
+    solver.from_string("\n".join(TranscendentalScript(problem_of(statement)).lines))
     return {"unsat": True, "sat": False}.get(str(solver.check()))
 
 
@@ -69,7 +73,7 @@ def ask_cvc5(statement):
     # Its complete method for polynomials is otherwise off wherever the logic allows exp.
     solver.setOption("nl-cov", "true")
     solver.setOption("nl-cov-force", "true")
-    text = "\n".join(["(set-logic ALL)", *TranscendentalScript(Problem(statement)).lines])
+    text = "\n".join(["(set-logic ALL)", *TranscendentalScript(problem_of(statement)).lines])
     parser = cvc5.InputParser(solver)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, text, "claim")
     while not (command := parser.nextCommand()).isNull():
@@ -118,7 +122,7 @@ def ask_sympy(statement):
     """Simple points, simplification under known signs, then `solveset` for one variable, or `ask`."""
     import sympy
 
-    variables = Problem(statement).variables
+    variables = problem_of(statement).variables
     kinds = {variable: {"integer" if variable.integer else "real": True} for variable in variables}
     plain = {variable: sympy.Symbol(variable.value.name, real=True) for variable in variables}
     given = [part for whole in statement.given for part in conjuncts(assumption(whole))]
@@ -150,9 +154,18 @@ def ask_sympy(statement):
     return True
 
 
+PEERS = {"cvc5": ask_cvc5, "z3": ask_z3, "sympy": ask_sympy}
+
+
 def ask_peer(name, entry, send):
-    statement = parse_claim(entry["claim"], entry["given"], entry["integers"])
-    send({"cvc5": ask_cvc5, "z3": ask_z3, "sympy": ask_sympy}[name](statement))
+    send(PEERS[name](parse_claim(entry["claim"], entry["given"], entry["integers"])))
+
+
+def warm_up(name):
+    """Load what a peer needs, and stop if it fails on easy claims: a fault here must not count against it."""
+    for claim, holds in (("x^2 >= x", True), ("x*y >= 0", False)):
+        if PEERS[name](parse_claim(claim, ["x >= 1"])) is not holds:
+            sys.exit(f"{name} does not settle {claim} for x >= 1, so this script is at fault")
 
 
 def attempt(name, entry, timeout):
@@ -178,10 +191,8 @@ def main():
         if importlib.util.find_spec(name) is None:
             print(f"{name} is not installed", file=sys.stderr)
             continue
-        importlib.import_module(name)  # No solver pays for its imports on each claim.
-        if name == "sympy":
-            for claim in ("x^2 >= x", "x*y >= 0"):
-                ask_sympy(parse_claim(claim, ["x >= 1"]))
+        if name in PEERS:
+            warm_up(name)
         outcomes, charged = [], 0.0
         for entry in entries:
             started = time.monotonic()

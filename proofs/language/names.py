@@ -68,7 +68,7 @@ def objection(name: str) -> str | None:
 
 @dataclass
 class Names:
-    """The free and bound names of one claim or theorem, with what the checks in `slips.py` need to know."""
+    """The free and bound names of one claim or theorem, with what the checks for slips need to know."""
 
     integers: set[str] = field(default_factory=set)
     free: dict[str, Symbol] = field(default_factory=dict)
